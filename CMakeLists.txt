@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.20)
+project(d3dfootprint VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(D3DFOOTPRINT_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
+option(D3DFOOTPRINT_TESTS "Build the native tests" OFF)
+
+add_subdirectory(cpp)
+if(D3DFOOTPRINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests/native)
+endif()

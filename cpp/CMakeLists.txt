@@ -1,0 +1,77 @@
+find_package(Threads REQUIRED)
+
+function(d3dfootprint_configure target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_compile_definitions(${target} PRIVATE D3DFP_VERSION="${d3dfootprint_VERSION}")
+  target_include_directories(${target} PRIVATE "${d3dfootprint_SOURCE_DIR}/cpp")
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    POSITION_INDEPENDENT_CODE ON
+    VISIBILITY_INLINES_HIDDEN ON)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /permissive- /constexpr:steps10000000)
+  else()
+    # GCC 12 sees overlap in any "literal" + std::string.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+      $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical -Wno-unknown-warning-option>
+      $<$<BOOL:${D3DFOOTPRINT_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+add_library(d3dfootprint_core OBJECT
+  batch/columns.cpp
+  batch/flat.cpp
+  batch/parallel.cpp
+  batch/ragged.cpp
+  batch/source.cpp
+  kernel/targets.cpp
+  rules/explain.cpp)
+d3dfootprint_configure(d3dfootprint_core)
+set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
+
+# The one kernel source, once for each target. It is optimised in every build type: see kernel.cpp.
+function(d3dfootprint_add_kernel name)
+  set(target d3dfootprint_kernel_${name})
+  add_library(${target} OBJECT kernel/kernel.cpp)
+  d3dfootprint_configure(${target})
+  target_compile_definitions(${target} PRIVATE D3DFP_TARGET="${name}" D3DFP_KERNEL=${name}_kernel)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O3> ${ARGN})
+  string(TOUPPER ${name} upper_name)
+  target_compile_definitions(d3dfootprint_core PRIVATE D3DFP_HAS_${upper_name})
+  set(core_objects ${core_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+endfunction()
+
+# Asking the compiler is right when cross-compiling too. A universal macOS build is neither.
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("#if !defined(__x86_64__) && !defined(_M_X64)\n#error\n#endif\nint main() {}"
+  D3DFOOTPRINT_X86_64)
+check_cxx_source_compiles("#ifndef __aarch64__\n#error\n#endif\nint main() {}" D3DFOOTPRINT_ARM64)
+
+if(D3DFOOTPRINT_ARM64)
+  d3dfootprint_add_kernel(baseline -fno-tree-vectorize -fno-tree-slp-vectorize)
+  d3dfootprint_add_kernel(neon)
+else()
+  d3dfootprint_add_kernel(baseline)
+  if(D3DFOOTPRINT_X86_64 AND MSVC)
+    d3dfootprint_add_kernel(avx2 /arch:AVX2)
+  elseif(D3DFOOTPRINT_X86_64)
+    d3dfootprint_add_kernel(avx2 -mavx2 -mbmi -mbmi2)
+  endif()
+endif()
+set(D3DFOOTPRINT_CORE_OBJECTS ${core_objects} PARENT_SCOPE)
+
+if(SKBUILD)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+  pybind11_add_module(_core NO_EXTRAS
+    binding/calculations.cpp
+    binding/columns.cpp
+    binding/module.cpp
+    binding/tables.cpp
+    ${core_objects})
+  d3dfootprint_configure(_core)
+  target_link_libraries(_core PRIVATE Threads::Threads)
+  install(TARGETS _core DESTINATION d3dfootprint)
+endif()

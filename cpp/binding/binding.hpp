@@ -1,0 +1,75 @@
+// What the parts of the private module `_core` share. The binding only moves arrays and releases the
+// GIL: allocation, defaults and wording are Python's.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+
+#include "batch/batch.hpp"
+#include "batch/finding.hpp"
+
+namespace d3dfp::binding {
+
+namespace py = pybind11;
+
+void register_tables(py::module_& module);
+void register_columns(py::module_& module);
+void register_calculations(py::module_& module);
+
+py::dict to_dict(std::span<const Named> names);
+
+// Columns, and the arrays that they point into.
+struct Table {
+  size_t row_count = 0;
+  std::string defaults;  // one record
+  std::vector<Column> columns;
+  py::object owner;
+};
+
+// The first of `count` contiguous values, which Python has made with the right dtype.
+template <class Value>
+const Value* input(const py::array& array, size_t count) {
+  if (static_cast<size_t>(array.nbytes()) != count * sizeof(Value) ||
+      (array.flags() & py::array::c_style) == 0) {
+    throw py::value_error("an array passed to _core has the wrong size or is not contiguous");
+  }
+  return static_cast<const Value*>(array.data());
+}
+
+template <class Value>
+Value* output(py::array& array, size_t count) {
+  input<Value>(array, count);
+  return static_cast<Value*>(array.mutable_data());
+}
+
+template <class Value>
+PerRow<Value> per_row(const py::array& array, size_t row_count) {
+  const bool is_shared = array.size() == 1;
+  return {input<Value>(array, is_shared ? 1 : row_count), is_shared ? 0U : 1U};
+}
+
+// Runs a calculation while other Python threads do.
+template <class Work>
+auto without_gil(Work work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
+// Threads that answer Ctrl-C.
+inline Threads interruptible(u32 count) {
+  return {count, [] {
+            const py::gil_scoped_acquire acquired;
+            if (PyErr_CheckSignals() != 0) {
+              throw py::error_already_set();
+            }
+          }};
+}
+
+inline py::array to_array(const Findings& findings) {
+  py::array_t<Finding> array(static_cast<py::ssize_t>(findings.size()));
+  Finding* next = array.mutable_data();
+  findings.for_each([&next](const Finding& finding) { *next++ = finding; });
+  return array;
+}
+
+}  // namespace d3dfp::binding

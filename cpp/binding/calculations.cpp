@@ -1,0 +1,152 @@
+// The Direct3D 12 calculations. Each takes a `call`: (descriptors, device, threads, target).
+#include <pybind11/stl.h>
+
+#include <cstring>
+
+#include "batch/flat.hpp"
+#include "batch/ragged.hpp"
+#include "binding/binding.hpp"
+#include "rules/explain.hpp"
+
+namespace d3dfp::binding {
+namespace {
+
+// A Table, or an array of native records that is one-dimensional or contiguous.
+Source to_source(const py::handle descs) {
+  if (py::isinstance<py::array>(descs)) {
+    const auto records = py::reinterpret_borrow<py::array>(descs);
+    return {records.data(), static_cast<size_t>(records.size()),
+            records.ndim() == 1 ? records.strides(0) : records.itemsize(),
+            static_cast<size_t>(records.itemsize())};
+  }
+  const auto& table = descs.cast<const Table&>();
+  Desc defaults{};
+  std::memcpy(&defaults, table.defaults.data(), std::min(sizeof defaults, table.defaults.size()));
+  return {table.columns, table.row_count, defaults};
+}
+
+Batch to_batch(const py::tuple& call) {
+  return {to_source(call[0]), call[1].cast<Device>(), interruptible(call[2].cast<u32>()),
+          available_kernels()[call[3].cast<size_t>()]};
+}
+
+Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
+  return {output<i64>(starts, batch.size() + 1), output<bool>(valid, batch.size())};
+}
+
+Ranges to_ranges(const Batch& batch, const py::tuple& ranges) {
+  const auto part = [&](size_t at) { return per_row<i64>(ranges[at].cast<py::array>(), batch.size()); };
+  return {part(0), part(1), part(2)};
+}
+
+template <class Row>
+std::pair<const i64*, Row*> planned_rows(const Batch& batch, const py::array& starts,
+                                         py::array& rows) {
+  const i64* first = input<i64>(starts, batch.size() + 1);
+  return {first, output<Row>(rows, static_cast<size_t>(first[batch.size()]))};
+}
+
+template <size_t (*PlanRows)(const Batch&, Plan)>
+size_t plan_rows(const py::tuple& call, py::array starts, py::array valid) {
+  const Batch batch = to_batch(call);
+  const Plan plan = to_plan(batch, starts, valid);
+  return without_gil([&] { return PlanRows(batch, plan); });
+}
+
+template <class Row, void (*FillRows)(const Batch&, const i64*, Row*)>
+void fill_rows(const py::tuple& call, const py::array& starts, py::array rows) {
+  const Batch batch = to_batch(call);
+  const auto planned = planned_rows<Row>(batch, starts, rows);
+  without_gil([&] { FillRows(batch, planned.first, planned.second); });
+}
+
+template <Placed (*Place)(const Batch&, i64*, bool*)>
+py::tuple place(const py::tuple& call, py::array offsets, py::array valid) {
+  const Batch batch = to_batch(call);
+  i64* const first_offset = output<i64>(offsets, batch.size());
+  bool* const first_valid = output<bool>(valid, batch.size());
+  const Placed placed = without_gil([&] { return Place(batch, first_offset, first_valid); });
+  return py::make_tuple(placed.size, placed.alignment, placed.is_exact, placed.bad_rows);
+}
+
+void register_flat(py::module_& module) {
+  module.def("analyze", [](const py::tuple& call, py::array out) {
+    const Batch batch = to_batch(call);
+    auto* const summaries = output<Summary>(out, batch.size());
+    return without_gil([&] { return analyze(batch, summaries); });
+  });
+  module.def("validate", [](const py::tuple& call, const py::array& placements) {
+    const Batch batch = to_batch(call);
+    const auto where = per_row<Placement>(placements, batch.size());
+    Findings findings;
+    without_gil([&] { validate(batch, where, findings); });
+    return to_array(findings);
+  });
+  module.def("copy_descs", [](const py::tuple& call, py::array out, py::array valid) {
+    const Batch batch = to_batch(call);
+    auto* const descs = output<Desc>(out, batch.size());
+    bool* const first_valid = output<bool>(valid, batch.size());
+    return without_gil([&] { return copy_descs(batch, descs, first_valid); });
+  });
+  module.def("drop_mips", [](const py::tuple& call, const py::array& counts,
+                             const py::array& max_sides, py::array out, py::array valid) {
+    const Batch batch = to_batch(call);
+    const auto count = per_row<i64>(counts, batch.size());
+    const auto max_side = per_row<i64>(max_sides, batch.size());
+    auto* const descs = output<Desc>(out, batch.size());
+    bool* const first_valid = output<bool>(valid, batch.size());
+    return without_gil([&] { return drop_mips(batch, count, max_side, descs, first_valid); });
+  });
+  module.def("place_in_heap", &place<place_in_heap>);
+  module.def("place_in_staging", &place<place_in_staging>);
+}
+
+void register_ragged(py::module_& module) {
+  module.def("plan_mip_chains", &plan_rows<plan_mip_chains>);
+  module.def("fill_mip_chains", &fill_rows<MipRow, fill_mip_chains>);
+  module.def("plan_tilings", &plan_rows<plan_tilings>);
+  module.def("fill_tilings", &fill_rows<TilingRow, fill_tilings>);
+  module.def("plan_footprints", [](const py::tuple& call, const py::tuple& ranges, py::array starts,
+                                   py::array valid) {
+    const Batch batch = to_batch(call);
+    const Ranges asked = to_ranges(batch, ranges);
+    const Plan plan = to_plan(batch, starts, valid);
+    return without_gil([&] { return plan_footprints(batch, asked, plan); });
+  });
+  module.def("fill_footprints", [](const py::tuple& call, const py::tuple& ranges,
+                                   const py::array& starts, py::array rows, py::array total_bytes) {
+    const Batch batch = to_batch(call);
+    const Ranges asked = to_ranges(batch, ranges);
+    const auto planned = planned_rows<FootprintRow>(batch, starts, rows);
+    i64* const totals = output<i64>(total_bytes, batch.size());
+    without_gil([&] { fill_footprints(batch, asked, planned.first, planned.second, totals); });
+  });
+}
+
+void register_sentences(py::module_& module) {
+  module.def("explain", [](const py::array& desc, const Device& device, const py::array& where) {
+    py::list found;
+    for (const Explanation& explanation :
+         explain(*input<Desc>(desc, 1), device, *input<Placement>(where, 1))) {
+      found.append(py::make_tuple(explanation.level == Level::error, explanation.sentence));
+    }
+    return found;
+  });
+  module.def("explain_alignment", [](const py::array& desc, const Device& device) {
+    return explain_alignment(*input<Desc>(desc, 1), device);
+  });
+  module.def("explain_no_footprint",
+             [](const py::array& desc) { return explain_no_footprint(*input<Desc>(desc, 1)); });
+  module.def("explain_no_tiling",
+             [](const py::array& desc) { return explain_no_tiling(*input<Desc>(desc, 1)); });
+}
+
+}  // namespace
+
+void register_calculations(py::module_& module) {
+  register_flat(module);
+  register_ragged(module);
+  register_sentences(module);
+}
+
+}  // namespace d3dfp::binding

@@ -1,0 +1,95 @@
+// Points the core at the arrays behind a table's columns.
+#include <cstring>
+
+#include "binding/binding.hpp"
+
+namespace d3dfp::binding {
+namespace {
+
+CellType cell_type(const py::dtype& dtype) {
+  const auto size_step = std::countr_zero(static_cast<size_t>(dtype.itemsize()));
+  const auto after = [](CellType type, int steps) {
+    return static_cast<CellType>(static_cast<int>(type) + steps);
+  };
+  if (size_step <= 3 && dtype.kind() == 'i') {
+    return after(CellType::int8, size_step);
+  }
+  if (size_step <= 3 && (dtype.kind() == 'u' || dtype.kind() == 'b')) {
+    return after(CellType::uint8, size_step);
+  }
+  if ((size_step == 2 || size_step == 3) && dtype.kind() == 'f') {
+    return after(CellType::float32, size_step - 2);
+  }
+  throw py::type_error("a column passed to _core is not of plain numbers");
+}
+
+// `parts` is a Chunk of _cells.py.
+Chunk to_chunk(const py::tuple& parts, size_t first_row) {
+  const auto cells = parts[0].cast<py::array>();
+  Chunk chunk{.first_row = first_row,
+              .count = static_cast<size_t>(cells.shape(0)),
+              .cells = static_cast<const std::byte*>(cells.data()),
+              .stride_bytes = cells.strides(0),
+              .type = cell_type(cells.dtype())};
+  if (!parts[1].is_none()) {
+    const auto dictionary = parts[1].cast<py::array>();
+    chunk.dictionary_size = static_cast<size_t>(dictionary.size());
+    chunk.dictionary = input<i64>(dictionary, chunk.dictionary_size);
+  }
+  if (!parts[2].is_none()) {
+    chunk.validity_offset_bits = parts[3].cast<size_t>();
+    chunk.validity = input<u8>(parts[2].cast<py::array>(),
+                               divide_up(chunk.validity_offset_bits + chunk.count, 8));
+  }
+  return chunk;
+}
+
+// Each column is (the field's dtype, its offset, the chunks).
+Table to_table(size_t row_count, const py::bytes& defaults, const py::tuple& columns) {
+  Table table{row_count, defaults, {}, columns};
+  for (const py::handle item : columns) {
+    const auto parts = item.cast<py::tuple>();
+    Column column{parts[1].cast<size_t>(), cell_type(parts[0].cast<py::dtype>()), {}};
+    size_t rows = 0;
+    for (const py::handle chunk : parts[2]) {
+      column.chunks.push_back(to_chunk(chunk.cast<py::tuple>(), rows));
+      rows += column.chunks.back().count;
+    }
+    if (rows != row_count) {
+      throw py::value_error("a column passed to _core has the wrong length");
+    }
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+// Copies a table into records of its own layout.
+void read_records(const Table& table, py::array records, py::array has_bad_cell) {
+  const size_t record_bytes = table.defaults.size();
+  auto* const bytes = output<std::byte>(records, table.row_count * record_bytes);
+  bool* const is_bad = output<bool>(has_bad_cell, table.row_count);
+  const auto read_range = [&](size_t begin, size_t end) {
+    constexpr size_t step = 512;
+    for (size_t first = begin; first < end; first += step) {
+      const size_t count = std::min(step, end - first);
+      for (size_t row = first; row < first + count; ++row) {
+        std::memcpy(bytes + (row * record_bytes), table.defaults.data(), record_bytes);
+        is_bad[row] = false;
+      }
+      for (const Column& column : table.columns) {
+        read_column(column, first, count, bytes + (first * record_bytes), record_bytes,
+                    is_bad + first);
+      }
+    }
+    return size_t{0};
+  };
+  without_gil([&] { return parallel_sum(table.row_count, interruptible(1), read_range); });
+}
+
+}  // namespace
+
+void register_columns(py::module_& module) {
+  py::class_<Table>(module, "Table").def(py::init(&to_table)).def("read", &read_records);
+}
+
+}  // namespace d3dfp::binding

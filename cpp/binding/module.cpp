@@ -1,0 +1,9 @@
+#include "binding/binding.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  using namespace d3dfp::binding;
+  module.attr("VERSION") = D3DFP_VERSION;
+  register_tables(module);
+  register_columns(module);
+  register_calculations(module);
+}

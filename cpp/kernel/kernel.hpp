@@ -1,0 +1,23 @@
+// The hot loops, built once for each instruction set and chosen at run time.
+#pragma once
+
+#include "rules/outline.hpp"
+#include "rules/summary.hpp"
+
+namespace d3dfp {
+
+// The most descriptors in one call of a kernel.
+inline constexpr size_t max_block_rows = 1024;
+
+struct Kernel {
+  const char* name;
+  // Returns the number of invalid rows.
+  size_t (*analyze)(const Desc* descs, size_t count, const Device& device, Summary* out);
+  void (*outline)(const Desc* descs, size_t count, const Device& device, Outline* out);
+};
+
+// The kernels that this processor can run, fastest first. The last is "reference", which applies
+// the plain rules to one descriptor at a time.
+std::span<const Kernel* const> available_kernels();
+
+}  // namespace d3dfp

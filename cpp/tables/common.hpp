@@ -1,0 +1,44 @@
+// What every layer of the core shares: integer names, rounding, and named values.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string_view>
+
+// A loop is vectorised only if all that it calls is inlined.
+#ifdef _MSC_VER
+#define D3DFP_INLINE __forceinline
+#else
+#define D3DFP_INLINE [[gnu::always_inline]] inline
+#endif
+
+namespace d3dfp {
+
+using i16 = std::int16_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using std::size_t;
+
+// Results hold byte counts as int64, so that users can subtract them.
+inline constexpr u64 max_result_bytes = std::numeric_limits<i64>::max();
+
+constexpr u64 divide_up(u64 value, u64 divisor) { return (value + divisor - 1) / divisor; }
+
+constexpr u64 align_up(u64 value, u64 power_of_two) {
+  return (value + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+constexpr bool is_power_of_two(u64 value) { return (value != 0) & ((value & (value - 1)) == 0); }
+
+struct Named {
+  const char* name;
+  u32 value;
+};
+
+}  // namespace d3dfp
