@@ -55,7 +55,8 @@ bool copy_cells(const Chunk& chunk, size_t first, size_t count, Target target, V
   bool any_bad = false;
   for (; at < count; ++at) {
     const size_t bit = chunk.validity_offset_bits + first + at;
-    const bool is_null = chunk.validity != nullptr && ((chunk.validity[bit / 8] >> (bit % 8)) & 1) == 0;
+    const bool is_null =
+        chunk.validity != nullptr && ((chunk.validity[bit / 8] >> (bit % 8)) & 1) == 0;
     const auto value = value_at(at);
     const bool is_bad = is_null || !fits<Field>(value);
     store(at, is_bad ? Field{0} : static_cast<Field>(value));

@@ -7,7 +7,18 @@
 
 namespace d3dfp {
 
-enum class CellType : u8 { int8, int16, int32, int64, uint8, uint16, uint32, uint64, float32, float64 };
+enum class CellType : u8 {
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64,
+  float32,
+  float64
+};
 
 // A run of one column's cells: an array, or a chunk of an Arrow column.
 struct Chunk {

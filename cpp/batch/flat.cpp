@@ -134,7 +134,8 @@ Placed place_in_heap(const Batch& batch, i64* offsets, bool* valid) {
 
 Placed place_in_staging(const Batch& batch, i64* offsets, bool* valid) {
   return place(batch, offsets, valid, false, [](const Summary& summary) {
-    return Piece{summary.copyable_bytes, summary.has_footprint ? i32{subresource_alignment} : 0, true};
+    return Piece{summary.copyable_bytes, summary.has_footprint ? i32{subresource_alignment} : 0,
+                 true};
   });
 }
 

@@ -64,7 +64,8 @@ size_t parallel_sum(size_t count, const Threads& threads,
     return work(0, count);
   }
   const size_t wanted = threads.count != 0 ? threads.count : std::thread::hardware_concurrency();
-  const size_t thread_count = std::clamp<size_t>(wanted, 1, std::min<size_t>(count / min_rows, 256));
+  const size_t thread_count =
+      std::clamp<size_t>(wanted, 1, std::min<size_t>(count / min_rows, 256));
   // Long ranges keep two threads from clearing the same fresh huge page; short ones balance.
   const size_t range_rows = std::clamp(count / (thread_count * 16), min_rows, min_rows * 16);
   SharedWork shared(count, range_rows, work);

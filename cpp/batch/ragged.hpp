@@ -1,5 +1,5 @@
-// The calculations with several rows for each descriptor. Each has two steps, so that the caller can
-// allocate between them: `plan` counts the rows and returns the number of bad descriptors, and
+// The calculations with several rows for each descriptor. Each has two steps, so that the caller
+// can allocate between them: `plan` counts the rows and returns the number of bad descriptors, and
 // `fill` writes the rows.
 #pragma once
 

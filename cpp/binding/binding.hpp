@@ -1,5 +1,5 @@
-// What the parts of the private module `_core` share. The binding only moves arrays and releases the
-// GIL: allocation, defaults and wording are Python's.
+// What the parts of the private module `_core` share. The binding only moves arrays and releases
+// the GIL: allocation, defaults and wording are Python's.
 #pragma once
 
 #include <pybind11/numpy.h>

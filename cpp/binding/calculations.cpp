@@ -35,7 +35,9 @@ Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
 }
 
 Ranges to_ranges(const Batch& batch, const py::tuple& ranges) {
-  const auto part = [&](size_t at) { return per_row<i64>(ranges[at].cast<py::array>(), batch.size()); };
+  const auto part = [&](size_t at) {
+    return per_row<i64>(ranges[at].cast<py::array>(), batch.size());
+  };
   return {part(0), part(1), part(2)};
 }
 
@@ -106,13 +108,13 @@ void register_ragged(py::module_& module) {
   module.def("fill_mip_chains", &fill_rows<MipRow, fill_mip_chains>);
   module.def("plan_tilings", &plan_rows<plan_tilings>);
   module.def("fill_tilings", &fill_rows<TilingRow, fill_tilings>);
-  module.def("plan_footprints", [](const py::tuple& call, const py::tuple& ranges, py::array starts,
-                                   py::array valid) {
-    const Batch batch = to_batch(call);
-    const Ranges asked = to_ranges(batch, ranges);
-    const Plan plan = to_plan(batch, starts, valid);
-    return without_gil([&] { return plan_footprints(batch, asked, plan); });
-  });
+  module.def("plan_footprints",
+             [](const py::tuple& call, const py::tuple& ranges, py::array starts, py::array valid) {
+               const Batch batch = to_batch(call);
+               const Ranges asked = to_ranges(batch, ranges);
+               const Plan plan = to_plan(batch, starts, valid);
+               return without_gil([&] { return plan_footprints(batch, asked, plan); });
+             });
   module.def("fill_footprints", [](const py::tuple& call, const py::tuple& ranges,
                                    const py::array& starts, py::array rows, py::array total_bytes) {
     const Batch batch = to_batch(call);

@@ -21,8 +21,12 @@ struct FormatRow {
 py::array_t<FormatRow> format_rows() {
   py::array_t<FormatRow> rows(formats.size());
   std::ranges::transform(formats, rows.mutable_data(), [](const Format& format) {
-    return FormatRow{format.bits,           format.unit_width,        format.unit_height,
-                     format.planes.count,   format.has(trait::bc),    format.has(trait::video),
+    return FormatRow{format.bits,
+                     format.unit_width,
+                     format.unit_height,
+                     format.planes.count,
+                     format.has(trait::bc),
+                     format.has(trait::video),
                      format.has(trait::mips)};
   });
   return rows;

@@ -6,7 +6,9 @@
 namespace d3dfp::lanes {
 
 // A power-of-two size is held as its negative, which is also the mask that rounds to it.
-constexpr i16 mask_of(u32 power_of_two) { return static_cast<i16>(-static_cast<i32>(power_of_two)); }
+constexpr i16 mask_of(u32 power_of_two) {
+  return static_cast<i16>(-static_cast<i32>(power_of_two));
+}
 
 // Sixteen bytes, so that one vector move gathers them. All sizes are masks, in texels.
 struct LaneFormat {

@@ -2,8 +2,8 @@
 // the compiler turns into vector instructions. CI checks each loop marked "vectorised".
 //
 // Two things keep the loops short. Sizes fit 16 bits, so a vector holds twice as many. And nothing
-// is divided mip by mip: sizes are negated, so that one AND rounds them up to a unit, and the padded
-// texels are summed and shifted into tiles or bytes once, at the end.
+// is divided mip by mip: sizes are negated, so that one AND rounds them up to a unit, and the
+// padded texels are summed and shifted into tiles or bytes once, at the end.
 #pragma once
 
 #include <utility>
@@ -42,15 +42,17 @@ class Lanes {
 
   // Whether the lanes give this descriptor's answer, be it valid or not.
   D3DFP_INLINE static bool takes(const Desc& desc) {
-    u64 uncommon = (desc.dimension ^ Dimension) | (desc.alignment & ~u64{default_alignment}) |
-                   ((desc.width | desc.height | desc.depth_or_array_size | desc.mip_levels) >> 15U) |
-                   (desc.sample_count ^ 1U) | desc.sample_quality | desc.layout |
-                   (desc.flags & ~lane_flags);
+    u64 uncommon =
+        (desc.dimension ^ Dimension) | (desc.alignment & ~u64{default_alignment}) |
+        ((desc.width | desc.height | desc.depth_or_array_size | desc.mip_levels) >> 15U) |
+        (desc.sample_count ^ 1U) | desc.sample_quality | desc.layout | (desc.flags & ~lane_flags);
     if constexpr (is_volume) {
       // With the most padding that any sum adds, a volume's texels must still fit 32 bits.
-      uncommon |= (desc.width + 256) * (desc.height + 128U) * (desc.depth_or_array_size + 32U) >> 31U;
+      uncommon |=
+          (desc.width + 256) * (desc.height + 128U) * (desc.depth_or_array_size + 32U) >> 31U;
     }
-    return (uncommon == 0) & (lane_formats<Dimension>[format_index(desc.format)].log2_texel_bits != 0);
+    return (uncommon == 0) &
+           (lane_formats<Dimension>[format_index(desc.format)].log2_texel_bits != 0);
   }
 
   // A descriptor that the lanes do not take may be loaded too; its answer means nothing.
@@ -66,7 +68,8 @@ class Lanes {
     }
   }
 
-  // Applies the rule table. An invalid lane is left with no mips and no slices, so all its sums are 0.
+  // Applies the rule table. An invalid lane is left with no mips and no slices, so all its sums are
+  // 0.
   D3DFP_INLINE void validate(const Device device) {
     for (size_t i = 0; i < Count; ++i) {  // vectorised
       const i16 depth = is_volume ? depth_or_array_size_[i] : i16{1};
@@ -189,11 +192,13 @@ class Lanes {
   D3DFP_INLINE i16 count_standard_mips(bool tier_1) {
     const i16 keep_all = mask_if(!tier_1);
     const auto mips_along = [keep_all](i16 side, i16 tile) {
-      return narrow(bit_width_of(narrow(side & (-side | keep_all))) - bit_width_of(narrow(-tile)) + 1);
+      return narrow(bit_width_of(narrow(side & (-side | keep_all))) - bit_width_of(narrow(-tile)) +
+                    1);
     };
     i16 most = 0;
     for (size_t i = 0; i < Count; ++i) {  // vectorised
-      i16 mips = min16(mips_along(width_[i], tile_width_[i]), mips_along(height_[i], tile_height_[i]));
+      i16 mips =
+          min16(mips_along(width_[i], tile_width_[i]), mips_along(height_[i], tile_height_[i]));
       if constexpr (is_volume) {
         mips = min16(mips, mips_along(depth_or_array_size_[i], tile_depth(i)));
       }
@@ -269,7 +274,8 @@ class Lanes {
       small_tiles_[i] >>= 15 - log2_bits;
       const bool is_small = (small_tiles_[i] <= max_small_tiles) &
                             ((flags_[i] & (flag::render_target | flag::depth_stencil)) == 0);
-      min_alignment_[i] = (is_small ? small_alignment : default_alignment) & static_cast<u32>(valid_[i]);
+      min_alignment_[i] =
+          (is_small ? small_alignment : default_alignment) & static_cast<u32>(valid_[i]);
 
       // The last subresource is not padded: neither its last row to the pitch, nor itself to 512.
       const Mip last = mip_at(i, (mips_[i] - 1) & 15, mips_[i]);

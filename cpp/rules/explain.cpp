@@ -36,9 +36,9 @@ string dimensions_text(const Format& format) {
 }
 
 string no_shape_text(const Desc& desc) {
-  return "no tile shape is established for " +
-         (has_tile_shapes(format_of(desc.format)) ? to_string(desc.sample_count) + " samples"
-                                                  : format_text(desc));
+  return "no tile shape is established for " + (has_tile_shapes(format_of(desc.format))
+                                                    ? to_string(desc.sample_count) + " samples"
+                                                    : format_text(desc));
 }
 
 string small_tiles_text(const Desc& desc) {

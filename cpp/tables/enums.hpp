@@ -97,8 +97,8 @@ inline constexpr Named names[] = {
 namespace heap_type {
 inline constexpr u32 not_given = 0, default_heap = 1, upload = 2, readback = 3;
 inline constexpr Named names[] = {
-    {"DEFAULT", default_heap}, {"UPLOAD", upload}, {"READBACK", readback},
-    {"CUSTOM", 4},             {"GPU_UPLOAD", 5},
+    {"DEFAULT", default_heap}, {"UPLOAD", upload}, {"READBACK", readback}, {"CUSTOM", 4},
+    {"GPU_UPLOAD", 5},
 };
 }  // namespace heap_type
 

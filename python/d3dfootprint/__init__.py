@@ -1,0 +1,61 @@
+"""What Direct3D would say about a resource, without a GPU, for millions of resources at once."""
+
+from . import _core
+from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
+from .descriptors import as_descs, buffer, format_info, texture1d, texture2d, texture3d
+from .device import Device
+from .dtypes import FINDING, FOOTPRINT, MIP, RESOURCE_DESC, RESOURCE_DESC1, SUMMARY, TILING
+from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
+from .errors import InvalidDescriptorError
+from .ragged import Footprints, Ragged, StagingLayout
+from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
+from .targets import active_target, available_targets, use_target
+from .validation import explain, explain_alignment, validate
+
+__version__ = _core.VERSION
+
+#: The `start_tile` of a packed mip.
+PACKED_TILE = _core.CONSTANTS["PACKED_TILE"]
+
+__all__ = [
+    "FINDING",
+    "FOOTPRINT",
+    "MIP",
+    "PACKED_TILE",
+    "RESOURCE_DESC",
+    "RESOURCE_DESC1",
+    "SUMMARY",
+    "TILING",
+    "AllocationInfo",
+    "Device",
+    "Dimension",
+    "Footprints",
+    "Format",
+    "HeapFlags",
+    "HeapType",
+    "InvalidDescriptorError",
+    "Layout",
+    "Ragged",
+    "ResourceFlags",
+    "Rule",
+    "StagingLayout",
+    "active_target",
+    "allocation_info",
+    "analyze",
+    "as_descs",
+    "available_targets",
+    "buffer",
+    "copyable_footprints",
+    "drop_mips",
+    "explain",
+    "explain_alignment",
+    "format_info",
+    "mip_chains",
+    "staging_layout",
+    "texture1d",
+    "texture2d",
+    "texture3d",
+    "tilings",
+    "use_target",
+    "validate",
+]

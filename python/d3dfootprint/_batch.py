@@ -1,0 +1,119 @@
+"""One call's descriptors and options, as the core takes them."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._cells import Cells
+from ._desc_columns import desc_columns
+from ._table import Columns, named_columns
+from .device import DEFAULT_DEVICE, Device
+from .dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records
+from .errors import InvalidDescriptorError, bad_rows_error
+from .targets import target_index
+
+ANYWHERE = np.zeros((), _core.PLACEMENT)
+
+
+def thread_count(threads: int | None) -> int:
+    """For the core, to which 0 means one thread for each processor."""
+    if threads is None:
+        return 0
+    if not isinstance(threads, numbers.Integral) or threads < 1:
+        raise ValueError(f"threads is {threads!r}, but must be at least 1, or None for all cores")
+    return min(int(threads), 2**16)
+
+
+def is_native(descs: DescsLike) -> bool:
+    return type(descs) is np.ndarray and descs.dtype in (RESOURCE_DESC1, RESOURCE_DESC)
+
+
+def _rows_of(descs: DescsLike) -> Records | Columns:
+    if isinstance(descs, Columns):
+        return descs
+    if isinstance(descs, list | tuple) and not descs:
+        return np.empty(0, RESOURCE_DESC1)
+    if isinstance(descs, np.void | np.memmap | np.recarray) and is_native(np.asarray(descs)):
+        return np.asarray(descs)
+    return desc_columns(named_columns(descs))
+
+
+class Batch:
+    __slots__ = ("call", "rows", "shape")
+
+    def __init__(self, descs: DescsLike, device: Device | None, threads: int | None) -> None:
+        if device is None:
+            device = DEFAULT_DEVICE
+        elif not isinstance(device, Device):
+            raise TypeError(f'device is {device!r}, but must be a Device, such as Device("12_0")')
+        self.rows: Records | Columns = descs if is_native(descs) else _rows_of(descs)
+        self.shape: tuple[int, ...] = self.rows.shape
+        self.call = (self._source(), device._native, thread_count(threads), target_index.get())
+
+    def _source(self) -> Records | _core.Table:
+        if isinstance(self.rows, Columns):
+            return self.rows.native()
+        return self.rows if self.rows.ndim < 2 else self.rows.reshape(-1)
+
+    @property
+    def size(self) -> int:
+        return int(np.prod(self.shape, dtype=np.intp))
+
+    def broadcast_with(self, *arguments: Cells) -> tuple[npt.NDArray[np.int64], ...]:
+        """Widens the descriptors to suit the arguments, and gives each as one value or one a row."""
+        shapes = [cells.shape for cells in arguments]
+        try:
+            shape = np.broadcast_shapes(self.shape, *shapes)
+        except ValueError:
+            given = ", ".join(f"{each.field.name} {each.shape}" for each in arguments if each.shape)
+            raise ValueError(f"{given} cannot broadcast with descriptors {self.shape}") from None
+        if shape != self.shape:
+            rows = self.rows
+            self.rows = (
+                rows.broadcast_to(shape)
+                if isinstance(rows, Columns)
+                else np.broadcast_to(rows, shape)
+            )
+            self.shape = shape
+            self.call = (self._source(), *self.call[1:])
+        return tuple(
+            (cells.broadcast_to(shape) if cells.shape else cells).numbers().reshape(-1)
+            for cells in arguments
+        )
+
+    def argument_problems(self, row: int, *arguments: Cells) -> list[str]:
+        found = (cells.broadcast_to(self.shape).problem(row) for cells in arguments)
+        return [problem for problem in found if problem]
+
+    def cell_problems(self, row: int) -> list[str]:
+        return self.rows.problems(row) if isinstance(self.rows, Columns) else []
+
+    def desc(self, row: int) -> Records:
+        """One row that has no bad cell, as RESOURCE_DESC1."""
+        rows = self.rows
+        one: Any = rows.row(row).native() if isinstance(rows, Columns) else rows.flat[row : row + 1]
+        desc = np.empty((), RESOURCE_DESC1)
+        _core.copy_descs((one, *self.call[1:]), desc, np.empty((), np.bool_))
+        return desc
+
+    def sentences(self, row: int, placement: Records = ANYWHERE) -> list[tuple[bool, str]]:
+        """A row's findings, each with whether it is an error."""
+        if problems := self.cell_problems(row):
+            return [(True, "; also, ".join(problems))]
+        return _core.explain(self.desc(row), self.call[1], placement)
+
+    def error(
+        self, valid: npt.NDArray[np.bool_], refusal: Callable[[int], list[str]] = lambda _: []
+    ) -> InvalidDescriptorError:
+        """`refusal` says why a row whose descriptor is valid has no answer all the same."""
+
+        def reasons(row: int) -> list[str]:
+            return [text for is_error, text in self.sentences(row) if is_error] or refusal(row)
+
+        return bad_rows_error(valid, reasons)

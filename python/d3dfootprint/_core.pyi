@@ -1,0 +1,64 @@
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+_Records: TypeAlias = npt.NDArray[np.void]
+_Int64s: TypeAlias = npt.NDArray[np.int64]
+_Bools: TypeAlias = npt.NDArray[np.bool_]
+_Call: TypeAlias = tuple[_Records | Table, Device, int, int]
+_Ranges: TypeAlias = tuple[_Int64s, ...]
+
+VERSION: str
+SUMMARY: np.dtype[np.void]
+FINDING: np.dtype[np.void]
+MIP: np.dtype[np.void]
+FOOTPRINT: np.dtype[np.void]
+TILING: np.dtype[np.void]
+PLACEMENT: np.dtype[np.void]
+FORMAT_ROWS: _Records
+FORMATS: dict[str, int]
+RULES: dict[str, int]
+CONSTANTS: dict[str, int]
+DIMENSIONS: dict[str, int]
+LAYOUTS: dict[str, int]
+RESOURCE_FLAGS: dict[str, int]
+HEAP_FLAGS: dict[str, int]
+HEAP_TYPES: dict[str, int]
+FEATURE_LEVELS: dict[str, int]
+ALL_SUBRESOURCES: int
+MAX_TILED_TIER: int
+MAX_ADDRESS_BITS: int
+TARGETS: tuple[str, ...]
+
+class Device:
+    def __init__(self, feature_level: int, /) -> None: ...
+
+class Table:
+    def __init__(self, row_count: int, defaults: bytes, columns: tuple[Any, ...], /) -> None: ...
+    def read(self, records: npt.NDArray[Any], has_bad_cell: _Bools, /) -> None: ...
+
+def analyze(call: _Call, out: _Records, /) -> int: ...
+def validate(call: _Call, placements: _Records, /) -> _Records: ...
+def copy_descs(call: _Call, out: _Records, valid: _Bools, /) -> int: ...
+def drop_mips(
+    call: _Call, counts: _Int64s, max_sides: _Int64s, out: _Records, valid: _Bools, /
+) -> int: ...
+def place_in_heap(
+    call: _Call, offsets: _Int64s, valid: _Bools, /
+) -> tuple[int, int, bool, int]: ...
+def place_in_staging(
+    call: _Call, offsets: _Int64s, valid: _Bools, /
+) -> tuple[int, int, bool, int]: ...
+def plan_mip_chains(call: _Call, starts: _Int64s, valid: _Bools, /) -> int: ...
+def fill_mip_chains(call: _Call, starts: _Int64s, rows: _Records, /) -> None: ...
+def plan_tilings(call: _Call, starts: _Int64s, valid: _Bools, /) -> int: ...
+def fill_tilings(call: _Call, starts: _Int64s, rows: _Records, /) -> None: ...
+def plan_footprints(call: _Call, ranges: _Ranges, starts: _Int64s, valid: _Bools, /) -> int: ...
+def fill_footprints(
+    call: _Call, ranges: _Ranges, starts: _Int64s, rows: _Records, total_bytes: _Int64s, /
+) -> None: ...
+def explain(desc: _Records, device: Device, placement: _Records, /) -> list[tuple[bool, str]]: ...
+def explain_alignment(desc: _Records, device: Device, /) -> str: ...
+def explain_no_footprint(desc: _Records, /) -> str: ...
+def explain_no_tiling(desc: _Records, /) -> str: ...

@@ -1,0 +1,109 @@
+"""Enums that read and write their own names."""
+
+from __future__ import annotations
+
+import difflib
+import enum
+import functools
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+import numpy.typing as npt
+
+# An SDK name that starts with a digit cannot be a member's name.
+_MEMBER_NAMES = {
+    "420_OPAQUE": "OPAQUE_420",
+    "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
+    "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
+}
+_Self = TypeVar("_Self", bound="Named")
+
+
+class Named:
+    """What the enums add to `enum.IntEnum` and `enum.IntFlag`."""
+
+    __members__: ClassVar[Any]
+    __prefixes__: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def parse(cls: type[_Self], value: int | str) -> _Self:
+        """The member for a number, or for a name in any case, with or without the SDK's prefix."""
+        number = number_of(cls, value) if isinstance(value, str) else value
+        return cls(number)  # type: ignore[call-arg]
+
+    @classmethod
+    def names(cls, values: npt.ArrayLike) -> npt.NDArray[np.str_]:
+        """A column of numbers as text. A number with no name is written as itself."""
+        numbers = np.asarray(values)
+        distinct, positions = np.unique(numbers, return_inverse=True)
+        texts = np.array([name_of(cls, int(number)) for number in distinct], dtype=np.str_)
+        return np.asarray(texts[positions.reshape(numbers.shape)])
+
+
+class NamedEnum(Named, enum.IntEnum):
+    pass
+
+
+class NamedFlags(Named, enum.IntFlag):
+    pass
+
+
+def define(base: Any, name: str, module: str, members: dict[str, int], *prefixes: str) -> Any:
+    """An enum of one of the core's tables. `prefixes` are what the SDK puts before its names."""
+    renamed = {_member_name(text): value for text, value in members.items()}
+    defined = base(name, renamed, module=module)
+    defined.__prefixes__ = prefixes
+    return defined
+
+
+def _member_name(text: str) -> str:
+    return _MEMBER_NAMES.get(text, text.replace("-", "_").upper())
+
+
+@functools.cache
+def _numbers_by_name(names: type[Named]) -> dict[str, int]:
+    return {name.upper(): int(member) for name, member in names.__members__.items()}
+
+
+def parse_integer(text: str) -> int | None:
+    """A decimal or hexadecimal number, or None. A spreadsheet's `1024.0` counts."""
+    whole, _, fraction = text.strip().lower().partition(".")
+    if fraction.strip("0") or "_" in whole or len(whole) > 40:
+        return None
+    try:
+        return int(whole, 16 if whole.startswith("0x") else 10)
+    except ValueError:
+        return None
+
+
+def number_of(names: type[Named], text: str) -> int:
+    """What a name, a number or flags joined by `|` stand for. Raises ValueError."""
+    number = 0
+    for part in text.split("|") if issubclass(names, enum.Flag) else [text]:
+        number |= _number_of_part(names, part)
+    return number
+
+
+def _number_of_part(names: type[Named], text: str) -> int:
+    known = _numbers_by_name(names)
+    name = text.strip().upper()
+    for prefix in (f"{names.__name__.upper()}.", *names.__prefixes__):
+        name = name.removeprefix(prefix)
+    number = known.get(_member_name(name), parse_integer(text))
+    if number is None:
+        similar = [other for other in known if name and other.startswith(name)]
+        close = similar[:3] or difflib.get_close_matches(name[:80], known, n=1)
+        hint = f"; did you mean {' or '.join(close)}?" if close else ""
+        raise ValueError(f"{text.strip()!r} is no name of a {names.__name__}{hint}")
+    return number
+
+
+def name_of(names: type[Named], number: int) -> str:
+    known: dict[int, str] = {}
+    for name, member in names.__members__.items():
+        known.setdefault(int(member), name)
+    if not issubclass(names, enum.Flag) or number <= 0:
+        return known.get(number, str(number))
+    bits = [1 << shift for shift in range(number.bit_length()) if number >> shift & 1]
+    unnamed = sum(bit for bit in bits if bit not in known)
+    return "|".join([known[bit] for bit in bits if bit in known] + [hex(unnamed)] * (unnamed > 0))

@@ -1,0 +1,99 @@
+"""Making descriptors, from arguments or from a table."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._batch import Batch, is_native
+from ._cells import BAD, read_cells
+from ._desc_columns import FIELDS, field_of
+from .dtypes import RESOURCE_DESC1, DescsLike, Records
+from .enums import Dimension, Layout, ResourceFlags
+from .errors import OnInvalid, bad_rows_error, should_raise
+
+#: A number, a name or an enum member, or any array or column of them.
+Values = Any
+
+
+def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
+    """Any structured array, mapping of columns, dataframe or Arrow table, as RESOURCE_DESC1.
+
+    Validity is not judged. A row is bad only if a cell does not fit its field; with
+    `on_invalid="zero"` such a row is all zeros, which no calculation accepts.
+
+    >>> as_descs({"Width": [64], "Height": [32], "Format": ["bc1_unorm"], "Mips": [0]})["format"]
+    array([71], dtype=uint32)
+    """
+    raises = should_raise(on_invalid)
+    if is_native(table) and table.dtype == RESOURCE_DESC1:
+        return np.asarray(table)
+    batch = Batch(table, None, None)
+    descs, valid = np.empty(batch.shape, RESOURCE_DESC1), np.empty(batch.shape, np.bool_)
+    if _core.copy_descs(batch.call, descs, valid) and raises:
+        raise bad_rows_error(valid, batch.cell_problems)
+    return descs
+
+
+def buffer(width: Values, **fields: Values) -> Records:
+    """Buffers of `width` bytes. Other fields of RESOURCE_DESC1 go by keyword."""
+    return _make(Dimension.BUFFER, fields, width=width)
+
+
+def texture1d(width: Values, format: Values, **fields: Values) -> Records:
+    """1D textures. `array_size` and other fields go by keyword, as in `texture2d`."""
+    return _make(Dimension.TEXTURE1D, fields, width=width, format=format)
+
+
+def texture2d(width: Values, height: Values, format: Values, **fields: Values) -> Records:
+    """2D textures. Arguments broadcast; `array_size` and other fields go by keyword.
+
+    `mip_levels` defaults to 0, the full chain, or to 1 where mips are not allowed.
+
+    >>> texture2d(512, 512, "R8G8B8A8_UNORM", sample_count=[1, 4], flags=1)["mip_levels"]
+    array([0, 1], dtype=uint16)
+    """
+    return _make(Dimension.TEXTURE2D, fields, width=width, height=height, format=format)
+
+
+def texture3d(
+    width: Values, height: Values, depth: Values, format: Values, **fields: Values
+) -> Records:
+    """Volume textures. Other fields go by keyword, as in `texture2d`."""
+    return _make(
+        Dimension.TEXTURE3D, fields, width=width, height=height, depth=depth, format=format
+    )
+
+
+def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> Records:
+    barred = {"dimension", "array_size" if dimension == Dimension.TEXTURE3D else "depth"}
+    for name in fields:
+        if field_of(name) is None or field_of(name) in barred:
+            known = ", ".join(field for field in FIELDS if field not in barred | sizes.keys())
+            raise TypeError(f"a {dimension.name} has no field {name!r}; it takes {known}")
+    has_mips = any(field_of(name) == "mip_levels" for name in fields)
+    columns = {"dimension": dimension, **sizes, **fields}
+    descs = as_descs(columns if has_mips else columns | {"mip_levels": 1})
+    if not has_mips and dimension != Dimension.BUFFER:
+        descs["mip_levels"] = ~(
+            format_info(descs["format"])["has_mips"]
+            & (descs["sample_count"] <= 1)
+            & (descs["layout"] != Layout.ROW_MAJOR)
+            & (descs["flags"] & int(ResourceFlags.ALLOW_CROSS_ADAPTER) == 0)
+        )
+    return descs
+
+
+def format_info(format: Values) -> Records:
+    """Facts about formats: `bits` (per texel, or per block for BC; 0 if the number is no format),
+    `unit_width`, `unit_height`, `planes`, `block_compressed`, `video` and `has_mips`.
+
+    >>> int(format_info("BC1_UNORM")["bits"])
+    64
+    """
+    cells = read_cells(FIELDS["format"], format)
+    numbers: npt.NDArray[np.int64] = cells.numbers()
+    if (numbers == BAD).any():
+        raise bad_rows_error(np.asarray(numbers != BAD), lambda row: [cells.problem(row) or ""])
+    return np.asarray(_core.FORMAT_ROWS.take(numbers, mode="clip"))

@@ -1,0 +1,42 @@
+"""The dtypes of descriptors and results."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+
+Records = npt.NDArray[np.void]
+#: Anything that `as_descs` takes.
+DescsLike = Any
+
+_DESC_FIELDS = [
+    ("dimension", "u4"),
+    ("alignment", "u8"),
+    ("width", "u8"),
+    ("height", "u4"),
+    ("depth_or_array_size", "u2"),
+    ("mip_levels", "u2"),
+    ("format", "u4"),
+    ("sample_count", "u4"),
+    ("sample_quality", "u4"),
+    ("layout", "u4"),
+    ("flags", "u4"),
+]
+_REGION_FIELDS = [(f"mip_region_{axis}", "u4") for axis in ("width", "height", "depth")]
+
+#: D3D12_RESOURCE_DESC and D3D12_RESOURCE_DESC1, byte for byte.
+RESOURCE_DESC: np.dtype[np.void] = np.dtype(_DESC_FIELDS, align=True)
+RESOURCE_DESC1: np.dtype[np.void] = np.dtype(_DESC_FIELDS + _REGION_FIELDS, align=True)
+
+#: The rows of `analyze`, `validate`, `mip_chains`, `copyable_footprints` and `tilings`.
+SUMMARY = _core.SUMMARY
+FINDING = _core.FINDING
+MIP = _core.MIP
+FOOTPRINT = _core.FOOTPRINT
+TILING = _core.TILING
+
+
+def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
+    return dtype.names or ()

@@ -1,0 +1,41 @@
+"""What a calculation does about bad rows."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+
+OnInvalid = Literal["raise", "zero"]
+
+_ROWS_EXPLAINED = 5
+
+
+class InvalidDescriptorError(ValueError):
+    """Some rows have no answer. The message explains the first few; `indices` holds them all."""
+
+    def __init__(self, message: str, indices: npt.NDArray[np.intp]) -> None:
+        super().__init__(message)
+        self.indices = indices
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.indices)
+
+
+def should_raise(on_invalid: OnInvalid) -> bool:
+    if on_invalid not in ("raise", "zero"):
+        raise ValueError(f'on_invalid is {on_invalid!r}, but must be "raise" or "zero"')
+    return on_invalid == "raise"
+
+
+def bad_rows_error(
+    valid: npt.NDArray[np.bool_], reasons: Callable[[int], list[str]]
+) -> InvalidDescriptorError:
+    indices = np.flatnonzero(~valid)
+    verb = "is" if len(indices) == 1 else "are"
+    lines = [f"{len(indices)} of {valid.size} {'row' if valid.size == 1 else 'rows'} {verb} bad:"]
+    for row in indices[:_ROWS_EXPLAINED].tolist():
+        lines += [f"  row {row}: {reason}" for reason in reasons(row)]
+    if len(indices) > _ROWS_EXPLAINED:
+        lines.append(f"  and {len(indices) - _ROWS_EXPLAINED} more, listed in this error's indices")
+    return InvalidDescriptorError("\n".join(lines), indices)

@@ -1,0 +1,157 @@
+"""The calculations with a row for each mip or subresource."""
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _core
+from ._batch import Batch
+from ._cells import BAD, LARGEST, Field, read_cells
+from .descriptors import Values
+from .device import Device
+from .dtypes import FOOTPRINT, MIP, SUMMARY, TILING, DescsLike, Records
+from .errors import OnInvalid, should_raise
+from .ragged import Footprints, Ragged, StagingLayout, allocate_rows
+
+_Ranges = tuple[npt.NDArray[np.int64], ...]
+_FIRST = Field("first_subresource", np.dtype("u4"))
+_COUNT = Field("num_subresources", np.dtype("u4"))
+_BASE = Field("base_offset", np.dtype("u8"), highest=LARGEST)
+_ALL = np.array([_core.ALL_SUBRESOURCES], np.int64)
+
+
+def mip_chains(
+    descs: DescsLike,
+    *,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> Ragged:
+    """A MIP row for each mip. `texel_bytes` is of one array slice, with all planes and samples.
+
+    >>> mip_chains(fp.texture2d(20, 8, "BC1_UNORM"))[0]["width"]
+    array([20, 10,  5,  2,  1])
+    """
+    raises = should_raise(on_invalid)
+    batch = Batch(descs, device, threads)
+    starts, valid = _empty_plan(batch)
+    if _core.plan_mip_chains(batch.call, starts, valid) and raises:
+        raise batch.error(valid)
+    rows = allocate_rows(int(starts[-1]), MIP)
+    _core.fill_mip_chains(batch.call, starts, rows)
+    return Ragged(rows, starts, valid)
+
+
+def tilings(
+    descs: DescsLike,
+    *,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> Ragged:
+    """A TILING row for each subresource, as GetResourceTiling gives for a reserved resource.
+
+    A packed mip has no tiles of its own and starts at PACKED_TILE. A resource that has no tile shape
+    is a bad row. In an array with packed mips, the starts after the first slice are estimates.
+
+    >>> tilings(fp.texture2d(256, 256, "R8G8B8A8_UNORM", mip_levels=3))[0].tolist()
+    [(2, 2, 1, 0), (1, 1, 1, 4), (0, 0, 0, 4294967295)]
+    """
+    raises = should_raise(on_invalid)
+    batch = Batch(descs, device, threads)
+    starts, valid = _empty_plan(batch)
+    if _core.plan_tilings(batch.call, starts, valid) and raises:
+        raise batch.error(valid, lambda row: [_core.explain_no_tiling(batch.desc(row))])
+    rows = allocate_rows(int(starts[-1]), TILING)
+    _core.fill_tilings(batch.call, starts, rows)
+    return Ragged(rows, starts, valid)
+
+
+def copyable_footprints(
+    descs: DescsLike,
+    first_subresource: Values = 0,
+    num_subresources: Values = None,
+    base_offset: Values = 0,
+    *,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> Footprints:
+    """A FOOTPRINT row for each subresource, as GetCopyableFootprints gives. The arguments broadcast.
+
+    A range past the end, an offset past 2^63 and a resource with no footprint are bad rows.
+
+    >>> copyable_footprints(fp.texture2d(100, 4, "R8G8B8A8_UNORM"))[0]["row_pitch"][:3]
+    array([512, 256, 256], dtype=uint32)
+    """
+    raises = should_raise(on_invalid)
+    batch = Batch(descs, device, threads)
+    arguments = (
+        read_cells(_FIRST, first_subresource),
+        read_cells(_COUNT, 0 if num_subresources is None else num_subresources),
+        read_cells(_BASE, base_offset),
+    )
+    first, count, base = batch.broadcast_with(*arguments)
+    ranges = (first, _ALL if num_subresources is None else count, base)
+
+    def refusal(row: int) -> list[str]:
+        asked = (int(values[row % len(values)]) for values in ranges)
+        return batch.argument_problems(row, *arguments) or [_why_refused(batch, row, *asked)]
+
+    starts, valid = _empty_plan(batch)
+    if _core.plan_footprints(batch.call, ranges, starts, valid) and raises:
+        raise batch.error(valid, refusal)
+    return _fill_footprints(batch, ranges, starts, valid)
+
+
+def staging_layout(
+    descs: DescsLike,
+    *,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> StagingLayout:
+    """The footprints of all descriptors, one after another in one staging buffer of `size` bytes.
+
+    >>> layout = staging_layout(fp.buffer([100, 100]))
+    >>> layout.rows["offset"], layout.size
+    (array([  0, 512]), 612)
+    """
+    raises = should_raise(on_invalid)
+    batch = Batch(descs, device, threads)
+    starts, valid = _empty_plan(batch)
+    offsets = np.empty(batch.size, np.int64)
+    size, _, _, bad_rows = _core.place_in_staging(batch.call, offsets, valid)
+    if bad_rows and raises:
+        raise batch.error(valid, lambda row: [_why_refused(batch, row, 0, 1, size)])
+    offsets[~valid] = BAD
+    ranges = (np.zeros(1, np.int64), _ALL, offsets)
+    _core.plan_footprints(batch.call, ranges, starts, valid)
+    footprints = _fill_footprints(batch, ranges, starts, valid)
+    return StagingLayout(footprints.rows, starts, valid, footprints.total_bytes, size)
+
+
+def _empty_plan(batch: Batch) -> tuple[npt.NDArray[np.int64], npt.NDArray[np.bool_]]:
+    return np.empty(batch.size + 1, np.int64), np.empty(batch.size, np.bool_)
+
+
+def _fill_footprints(
+    batch: Batch, ranges: _Ranges, starts: npt.NDArray[np.int64], valid: npt.NDArray[np.bool_]
+) -> Footprints:
+    rows = allocate_rows(int(starts[-1]), FOOTPRINT)
+    total_bytes = np.empty(batch.size, np.int64)
+    _core.fill_footprints(batch.call, ranges, starts, rows, total_bytes)
+    return Footprints(rows, starts, valid, total_bytes)
+
+
+def _why_refused(batch: Batch, row: int, first: int, count: int, base_offset: int) -> str:
+    desc = batch.desc(row)
+    summary: Records = np.empty((), SUMMARY)
+    _core.analyze((desc, *batch.call[1:]), summary)
+    available = int(summary["subresource_count"])
+    if not summary["has_footprint"]:
+        return _core.explain_no_footprint(desc)
+    if first >= available:
+        return f"first_subresource is {first}, but the last subresource is {available - 1}"
+    if first + count > available:
+        return f"num_subresources is {count}, but from subresource {first} there are {available - first}"
+    return f"base_offset is {base_offset}, so the data would end past 2^63 bytes"

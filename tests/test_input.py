@@ -1,0 +1,215 @@
+"""Every kind of table gives the same descriptors, and no cell is wrapped or guessed."""
+
+import decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import d3dfootprint as fp
+from samples import mixed_descs
+
+DESCS = mixed_descs(1500)
+COLUMNS = {name: DESCS[name].astype(np.int64) for name in DESCS.dtype.names}
+NAMED = COLUMNS | {
+    "format": fp.Format.names(DESCS["format"]),
+    "flags": fp.ResourceFlags.names(DESCS["flags"]),
+}
+TEXTURE = {"width": 64, "height": 64, "format": 28, "mip_levels": 1}
+
+
+def chunked(table):
+    return pa.concat_tables([table[:0], table[:3], table[3:700], table[700:]])
+
+
+def unaligned():
+    return np.frombuffer(b"x" + DESCS.tobytes(), fp.RESOURCE_DESC1, offset=1)
+
+
+TABLES = {
+    "native": lambda: DESCS,
+    "strided": lambda: np.repeat(DESCS, 2)[::2],
+    "reversed": lambda: DESCS[::-1].copy()[::-1],
+    "unaligned": unaligned,
+    "record array": lambda: DESCS.view(np.recarray),
+    "big-endian": lambda: DESCS.astype(DESCS.dtype.newbyteorder(">")),
+    "other order": lambda: np.rec.fromarrays(
+        list(COLUMNS.values())[::-1], names=list(COLUMNS)[::-1]
+    ),
+    "columns": lambda: COLUMNS,
+    "floats": lambda: {name: column.astype(float) for name, column in COLUMNS.items()},
+    "text": lambda: {name: column.astype(str) for name, column in NAMED.items()},
+    "bytes": lambda: {name: column.astype(bytes) for name, column in NAMED.items()},
+    "lists": lambda: {name: column.tolist() for name, column in NAMED.items()},
+    "dicts": lambda: pa.table(NAMED).to_pylist(),
+    "rows": lambda: list(DESCS),
+    "pandas": lambda: pd.DataFrame(NAMED, index=np.arange(len(DESCS))[::-1]),
+    "pandas objects": lambda: pd.DataFrame(NAMED).astype(object),
+    "pandas nullable": lambda: pd.DataFrame(NAMED).convert_dtypes(),
+    "pandas arrow": lambda: pd.DataFrame(NAMED).convert_dtypes(dtype_backend="pyarrow"),
+    "pandas categories": lambda: pd.DataFrame(NAMED).astype("category"),
+    "polars": lambda: pl.DataFrame(NAMED),
+    "polars categories": lambda: pl.DataFrame(NAMED).cast({"format": pl.Categorical}),
+    "arrow": lambda: pa.table(NAMED),
+    "arrow chunks": lambda: chunked(pa.table(NAMED)),
+    "arrow batch": lambda: pa.record_batch(NAMED),
+    "arrow stream": lambda: chunked(pa.table(NAMED)).to_reader(),
+    "arrow dictionary": lambda: chunked(
+        pa.table({name: pa.array(column).dictionary_encode() for name, column in NAMED.items()})
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_every_kind_of_table(kind):
+    np.testing.assert_array_equal(fp.as_descs(TABLES[kind]()), DESCS)
+    np.testing.assert_array_equal(
+        fp.analyze(TABLES[kind](), on_invalid="zero"), fp.analyze(DESCS, on_invalid="zero")
+    )
+    assert fp.explain(TABLES[kind]())[-20:] == fp.explain(DESCS)[-20:]
+
+
+def test_native_arrays_are_read_in_place():
+    assert fp.as_descs(DESCS) is DESCS
+
+
+def test_resource_desc_has_no_mip_region_whatever_its_padding():
+    old = np.full(3 * 56, 0xFF, np.uint8).view(fp.RESOURCE_DESC)
+    new = fp.texture2d([4, 8, 16], 4, 28)
+    for name in old.dtype.names:
+        old[name] = new[name]
+    np.testing.assert_array_equal(fp.as_descs(old), new)
+
+
+def test_results_keep_the_shape_and_rows_count_in_c_order():
+    descs = fp.texture2d([[4], [8]], [1, 2, 0], 28).T
+    assert fp.analyze(descs, on_invalid="zero")["valid"].tolist() == [[1, 1], [1, 1], [0, 0]]
+    assert fp.validate(descs)["row"].tolist() == [4, 5]
+    assert fp.analyze(descs[0, 0]).shape == ()
+    assert len(fp.mip_chains(descs[0, 0])) == 1
+
+
+def test_sdk_names_and_nesting():
+    table = {"Width": 8, "Height": 8, "Format": "dxgi_format_d32_float", "Mip Levels": 1}
+    table |= {"DepthOrArraySize": 2, "Dimension": "D3D12_RESOURCE_DIMENSION_TEXTURE2D", "Note": []}
+    table |= {"Flags": "D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL | deny_shader_resource"}
+    expected = fp.texture2d(8, 8, 40, array_size=2, sample_count=4, flags=10)
+    assert fp.as_descs(table | {"SampleDesc.Count": 4}) == expected
+    del table["Note"]
+    assert fp.as_descs(pa.Table.from_pylist([table | {"SampleDesc": {"Count": 4}}])) == expected
+
+
+def test_names_that_start_with_a_digit():
+    assert fp.Format.parse("DXGI_FORMAT_420_OPAQUE") is fp.Format.OPAQUE_420
+    assert fp.Layout.parse("64kb_standard_swizzle") is fp.Layout.STANDARD_SWIZZLE_64KB
+
+
+def test_names_of_numbers():
+    assert fp.Format.names([[98], [500]]).tolist() == [["BC7_UNORM"], ["500"]]
+    assert fp.ResourceFlags.names([0, 0x205]).tolist() == [
+        "NONE",
+        "ALLOW_RENDER_TARGET|ALLOW_UNORDERED_ACCESS|0x200",
+    ]
+
+
+def test_defaults():
+    descs = fp.as_descs(TEXTURE | {"dimension": ["BUFFER", "TEXTURE2D"]})
+    assert descs[["layout", "depth_or_array_size", "sample_count"]].tolist() == [
+        (1, 1, 1),
+        (0, 1, 1),
+    ]
+    assert fp.as_descs({"dimension": "buffer", "width": 9}) == fp.buffer(9)
+    assert fp.texture2d(8, 8, ["BC1_UNORM", "NV12"])["mip_levels"].tolist() == [0, 1]
+    assert fp.texture2d(8, 8, 28, flags="ALLOW_CROSS_ADAPTER")["mip_levels"] == 1
+    assert fp.texture1d(8, 28, array_size=3)[["height", "depth_or_array_size"]].item() == (1, 3)
+
+
+def test_depth_and_array_size_go_by_dimension():
+    table = TEXTURE | {"dimension": [3, 4], "depth": [1, 9], "array_size": [6, 1]}
+    assert fp.as_descs(table)["depth_or_array_size"].tolist() == [6, 9]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"width": 8, "height": 8, "format": 28}, "no column for mip_levels"),
+        ({"dimension": [1, 3], "width": 8}, "no column for height, format, mip_levels"),
+        (TEXTURE | {"depth": [1, 4]}, "depth is 4 in row 1"),
+        (TEXTURE | {"mips": [1, 2]}, "'mip_levels' and 'mips'.*row 1"),
+        (TEXTURE | {"array_size": 2, "DepthOrArraySize": 3}, "disagree"),
+        (TEXTURE | {"dimension": 4, "depth": 4, "array_size": 6}, "disagree"),
+        (TEXTURE | {"width": [1, 2], "height": [1, 2, 3]}, r"width is \(2,\), height is \(3,\)"),
+    ],
+)
+def test_an_ambiguous_table_is_an_error(table, message):
+    with pytest.raises(ValueError, match=message):
+        fp.analyze(table, on_invalid="zero")
+
+
+@pytest.mark.parametrize("table", [np.zeros((2, 11), int), [(3, 0, 64)], "a.csv", None])
+def test_nothing_is_matched_by_position(table):
+    with pytest.raises(TypeError, match="found by name"):
+        fp.analyze(table)
+
+
+def test_a_constructor_refuses_unknown_fields():
+    with pytest.raises(TypeError, match="no field 'mip_level'"):
+        fp.texture2d(8, 8, 28, mip_level=1)
+    with pytest.raises(TypeError, match="no field 'array_size'"):
+        fp.texture3d(8, 8, 8, 28, array_size=2)
+
+
+BAD_COLUMNS = [
+    [8, -8],
+    [8, 8.5],
+    [8, None],
+    [8, 2**32 + 8],
+    [8, 2**70],
+    [8, "eight"],
+    [8, ""],
+    [8, [8]],
+    [8.0, True],
+    [8, decimal.Decimal("8.5")],
+    np.array([8, np.nan]),
+    np.array([8, np.inf], np.float32),
+    np.array([8, 8.5], np.float16),
+    np.array([8, 2**64 - 1], np.uint64),
+    np.ma.array([8, 8], mask=[0, 1]),
+    pd.Series([8, None], dtype="Int32"),
+    pd.Series([8, None], dtype="category"),
+    pd.Series(["8", None]),
+    pl.Series([8, None]),
+    pl.Series(["8", None], dtype=pl.Categorical),
+    pa.array([None] * 9 + [8, None])[9:],
+    pa.chunked_array([["8"], [None]], pa.string()),
+    pa.DictionaryArray.from_arrays([0, 1], ["8", None]),
+]
+
+
+@pytest.mark.parametrize("heights", BAD_COLUMNS, ids=range(len(BAD_COLUMNS)))
+def test_a_bad_cell_makes_a_bad_row(heights):
+    table = TEXTURE | {"height": heights}
+    for calculation in (fp.as_descs, fp.analyze, fp.copyable_footprints):
+        with pytest.raises(fp.InvalidDescriptorError, match="row 1: height is") as caught:
+            calculation(table)
+        assert caught.value.indices.tolist() == [1]
+    assert fp.analyze(table, on_invalid="zero")["texel_bytes"].tolist() == [64 * 8 * 4, 0]
+    assert fp.validate(table).tolist() == [(1, fp.Rule.CELL_VALUE, True)]
+
+
+def test_a_float_that_may_be_rounded_is_a_bad_cell():
+    with pytest.raises(fp.InvalidDescriptorError, match="width"):
+        fp.buffer(np.array([2.0**53]))
+
+
+def test_an_unknown_name_gets_a_suggestion():
+    with pytest.raises(fp.InvalidDescriptorError, match=r"format: 'BC7'.*BC7_UNORM"):
+        fp.texture2d(8, 8, "BC7")
+
+
+def test_a_bad_cell_is_named_after_broadcasting():
+    with pytest.raises(fp.InvalidDescriptorError, match="row 3: width is -2") as caught:
+        fp.texture2d([[1], [-2]], [1, 2, 3], 28)
+    assert caught.value.indices.tolist() == [3, 4, 5]

@@ -1,0 +1,87 @@
+"""Our dtypes, enums and constants, asserted at compile time against Microsoft's d3d12.h."""
+
+import ast
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import d3dfootprint as fp
+from d3dfootprint import _core
+
+INCLUDE = Path("/usr/include")
+NOT_IN_SDK_606 = {
+    "DXGI_FORMAT_A4B4G4R4_UNORM",
+    "D3D12_RESOURCE_FLAG_USE_TIGHT_ALIGNMENT",
+    "D3D12_HEAP_FLAG_TOOLS_USE_MANUAL_WRITE_TRACKING",
+    "D3D12_HEAP_TYPE_GPU_UPLOAD",
+}
+TABLES = {
+    "DXGI_FORMAT_": _core.FORMATS,
+    "D3D12_RESOURCE_DIMENSION_": _core.DIMENSIONS,
+    "D3D12_TEXTURE_LAYOUT_": _core.LAYOUTS,
+    "D3D12_RESOURCE_FLAG_": _core.RESOURCE_FLAGS,
+    "D3D12_HEAP_FLAG_": _core.HEAP_FLAGS,
+    "D3D12_HEAP_TYPE_": _core.HEAP_TYPES,
+    "D3D_FEATURE_LEVEL_": _core.FEATURE_LEVELS,
+    "D3D12_": _core.CONSTANTS,
+}
+
+
+def sdk_member(name):
+    member = name.title().replace("_", "")
+    if name.startswith("mip_region"):
+        return member.replace("MipRegion", "SamplerFeedbackMipRegion.")
+    return member.replace("Sample", "SampleDesc.")
+
+
+def layout_claims(struct, dtype, members):
+    for name, member in members.items():
+        yield f"offsetof({struct}, {member}) == {dtype.fields[name][1]}"
+        yield f"sizeof({struct}{{}}.{member}) == {dtype[name].itemsize}"
+
+
+@pytest.mark.skipif(
+    not (INCLUDE / "directx/d3d12.h").exists() or not shutil.which("c++"),
+    reason="needs directx-headers-dev and a C++ compiler",
+)
+def test_against_d3d12_h():
+    claims = [
+        f"{prefix}{name} == {value}u"
+        for prefix, table in TABLES.items()
+        for name, value in table.items()
+        if prefix + name not in NOT_IN_SDK_606
+    ]
+    for struct in ("RESOURCE_DESC", "RESOURCE_DESC1"):
+        dtype = getattr(fp, struct)
+        claims.append(f"sizeof(D3D12_{struct}) == {dtype.itemsize}")
+        claims += layout_claims(f"D3D12_{struct}", dtype, {n: sdk_member(n) for n in dtype.names})
+    placed = {name: f"Footprint.{sdk_member(name)}" for name in fp.FOOTPRINT.names[1:6]}
+    placed["offset"] = "Offset"
+    claims += layout_claims("D3D12_PLACED_SUBRESOURCE_FOOTPRINT", fp.FOOTPRINT, placed)
+
+    source = "#include <cstddef>\n#include <wsl/winadapter.h>\n#include <directx/d3d12.h>\n"
+    source += "".join(f"static_assert({claim});\n" for claim in claims)
+    command = ["c++", "-std=c++17", "-fsyntax-only", f"-I{INCLUDE}/wsl/stubs", "-xc++", "-"]
+    compiled = subprocess.run(command, input=source, text=True, capture_output=True)
+    assert compiled.returncode == 0, compiled.stderr
+
+
+def test_the_enum_stubs_list_the_real_members():
+    stubs = ast.parse(Path(fp.enums.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
+    listed = {
+        node.name: {line.targets[0].id: line.value.value for line in node.body}
+        for node in stubs.body
+        if isinstance(node, ast.ClassDef)
+    }
+    enums = [
+        fp.Format,
+        fp.Dimension,
+        fp.Layout,
+        fp.ResourceFlags,
+        fp.HeapFlags,
+        fp.HeapType,
+        fp.Rule,
+    ]
+    assert listed == {enum.__name__: dict(enum.__members__) for enum in enums}

@@ -1,0 +1,82 @@
+"""Every target and every thread count gives the bytes that the plain rules give."""
+
+import concurrent.futures
+import multiprocessing
+import os
+import subprocess
+import sys
+import zlib
+
+import numpy as np
+import pytest
+
+import d3dfootprint as fp
+from samples import DEVICES, mixed_descs
+from workloads import WORKLOADS
+
+RAGGED = [fp.mip_chains, fp.copyable_footprints, fp.staging_layout, fp.tilings]
+
+
+def checksums(descs, **options):
+    arrays = {"validate": fp.validate(descs, **options)}
+    options["on_invalid"] = "zero"
+    arrays["analyze"] = fp.analyze(descs, **options)
+    for calculation in [*RAGGED, fp.allocation_info]:
+        parts = vars(calculation(descs, **options))
+        arrays |= {f"{calculation.__name__}.{name}": part for name, part in parts.items()}
+    return {name: zlib.crc32(np.asarray(array).tobytes()) for name, array in arrays.items()}
+
+
+@pytest.mark.parametrize("seed", range(len(DEVICES)))
+def test_targets_match_the_plain_rules(seed):
+    parts = [mixed_descs(400_000, seed), *(make(50_000, seed) for make in WORKLOADS.values())]
+    descs = fp.as_descs(parts)
+    with fp.use_target("reference"):
+        expected = checksums(descs, device=DEVICES[seed])
+    for name in fp.available_targets()[:-1]:
+        with fp.use_target(name):
+            assert checksums(descs, device=DEVICES[seed]) == expected, name
+
+
+def test_a_rows_answer_does_not_depend_on_its_neighbours(target):
+    descs = mixed_descs(1100)
+    whole = fp.analyze(descs, on_invalid="zero")
+    for count in [*range(70), 1023, 1024, 1025]:
+        assert (
+            fp.analyze(descs[7:][:count], on_invalid="zero").tolist() == whole[7:][:count].tolist()
+        )
+
+
+def test_thread_counts_agree():
+    descs = mixed_descs(150_001)
+    expected = checksums(descs, threads=1)
+    for threads in (2, 3, 1000, None):
+        assert checksums(descs, threads=threads) == expected
+
+
+def test_calls_from_several_python_threads():
+    inputs = [mixed_descs(40_000, seed) for seed in range(6)]
+    with concurrent.futures.ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(checksums, inputs)) == [checksums(descs) for descs in inputs]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_threads_work_after_fork():
+    descs = mixed_descs(80_000)
+    expected = checksums(descs, threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(checksums, [descs], {"threads": 2}).get(120) == expected
+
+
+def test_a_target_can_be_seen_and_forced():
+    before = fp.active_target()
+    with fp.use_target("baseline"):
+        assert fp.active_target() == "baseline"
+    assert fp.active_target() == before
+    with pytest.raises(ValueError, match="runs only"), fp.use_target("altivec"):
+        pass
+    program = "import d3dfootprint as fp; print(fp.active_target())"
+    environment = os.environ | {"D3DFOOTPRINT_TARGET": "reference"}
+    output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert output.strip() == "reference"
