@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "kernel/chains.hpp"
+
 namespace d3dfp {
 namespace {
 
@@ -63,9 +65,10 @@ size_t plan_mip_chains(const Batch& batch, Plan plan) {
 }
 
 void fill_mip_chains(const Batch& batch, const i64* starts, MipRow* rows) {
-  fill_blocks(batch, starts, [&](const Block& block) {
+  fill_blocks(batch, starts, [=, walks = batch.kernel->walks_chains](const Block block) {
     for (size_t at = 0; at < block.count; ++at) {
-      write_mip_rows(block.descs[at], rows_of(block.first_row + at, starts, rows));
+      const auto own = rows_of(block.first_row + at, starts, rows);
+      walks ? chains::write_mip_rows(block.descs[at], own) : write_mip_rows(block.descs[at], own);
     }
   });
 }
@@ -77,11 +80,15 @@ size_t plan_tilings(const Batch& batch, Plan plan) {
 }
 
 void fill_tilings(const Batch& batch, const i64* starts, TilingRow* rows) {
-  fill_blocks(batch, starts, [&](const Block& block) {
+  fill_blocks(batch, starts, [&batch, starts, rows](const Block block) {
+    const Device device = batch.device;
+    const bool walks = batch.kernel->walks_chains;
+    const TilingRow* block_end = rows + starts[block.first_row + block.count];
     for (size_t at = 0; at < block.count; ++at) {
       const auto own = rows_of(block.first_row + at, starts, rows);
       if (!own.empty()) {
-        write_tiling_rows(block.descs[at], batch.device, own);
+        walks ? chains::write_tiling_rows(block.descs[at], device, own, block_end)
+              : write_tiling_rows(block.descs[at], device, own);
       }
     }
   });
@@ -107,11 +114,15 @@ size_t plan_footprints(const Batch& batch, const Ranges& ranges, Plan plan) {
 
 void fill_footprints(const Batch& batch, const Ranges& ranges, const i64* starts,
                      FootprintRow* rows, i64* total_bytes) {
-  fill_blocks(batch, starts, [&](const Block& block) {
+  fill_blocks(batch, starts, [=, walks = batch.kernel->walks_chains](const Block block) {
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
-      total_bytes[row] = static_cast<i64>(write_footprint_rows(
-          block.descs[at], static_cast<u32>(ranges.first_subresource[row]),
-          static_cast<u64>(ranges.base_offset[row]), rows_of(row, starts, rows)));
+      const Desc& desc = block.descs[at];
+      const auto first = static_cast<u32>(ranges.first_subresource[row]);
+      const auto base = static_cast<u64>(ranges.base_offset[row]);
+      const auto own = rows_of(row, starts, rows);
+      total_bytes[row] =
+          static_cast<i64>(walks ? chains::write_footprint_rows(desc, first, base, own)
+                                 : write_footprint_rows(desc, first, base, own));
     }
   });
 }

@@ -50,9 +50,10 @@ py::dict rule_names() {
 
 void register_dtypes(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Summary, texel_bytes, copyable_bytes, allocation_bytes, min_allocation_bytes,
-                       tile_count, resolved_alignment, min_alignment, small_tile_count,
-                       subresource_count, tile_width, tile_height, tile_depth, resolved_mip_levels,
-                       standard_mips, packed_mips, valid, has_footprint, allocation_is_exact);
+                       tile_count, min_alignment, small_tile_count, subresource_count,
+                       resolved_mip_levels, standard_mips, packed_mips, allocation_is_exact,
+                       resolved_alignment, tile_width, tile_height, tile_depth, has_footprint,
+                       valid);
   PYBIND11_NUMPY_DTYPE(Finding, row, rule, is_error);
   PYBIND11_NUMPY_DTYPE(MipRow, width, height, depth, texel_bytes);
   PYBIND11_NUMPY_DTYPE(FootprintRow, offset, format, width, height, depth, row_pitch, num_rows,

@@ -2,7 +2,8 @@
 // once for each target, with D3DFP_TARGET set to its name.
 #include "kernel/kernel.hpp"
 
-#include "kernel/lanes.hpp"
+#include "kernel/lane_sums.hpp"
+#include "kernel/prefetch.hpp"
 
 // Everything is inlined into the entry points, so that this file defines no shared inline function
 // that the linker could pick for a processor without the target's instructions.
@@ -15,19 +16,8 @@
 namespace d3dfp {
 namespace {
 
-using FlatLanes = lanes::Lanes<dimension::texture2d, 32>;
+using FlatLanes = lanes::Lanes<dimension::texture2d, 64>;
 using VolumeLanes = lanes::Lanes<dimension::texture3d, 16>;
-
-struct RowList {
-  u16 rows[max_block_rows + 1];
-  size_t count = 0;
-
-  // Without a branch, as rows of different kinds come in any order.
-  D3DFP_INLINE void add_if(bool condition, size_t row) {
-    rows[count] = static_cast<u16>(row);
-    count += condition ? 1 : 0;
-  }
-};
 
 // Built from constants, so that the compiler reduces the plain rules to those of a buffer.
 D3DFP_INLINE constexpr Desc common_buffer(const Desc& desc) {
@@ -41,38 +31,57 @@ D3DFP_INLINE constexpr Desc common_buffer(const Desc& desc) {
   return buffer;
 }
 
-D3DFP_INLINE constexpr bool is_common_buffer(const Desc& desc) {
-  const Desc buffer = common_buffer(desc);
-  return desc.dimension == buffer.dimension && (desc.alignment & ~u64{default_alignment}) == 0 &&
-         desc.height == buffer.height && desc.depth_or_array_size == buffer.depth_or_array_size &&
-         desc.mip_levels == buffer.mip_levels && desc.format == buffer.format &&
-         desc.sample_count == buffer.sample_count && desc.sample_quality == buffer.sample_quality &&
-         desc.layout == buffer.layout && desc.flags == buffer.flags;
+D3DFP_INLINE bool is_common_buffer(const Desc& desc) {
+  constexpr lanes::Pattern common(common_buffer({}), [] {
+    Desc free_bits{};
+    free_bits.alignment = default_alignment;
+    free_bits.width = ~u64{0};
+    free_bits.flags = flag::unordered_access;
+    return free_bits;
+  }());
+  return common.matches(desc);
 }
 
+// The two jobs of a kernel. `many` writes a group of lanes and `one` a descriptor.
 struct Analysis {
-  const Device device;
-  Summary* out;
+  using Result = Summary;
+  static constexpr bool warns = false;
 
-  D3DFP_INLINE void one(size_t row, const Desc& desc) const { out[row] = summarize(desc, device); }
+  D3DFP_INLINE static void prefetch_while_loading(const Desc* /*desc*/, const Summary* out) {
+    prefetch(out, 0);
+  }
+  D3DFP_INLINE static bool is_valid(const Summary& summary) { return summary.valid; }
+  D3DFP_INLINE static Summary one(const Desc& desc, const Device& device) {
+    return summarize(desc, device);
+  }
 
   template <class Lanes, class RowOfLane>
-  D3DFP_INLINE void many(Lanes& group, size_t count, RowOfLane row_of) const {
-    group.measure(device);
+  D3DFP_INLINE static void many(const Lanes& group, size_t count, const Device& device,
+                                const Desc* descs, Summary* out, RowOfLane row_of) {
+    const lanes::Sums sums(group, device);
     for (size_t lane = 0; lane < count; ++lane) {
-      group.store(lane, out[row_of(lane)]);
+      const size_t row = row_of(lane);
+      prefetch(descs + row, Lanes::count);
+      sums.store(lane, descs[row].format, out[row]);
     }
   }
 };
 
 struct Outlining {
-  const Device device;
-  Outline* out;
+  using Result = Outline;
+  static constexpr bool warns = true;
 
-  D3DFP_INLINE void one(size_t row, const Desc& desc) const { out[row] = outline(desc, device); }
+  D3DFP_INLINE static void prefetch_while_loading(const Desc* desc, const Outline* /*out*/) {
+    prefetch(desc, FlatLanes::count);
+  }
+  D3DFP_INLINE static bool is_valid(Outline found) { return found.is(Outline::valid); }
+  D3DFP_INLINE static Outline one(const Desc& desc, const Device& device) {
+    return outline(desc, device);
+  }
 
   template <class Lanes, class RowOfLane>
-  D3DFP_INLINE void many(Lanes& group, size_t count, RowOfLane row_of) const {
+  D3DFP_INLINE static void many(const Lanes& group, size_t count, const Device& /*device*/,
+                                const Desc* /*descs*/, Outline* out, RowOfLane row_of) {
     Outline outlines[Lanes::count];
     group.make_outlines(outlines);
     for (size_t lane = 0; lane < count; ++lane) {
@@ -81,69 +90,67 @@ struct Outlining {
   }
 };
 
+using RowList = u16[max_block_rows + 1];
+
+// Without a branch, as rows of different kinds come in any order.
+D3DFP_INLINE void add_if(bool condition, size_t row, u16*& end) {
+  *end = static_cast<u16>(row);
+  end += condition ? 1 : 0;
+}
+
 // Every row goes through the 2D lanes, which is cheaper than sorting first. The few that they do
-// not take are then answered again.
+// not take are then answered again. Returns the number of invalid rows.
 template <class Job>
-D3DFP_INLINE void run(const Desc* descs, size_t count, const Job job) {
-  RowList others;
+D3DFP_FLATTEN size_t run(const Desc* descs, size_t count, const Device& given,
+                         typename Job::Result* out) {
+  const Device device = given;  // a copy, which no store can change
+  size_t valid = 0;
+  RowList others, volumes;
+  u16* others_end = others;
   FlatLanes flat;
   for (size_t first = 0; first < count; first += FlatLanes::count) {
     const size_t used = std::min(FlatLanes::count, count - first);
     for (size_t lane = 0; lane < used; ++lane) {
       const Desc& desc = descs[first + lane];
-      others.add_if(!FlatLanes::takes(desc), first + lane);
-      flat.load(lane, desc);
+      Job::prefetch_while_loading(&desc, out + first + lane);
+      const bool is_taken = FlatLanes::takes(desc);
+      add_if(!is_taken, first + lane, others_end);
+      flat.load(lane, desc, is_taken);
     }
     for (size_t lane = used; lane < FlatLanes::count; ++lane) {
-      flat.load(lane, Desc{});
+      flat.load(lane, descs[first], false);
     }
-    flat.validate(job.device);
-    job.many(flat, used, [first](size_t lane) { return first + lane; });
+    valid += flat.template validate<Job::warns>(device);
+    Job::many(flat, used, device, descs, out, [first](size_t lane) { return first + lane; });
   }
 
-  RowList volumes;
-  for (size_t at = 0; at < others.count; ++at) {
-    const size_t row = others.rows[at];
+  u16* volumes_end = volumes;
+  for (const size_t row : std::span(others, others_end)) {
     const Desc& desc = descs[row];
-    if (is_common_buffer(desc)) {
-      job.one(row, common_buffer(desc));
-    } else if (VolumeLanes::takes(desc)) {
-      volumes.add_if(true, row);
-    } else {
-      job.one(row, desc);
+    if (desc.is_volume() && VolumeLanes::takes(desc)) {
+      add_if(true, row, volumes_end);
+      continue;
     }
+    out[row] =
+        is_common_buffer(desc) ? Job::one(common_buffer(desc), device) : Job::one(desc, device);
+    valid += Job::is_valid(out[row]) ? 1 : 0;
   }
 
   VolumeLanes deep;
-  for (size_t first = 0; first < volumes.count; first += VolumeLanes::count) {
-    const size_t used = std::min(VolumeLanes::count, volumes.count - first);
-    const u16* rows = volumes.rows + first;
+  for (const u16* rows = volumes; rows < volumes_end; rows += VolumeLanes::count) {
+    const size_t used = std::min(VolumeLanes::count, static_cast<size_t>(volumes_end - rows));
     for (size_t lane = 0; lane < VolumeLanes::count; ++lane) {
-      deep.load(lane, descs[rows[lane < used ? lane : 0]]);
+      deep.load(lane, descs[rows[lane < used ? lane : 0]], lane < used);
     }
-    deep.validate(job.device);
-    job.many(deep, used, [rows](size_t lane) { return rows[lane]; });
-  }
-}
-
-D3DFP_FLATTEN size_t analyze_block(const Desc* descs, size_t count, const Device& device,
-                                   Summary* out) {
-  run(descs, count, Analysis{device, out});
-  size_t valid = 0;
-  for (size_t row = 0; row < count; ++row) {
-    valid += out[row].valid ? 1 : 0;
+    valid += deep.template validate<Job::warns>(device);
+    Job::many(deep, used, device, descs, out, [rows](size_t lane) { return rows[lane]; });
   }
   return count - valid;
-}
-
-D3DFP_FLATTEN void outline_block(const Desc* descs, size_t count, const Device& device,
-                                 Outline* out) {
-  run(descs, count, Outlining{device, out});
 }
 
 }  // namespace
 
 extern const Kernel D3DFP_KERNEL;
-const Kernel D3DFP_KERNEL{D3DFP_TARGET, analyze_block, outline_block};
+const Kernel D3DFP_KERNEL{D3DFP_TARGET, run<Analysis>, run<Outlining>, true};
 
 }  // namespace d3dfp

@@ -11,9 +11,10 @@ inline constexpr size_t max_block_rows = 1024;
 
 struct Kernel {
   const char* name;
-  // Returns the number of invalid rows.
+  // Each returns the number of invalid rows.
   size_t (*analyze)(const Desc* descs, size_t count, const Device& device, Summary* out);
-  void (*outline)(const Desc* descs, size_t count, const Device& device, Outline* out);
+  size_t (*outline)(const Desc* descs, size_t count, const Device& device, Outline* out);
+  bool walks_chains;  // ragged rows come from chains.hpp, not from the plain rules
 };
 
 // The kernels that this processor can run, fastest first. The last is "reference", which applies

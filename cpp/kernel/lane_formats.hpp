@@ -1,7 +1,7 @@
 // The formats as the lanes need them, worked out at compile time by the plain rules.
 #pragma once
 
-#include "rules/alignment.hpp"
+#include "rules/summary.hpp"
 
 namespace d3dfp::lanes {
 
@@ -10,61 +10,65 @@ constexpr i16 mask_of(u32 power_of_two) {
   return static_cast<i16>(-static_cast<i32>(power_of_two));
 }
 
-// Sixteen bytes, so that one vector move gathers them. All sizes are masks, in texels.
+// Each is eight bytes, so that one move gathers it. Sizes are masks, in texels.
 struct LaneFormat {
-  u16 traits;
-  i16 element;          // 4 for BC, and otherwise 1
-  i16 log2_texel_bits;  // 0 where the lanes do not take the format
-  i16 pitch;            // the width of 256 bytes
+  i16 traits;  // the low 12 of the format's, under log2 of its bits a texel; 0 if not for the lanes
+  i16 pitch;   // the width of 256 bytes
   i16 tile_width;
   i16 tile_height;
-  i16 small_width;
-  i16 small_height;
 };
 
-struct LaneFormatDepths {
+// In 2D these follow from the 64KB tile.
+struct VolumeShapes {
   i16 tile_depth;
+  i16 small_width;
+  i16 small_height;
   i16 small_depth;
 };
 
-constexpr Desc texture_of(u32 dimension, size_t format) {
-  Desc desc{};
-  desc.dimension = dimension;
-  desc.format = static_cast<u32>(format);
-  desc.sample_count = 1;
-  return desc;
-}
+inline constexpr int log2_bits_shift = 12;
 
-// The lanes take the formats that can be tiled: one plane, and a power of two of bits.
-template <u32 Dimension>
-inline constexpr auto lane_formats = [] {
-  std::array<LaneFormat, formats.size()> table{};
-  for (size_t index = 0; index < table.size(); ++index) {
-    const Format& format = formats[index];
-    const TileShape tile = tile_shape(texture_of(Dimension, index));
-    const TileShape small = small_tile_shape(texture_of(Dimension, index));
-    if (tile.exists()) {
-      const u32 side = format.unit_width;
-      table[index] = {static_cast<u16>(format.traits),
-                      mask_of(side),
-                      static_cast<i16>(std::countr_zero(format.bits / (side * side))),
-                      mask_of(row_pitch_alignment * 8 / format.bits * side),
-                      mask_of(tile.width),
-                      mask_of(tile.height),
-                      mask_of(small.width),
-                      mask_of(small.height)};
+// The end of a Summary, from `resolved_alignment` on.
+using SummaryEnd = std::array<std::byte, sizeof(Summary) - offsetof(Summary, resolved_alignment)>;
+
+// Indexed by a format's low byte. The lanes take the formats that can be tiled, as those have one
+// plane and a power of two of bits.
+struct LaneTables {
+  LaneFormat formats[256]{};
+  VolumeShapes volume_shapes[256]{};
+  SummaryEnd summary_ends[256]{};
+
+  explicit constexpr LaneTables(u32 dimension) {
+    for (const Format& format : trait::format_rows) {
+      const Desc desc = plain_texture(dimension, format.value);
+      if (const TileShape tile = tile_shape(desc); tile.exists()) {
+        add(format, tile, small_tile_shape(desc));
+      }
     }
   }
-  return table;
-}();
 
-inline constexpr auto lane_format_depths = [] {
-  std::array<LaneFormatDepths, formats.size()> table{};
-  for (size_t index = 0; index < table.size(); ++index) {
-    const Desc volume = texture_of(dimension::texture3d, index);
-    table[index] = {mask_of(tile_shape(volume).depth), mask_of(small_tile_shape(volume).depth)};
+ private:
+  constexpr void add(const Format& format, TileShape tile, TileShape small) {
+    const u32 side = format.unit_width;
+    const auto log2_bits = static_cast<u32>(std::countr_zero(format.bits / (side * side)));
+    formats[format.value] = {static_cast<i16>((format.traits % (1U << log2_bits_shift)) |
+                                              (log2_bits << log2_bits_shift)),
+                             mask_of(row_pitch_alignment * 8 / format.bits * side),
+                             mask_of(tile.width), mask_of(tile.height)};
+    volume_shapes[format.value] = {mask_of(tile.depth), mask_of(small.width), mask_of(small.height),
+                                   mask_of(small.depth)};
+    Summary summary{};
+    summary.resolved_alignment = default_alignment;
+    summary.tile_width = static_cast<i32>(tile.width);
+    summary.tile_height = static_cast<i32>(tile.height);
+    summary.tile_depth = static_cast<i16>(tile.depth);
+    summary.has_footprint = summary.valid = true;
+    const auto bytes = std::bit_cast<std::array<std::byte, sizeof(Summary)>>(summary);
+    std::copy(bytes.end() - sizeof(SummaryEnd), bytes.end(), summary_ends[format.value].begin());
   }
-  return table;
-}();
+};
+
+template <u32 Dimension>
+inline constexpr LaneTables lane_tables(Dimension);
 
 }  // namespace d3dfp::lanes

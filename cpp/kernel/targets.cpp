@@ -21,13 +21,14 @@ size_t analyze_one_by_one(const Desc* descs, size_t count, const Device& device,
   return invalid;
 }
 
-void outline_one_by_one(const Desc* descs, size_t count, const Device& device, Outline* out) {
-  for (size_t row = 0; row < count; ++row) {
-    out[row] = outline(descs[row], device);
-  }
+size_t outline_one_by_one(const Desc* descs, size_t count, const Device& device, Outline* out) {
+  std::transform(descs, descs + count, out,
+                 [&](const Desc& desc) { return outline(desc, device); });
+  return static_cast<size_t>(
+      std::count_if(out, out + count, [](Outline found) { return !found.is(Outline::valid); }));
 }
 
-constexpr Kernel reference_kernel{"reference", analyze_one_by_one, outline_one_by_one};
+constexpr Kernel reference_kernel{"reference", analyze_one_by_one, outline_one_by_one, false};
 
 #ifdef D3DFP_HAS_AVX2
 // The AVX2 build also uses BMI1 and BMI2, as MSVC's /arch:AVX2 does.

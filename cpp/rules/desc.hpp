@@ -44,6 +44,15 @@ struct Desc {
 };
 static_assert(sizeof(Desc) == 64);
 
+// A single-sample texture of no size, which is enough to have a tile shape.
+constexpr Desc plain_texture(u32 dimension, u32 format) {
+  Desc desc{};
+  desc.dimension = dimension;
+  desc.format = format;
+  desc.sample_count = 1;
+  return desc;
+}
+
 // D3D12_RESOURCE_DESC ends after `flags`, and is padded to this size.
 inline constexpr size_t desc0_bytes = 56;
 

@@ -5,27 +5,29 @@
 
 namespace d3dfp {
 
-// `Word` is 64 bits for any descriptor and 16 in the lanes, which leave most fields at their
-// defaults so that the compiler drops the rules that cannot apply.
+// `Word` is u64 for any descriptor. The lanes have a narrower one, and leave the other fields
+// constant, so that the compiler drops the rules that cannot apply.
 template <class Word>
 struct Facts {
-  Word dimension = 0;
+  using Truth = decltype(Word(0) == Word(0));
+
+  u32 dimension = 0;
   u64 alignment = 0;
   Word width = 0;
   Word height = 0;
   Word depth_or_array_size = 0;
   Word mip_levels = 0;
-  Word sample_count = 1;
-  Word sample_quality = 0;
-  Word layout = layout::unknown;
+  u32 sample_count = 1;
+  u32 sample_quality = 0;
+  u32 layout = layout::unknown;
   Word flags = 0;
-  Word region_width = 0;
-  Word region_height = 0;
-  Word region_depth = 0;
+  u64 region_width = 0;
+  u64 region_height = 0;
+  u64 region_depth = 0;
 
   bool has_format = true;
   Word format_traits = 0;
-  Word format_bits = 0;
+  u32 format_bits = 0;
   Word unit_width = 1;
   Word unit_height = 1;
 
@@ -35,11 +37,11 @@ struct Facts {
   u64 max_tight_alignment = 0;
   bool has_packed_mips = false;
 
-  [[nodiscard]] constexpr bool has(u32 any_flag) const {
-    return (flags & static_cast<Word>(any_flag)) != 0;
+  [[nodiscard]] D3DFP_INLINE constexpr Truth has(u32 any_flag) const {
+    return (flags & any_flag) != 0;
   }
-  [[nodiscard]] constexpr bool format_has(u32 any_trait) const {
-    return (format_traits & static_cast<Word>(any_trait)) != 0;
+  [[nodiscard]] D3DFP_INLINE constexpr Truth format_has(u32 any_trait) const {
+    return (format_traits & any_trait) != 0;
   }
 };
 

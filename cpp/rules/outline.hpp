@@ -20,7 +20,7 @@ inline constexpr u64 max_tiled_buffer_bytes = u64{0xFFFFFFFF} * tile_bytes;
 
 // All zeros for an invalid descriptor.
 constexpr Outline outline(const Desc& desc, const Device& device) {
-  const Verdict verdict = judge(facts_of(desc, device), device);
+  const auto verdict = judge(facts_of(desc, device), device);
   if (verdict.has_error) {
     return {};
   }

@@ -20,6 +20,8 @@ inline constexpr size_t rule_number_limit = 128;
 
 template <class Word>
 struct RuleTable {
+  using Truth = typename Facts<Word>::Truth;
+
   const Facts<Word>& r;
   const Device& device;
   const Placement& placement;
@@ -31,22 +33,22 @@ struct RuleTable {
   const bool is_2d = r.dimension == dimension::texture2d;
   const bool is_3d = r.dimension == dimension::texture3d;
   const bool texture = is_1d | is_2d | is_3d;
-  const bool formatted = texture & r.format_has(trait::any_texture);
-  const bool rt = r.has(flag::render_target);
-  const bool ds = r.has(flag::depth_stencil);
-  const bool uav = r.has(flag::unordered_access);
-  const bool simultaneous = r.has(flag::simultaneous_access);
-  const bool cross_adapter = r.has(flag::cross_adapter);
-  const bool tight = r.has(flag::tight_alignment) & !cross_adapter;
+  const Truth formatted = texture & r.format_has(trait::any_texture);
+  const Truth rt = r.has(flag::render_target);
+  const Truth ds = r.has(flag::depth_stencil);
+  const Truth uav = r.has(flag::unordered_access);
+  const Truth simultaneous = r.has(flag::simultaneous_access);
+  const Truth cross_adapter = r.has(flag::cross_adapter);
+  const Truth tight = r.has(flag::tight_alignment) & !cross_adapter;
   const bool msaa = texture & (r.sample_count > 1);
   const bool sampled = msaa | (texture & (r.sample_quality != 0));
   const bool row_major = texture & (r.layout == layout::row_major);
   const bool undefined_swizzle = texture & (r.layout == layout::undefined_swizzle);
   const bool standard_swizzle = texture & (r.layout == layout::standard_swizzle);
   const bool swizzled = undefined_swizzle | standard_swizzle;
-  const bool asks_4kb = texture & !tight & (r.alignment == small_alignment);
-  const bool packed_array = is_2d & (r.depth_or_array_size > 1) & r.has_packed_mips;
-  const bool feedback = texture & r.format_has(trait::feedback);
+  const Truth asks_4kb = texture & !tight & (r.alignment == small_alignment);
+  const Truth packed_array = is_2d & (r.depth_or_array_size > 1) & r.has_packed_mips;
+  const Truth feedback = texture & r.format_has(trait::feedback);
 
   // Calls rule(number, id, level, is_broken, message). A rule with several causes has a row each.
   template <class Visitor>
@@ -114,7 +116,7 @@ struct RuleTable {
 
   template <class Visitor>
   D3DFP_INLINE constexpr void size_rules(Visitor& rule) const {
-    const auto max_side = static_cast<Word>(is_3d ? max_volume_side : device.max_side());
+    const Word max_side = is_3d ? max_volume_side : device.max_side();
     rule(18, "texture1d-height", error, is_1d & (r.height != 1),
          "height is {height}, but a TEXTURE1D's must be 1; use 1, or TEXTURE2D");
     rule(19, "width-limit", error, texture & (r.width > max_side),
@@ -133,10 +135,10 @@ struct RuleTable {
 
   template <class Visitor>
   D3DFP_INLINE constexpr void format_rules(Visitor& rule) const {
-    const bool has_dimension = (is_1d & r.format_has(trait::texture1d)) | (is_2d & r.format_has(trait::texture2d)) |
+    const Truth has_dimension = (is_1d & r.format_has(trait::texture1d)) | (is_2d & r.format_has(trait::texture2d)) |
                                (is_3d & r.format_has(trait::texture3d));
-    const bool off_unit = static_cast<Word>((r.width & (r.unit_width - 1)) | (r.height & (r.unit_height - 1))) != 0;
-    const bool bc = r.format_has(trait::bc);
+    const Truth off_unit = ((r.width & (r.unit_width - 1)) | (r.height & (r.unit_height - 1))) != 0;
+    const Truth bc = r.format_has(trait::bc);
     rule(25, "texture-format", error, texture & !formatted,
          "format is {format}, which no texture can have; use a DXGI format such as R8G8B8A8_UNORM");
     rule(26, "format-feature-level", error, formatted & r.format_has(trait::needs_11_0) & (device.feature_level < feature_level::v11_0),
@@ -178,8 +180,8 @@ struct RuleTable {
 
   template <class Visitor>
   D3DFP_INLINE constexpr void flag_rules(Visitor& rule) const {
-    const bool deny = r.has(flag::deny_shader_resource);
-    const bool reference_only = r.has(flag::decode_reference_only | flag::encode_reference_only);
+    const Truth deny = r.has(flag::deny_shader_resource);
+    const Truth reference_only = r.has(flag::decode_reference_only | flag::encode_reference_only);
     rule(41, "depth-stencil-render-target", error, ds & rt,
          "flags has ALLOW_DEPTH_STENCIL, which excludes ALLOW_RENDER_TARGET; clear one");
     rule(42, "depth-stencil-uav", error, ds & uav,
@@ -194,15 +196,15 @@ struct RuleTable {
     rule(46, "deny-shader-resource", error, deny & !ds & !reference_only,
          "flags has DENY_SHADER_RESOURCE, which needs ALLOW_DEPTH_STENCIL or a video reference-only flag; clear it");
     // Inferred from D3D12TranslationLayer.
-    rule(47, "video-reference-only", warning, reference_only & (!is_2d | !deny | rt | ds | uav),
+    rule(47, "video-reference-only", warning, reference_only & (rt | ds | uav | !deny | !is_2d),
          "flags is {flags} on a {dimension}, but a reference-only flag belongs on a TEXTURE2D with DENY_SHADER_RESOURCE and no render target, depth-stencil or UAV");
   }
 
   template <class Visitor>
   D3DFP_INLINE constexpr void alignment_rules(Visitor& rule) const {
-    const bool loose = texture & !tight;
+    const Truth loose = texture & !tight;
     const bool zero_or_64kb = (r.alignment == 0) | (r.alignment == default_alignment);
-    const bool asks_4mb = loose & (r.alignment == msaa_alignment);
+    const Truth asks_4mb = loose & (r.alignment == msaa_alignment);
     const bool small_msaa = (r.small_tile_count != 0) & (r.small_tile_count <= max_small_msaa_tiles);
     const bool in_tight_range = is_power_of_two(r.alignment) & (r.alignment >= tight_min_alignment) &
                                 (r.alignment <= r.max_tight_alignment);
@@ -284,7 +286,7 @@ struct RuleTable {
          "the mip region is {region}, but each side must be at least 4");
     rule(79, "feedback-region-power-of-two", error, feedback & !(is_power_of_two(r.region_width) & is_power_of_two(r.region_height)),
          "the mip region is {region}, but each side must be a power of two");
-    rule(80, "feedback-region-max", error, feedback & ((r.region_width > r.width / 2) | (r.region_height > r.height / 2)),
+    rule(80, "feedback-region-max", error, feedback & ((r.region_width * 2 > r.width) | (r.region_height * 2 > r.height)),
          "the mip region is {region}, but each side must be at most half that of the {size} texture");
     rule(81, "feedback-region-depth", error, feedback & (r.region_depth > 1),
          "mip_region_depth is {region_depth}, but must be 0 or 1");
@@ -295,7 +297,7 @@ struct RuleTable {
   template <class Visitor>
   D3DFP_INLINE constexpr void adapter_rules(Visitor& rule) const {
     const bool required_samples = (r.sample_count == 4) | ((r.sample_count == 8) & (r.format_bits < 128));
-    const bool optional_format = r.format_has(trait::optional) | (feedback & (device.feature_level < feature_level::v12_2));
+    const Truth optional_format = r.format_has(trait::optional) | (feedback & (device.feature_level < feature_level::v12_2));
     rule(83, "adapter-dependent", warning, formatted & optional_format,
          "format is {format}, which not every adapter has; ask CheckFeatureSupport");
     rule(83, "adapter-dependent", warning, formatted & rt & r.format_has(trait::optional_render_target),
@@ -303,7 +305,7 @@ struct RuleTable {
     rule(83, "adapter-dependent", warning, formatted & uav & r.format_has(trait::optional_uav),
          "not every adapter has a typed UAV of {format}; ask CheckFeatureSupport");
     rule(83, "adapter-dependent", warning,
-         msaa & r.format_has(trait::msaa) & (r.sample_count <= max_sample_count) & (!required_samples | r.format_has(trait::optional_msaa)),
+         msaa & r.format_has(trait::msaa) & (r.sample_count <= max_sample_count) & (r.format_has(trait::optional_msaa) | !required_samples),
          "sample_count is {samples}, which not every adapter has for {format}; ask CheckFeatureSupport");
     rule(83, "adapter-dependent", warning, texture & (r.sample_quality != 0),
          "sample_quality is {quality}, but only 0 is on every adapter; ask CheckFeatureSupport");

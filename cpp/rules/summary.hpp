@@ -7,25 +7,26 @@
 
 namespace d3dfp {
 
+// The lanes write the last 32 bytes as two blocks, the second of which depends on the format alone.
 struct Summary {
   i64 texel_bytes;
   i64 copyable_bytes;
   i64 allocation_bytes;
   i64 min_allocation_bytes;
   i64 tile_count;
-  i32 resolved_alignment;
   i32 min_alignment;
   i32 small_tile_count;
   i32 subresource_count;
-  i32 tile_width;
-  i32 tile_height;
-  i16 tile_depth;
   u8 resolved_mip_levels;
   u8 standard_mips;
   u8 packed_mips;
-  bool valid;
-  bool has_footprint;
   bool allocation_is_exact;
+  i32 resolved_alignment;
+  i32 tile_width;
+  i32 tile_height;
+  i16 tile_depth;
+  bool has_footprint;
+  bool valid;
 };
 static_assert(sizeof(Summary) == 72);
 
@@ -44,19 +45,19 @@ constexpr Summary summarize(const Desc& desc, const Device& device) {
       .allocation_bytes = static_cast<i64>(align_up(heap_bytes, alignment)),
       .min_allocation_bytes = static_cast<i64>(align_up(heap_bytes, smallest_alignment)),
       .tile_count = static_cast<i64>(tiles.tiles_per_slice * desc.array_size()),
-      .resolved_alignment = static_cast<i32>(alignment),
       .min_alignment = static_cast<i32>(smallest_alignment),
       .small_tile_count = static_cast<i32>(small_tile_count(desc)),
       .subresource_count = static_cast<i32>(subresource_count(desc)),
-      .tile_width = static_cast<i32>(tiles.shape.width),
-      .tile_height = static_cast<i32>(tiles.shape.height),
-      .tile_depth = static_cast<i16>(tiles.shape.depth),
       .resolved_mip_levels = static_cast<u8>(resolved_mip_levels(desc)),
       .standard_mips = static_cast<u8>(tiles.standard_mips),
       .packed_mips = static_cast<u8>(tiles.packed_mips),
-      .valid = true,
-      .has_footprint = has_footprint(desc),
       .allocation_is_exact = allocation_is_exact(desc),
+      .resolved_alignment = static_cast<i32>(alignment),
+      .tile_width = static_cast<i32>(tiles.shape.width),
+      .tile_height = static_cast<i32>(tiles.shape.height),
+      .tile_depth = static_cast<i16>(tiles.shape.depth),
+      .has_footprint = has_footprint(desc),
+      .valid = true,
   };
 }
 

@@ -6,20 +6,21 @@
 namespace d3dfp {
 
 // Whether any rule is broken, without a branch.
+template <class Truth>
 struct Verdict {
-  bool has_error = false;
-  bool has_warning = false;
+  Truth has_error = false;
+  Truth has_warning = false;
 
   D3DFP_INLINE constexpr void operator()(u16 /*number*/, const char* /*id*/, Level level,
-                                         bool is_broken, const char* /*message*/) {
-    has_error |= is_broken & (level == Level::error);
-    has_warning |= is_broken & (level == Level::warning);
+                                         Truth is_broken, const char* /*message*/) {
+    Truth& seen = level == Level::error ? has_error : has_warning;
+    seen = seen | is_broken;
   }
 };
 
 template <class Word>
-D3DFP_INLINE constexpr Verdict judge(const Facts<Word>& facts, const Device& device) {
-  Verdict verdict;
+D3DFP_INLINE constexpr auto judge(const Facts<Word>& facts, const Device& device) {
+  Verdict<typename Facts<Word>::Truth> verdict;
   const Placement anywhere;
   RuleTable<Word>{facts, device, anywhere}.visit(verdict);
   return verdict;

@@ -1,0 +1,136 @@
+"""The Direct3D 12 calculations, beside vkd3d and beside plain memory traffic."""
+
+import functools
+import tracemalloc
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+import pyarrow as pa
+
+import d3dfootprint as fp
+import vkd3d
+from timing import Ratio, best_seconds
+from workloads import WORKLOADS
+
+Descs = npt.NDArray[np.void]
+
+
+def _fill_fresh(result: fp.Ragged) -> Any:
+    size_bytes = sum(array.nbytes for array in vars(result).values())
+    return lambda: np.full(size_bytes, 1, np.uint8)
+
+
+def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer) -> Iterator[Ratio]:
+    out = np.zeros(len(descs), fp.SUMMARY)
+    source = descs.view(np.uint8)
+    target = source.copy()
+    seconds = best_seconds(
+        {
+            "analyze": lambda: fp.analyze(descs, out, threads=1),
+            "analyze 2": lambda: fp.analyze(descs, out, threads=2),
+            "totals": peer.totals,
+            "copy": lambda: np.copyto(target, source),
+            "footprints": lambda: fp.copyable_footprints(descs, threads=1),
+            "footprints 2": lambda: fp.copyable_footprints(descs, threads=2),
+            "full": peer.footprints,
+        }
+    )
+    ns = {key: value * 1e9 / len(descs) for key, value in seconds.items()}
+    yield Ratio("`analyze` / vkd3d's totals", name, ns["analyze"], ns["totals"], 10)
+    yield Ratio("`copyable_footprints` / vkd3d's rows", name, ns["footprints"], ns["full"], 3.5)
+    yield Ratio("`analyze` / copying its input", name, ns["analyze"], ns["copy"])
+    yield Ratio("`analyze`, two threads / one", name, ns["analyze 2"], ns["analyze"], 1.7)
+    yield Ratio(
+        "`copyable_footprints`, two threads / one", name, ns["footprints 2"], ns["footprints"], 1.4
+    )
+
+
+def against_filling(name: str, descs: Descs) -> Iterator[Ratio]:
+    for calculation in (fp.mip_chains, fp.tilings):
+        ours = functools.partial(calculation, descs, threads=1, on_invalid="zero")
+        seconds = best_seconds({"ours": ours, "fill": _fill_fresh(ours())})
+        ours_ns, fill_ns = (value * 1e9 / len(descs) for value in seconds.values())
+        what = f"`{calculation.__name__}` / filling its result"
+        yield Ratio(what, name, ours_ns, fill_ns, most_cost=2)
+
+
+def _half_invalid(descs: Descs) -> Descs:
+    faults = {"mip_levels": 16, "width": 0, "format": 150, "sample_count": 0, "flags": 3}
+    broken = descs.copy()
+    choices = np.random.default_rng(3).integers(0, 2 * len(faults), len(descs))
+    for choice, (field, value) in enumerate(faults.items()):
+        broken[field][choices == choice] = value
+    return broken
+
+
+def other_inputs(name: str, descs: Descs) -> Iterator[Ratio]:
+    fields = fp.RESOURCE_DESC.names or ()
+    columns = {field: descs[field].astype(np.int64) for field in fields}
+    formats = pd.Categorical(fp.Format.names(descs["format"]))
+    inputs = {
+        "native": descs,
+        "int64 columns": columns,
+        "Arrow": pa.table(columns),
+        "other field order": descs[list(fields[::-1])].astype(
+            [(field, descs.dtype[field]) for field in fields[::-1]]
+        ),
+        "half invalid": _half_invalid(descs),
+        "categorical formats": columns | {"format": formats},
+        "dictionary formats": pa.table(columns | {"format": pa.array(formats)}),
+    }
+    out = np.zeros(len(descs), fp.SUMMARY)
+    analyze = functools.partial(fp.analyze, out=out, threads=1, on_invalid="zero")
+    seconds = best_seconds({key: functools.partial(analyze, each) for key, each in inputs.items()})
+    ns = {key: value * 1e9 / len(descs) for key, value in seconds.items()}
+    for key in ("int64 columns", "Arrow", "other field order", "half invalid"):
+        yield Ratio(f"`analyze`, {key} / native", name, ns[key], ns["native"], most_cost=2)
+    for key, plain in (("categorical formats", "int64 columns"), ("dictionary formats", "Arrow")):
+        yield Ratio(f"`analyze`, {key} / integers", name, ns[key], ns[plain], most_cost=1.5)
+
+
+def one_descriptor(name: str, descs: Descs) -> Iterator[Ratio]:
+    calls, number, one = 20_000, np.ones(1), descs[:1]
+
+    def ours() -> None:
+        for _ in range(calls):
+            fp.analyze(one)
+
+    def add() -> None:
+        for _ in range(calls):
+            np.add(number, number)
+
+    ours_ns, add_ns = (s * 1e9 / calls for s in best_seconds({"a": ours, "b": add}).values())
+    yield Ratio("`analyze` of one / `np.add` of one", name, ours_ns, add_ns, most_cost=10)
+
+
+def measure(rows: int) -> Iterator[Ratio]:
+    library = vkd3d.open_library()
+    for name, make in WORKLOADS.items():
+        descs = make(rows)
+        yield from against_the_peer(name, descs, vkd3d.Peer(library, descs))
+        yield from against_filling(name, descs)
+        yield from other_inputs(name, descs)
+        yield from one_descriptor(name, descs)
+
+
+def measure_scale(_: int) -> Iterator[Ratio]:
+    """Needs 14 GB of memory."""
+    million = 10**6
+    descs, out = np.empty(100 * million, fp.RESOURCE_DESC1), np.empty(100 * million, fp.SUMMARY)
+    for name, make in WORKLOADS.items():
+        descs.view(np.uint8).reshape(10, -1)[:] = make(10 * million).view(np.uint8)
+        tracemalloc.start()
+        seconds = best_seconds(
+            {
+                "large": lambda: fp.analyze(descs, out, threads=1),
+                "small": lambda: fp.analyze(descs[:million], out[:million], threads=1),
+            },
+            rounds=3,
+        )
+        extra_bytes = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        what = f"`analyze`, 100 million rows / 1 million ({extra_bytes // 1024} KiB allocated)"
+        yield Ratio(what, name, seconds["large"] * 10, seconds["small"] * 1000, most_cost=1.2)
