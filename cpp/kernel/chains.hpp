@@ -82,27 +82,34 @@ D3DFP_INLINE void write_mip_rows(const Desc& desc, std::span<MipRow> rows) {
   }
 }
 
-// Returns the bytes of one slice with its last mip padded to 512.
+struct SliceSize {
+  u64 bytes;
+  u64 stride_bytes;  // with the last mip padded as the others are
+};
+
 template <bool IsVolume>
-D3DFP_INLINE u64 walk_footprints(const Desc& desc, const Format& format, u64 base_offset,
-                                 std::span<FootprintRow> rows) {
+D3DFP_INLINE SliceSize walk_footprints(const Desc& desc, const Format& format, u64 base_offset,
+                                       std::span<FootprintRow> rows) {
   Walker<IsVolume> mip(desc, format);
   const u32 format_value = desc.format;
   u64 offset = base_offset;
-  u32 slice_mip_plane = 0;
+  u32 slice_mip_plane = 0, row_size = 0, pitch = 0;
+  u64 padded_bytes = 0;
   for (FootprintRow& row : rows) {
-    const u32 row_size = mip.row_size();
-    const auto pitch = static_cast<u32>(align_up(row_size, row_pitch_alignment));
+    row_size = mip.row_size();
+    pitch = static_cast<u32>(align_up(row_size, row_pitch_alignment));
     row.offset = static_cast<i64>(offset);
     store_pair(&row.format, format_value, mip.padded_width());
     store_pair(&row.height, mip.padded_height(), mip.depth);
     store_pair(&row.row_pitch, pitch, mip.num_rows());
     store_pair(&row.row_size, row_size, slice_mip_plane);
-    offset += align_up(u64{pitch} * mip.total_rows(), subresource_alignment);
+    padded_bytes = u64{pitch} * mip.total_rows();
+    offset += align_up(padded_bytes, subresource_alignment);
     slice_mip_plane += 1U << 16U;
     mip.step();
   }
-  return offset - base_offset;
+  const u64 stride_bytes = offset - base_offset;
+  return {stride_bytes - (padded_bytes % subresource_alignment) - (pitch - row_size), stride_bytes};
 }
 
 D3DFP_INLINE u64 write_footprint_rows(const Desc& desc, u32 first_subresource, u64 base_offset,
@@ -112,13 +119,16 @@ D3DFP_INLINE u64 write_footprint_rows(const Desc& desc, u32 first_subresource, u
     return d3dfp::write_footprint_rows(desc, first_subresource, base_offset, rows);
   }
   const auto slice = rows.first(std::min<size_t>(resolved_mip_levels(desc), rows.size()));
-  const u64 slice_bytes = desc.is_volume()
-                              ? walk_footprints<true>(desc, format, base_offset, slice)
-                              : walk_footprints<false>(desc, format, base_offset, slice);
+  const SliceSize size = desc.is_volume()
+                             ? walk_footprints<true>(desc, format, base_offset, slice)
+                             : walk_footprints<false>(desc, format, base_offset, slice);
+  if (slice.size() == rows.size()) {
+    return size.bytes;
+  }
   for (size_t at = slice.size(); at < rows.size(); ++at) {
     const FootprintRow& earlier = rows[at - slice.size()];
     rows[at] = earlier;
-    rows[at].offset = earlier.offset + static_cast<i64>(slice_bytes);
+    rows[at].offset = earlier.offset + static_cast<i64>(size.stride_bytes);
     rows[at].array_slice = static_cast<u16>(earlier.array_slice + 1);
   }
   const FootprintRow& last = rows.back();
@@ -154,7 +164,8 @@ D3DFP_INLINE void write_tiling_rows(const Desc& desc, const Device& device,
   }
   // A fixed count costs less than the mispredicted end of an exact one.
   std::fill_n(rows.data(), max_mip_levels, TilingRow{0, 0, 0, packed_tile});
-  const TileShifts shift = tile_shifts[desc.is_volume() ? 1 : 0][format_index(desc.format)];
+  const TileShifts& shift_of = tile_shifts[desc.is_volume() ? 1 : 0][format_index(desc.format)];
+  const Extent shift{shift_of.width, shift_of.height, shift_of.depth};
   const auto mips = static_cast<u32>(std::min<size_t>(resolved_mip_levels(desc), rows.size()));
   auto width = static_cast<u32>(desc.width);
   u32 height = desc.height, depth = desc.depth();

@@ -16,7 +16,7 @@
 namespace d3dfp {
 namespace {
 
-using FlatLanes = lanes::Lanes<dimension::texture2d, 64>;
+using FlatLanes = lanes::Lanes<dimension::texture2d, 128>;
 using VolumeLanes = lanes::Lanes<dimension::texture3d, 16>;
 
 // Built from constants, so that the compiler reduces the plain rules to those of a buffer.
@@ -90,6 +90,9 @@ struct Outlining {
   }
 };
 
+// Fewer rows than this take less time one by one than a whole group of lanes does.
+constexpr size_t min_lane_rows = 16;
+
 using RowList = u16[max_block_rows + 1];
 
 // Without a branch, as rows of different kinds come in any order.
@@ -107,8 +110,12 @@ D3DFP_FLATTEN size_t run(const Desc* descs, size_t count, const Device& given,
   size_t valid = 0;
   RowList others, volumes;
   u16* others_end = others;
+  const size_t lane_rows = count < min_lane_rows ? 0 : count;
+  for (size_t row = lane_rows; row < count; ++row) {
+    add_if(true, row, others_end);
+  }
   FlatLanes flat;
-  for (size_t first = 0; first < count; first += FlatLanes::count) {
+  for (size_t first = 0; first < lane_rows; first += FlatLanes::count) {
     const size_t used = std::min(FlatLanes::count, count - first);
     for (size_t lane = 0; lane < used; ++lane) {
       const Desc& desc = descs[first + lane];

@@ -102,6 +102,11 @@ class Sums {
     return is_volume ? in_.volume_shapes[i].tile_depth : i16{-1};
   }
 
+  [[nodiscard]] D3DFP_INLINE i16 sector_width(size_t i) const {
+    static_assert(row_pitch_alignment / sector_width_bytes == 4);
+    return narrow(in_.pitch[i] >> 2);
+  }
+
   // A side fills a tile for as many mips as it has bits above the tile's. Tier 1 asks for whole
   // tiles, which is the same test on the side's lowest set bit. Returns the largest count.
   D3DFP_INLINE i16 count_standard_mips(bool tier_1) {
@@ -113,10 +118,10 @@ class Sums {
     };
     i16 most = 0;
     for (size_t i = 0; i < count; ++i) {  // vectorised
-      i32 least = std::min(ratio(in_.width[i], in_.tile_width[i]),
-                           ratio(in_.height[i], in_.tile_height[i]));
+      i32 least =
+          min32(ratio(in_.width[i], in_.tile_width[i]), ratio(in_.height[i], in_.tile_height[i]));
       if constexpr (is_volume) {
-        least = std::min(least, ratio(in_.depth(i), tile_depth(i)));
+        least = min32(least, ratio(in_.depth(i), tile_depth(i)));
       }
       standard_mips_[i] = max16(min16(narrow((least >> 23) + 1), in_.mips[i]), 0);
       most = max16(most, standard_mips_[i]);
@@ -140,7 +145,7 @@ class Sums {
                              narrow(element * i32{sector_rows}));
       texels_[i] = top.padded(element, element);
       pitch_texels_[i] = top.padded(in_.pitch[i], element) + top.odd_pitch(in_.pitch[i], element);
-      sector_texels_[i] = top.padded(narrow(in_.pitch[i] >> 2), band);
+      sector_texels_[i] = top.padded(sector_width(i), band);
       tile_texels_[i] = tile_padded(i, top, 0);
       const VolumeShapes& volume = in_.volume_shapes[i];
       small_texels_[i] =
@@ -159,40 +164,52 @@ class Sums {
                       narrow(tile_depth(i) | packed));
   }
 
+  template <class Sum>
+  struct Subtotals {
+    Sum texels = 0, pitch_texels = 0, sector_texels = 0;
+    u32 tile_texels = 0;
+    u16 odd_pitches = 0;
+  };
+
+  // Unrolled by recursion, so that the loop over lanes is the innermost.
+  template <int Level, int Last, bool MayBeStandard, class Sum>
+  D3DFP_INLINE void add_from(size_t i, const Mip sides, Subtotals<Sum>& sums) const {
+    const i16 element = in_.element[i], pitch = in_.pitch[i];
+    const Mip mip = sides.only_if(in_.mips[i] > Level);
+    sums.texels += mip.template padded<Sum>(element, element);
+    sums.pitch_texels += mip.template padded<Sum>(pitch, element);
+    sums.odd_pitches += mip.odd_pitch(pitch, element);
+    sums.sector_texels +=
+        mip.template padded<Sum>(sector_width(i), narrow(element * i32{sector_rows}));
+    sums.tile_texels += MayBeStandard ? tile_padded(i, mip, Level) : 0;
+    if constexpr (Level < Last) {
+      add_from<Level + 1, Last, MayBeStandard>(i, sides.next(), sums);
+    }
+  }
+
   template <int First, int Last, bool MayBeStandard>
   D3DFP_INLINE void add_mips() {
-    // From mip 8 of a 2D texture no side is above 64, and the sums fit 16 bits.
-    using Sum = std::conditional_t<(First >= 8 && !is_volume), u16, u32>;
     for (size_t i = 0; i < count; ++i) {  // vectorised
-      const i16 element = in_.element[i], pitch = in_.pitch[i];
-      Sum texels = 0, pitch_texels = 0, sector_texels = 0;
-      u32 tile_texels = 0;
-      u16 odd_pitches = 0;
-      Mip sides = mip_at(i, First);
-      const auto add = [&](int level) {
-        const Mip mip = sides.only_if(in_.mips[i] > level);
-        texels += mip.template padded<Sum>(element, element);
-        pitch_texels += mip.template padded<Sum>(pitch, element);
-        odd_pitches += mip.odd_pitch(pitch, element);
-        sector_texels +=
-            mip.template padded<Sum>(narrow(pitch >> 2), narrow(element * i32{sector_rows}));
-        tile_texels += MayBeStandard ? tile_padded(i, mip, level) : 0;
-        sides = sides.next();
-      };
-      [&]<int... Steps>(std::integer_sequence<int, Steps...>) {
-        (add(First + Steps), ...);
-      }(std::make_integer_sequence<int, Last - First + 1>());
-      texels_[i] += texels;
-      pitch_texels_[i] += pitch_texels + odd_pitches;
-      sector_texels_[i] += sector_texels;
-      tile_texels_[i] += MayBeStandard ? tile_texels : texels;
+      // From mip 8 of a 2D texture no side is above 64, and the sums fit 16 bits.
+      Subtotals<std::conditional_t<(First >= 8 && !is_volume), u16, u32>> sums;
+      add_from<First, Last, MayBeStandard>(i, mip_at(i, First), sums);
+      texels_[i] += sums.texels;
+      pitch_texels_[i] += sums.pitch_texels + sums.odd_pitches;
+      sector_texels_[i] += sums.sector_texels;
+      tile_texels_[i] += MayBeStandard ? sums.tile_texels : sums.texels;
     }
   }
 
   // The last subresource is not padded: neither its last row to the pitch, nor itself to 512.
   D3DFP_INLINE void measure_last_padding() {
     for (size_t i = 0; i < count; ++i) {  // vectorised
-      const Mip last = mip_at(i, (in_.mips[i] - 1) & 15);
+      // Scaled up so that it stays a 32-bit shift: AVX2 cannot shift 16-bit lanes by different
+      // counts.
+      const auto side = [shift = 15 + in_.mips[i]](i16 top) {
+        return negated(max16(narrow((top << 16) >> shift), 1));
+      };
+      const Mip last{side(in_.width[i]), side(in_.height[i]),
+                     is_volume ? side(in_.depth(i)) : i16{-1}};
       const i16 spare_width = narrow((last.width & in_.element[i]) - (last.width & in_.pitch[i]));
       last_padding_[i] = static_cast<u16>(last.odd_pitch(in_.pitch[i], in_.element[i]) -
                                           (spare_width * in_.element[i]));

@@ -17,6 +17,7 @@ inline constexpr u32 lane_flags = flag::render_target | flag::depth_stencil |
 
 // Not std::min and std::max, whose references keep some compilers from vectorising.
 D3DFP_INLINE constexpr i16 min16(i16 a, i16 b) { return a < b ? a : b; }
+D3DFP_INLINE constexpr i32 min32(i32 a, i32 b) { return a < b ? a : b; }
 D3DFP_INLINE constexpr i16 max16(i16 a, i16 b) { return a > b ? a : b; }
 D3DFP_INLINE constexpr i16 mask_if(bool condition) { return condition ? i16{-1} : i16{0}; }
 
@@ -55,7 +56,7 @@ struct Lanes {
     static_assert(std::endian::native == std::endian::little);
     u64 sizes = 0;
     std::memcpy(&sizes, reinterpret_cast<const std::byte*>(&desc) + offsetof(Desc, height), 8);
-    sizes = is_taken ? sizes | (desc.width << 16U) : 0;
+    sizes = (sizes | (desc.width << 16U)) & (0 - u64{is_taken});
     const LaneFormat format = tables.formats[desc.format & 0xFF];
     std::memcpy(&loaded_sizes[lane], &sizes, 8);
     std::memcpy(&loaded_formats[lane], &format, 8);
