@@ -62,14 +62,20 @@ else()
 endif()
 set(D3DFOOTPRINT_CORE_OBJECTS ${core_objects} PARENT_SCOPE)
 
+set(file_sources files/containers.cpp files/dds.cpp files/ktx2.cpp files/texture_file.cpp)
+list(TRANSFORM file_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+set(D3DFOOTPRINT_FILE_SOURCES ${file_sources} PARENT_SCOPE)
+
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
     binding/calculations.cpp
     binding/columns.cpp
+    binding/files.cpp
     binding/module.cpp
     binding/tables.cpp
+    ${file_sources}
     ${core_objects})
   d3dfootprint_configure(_core)
   target_link_libraries(_core PRIVATE Threads::Threads)

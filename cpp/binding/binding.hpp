@@ -15,6 +15,7 @@ namespace py = pybind11;
 void register_tables(py::module_& module);
 void register_columns(py::module_& module);
 void register_calculations(py::module_& module);
+void register_files(py::module_& module);
 
 py::dict to_dict(std::span<const Named> names);
 

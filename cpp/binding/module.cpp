@@ -6,4 +6,5 @@ PYBIND11_MODULE(_core, module) {
   register_tables(module);
   register_columns(module);
   register_calculations(module);
+  register_files(module);
 }

@@ -7,6 +7,7 @@ from .device import Device
 from .dtypes import FINDING, FOOTPRINT, MIP, RESOURCE_DESC, RESOURCE_DESC1, SUMMARY, TILING
 from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
 from .errors import InvalidDescriptorError
+from .files import Catalog, Problem, load
 from .ragged import Footprints, Ragged, StagingLayout
 from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
 from .targets import active_target, available_targets, use_target
@@ -27,6 +28,7 @@ __all__ = [
     "SUMMARY",
     "TILING",
     "AllocationInfo",
+    "Catalog",
     "Device",
     "Dimension",
     "Footprints",
@@ -35,6 +37,7 @@ __all__ = [
     "HeapType",
     "InvalidDescriptorError",
     "Layout",
+    "Problem",
     "Ragged",
     "ResourceFlags",
     "Rule",
@@ -50,6 +53,7 @@ __all__ = [
     "explain",
     "explain_alignment",
     "format_info",
+    "load",
     "mip_chains",
     "staging_layout",
     "texture1d",

@@ -94,6 +94,12 @@ class Batch:
     def cell_problems(self, row: int) -> list[str]:
         return self.rows.problems(row) if isinstance(self.rows, Columns) else []
 
+    def copy(self) -> tuple[Records, npt.NDArray[np.bool_]]:
+        """Every row as RESOURCE_DESC1, and whether all its cells fit."""
+        descs, fits = np.empty(self.shape, RESOURCE_DESC1), np.empty(self.shape, np.bool_)
+        _core.copy_descs(self.call, descs, fits)
+        return descs, fits
+
     def desc(self, row: int) -> Records:
         """One row that has no bad cell, as RESOURCE_DESC1."""
         rows = self.rows

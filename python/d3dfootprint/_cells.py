@@ -94,7 +94,7 @@ def _whole_number(cell: Any) -> int | None:
     # From 2^53 a float may already be some other number, rounded.
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
         return int(cell)
-    return parse_integer(str(cell)) if isinstance(cell, decimal.Decimal) else None
+    return parse_integer(f"{cell.normalize():f}") if isinstance(cell, decimal.Decimal) else None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -205,7 +205,10 @@ def _from_arrow_chunk(field: Field, array: Any) -> Chunk:
     if pa.types.is_string_view(array.type):
         array = array.cast(pa.large_string())
     if pa.types.is_string(array.type) or pa.types.is_large_string(array.type):
-        array = array.dictionary_encode()
+        try:
+            array = array.cast(pa.int64())
+        except pa.ArrowInvalid:
+            array = array.dictionary_encode()
     dictionary = None
     if pa.types.is_dictionary(array.type):
         array, dictionary = array.indices, field.dictionary(array.dictionary.to_pylist())

@@ -45,6 +45,17 @@ for _name in ("height", "depth_or_array_size", "mip_levels", "sample_count"):
     _DEFAULTS[_name] = 1
 
 
+class AmbiguousRowsError(ValueError):
+    """The table's columns leave some rows open to two readings."""
+
+    def __init__(self, reason: str, rows: npt.NDArray[np.intp]) -> None:
+        super().__init__(reason, rows)
+        self.reason, self.rows = reason, rows
+
+    def __str__(self) -> str:
+        return f"row {self.rows[0]} ({len(self.rows)} in all): {self.reason}"
+
+
 def field_of(column_name: object) -> str | None:
     """The key of FIELDS that a column's name means, if any."""
     return _FIELD_BY_NAME.get(simplify(column_name))
@@ -76,10 +87,8 @@ def _refuse_disagreement(
 ) -> None:
     rows = np.flatnonzero(values != others)
     if len(rows):
-        raise ValueError(
-            f"columns {name!r} and {other_name!r} are the same field, but disagree in "
-            f"row {rows[0]} ({len(rows)} in all); keep one of them"
-        )
+        reason = f"columns {name!r} and {other_name!r} are one field, but disagree; keep one"
+        raise AmbiguousRowsError(reason, rows)
 
 
 def _require_fields(cells: dict[str, Cells], column_names: list[Any]) -> None:
@@ -106,9 +115,10 @@ def _merge_depth_and_array_size(cells: dict[str, Cells]) -> None:
     if depth is not None and "dimension" not in cells:
         deep = np.flatnonzero(depth.numbers() > 1)
         if len(deep):
-            raise ValueError(
-                f"depth is {depth.given(int(deep[0]))} in row {deep[0]}, but with no dimension it "
-                "could be a volume's or an array's; add a dimension column, or name it array_size"
+            raise AmbiguousRowsError(
+                "depth is above 1, but with no dimension it could be a volume's or an array's; "
+                "add a dimension column, or name it array_size",
+                deep,
             )
     merged = depth or array_size
     if depth is not None and array_size is not None:

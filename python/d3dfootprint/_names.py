@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import decimal
 import difflib
 import enum
 import functools
+import re
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -65,15 +67,24 @@ def _numbers_by_name(names: type[Named]) -> dict[str, int]:
     return {name.upper(): int(member) for name, member in names.__members__.items()}
 
 
+_DECIMAL = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?(e[+-]?\d{1,2})?")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
+
+
 def parse_integer(text: str) -> int | None:
-    """A decimal or hexadecimal number, or None. A spreadsheet's `1024.0` counts."""
-    whole, _, fraction = text.strip().lower().partition(".")
-    if fraction.strip("0") or "_" in whole or len(whole) > 40:
+    """A whole number in decimal or hexadecimal, or None.
+
+    A spreadsheet's `1024.0` and `1.024E+03` count. `1.02E+03` has lost a digit, and `2.000` is two
+    thousand in much of the world, so those do not.
+    """
+    text = text.strip().lower()
+    if re.fullmatch(r"0x[0-9a-f]{1,32}", text):
+        return int(text, 16)
+    if not _DECIMAL.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
-    try:
-        return int(whole, 16 if whole.startswith("0x") else 10)
-    except ValueError:
-        return None
+    number = decimal.Decimal(text)
+    has_every_digit = int(number.as_tuple().exponent) <= 0
+    return int(number) if has_every_digit and number == int(number) else None
 
 
 def number_of(names: type[Named], text: str) -> int:

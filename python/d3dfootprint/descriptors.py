@@ -30,9 +30,9 @@ def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
     if is_native(table) and table.dtype == RESOURCE_DESC1:
         return np.asarray(table)
     batch = Batch(table, None, None)
-    descs, valid = np.empty(batch.shape, RESOURCE_DESC1), np.empty(batch.shape, np.bool_)
-    if _core.copy_descs(batch.call, descs, valid) and raises:
-        raise bad_rows_error(valid, batch.cell_problems)
+    descs, fits = batch.copy()
+    if raises and not fits.all():
+        raise bad_rows_error(fits, batch.cell_problems)
     return descs
 
 

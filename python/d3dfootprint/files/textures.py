@@ -1,0 +1,104 @@
+"""Finding DDS and KTX2 files, and reading their headers through the core."""
+
+import collections
+import os
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from .. import _core
+from ..dtypes import RESOURCE_DESC1, Records
+from .arrow_columns import text_array
+from .catalog import Part, Problem, ReadOptions
+
+_FILES_PER_PART = 8192
+
+
+def is_texture_name(name: str) -> bool:
+    return name.lower().endswith((".dds", ".ktx2"))
+
+
+def read_headers(paths: list[str], options: ReadOptions) -> tuple[Records, Records, dict[int, str]]:
+    """The descriptors, what else the headers say, and the cause for each index that has neither."""
+    descs, details = np.zeros(len(paths), RESOURCE_DESC1), np.zeros(len(paths), _core.FILE_ROW)
+    encoded = list(map(os.fsencode, paths))
+    causes = _core.read_textures(encoded, options.transcode_target, options.threads, descs, details)
+    return descs, details, causes
+
+
+def read_folder(folder: str, prefix: str, options: ReadOptions) -> Iterator[Part]:
+    yield _read([], [], options)  # the columns, before the long work
+    files, problems = _walk(folder, prefix, options)
+    yield _read([], problems, options)
+    yield from _read_in_parts(files, options)
+
+
+def read_files(files: list[tuple[str, str]], options: ReadOptions) -> Iterator[Part]:
+    """`files` holds a name and a path for each."""
+    kept = [(name, path) for name, path in files if not options.excludes(name)]
+    yield _read([], [_not_a_file(name) for name, path in kept if not os.path.isfile(path)], options)
+    yield from _read_in_parts([file for file in kept if os.path.isfile(file[1])], options)
+
+
+def _not_a_file(name: str) -> Problem:
+    return Problem(name, "this is a broken link, a pipe or a device, not a file")
+
+
+def _walk(
+    root: str, prefix: str, options: ReadOptions
+) -> tuple[list[tuple[str, str]], list[Problem]]:
+    """Visits each folder once, so loops end. Links come last, so real names win."""
+    files: list[tuple[str, str]] = []
+    problems: list[Problem] = []
+    visited = set()
+    pending = collections.deque([(prefix, root)])
+    while pending:
+        start, folder = pending.popleft()
+        try:
+            if (real_path := os.path.realpath(folder)) in visited:
+                continue
+            visited.add(real_path)
+            with os.scandir(folder) as scan:
+                entries = list(scan)
+        except OSError as error:
+            problems.append(Problem(start or root, f"the folder cannot be read: {error.strerror}"))
+            continue
+        links = []
+        for entry in entries:
+            name, is_link = start + entry.name, entry.is_symlink()
+            if options.excludes(name):
+                continue
+            if is_link and os.path.isdir(entry):
+                links.append((f"{name}/", entry.path))
+            elif entry.is_dir(follow_symlinks=False):
+                pending.appendleft((f"{name}/", entry.path))
+            elif is_texture_name(name):
+                if os.path.isfile(entry) if is_link else entry.is_file():
+                    files.append((name, entry.path))
+                else:
+                    problems.append(_not_a_file(name))
+        pending.extend(sorted(links))
+    return sorted(files), sorted(problems, key=lambda problem: problem.name)
+
+
+def _read_in_parts(files: list[tuple[str, str]], options: ReadOptions) -> Iterator[Part]:
+    for first in range(0, len(files), _FILES_PER_PART):
+        yield _read(files[first : first + _FILES_PER_PART], [], options)
+
+
+def _read(files: list[tuple[str, str]], problems: list[Problem], options: ReadOptions) -> Part:
+    descs, details, causes = read_headers([path for _, path in files], options)
+    is_read = np.ones(len(files), np.bool_)
+    is_read[list(causes)] = False
+    details, names = details[is_read], text_array([name for name, _ in files])
+    columns = {
+        "container": text_array(["DDS", "KTX2"]).take(details["is_ktx2"].astype(np.int8)),
+        "is_cube": pa.array(details["is_cube"]),
+        "pixels": text_array(list(_core.PIXELS)).take(details["pixels"]),
+        "file_bytes": pa.array(details["file_bytes"]),
+    }
+    unreadable = [Problem(names[index].as_py(), cause) for index, cause in causes.items()]
+    return Part(
+        names.filter(is_read), descs[is_read], columns, problems + unreadable, [], bool(files)
+    )

@@ -1,0 +1,174 @@
+"""Each table format, in the spellings that people and tools save."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import d3dfootprint as fp
+from d3dfootprint.files import delimited, tables
+from samples import mixed_descs
+
+CLEAN = """\
+name,width,height,format,mips,team
+décor/café,1024,512,BC7_UNORM,0,007
+ui/icon,64,64,R8G8B8A8_UNORM,1,ui
+"""
+NAMES = ["décor/café", "ui/icon"]
+DESCS = fp.texture2d([1024, 64], [512, 64], [98, 28], mip_levels=[0, 1])
+RECORDS = [
+    dict(name=NAMES[0], width=1024, height=512, format="BC7_UNORM", mips=0, team="007"),
+    dict(name=NAMES[1], width=64, height=64, format=28, mips=1, team="ui"),
+]
+FRAME = pd.DataFrame(RECORDS).astype({"format": str})
+QUOTED = "".join('"' + line.replace(",", '","') + '"\r\n' for line in CLEAN.splitlines())
+
+SPELLINGS = {
+    "clean.csv": CLEAN,
+    "capitals.CSV": CLEAN.replace("width", " WIDTH ").replace("mips", "Mip Levels"),
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "excel.csv": ("sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n")).encode("cp1252"),
+    "unicode text.txt": CLEAN.replace(",", "\t").encode("utf-16"),
+    "powershell.csv": ("#TYPE System.Object\r\n" + QUOTED).encode("utf-16"),
+    "old mac.csv": CLEAN.replace("\n", "\r"),
+    "title.csv": "Textures, by format,,,,\n,,,,,\n\n" + CLEAN,
+    "blank rows.csv": CLEAN.replace("\nui", "\n\n  \n,,,,,\n,,\nui") + "\n\n",
+    "spaces.csv": CLEAN.replace(",", " , "),
+    "trailing separator.csv": CLEAN.replace("\n", ",\n"),
+    "points.tsv": CLEAN.replace(",", "\t").replace("1024", "1024.0").replace("512", "5.12E+02"),
+    "records.json": json.dumps(RECORDS),
+    "powershell.json": json.dumps(RECORDS, indent=4, ensure_ascii=False).encode("utf-16"),
+    "wrapped.json": json.dumps({"version": 3, "textures": RECORDS}).encode("utf-8-sig"),
+    "by name.json": json.dumps({each["name"]: each for each in RECORDS}),
+    "columns.json": json.dumps(FRAME.to_dict("list")),
+    "pandas.json": FRAME.to_json(),
+    "lines.jsonl": "\r\n\r\n".join(map(json.dumps, RECORDS)),
+    "lines.json": "\n".join(map(json.dumps, RECORDS)),
+    "frame.parquet": FRAME.to_parquet(),
+    "categories.parquet": FRAME.astype("category").to_parquet(),
+}
+
+
+def load_table(tmp_path, name, content, **options):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return fp.load(tmp_path / name, **options)
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_every_spelling_gives_the_clean_result(name, tmp_path):
+    catalog = load_table(tmp_path, name, SPELLINGS[name])
+    assert (catalog.problems, catalog.names.tolist()) == ([], NAMES)
+    np.testing.assert_array_equal(catalog.descs, DESCS)
+    assert {key: cells.tolist() for key, cells in catalog.columns.items()} == {
+        "team": ["007", "ui"]
+    }
+
+
+def test_arrays_and_dumps(tmp_path):
+    descs = mixed_descs(1000)
+    np.save(tmp_path / "descs.npy", descs)
+    descs.tofile(tmp_path / "descs.bin")
+    for catalog in (
+        fp.load(tmp_path / "descs.npy"),
+        fp.load(tmp_path / "descs.bin", record="desc1"),
+    ):
+        np.testing.assert_array_equal(catalog.descs, descs)
+        assert (catalog.names[-1], catalog.problems, catalog.notes) == ("row 1000", [], [])
+    assert "--record" in fp.load(tmp_path / "descs.bin").problems[0].message
+    assert "56" in fp.load(tmp_path / "descs.bin", record="RESOURCE_DESC").problems[0].message
+
+
+def test_a_pickle_is_never_loaded(tmp_path):
+    np.save(tmp_path / "objects.npy", np.array([(1,)], [("width", object)]), allow_pickle=True)
+    assert "Python objects" in fp.load(tmp_path / "objects.npy").problems[0].message
+
+
+@pytest.mark.parametrize("block_bytes", [256, 1 << 20])
+def test_a_bad_cell_names_its_row_and_column(block_bytes, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", block_bytes)
+    good = "ok,8,8,28,1,x\n"
+    text = "Title\n" + CLEAN.replace("width", "Width") + "\nshort,8\n" + good * 50
+    text += "odd,8.5,8,BC9,1,x\n" + good + "long,8,8,28,1,x,y\n"
+    catalog = load_table(tmp_path, "t.csv", text)
+    short, odd, long = sorted(
+        catalog.problems, key=lambda p: int(p.message.split("row ")[1][:2].strip(":"))
+    )
+    assert len(catalog) == 53
+    assert (short.message[:21], long.message[:22]) == (
+        "row 6: it has 2 cells",
+        "row 59: it has 7 cells",
+    )
+    assert odd.name == "odd"
+    assert "row 57, column 'Width': width is '8.5'" in odd.message
+    assert "column 'format'" in odd.message
+
+
+def test_ambiguous_rows_are_problems_and_the_rest_load(tmp_path):
+    text = "width,height,depth,format,mips\n8,8,1,28,1\n8,8,4,28,1\n"
+    catalog = load_table(tmp_path, "t.csv", text)
+    assert (catalog.names.tolist(), catalog.problems[0].name) == (["row 1"], "row 2")
+    assert "no dimension" in catalog.problems[0].message
+
+
+def test_a_bad_json_line_stops_nothing(tmp_path):
+    lines = [json.dumps(RECORDS[0]), "{broken", "[1]", json.dumps(RECORDS[1] | {"width": True})]
+    catalog = load_table(tmp_path, "t.jsonl", "\n".join(lines))
+    assert catalog.names.tolist() == NAMES[:1]
+    for number, problem in enumerate(catalog.problems, 2):
+        assert f"row {number}" in problem.message
+    assert len(catalog.problems) == 3
+
+
+def test_too_many_bad_rows_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_LISTED_PROBLEMS", 3)
+    catalog = load_table(tmp_path, "t.csv", CLEAN + "x,-1,8,28,1,y\n" * 10)
+    assert [problem.count for problem in catalog.problems] == [1, 1, 1, 7]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.csv", "", "empty"),
+        ("t.csv", "\n\n", "empty"),
+        ("t.csv", "name,width,height,format\na,8,8,28\n", "no column for mip_levels"),
+        ("t.csv", "a,b\n1,2\n", "the columns are a, b"),
+        ("t.parquet", "version https://git-lfs.github.com/spec/v1", "Git LFS"),
+        ("t.parquet", SPELLINGS["frame.parquet"][:-9], "Parquet"),
+        ("t.json", '[{"width": 8},]', "not JSON"),
+        ("t.json", "[" * 100_000, "recursion"),
+        ("t.json", '{"a": [{}], "b": [{}]}', "several lists"),
+        ("t.xlsx", "PK", "extension"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_an_unreadable_table_is_one_problem(name, content, cause, tmp_path):
+    catalog = load_table(tmp_path, name, content)
+    (problem,) = catalog.problems
+    assert (len(catalog), problem.name) == (0, name)
+    assert cause in problem.message
+
+
+def test_a_table_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "MAX_BYTES", 50)
+    assert "the limit for .csv is 50" in load_table(tmp_path, "t.csv", CLEAN).problems[0].message
+
+
+def test_columns_can_be_mapped_and_set(tmp_path):
+    text = "Asset;SizeX;height;format;Pixel Format\nrock;16;8;dds;BC1_UNORM\n"
+    columns = {"name": "asset", "width": "SizeX", "format": "Pixel Format"}
+    catalog = load_table(tmp_path, "t.csv", text, columns=columns, values={"mips": 2, "height": 99})
+    assert (catalog.names, catalog.descs) == (["rock"], [fp.texture2d(16, 8, 71, mip_levels=2)])
+    assert catalog.columns == {"input_format": ["dds"]}
+    assert len(catalog.notes) == 1
+    assert "dimension TEXTURE2D" in catalog.notes[0]
+    assert "'Nope'" in fp.load(tmp_path / "t.csv", columns={"width": "Nope"}).problems[0].message
+
+
+def test_the_columns_of_several_files_line_up(tmp_path):
+    load_table(tmp_path, "a.csv", "width,height,format,mips,cost\n8,8,28,1,5\n")
+    load_table(tmp_path, "b.csv", CLEAN)
+    catalog = fp.load(tmp_path / "a.csv", tmp_path / "b.csv")
+    assert catalog.names.tolist() == ["a.csv row 1", *NAMES]
+    assert catalog.columns["cost"].tolist() == [5, None, None]
+    assert catalog.columns["team"].tolist() == [None, "007", "ui"]

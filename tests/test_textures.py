@@ -1,0 +1,160 @@
+"""DDS and KTX2 headers, and folders of them."""
+
+import os
+import struct
+
+import pytest
+
+import d3dfootprint as fp
+from outside import SHARED, needs_shared, shared_rows
+from texture_files import dx10_dds, ktx2, legacy_dds, patched
+
+F = fp.Format
+FIELDS = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format"]
+SMALL = dx10_dds(8, 8, "BC1_UNORM")
+
+
+def load_bytes(tmp_path, data, **options):
+    (tmp_path / "texture.dds").write_bytes(data)
+    return fp.load(tmp_path, **options)
+
+
+@needs_shared
+def test_real_files():
+    catalog, rows = fp.load(SHARED / "textures/files"), shared_rows("textures/expected.csv")
+    index_of = {name: index for index, name in enumerate(catalog.names)}
+    refused = {problem.name for problem in catalog.problems}
+    assert len(rows) == len(index_of) + len(refused) == 297
+    for row in rows:
+        name = row["path"].removeprefix("files/")
+        notes = dict(note.partition("=")[::2] for note in row["note"].split("; "))
+        expected = [row[field] for field in [*FIELDS, "is_cube"]]
+        if "permissive" in notes:
+            expected = notes["permissive"].split("/")
+        elif row["status"] == "no_dxgi_format" or "load_error" in notes:
+            assert name in refused
+            continue
+        elif row["status"] == "rejected":
+            continue
+        index = index_of[name]
+        dimension, *sizes, format = catalog.descs[FIELDS][index].item()
+        found = [fp.Dimension(dimension).name, *map(str, sizes), F(format).name]
+        pixels = catalog.columns["pixels"][index]
+        if row["status"] == "needs_transcode":
+            assert (pixels, found[-1].removesuffix("_SRGB")) == ("transcoded", "BC7_UNORM"), name
+            found[-1] = ""
+        elif row["converted"]:
+            assert (pixels == "converted") == (row["converted"] == "1"), name
+        assert [*found, str(int(catalog.columns["is_cube"][index]))] == expected, name
+
+
+XBOX = legacy_dds(8, 8, b"XBOX", struct.pack("<9I", 71, 3, 0, 1, 0, 14, 256, 256, 1) + bytes(256))
+READABLE = {
+    "legacy": (legacy_dds(8, 4, b"DXT5", bytes(80), 4), (3, 8, 4, 1, 4, F.BC3_UNORM)),
+    "mip count 0": (legacy_dds(4, 4, b"ATI2", bytes(16), 0), (3, 4, 4, 1, 1, F.BC5_UNORM)),
+    "mip count past the chain": (legacy_dds(4, 4, b"DXT1", bytes(24), 99), (3, 4, 4, 1, 3, 71)),
+    "cube": (legacy_dds(4, 4, b"DXT1", bytes(48), caps2=0xFE00), (3, 4, 4, 6, 1, 71)),
+    "volume": (legacy_dds(4, 4, b"DXT1", bytes(24), depth=3), (4, 4, 4, 3, 1, 71)),
+    "GIMP's 24 bits": (legacy_dds(2, 1, (0x40, 24, 0xFF, 0xFF00, 0xFF0000, 0), bytes(6)), (3, 2, 1, 1, 1, 28)),
+    "NVTT's luminance": (legacy_dds(2, 1, (0x20040, 8, 0xFF, 0, 0, 0), bytes(2)), (3, 2, 1, 1, 1, 61)),
+    "palette": (legacy_dds(2, 1, (0x20, 8, 0, 0, 0, 0), bytes(1026)), (3, 2, 1, 1, 1, 28)),
+    "NVTT's sRGB": (
+        patched(legacy_dds(4, 4, b"DXT1", bytes(8), signature=b"NVTT"), 80, 0x40000004),
+        (3, 4, 4, 1, 1, F.BC1_UNORM_SRGB),
+    ),
+    "DX10 with format size 0": (patched(SMALL, 76, 0), (3, 8, 8, 1, 1, 71)),
+    "cube array": (dx10_dds(4, 4, 71, array_size=6, cube=True), (3, 4, 4, 36, 1, 71)),
+    "cube array counting faces": (dx10_dds(4, 4, 71, 1, 12, cube=True, payload=bytes(99)), (3, 4, 4, 12, 1, 71)),
+    "invalid but readable": (dx10_dds(20000, 1, 61, 20, payload=bytes(40100)), (3, 20000, 1, 1, 20, 61)),
+    "NV12": (dx10_dds(4, 2, "NV12", payload=bytes(12)), (3, 4, 2, 1, 1, F.NV12)),
+    "Xbox": (XBOX, (3, 8, 8, 1, 1, 71)),
+    "KTX2 1D": (ktx2(9, 2, 0, [bytes(2), bytes(1)]), (2, 2, 1, 1, 2, 61)),
+    "KTX2 of depth 1": (ktx2(9, 2, 2, [bytes(4)], depth=1), (4, 2, 2, 1, 1, 61)),
+    "KTX2 cubes": (ktx2(9, 1, 1, [bytes(12)], layers=2, faces=6, scheme=2), (3, 1, 1, 12, 1, 61)),
+    "Basis": (ktx2(0, 4, 4, [bytes(3)], model=163, srgb=True), (3, 4, 4, 1, 1, F.BC7_UNORM_SRGB)),
+    "Basis HDR": (ktx2(0, 4, 4, [bytes(3)], model=168), (3, 4, 4, 1, 1, F.BC6H_UF16)),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", READABLE)
+def test_readable(kind, tmp_path):
+    data, expected = READABLE[kind]
+    catalog = load_bytes(tmp_path, data)
+    assert (catalog.problems, catalog.descs[FIELDS].tolist()) == ([], [expected])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        (b"\x89PNG\r\n\x1a\n", "PNG"),
+        (b"not a texture", "neither magic"),
+        (SMALL[:100], "header is truncated"),
+        (SMALL[:140], "header is truncated"),
+        (SMALL[:-1], "has 31 bytes of 32"),
+        (XBOX[:-1], "has 255 bytes of 256"),
+        (dx10_dds(4, 2, "NV12", payload=bytes(11)), "has 11 bytes of 12"),
+        (dx10_dds(2**32 - 1, 2**32 - 1, 2, depth=65535, payload=b""), f"0 bytes of {2**63 - 1}"),
+        (patched(SMALL, 28, 65537), "mip count is 65537, too large"),
+        (patched(SMALL, 140, 65537), "array size is 65537, too large"),
+        (dx10_dds(4, 4, 71, 1, 2**31, cube=True, payload=b""), "array size is 12884901888"),
+        (legacy_dds(4, 4, b"DXT1", bytes(8), depth=65537), "depth is 65537, too large"),
+        (legacy_dds(4, 4, b"DXT1", bytes(48), caps2=0x7E00), "partial cube"),
+        (legacy_dds(4, 4, b"\xff\0\x1b\0", bytes(8)), "FourCC 1769727"),
+        (patched(SMALL, 128, 134), "ASTC"),
+        (ktx2(147, 4, 4, [bytes(8)]), "ETC2"),
+        (ktx2(1000066000, 4, 4, [bytes(16)], model=167), "UASTC HDR 4x4"),
+        (ktx2(9, 2, 2, [bytes(4)])[:-1], "shorter than the header says"),
+        (ktx2(9, 2, 2, [bytes(3)], scheme=2), "a mip has 3 bytes of 4"),
+        (ktx2(9, 1, 1, [bytes(1)], layers=20000, faces=6), "array size is 120000, too large"),
+        (patched(ktx2(0, 4, 4, [bytes(3)]), 48, 2**32 - 1), "header is truncated"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_problem_names_its_cause_and_stops_nothing(data, cause, tmp_path):
+    (tmp_path / "zebra.dds").write_bytes(SMALL)
+    catalog = load_bytes(tmp_path, data)
+    (problem,) = catalog.problems
+    assert (problem.name, catalog.names.tolist()) == ("texture.dds", ["zebra.dds"])
+    assert cause in problem.message
+
+
+def test_the_transcode_target_can_be_chosen(tmp_path):
+    catalog = load_bytes(tmp_path, ktx2(0, 4, 4, [bytes(16)], model=166), transcode_target="bc1")
+    assert (catalog.descs["format"], catalog.columns["pixels"]) == ([71], ["transcoded"])
+    with pytest.raises(ValueError, match="transcode_target is UNKNOWN"):
+        fp.load(tmp_path, transcode_target=0)
+
+
+def make_tree(root, names):
+    for name in names:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(SMALL)
+
+
+def test_names_order_and_exclusion(tmp_path):
+    names = ["a/B.DDS", "a/deep/岩.Ktx2", "a/z.dds", "b/ü.dds"]
+    make_tree(tmp_path, [*reversed(names), "a/notes.txt"])
+    assert fp.load(tmp_path).names.tolist() == names
+    assert fp.load(tmp_path / "a", tmp_path / "b", tmp_path / "a").names.tolist() == names
+    assert fp.load(tmp_path / "a/z.dds").names.tolist() == ["z.dds"]
+    assert fp.load(tmp_path, exclude=["deep", "b.dds", "b/*"]).names.tolist() == ["a/z.dds"]
+    with pytest.raises(FileNotFoundError, match="absent"):
+        fp.load(tmp_path, tmp_path / "absent")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+def test_links_pipes_and_undecodable_names(tmp_path):
+    make_tree(tmp_path, ["root/real/a.dds", "elsewhere/b.dds"])
+    root = tmp_path / "root"
+    (root / "real/loop").symlink_to(root)
+    (root / "alias").symlink_to(root / "real")
+    (root / "outside").symlink_to(tmp_path / "elsewhere")
+    (root / "broken.dds").symlink_to(root / "absent")
+    (root / "itself.dds").symlink_to(root / "itself.dds")
+    os.mkfifo(root / "pipe.dds")
+    (root / os.fsdecode(b"\xe9.dds")).write_bytes(SMALL)
+    catalog = fp.load(root)
+    assert catalog.names.tolist() == ["outside/b.dds", "real/a.dds", "\\udce9.dds"]
+    assert [each.name for each in catalog.problems] == ["broken.dds", "itself.dds", "pipe.dds"]
