@@ -18,3 +18,23 @@ hypothesis.settings.load_profile("seeded")
 def target(request):
     with fp.use_target(request.param):
         yield request.param
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs the command line here, and gives its exit status, output and errors."""
+    from d3dfootprint.cli import main
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def _eighty_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")

@@ -1,0 +1,224 @@
+"""The commands and their options."""
+
+import argparse
+import dataclasses
+import textwrap
+from typing import Any
+
+import d3dfootprint as fp
+
+from . import values
+
+_EXIT_STATUS = """\
+exit status:
+  0  fine
+  1  a resource is invalid or unreadable, or a budget is exceeded
+  2  the call is wrong, a path does not exist, or it holds no resource"""
+
+_INPUT = "a folder, a DDS or KTX2 file, or a table"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="d3dfootprint",
+        description="What Direct3D would say about your resources, without a GPU.",
+        epilog=f"examples:\n  d3dfootprint report Content --budget 2GiB\n"
+        f"  d3dfootprint show 1024x1024 BC7_UNORM\n\n{_EXIT_STATUS}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {fp.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for add in (_add_report, _add_analyze, _add_diff, _add_show):
+        add(commands)
+    return parser
+
+
+def device_of(options: argparse.Namespace) -> fp.Device:
+    given = {field.name: getattr(options, field.name) for field in dataclasses.fields(fp.Device)}
+    return fp.Device(**{name: value for name, value in given.items() if value is not None})
+
+
+def _add_command(commands: Any, name: str, job: str, *examples: str) -> argparse.ArgumentParser:
+    lines = "".join(f"  d3dfootprint {name} {example}\n" for example in examples)
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name,
+        help=job,
+        usage=f"%(prog)s {_USAGES[name]} [options]",
+        prog=f"d3dfootprint {name}",
+        description=textwrap.fill(f"{job[0].upper()}{job[1:]}.", 78),
+        epilog=f"examples:\n{lines}\n{_EXIT_STATUS}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    return parser
+
+
+_USAGES = {
+    "report": "PATH...",
+    "analyze": "PATH... [-o FILE]",
+    "diff": "OLD NEW",
+    "show": "{FILE | SIZE [FORMAT]}",
+}
+
+
+def _add_report(commands: Any) -> None:
+    parser = _add_command(
+        commands,
+        "report",
+        "where the memory goes, what is wasted, what is invalid",
+        "Content --budget 2GiB --html memory.html",
+        "Content --max-size 2048 --depth 1",
+        "assets.csv --by team --column width=SizeX --set mips=0",
+    )
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help=_INPUT)
+    add(
+        "--budget",
+        type=values.byte_count,
+        metavar="SIZE",
+        help="fail if the heap estimate is above this",
+    )
+    add(
+        "--max-size",
+        type=values.positive,
+        metavar="N",
+        help="as if top mips above N texels a side were dropped",
+    )
+    add("--by", action="append", default=[], metavar="COLUMN", help="also total by this column")
+    add("--depth", type=values.positive, metavar="N", help="total folders N levels down")
+    add(
+        "--top",
+        type=values.positive,
+        default=10,
+        metavar="N",
+        help="rows in each list (default: 10)",
+    )
+    add("--json", action="store_true", help="print JSON, for CI")
+    add("--html", metavar="FILE", help="also write a self-contained page")
+    _add_shared(parser)
+
+
+def _add_analyze(commands: Any) -> None:
+    parser = _add_command(
+        commands,
+        "analyze",
+        "a row for each resource, with all that is known of it",
+        "Content > tonight.csv",
+        "engine.bin --record RESOURCE_DESC1 -o engine.parquet",
+    )
+    parser.add_argument("paths", nargs="+", metavar="PATH", help=_INPUT)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help=".csv, .tsv, .parquet, .json, .jsonl or .npy (default: CSV on standard output)",
+    )
+    _add_shared(parser)
+
+
+def _add_diff(commands: Any) -> None:
+    parser = _add_command(
+        commands,
+        "diff",
+        "what was added, removed, grew and shrank",
+        "last-night.csv Content --max-growth 2%",
+        "old/Content new/Content --max-growth 50MiB --json",
+    )
+    add = parser.add_argument
+    add("old", metavar="OLD", help=f"{_INPUT}, such as the output of analyze")
+    add("new", metavar="NEW", help="the same; only its faults fail the call")
+    add(
+        "--max-growth",
+        type=values.growth,
+        metavar="LIMIT",
+        help="fail if the heap estimate grows by more than this size or percentage",
+    )
+    add(
+        "--top",
+        type=values.positive,
+        default=10,
+        metavar="N",
+        help="rows in each list (default: 10)",
+    )
+    add("--json", action="store_true", help="print JSON, for CI")
+    _add_shared(parser)
+
+
+def _add_show(commands: Any) -> None:
+    parser = _add_command(
+        commands,
+        "show",
+        "one resource, fully worked out",
+        "Content/rock.dds",
+        "1024x1024 BC7_UNORM --array-size 6",
+        "64x64x64 R16_FLOAT --mips 1",
+        "70000",
+    )
+    add = parser.add_argument
+    add(
+        "subject",
+        metavar="FILE | SIZE",
+        help="a texture file; W, WxH or WxHxD; or a buffer's bytes",
+    )
+    add("format", nargs="?", metavar="FORMAT", help="a DXGI format, after a texture's size")
+    add("--mips", dest="mip_levels", metavar="N", help="mip levels (default: the full chain)")
+    add("--array-size", metavar="N", help="array slices")
+    add("--samples", dest="sample_count", metavar="N", help="samples a texel")
+    add("--flags", metavar="NAMES", help="resource flags, joined by |")
+    add("--layout", metavar="NAME", help="texture layout")
+    add("--alignment", metavar="BYTES", help="the alignment asked for")
+    _add_shared(parser)
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fail-on",
+        type=values.failures,
+        action="append",
+        metavar="KINDS",
+        help=f"which of {','.join(values.FAILURES)} give exit status 1, or none (default: all)",
+    )
+    add = parser.add_argument_group("reading").add_argument
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="leave out the names that match",
+    )
+    add(
+        "--transcode-target",
+        default="BC7_UNORM",
+        metavar="FORMAT",
+        help="what Basis Universal is sized as (default: BC7_UNORM)",
+    )
+    add(
+        "--column",
+        type=values.assignment,
+        action="append",
+        default=[],
+        metavar="FIELD=COLUMN",
+        help="take a field, or the name, from this column",
+    )
+    add(
+        "--set",
+        type=values.assignment,
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help="the value of a field that a table lacks",
+    )
+    add("--record", metavar="TYPE", help="RESOURCE_DESC1 or RESOURCE_DESC, for a raw dump")
+    _add_device(parser)
+
+
+def _add_device(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("device (default: what feature level 12_0 guarantees)")
+    for field in dataclasses.fields(fp.Device):
+        how: dict[str, Any] = {"type": field.type, "metavar": "N" if field.type is int else "LEVEL"}
+        if field.type is bool:
+            # Only what a feature level can turn on needs a way to be turned off.
+            how = {
+                "action": argparse.BooleanOptionalAction if field.default is None else "store_true"
+            }
+        option = f"--{field.name.replace('_', '-')}"
+        group.add_argument(option, default=None, help=field.metadata["description"], **how)

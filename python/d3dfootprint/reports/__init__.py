@@ -1,0 +1,1 @@
+"""What the commands work out from a stream of parts. Nothing here prints."""

@@ -1,0 +1,150 @@
+"""Where the memory goes, in the documented form of `report --json`."""
+
+import dataclasses
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+import d3dfootprint as fp
+
+from .inventory import Inventory, composed
+
+#: Rises when a key is removed or changes its meaning.
+JSON_VERSION = 1
+
+Json = dict[str, Any]
+BYTES = ("texel_bytes", "upload_bytes", "heap_bytes")
+
+
+@dataclasses.dataclass(frozen=True)
+class Questions:
+    budget_bytes: int | None = None
+    max_size: int | None = None
+    folder_depth: int | None = None
+    top: int = 10
+
+
+def memory_report(
+    inventory: Inventory, problems: list[fp.Problem], device: fp.Device, asked: Questions
+) -> Json:
+    resources = inventory.resources
+    totals = {name: total(resources[name]) for name in BYTES}
+    keys = {
+        "folder": folders_of(resources["name"], asked.folder_depth),
+        "format": resources["format"].cast(pa.string()),
+    }
+    return {
+        "version": JSON_VERSION,
+        "device": dataclasses.asdict(device),
+        "resources": {
+            "counted": len(resources),
+            "invalid": inventory.invalid,
+            "left_out": inventory.left_out,
+            "unreadable": sum(problem.count for problem in problems),
+            "transcoded": total(resources["is_transcoded"]),
+            "without_footprint": len(resources) - total(resources["has_footprint"]),
+        },
+        "totals": totals | {"heap_is_estimate": total(resources["heap_is_estimate"]) > 0},
+        "budget": _budget(totals["heap_bytes"], asked.budget_bytes),
+        "max_size": _what_if(resources, asked.max_size),
+        "by": {name: _groups(resources, key) for name, key in (keys | inventory.groups).items()},
+        "largest": _listed(resources, "heap_bytes", asked.top),
+        "waste": _waste(resources, asked.top),
+        "invalid": [dataclasses.asdict(rule) for rule in inventory.broken_rules],
+        "problems": [dataclasses.asdict(problem) for problem in problems],
+    }
+
+
+def total(column: Any) -> int:
+    return int(pc.sum(column, min_count=0).as_py())
+
+
+def folders_of(names: Any, depth: int | None) -> Any:
+    """Each name's folder, cut to `depth` levels. It is `.` for a name in none."""
+    folders = pc.replace_substring_regex(pc.replace_substring(names, "\\", "/"), "/?[^/]*$", "")
+    if depth is not None:
+        pattern = f"(?s)^(/?(?:[^/]*/){{{depth - 1}}}[^/]*).*$"
+        folders = pc.replace_substring_regex(folders, pattern, r"\1")
+    return pc.if_else(pc.equal(folders, ""), ".", folders)
+
+
+def _budget(heap_bytes: int, budget_bytes: int | None) -> Json | None:
+    if budget_bytes is None:
+        return None
+    return {"budget_bytes": budget_bytes, "exceeded": heap_bytes > budget_bytes}
+
+
+def _what_if(resources: Any, max_size: int | None) -> Json | None:
+    if max_size is None:
+        return None
+    dimension = resources["dimension"].to_numpy()
+    is_deep = (dimension == fp.Dimension.TEXTURE3D) & (
+        resources["depth_or_array_size"].to_numpy() > max_size
+    )
+    is_wide = (resources["width"].to_numpy() > max_size) | (
+        resources["height"].to_numpy() > max_size
+    )
+    return {
+        "max_size": max_size,
+        "uncapped_heap_bytes": total(resources["uncapped_heap_bytes"]),
+        "still_larger": int(((dimension != fp.Dimension.BUFFER) & (is_wide | is_deep)).sum()),
+    }
+
+
+def _groups(resources: Any, keys: Any) -> list[Json]:
+    summed = (*BYTES, "saved_at_4kb_bytes")
+    table = resources.select(summed).append_column("key", composed(keys))
+    grouped = table.group_by("key").aggregate(
+        [([], "count_all"), *((name, "sum") for name in summed)]
+    )
+    grouped = grouped.select(["key", "count_all", *(f"{name}_sum" for name in summed)])
+    named = grouped.rename_columns(["key", "resources", *summed])
+    return list(named.sort_by([("heap_bytes", "descending"), ("key", "ascending")]).to_pylist())
+
+
+def size_text(resource: Json) -> str:
+    """Such as 1024x1024, 64x64x64 for a volume, or 512x512[6] for an array."""
+    dimension, third = resource["dimension"], resource["depth_or_array_size"]
+    text = str(resource["width"])
+    if dimension >= fp.Dimension.TEXTURE2D:
+        text += f"x{resource['height']}"
+    if dimension == fp.Dimension.TEXTURE3D:
+        return f"{text}x{third}"
+    return text if third == 1 else f"{text}[{third}]"
+
+
+def largest_first(resources: Any, column: str, count: int) -> Any:
+    if not len(resources):
+        return resources
+    order = [(column, "descending"), ("name", "ascending")]
+    return resources.take(pc.select_k_unstable(resources, min(count, len(resources)), order))
+
+
+def _listed(resources: Any, column: str, count: int) -> list[Json]:
+    shown = (
+        "format",
+        "mip_levels",
+        *BYTES,
+        "heap_is_estimate",
+        "saved_at_4kb_bytes",
+        "small_tile_count",
+    )
+    return [
+        {"name": row["name"], "size": size_text(row)} | {key: row[key] for key in shown}
+        for row in largest_first(resources, column, count).to_pylist()
+    ]
+
+
+def _waste(resources: Any, top: int) -> Json:
+    savers = resources.filter(pc.field("saved_at_4kb_bytes") > 0)
+    misses = resources.filter(pc.field("is_near_miss"))
+    misses = misses.append_column("closeness", pc.negate(misses["small_tile_count"]))
+    return {
+        "saved_at_4kb_bytes": total(savers["saved_at_4kb_bytes"]),
+        "textures": len(savers),
+        "largest": _listed(savers, "saved_at_4kb_bytes", top),
+        "near_misses": len(misses),
+        "nearest": _listed(misses, "closeness", top),
+        "saved_msaa_bytes": total(resources["saved_msaa_bytes"]),
+    }

@@ -1,0 +1,82 @@
+"""The sentences that the terminal's report and the page share."""
+
+import humanize
+
+from .memory import Json
+
+
+def bytes_text(count: int) -> str:
+    return humanize.naturalsize(count, binary=True).replace("Bytes", "B").replace("Byte", "B")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def totals(report: Json) -> list[tuple[str, str, str]]:
+    """Each kind of bytes, its amount and what it means."""
+    sums = report["totals"]
+    exactness = "an estimate" if sums["heap_is_estimate"] else "exact"
+    return [
+        ("Texels", bytes_text(sums["texel_bytes"]), "exact: the pixels alone"),
+        ("Upload", bytes_text(sums["upload_bytes"]), "exact: staging buffers, with padded rows"),
+        ("Heap", bytes_text(sums["heap_bytes"]), f"{exactness}: GPU memory, with alignment"),
+    ]
+
+
+def accounting(report: Json) -> list[str]:
+    """What the totals do and do not hold."""
+    counts, what_if = report["resources"], report["max_size"]
+    lines = [
+        f"{counted(counts['counted'], 'resource')} counted; "
+        f"{counts['left_out'] + counts['unreadable']:,} left out"
+        + (
+            f" ({counts['unreadable']:,} unreadable, {counts['left_out']:,} invalid on any device)."
+            if counts["left_out"] + counts["unreadable"]
+            else "."
+        )
+    ]
+    if allowed := counts["invalid"] - counts["left_out"]:
+        lines.append(f"Counted although invalid, as a device option would allow them: {allowed:,}.")
+    if counts["transcoded"]:
+        lines.append(f"Basis Universal, sized as its transcode target: {counts['transcoded']:,}.")
+    if counts["without_footprint"]:
+        lines.append(
+            f"Not in the upload bytes, having no footprint: {counts['without_footprint']:,}."
+        )
+    if what_if:
+        lines.append(
+            f"These figures are with top mips dropped to at most {what_if['max_size']} texels a side. "
+            f"With all mips the heap is an estimated {bytes_text(what_if['uncapped_heap_bytes'])}."
+        )
+        if what_if["still_larger"]:
+            lines.append(
+                f"Still larger, for want of a valid smaller mip: {what_if['still_larger']:,}."
+            )
+    return lines
+
+
+def budget(report: Json) -> str | None:
+    if report["budget"] is None:
+        return None
+    limit, heap = report["budget"]["budget_bytes"], report["totals"]["heap_bytes"]
+    subject = "The heap estimate" if report["totals"]["heap_is_estimate"] else "The heap"
+    side = "over" if heap > limit else "within"
+    return f"{subject} is {side} the budget of {bytes_text(limit)}, by {bytes_text(abs(heap - limit))}."
+
+
+def waste(report: Json) -> list[str]:
+    found = report["waste"]
+    lines = [
+        f"4KB placement would save an estimated {bytes_text(found['saved_at_4kb_bytes'])} "
+        f"on {counted(found['textures'], 'texture')}."
+    ]
+    if found["saved_msaa_bytes"]:
+        saved = bytes_text(found["saved_msaa_bytes"])
+        lines.append(f"64KB placement of small MSAA textures would save an estimated {saved}.")
+    return lines
+
+
+def near_misses(report: Json) -> str:
+    count = counted(report["waste"]["near_misses"], "texture")
+    return f"Just over the 16 tiles that 4KB placement allows: {count}."
