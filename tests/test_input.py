@@ -208,7 +208,7 @@ def test_a_float_that_may_be_rounded_is_a_bad_cell():
 
 
 def test_an_unknown_name_gets_a_suggestion():
-    with pytest.raises(fp.InvalidDescriptorError, match=r"format: 'BC7'.*BC7_UNORM"):
+    with pytest.raises(fp.InvalidDescriptorError, match=r"format 'BC7'.*BC7_UNORM"):
         fp.texture2d(8, 8, "BC7")
 
 

@@ -65,6 +65,20 @@ def test_every_spelling_gives_the_clean_result(name, tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("疇滿粆福疇滿粆", "utf-8"), ("señal", "cp1252"),  ("岩のテクスチャ", "cp932")],
+)
+def test_names_in_any_script(name, encoding, tmp_path):
+    text = f"name,width,height,format,mips\n{name},8,8,BC1_UNORM,1\n"
+    assert load_table(tmp_path, "t.csv", text.encode(encoding)).names == [name]
+
+
+def test_utf8_late_in_a_long_file(tmp_path):
+    text = "name,width,height,format,mips\n" + "plain,8,8,28,1\n" * 100_000 + "岩,8,8,28,1\n"
+    assert load_table(tmp_path, "t.csv", text).names[-1] == "岩"
+
+
 def test_arrays_and_dumps(tmp_path):
     descs = mixed_descs(1000)
     np.save(tmp_path / "descs.npy", descs)

@@ -17,9 +17,9 @@ struct Summary {
   i32 min_alignment;
   i32 small_tile_count;
   i32 subresource_count;
-  u8 resolved_mip_levels;
-  u8 standard_mips;
-  u8 packed_mips;
+  i8 resolved_mip_levels;
+  i8 standard_mips;
+  i8 packed_mips;
   bool allocation_is_exact;
   i32 resolved_alignment;
   i32 tile_width;
@@ -48,9 +48,9 @@ constexpr Summary summarize(const Desc& desc, const Device& device) {
       .min_alignment = static_cast<i32>(smallest_alignment),
       .small_tile_count = static_cast<i32>(small_tile_count(desc)),
       .subresource_count = static_cast<i32>(subresource_count(desc)),
-      .resolved_mip_levels = static_cast<u8>(resolved_mip_levels(desc)),
-      .standard_mips = static_cast<u8>(tiles.standard_mips),
-      .packed_mips = static_cast<u8>(tiles.packed_mips),
+      .resolved_mip_levels = static_cast<i8>(resolved_mip_levels(desc)),
+      .standard_mips = static_cast<i8>(tiles.standard_mips),
+      .packed_mips = static_cast<i8>(tiles.packed_mips),
       .allocation_is_exact = allocation_is_exact(desc),
       .resolved_alignment = static_cast<i32>(alignment),
       .tile_width = static_cast<i32>(tiles.shape.width),

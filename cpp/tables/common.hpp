@@ -16,6 +16,7 @@
 
 namespace d3dfp {
 
+using i8 = std::int8_t;
 using i16 = std::int16_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;

@@ -50,7 +50,7 @@ class Field:
             try:
                 number: int | None = number_of(self.names, cell)
             except ValueError as error:
-                raise ValueError(f"{self.name}: {error}") from None
+                raise ValueError(f"{self.name} {error}") from None
         else:
             number = _whole_number(cell) if is_switch or not isinstance(cell, bool) else None
         if number is None or not lowest <= number <= highest:

@@ -54,7 +54,7 @@ def read_delimited(path: Path, is_known: Callable[[str], bool]) -> Iterator[Rows
             header = _find_header(list(itertools.islice(file, MAX_TITLE_ROWS + 1)), is_known)
         except csv.Error as error:
             raise UnreadableError(f"the file is not a table: {error}") from None
-        encoding = "utf8" if file.encoding == "utf_8_sig" else file.encoding
+        encoding = file.encoding
     # What `analyze` wrote is read back exactly: untrimmed, and with its escapes undone.
     is_own_output = set(field_names(SUMMARY)) <= set(header.names)
     clean = unescape_formulas if is_own_output else pc.utf8_trim_whitespace
