@@ -60,11 +60,15 @@ else()
     d3dfootprint_add_kernel(avx2 -mavx2 -mbmi -mbmi2)
   endif()
 endif()
-set(D3DFOOTPRINT_CORE_OBJECTS ${core_objects} PARENT_SCOPE)
 
-set(file_sources files/containers.cpp files/dds.cpp files/ktx2.cpp files/texture_file.cpp)
-list(TRANSFORM file_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-set(D3DFOOTPRINT_FILE_SOURCES ${file_sources} PARENT_SCOPE)
+# Readers of files, which the Python package has and the C library does not.
+add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL
+  files/containers.cpp
+  files/dds.cpp
+  files/ktx2.cpp
+  files/texture_file.cpp)
+d3dfootprint_configure(d3dfootprint_readers)
+set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
@@ -75,9 +79,13 @@ if(SKBUILD)
     binding/files.cpp
     binding/module.cpp
     binding/tables.cpp
-    ${file_sources}
+    $<TARGET_OBJECTS:d3dfootprint_readers>
     ${core_objects})
   d3dfootprint_configure(_core)
   target_link_libraries(_core PRIVATE Threads::Threads)
   install(TARGETS _core DESTINATION d3dfootprint)
+else()
+  add_library(d3dfootprint c_api/boundary.cpp c_api/d3d12.cpp ${core_objects})
+  d3dfootprint_configure(d3dfootprint)
+  include(c_api/package.cmake)
 endif()

@@ -83,9 +83,9 @@ template <class Field>
 bool read_chunk(const Chunk& chunk, size_t first, size_t count, Target target) {
   using Reader = bool (*)(const Chunk&, size_t, size_t, Target);
   static constexpr Reader by_cell_type[] = {
-      read_cells<Field, i8>, read_cells<Field, i16>, read_cells<Field, i32>,
-      read_cells<Field, i64>,         read_cells<Field, u8>,  read_cells<Field, u16>,
-      read_cells<Field, u32>,         read_cells<Field, u64>, read_cells<Field, float>,
+      read_cells<Field, i8>,     read_cells<Field, i16>, read_cells<Field, i32>,
+      read_cells<Field, i64>,    read_cells<Field, u8>,  read_cells<Field, u16>,
+      read_cells<Field, u32>,    read_cells<Field, u64>, read_cells<Field, float>,
       read_cells<Field, double>,
   };
   return by_cell_type[static_cast<size_t>(chunk.type)](chunk, first, count, target);

@@ -14,7 +14,8 @@ struct Piece {
 // `piece_of` turns a summary into what is placed. With `pad_end`, the size is a multiple of the
 // largest alignment.
 template <class PieceOf>
-Placed place(const Batch& batch, i64* offsets, bool* valid, bool pad_end, PieceOf piece_of) {
+Placed place(const Batch& batch, i64* offsets, bool* valid, bool pad_end, i64 bad_offset,
+             PieceOf piece_of) {
   // The threads leave each piece's size where its offset will go.
   std::vector<u8> alignment_bits(batch.size());
   const size_t estimates = batch.sum_over_blocks([&](const Block& block) {
@@ -44,7 +45,7 @@ Placed place(const Batch& batch, i64* offsets, bool* valid, bool pad_end, PieceO
     const u64 start = align_up(end, alignment);
     const auto bytes = static_cast<u64>(offsets[row]);
     valid[row] = valid[row] && start + bytes <= max_result_bytes - msaa_alignment;
-    offsets[row] = valid[row] ? static_cast<i64>(start) : 0;
+    offsets[row] = valid[row] ? static_cast<i64>(start) : bad_offset;
     if (valid[row]) {
       end = start + bytes;
       largest_alignment = std::max(largest_alignment, alignment);
@@ -127,13 +128,13 @@ size_t drop_mips(const Batch& batch, PerRow<i64> counts, PerRow<i64> max_sides, 
 }
 
 Placed place_in_heap(const Batch& batch, i64* offsets, bool* valid) {
-  return place(batch, offsets, valid, true, [](const Summary& summary) {
+  return place(batch, offsets, valid, true, 0, [](const Summary& summary) {
     return Piece{summary.allocation_bytes, summary.resolved_alignment, summary.allocation_is_exact};
   });
 }
 
 Placed place_in_staging(const Batch& batch, i64* offsets, bool* valid) {
-  return place(batch, offsets, valid, false, [](const Summary& summary) {
+  return place(batch, offsets, valid, false, -1, [](const Summary& summary) {
     return Piece{summary.copyable_bytes, summary.has_footprint ? i32{subresource_alignment} : 0,
                  true};
   });

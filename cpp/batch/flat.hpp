@@ -29,7 +29,8 @@ struct Placed {
 // would end past 2^63 is a bad row.
 Placed place_in_heap(const Batch& batch, i64* offsets, bool* valid);
 
-// The same for their copyable footprints in one staging buffer.
+// The same for their copyable footprints in one staging buffer. A bad row's offset is -1, which
+// `plan_footprints` refuses in turn.
 Placed place_in_staging(const Batch& batch, i64* offsets, bool* valid);
 
 }  // namespace d3dfp

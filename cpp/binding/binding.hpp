@@ -18,6 +18,10 @@ void register_calculations(py::module_& module);
 void register_files(py::module_& module);
 
 py::dict to_dict(std::span<const Named> names);
+py::dict rule_ids(const char* (*id_of)(u32));
+
+// Each is (whether it is an error, the sentence).
+py::list to_list(const std::vector<Explanation>& explanations);
 
 // Columns, and the arrays that they point into.
 struct Table {

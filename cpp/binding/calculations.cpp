@@ -7,6 +7,7 @@
 #include "batch/ragged.hpp"
 #include "binding/binding.hpp"
 #include "rules/explain.hpp"
+#include "rules/pack.hpp"
 
 namespace d3dfp::binding {
 namespace {
@@ -125,14 +126,25 @@ void register_ragged(py::module_& module) {
   });
 }
 
+// For a descriptor that Python has found to have a footprint.
+void register_staging(py::module_& module) {
+  module.def("pack", [](const py::array& record, const py::array& data, py::array staging) {
+    const Desc desc = *input<Desc>(record, 1);
+    const u8* const from = input<u8>(data, unpadded_bytes(desc));
+    u8* const to = output<u8>(staging, copyable_bytes(desc));
+    without_gil([&] { pack(desc, from, to); });
+  });
+  module.def("unpack", [](const py::array& record, const py::array& staging, py::array data) {
+    const Desc desc = *input<Desc>(record, 1);
+    const u8* const from = input<u8>(staging, copyable_bytes(desc));
+    u8* const to = output<u8>(data, unpadded_bytes(desc));
+    without_gil([&] { unpack(desc, from, to); });
+  });
+}
+
 void register_sentences(py::module_& module) {
   module.def("explain", [](const py::array& desc, const Device& device, const py::array& where) {
-    py::list found;
-    for (const Explanation& explanation :
-         explain(*input<Desc>(desc, 1), device, *input<Placement>(where, 1))) {
-      found.append(py::make_tuple(explanation.level == Level::error, explanation.sentence));
-    }
-    return found;
+    return to_list(explain(*input<Desc>(desc, 1), device, *input<Placement>(where, 1)));
   });
   module.def("explain_alignment", [](const py::array& desc, const Device& device) {
     return explain_alignment(*input<Desc>(desc, 1), device);
@@ -145,9 +157,18 @@ void register_sentences(py::module_& module) {
 
 }  // namespace
 
+py::list to_list(const std::vector<Explanation>& explanations) {
+  py::list found;
+  for (const Explanation& explanation : explanations) {
+    found.append(py::make_tuple(explanation.level == Level::error, explanation.sentence));
+  }
+  return found;
+}
+
 void register_calculations(py::module_& module) {
   register_flat(module);
   register_ragged(module);
+  register_staging(module);
   register_sentences(module);
 }
 

@@ -40,14 +40,6 @@ py::dict format_names() {
   return names;
 }
 
-py::dict rule_names() {
-  py::dict names;
-  for (const RuleInfo& rule : list_rules()) {
-    names[rule.id] = rule.number;
-  }
-  return names;
-}
-
 void register_dtypes(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Summary, texel_bytes, copyable_bytes, allocation_bytes, min_allocation_bytes,
                        tile_count, min_alignment, small_tile_count, subresource_count,
@@ -98,12 +90,22 @@ py::dict to_dict(std::span<const Named> names) {
   return by_name;
 }
 
+py::dict rule_ids(const char* (*id_of)(u32)) {
+  py::dict numbers;
+  for (u32 number = 0; number < rule_number_limit; ++number) {
+    if (const char* id = id_of(number)) {
+      numbers[id] = number;
+    }
+  }
+  return numbers;
+}
+
 void register_tables(py::module_& module) {
   register_dtypes(module);
   register_device(module);
   module.attr("FORMAT_ROWS") = format_rows();
   module.attr("FORMATS") = format_names();
-  module.attr("RULES") = rule_names();
+  module.attr("RULES") = rule_ids(rule_id);
   module.attr("CONSTANTS") = to_dict(constant_names);
   module.attr("DIMENSIONS") = to_dict(dimension::names);
   module.attr("LAYOUTS") = to_dict(layout::names);

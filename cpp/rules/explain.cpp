@@ -103,16 +103,12 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
 
 }  // namespace
 
-std::vector<RuleInfo> list_rules() {
-  std::vector<RuleInfo> rules{{cell_value_rule.value, cell_value_rule.name, Level::error}};
-  auto add = [&](u16 number, const char* id, Level level, bool /*is_broken*/,
-                 const char* /*message*/) {
-    if (rules.back().number != number) {
-      rules.push_back({number, id, level});
-    }
-  };
-  RuleTable<u64>{{}, {}, {}}.visit(add);
-  return rules;
+const char* rule_id(u32 number) {
+  const char* found = number == cell_value_rule.value ? cell_value_rule.name : nullptr;
+  auto look = [&](u16 rule, const char* id, Level /*level*/, bool /*is_broken*/,
+                  const char* /*message*/) { found = rule == number ? id : found; };
+  RuleTable<u64>{{}, {}, {}}.visit(look);
+  return found;
 }
 
 std::vector<Explanation> explain(const Desc& desc, const Device& device,

@@ -8,20 +8,8 @@
 
 namespace d3dfp {
 
-struct RuleInfo {
-  u16 number;
-  const char* id;
-  Level level;
-};
-
-// Every rule once, in order of number.
-std::vector<RuleInfo> list_rules();
-
-struct Explanation {
-  u16 rule;
-  Level level;
-  std::string sentence;
-};
+// Such as "buffer-height"; null where the number is no rule.
+const char* rule_id(u32 number);
 
 // One for each broken rule: the value given, the limit and the way out.
 std::vector<Explanation> explain(const Desc& desc, const Device& device,

@@ -8,15 +8,9 @@
 #pragma once
 
 #include "rules/facts.hpp"
+#include "tables/rule.hpp"
 
 namespace d3dfp {
-
-enum class Level : u8 { error, warning };
-
-// Not in the table, as no descriptor breaks it: a table's cell could not become a field.
-inline constexpr Named cell_value_rule = {"cell-value", 0};
-
-inline constexpr size_t rule_number_limit = 128;
 
 template <class Word>
 struct RuleTable {

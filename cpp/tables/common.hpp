@@ -1,6 +1,7 @@
 // What every layer of the core shares: integer names, rounding, and named values.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -41,5 +42,9 @@ struct Named {
   const char* name;
   u32 value;
 };
+
+constexpr bool is_named(std::span<const Named> names, u32 value) {
+  return std::ranges::find(names, value, &Named::value) != names.end();
+}
 
 }  // namespace d3dfp

@@ -1,0 +1,113 @@
+#include "c_api/boundary.hpp"
+
+namespace d3dfp::c_api {
+namespace {
+
+// A newer caller's struct is longer. It is refused if it sets a field that this version lacks.
+template <class Struct>
+Struct read_struct(const Struct* given) {
+  constexpr size_t absurd_bytes = 4096;
+  require(given->struct_size >= sizeof(Struct) && given->struct_size < absurd_bytes);
+  const auto* bytes = reinterpret_cast<const u8*>(given);
+  require(std::all_of(bytes + sizeof(Struct), bytes + given->struct_size,
+                      [](u8 byte) { return byte == 0; }));
+  return *given;
+}
+
+d3dfp_options read_options(const d3dfp_options* options) {
+  return options == nullptr ? d3dfp_options{} : read_struct(options);
+}
+
+const Kernel* to_kernel(const char* target) {
+  for (const Kernel* kernel : available_kernels()) {
+    if (target == nullptr || std::string_view(target) == kernel->name) {
+      return kernel;
+    }
+  }
+  throw Failure(D3DFP_UNKNOWN_TARGET);
+}
+
+Source to_source(const d3dfp_descs* descs) {
+  require(descs != nullptr && (descs->first != nullptr || descs->count == 0));
+  require(descs->record_size == sizeof(Desc) || descs->record_size == desc0_bytes);
+  require(descs->stride == 0 || descs->stride >= descs->record_size);
+  return {descs->first, descs->count, static_cast<std::ptrdiff_t>(descs->stride),
+          descs->record_size};
+}
+
+}  // namespace
+
+Device to_device(const d3dfp_options* options) {
+  if (read_options(options).device == nullptr) {
+    return {};
+  }
+  const d3dfp_device given = read_struct(options->device);
+  require(is_named(feature_level::names, given.feature_level) &&
+          given.tiled_tier <= max_tiled_tier);
+  for (const u32 bits : {given.address_bits_per_resource, given.address_bits_per_process}) {
+    require(bits >= 1 && bits <= max_address_bits);
+  }
+  return {.feature_level = given.feature_level,
+          .tiled_tier = given.tiled_tier,
+          .address_bits_per_resource = given.address_bits_per_resource,
+          .address_bits_per_process = given.address_bits_per_process,
+          .unaligned_block_textures = given.unaligned_block_textures != 0,
+          .excess_mips = given.excess_mips != 0,
+          .tight_alignment = given.tight_alignment != 0,
+          .tight_alignment_floor = given.tight_alignment_floor != 0,
+          .standard_swizzle = given.standard_swizzle != 0,
+          .cross_adapter_row_major = given.cross_adapter_row_major != 0,
+          .msaa_uav = given.msaa_uav != 0,
+          .large_msaa_64kb_alignment = given.large_msaa_64kb_alignment != 0};
+}
+
+Threads to_threads(const d3dfp_options* options) { return {read_options(options).threads}; }
+
+Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options) {
+  return {to_source(descs), to_device(options), to_threads(options),
+          to_kernel(read_options(options).target)};
+}
+
+Desc desc_at(const d3dfp_descs* descs, size_t row) {
+  const Source source = to_source(descs);
+  require(row < source.size());
+  Desc desc{};
+  source.sum_over_blocks(row, row + 1, [&desc](const Block& block) {
+    desc = *block.descs;
+    return size_t{0};
+  });
+  return desc;
+}
+
+Placement to_placement(const d3dfp_placement* placement) {
+  if (placement == nullptr) {
+    return {};
+  }
+  const d3dfp_placement given = read_struct(placement);
+  require(given.heap_type == heap_type::not_given || is_named(heap_type::names, given.heap_type));
+  return {given.heap_flags, given.heap_type, given.has_heap_flags != 0 || given.heap_flags != 0,
+          given.reserved != 0};
+}
+
+d3dfp_status write_findings(const Findings& found, d3dfp_finding* findings, size_t capacity,
+                            size_t* needed) {
+  require(needed != nullptr);
+  if (has_room(findings, capacity, found.size(), needed)) {
+    found.for_each([&findings](const Finding& finding) {
+      *findings++ = {finding.row, finding.rule, static_cast<u8>(finding.is_error)};
+    });
+  }
+  return D3DFP_OK;
+}
+
+d3dfp_status write_text(const std::string& written, char* text, size_t capacity, size_t* needed) {
+  if (text != nullptr && capacity != 0) {
+    text[0] = '\0';
+  }
+  if (has_room(text, capacity, written.size() + 1, needed)) {
+    std::memcpy(text, written.c_str(), written.size() + 1);
+  }
+  return D3DFP_OK;
+}
+
+}  // namespace d3dfp::c_api

@@ -1,0 +1,86 @@
+// Checks what crosses the C boundary, and keeps exceptions from crossing it.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <new>
+#include <string>
+
+#include "batch/batch.hpp"
+#include "batch/finding.hpp"
+#include "include/d3dfootprint.h"
+
+namespace d3dfp::c_api {
+
+struct Failure : std::exception {
+  explicit Failure(d3dfp_status failed_with) : status(failed_with) {}
+  d3dfp_status status;
+};
+
+inline void require(bool condition, d3dfp_status otherwise = D3DFP_INVALID_ARGUMENT) {
+  if (!condition) {
+    throw Failure(otherwise);
+  }
+}
+
+template <class Call>
+d3dfp_status guarded(Call call) noexcept {
+  try {
+    return call();
+  } catch (const Failure& failure) {
+    return failure.status;
+  } catch (const std::bad_alloc&) {
+    return D3DFP_OUT_OF_MEMORY;
+  } catch (...) {
+    return D3DFP_INTERNAL_ERROR;
+  }
+}
+
+inline d3dfp_status status_of(size_t bad_rows) { return bad_rows == 0 ? D3DFP_OK : D3DFP_BAD_ROWS; }
+
+// The core's twin of an array of C structs. tests/native holds each field to its twin's.
+template <class Core, class C>
+auto* twin(C* array, size_t count) {
+  static_assert(sizeof(Core) == sizeof(C) && alignof(Core) <= alignof(C));
+  require(array != nullptr || count == 0);
+  return reinterpret_cast<std::conditional_t<std::is_const_v<C>, const Core, Core>*>(array);
+}
+
+// The caller's array, or one of our own where that is null.
+template <class Value>
+class Optional {
+ public:
+  template <class C>
+  Optional(C* given, size_t count)
+      : own_(given == nullptr ? std::make_unique<Value[]>(count) : nullptr),
+        values_(given == nullptr ? own_.get() : twin<Value>(given, count)) {}
+
+  [[nodiscard]] Value* get() const { return values_; }
+
+ private:
+  std::unique_ptr<Value[]> own_;
+  Value* values_;
+};
+
+// Reports the size, and returns whether to write. Throws if there is an output and it is too small.
+inline bool has_room(const void* output, size_t capacity, u64 size, size_t* needed) {
+  require(output != nullptr || capacity == 0);
+  require(size <= std::numeric_limits<size_t>::max(), D3DFP_OUT_OF_MEMORY);
+  if (needed != nullptr) {
+    *needed = static_cast<size_t>(size);
+  }
+  require(output == nullptr || capacity >= size, D3DFP_TOO_SMALL);
+  return output != nullptr;
+}
+
+Device to_device(const d3dfp_options* options);
+Threads to_threads(const d3dfp_options* options);
+Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options);
+Desc desc_at(const d3dfp_descs* descs, size_t row);
+Placement to_placement(const d3dfp_placement* placement);
+
+d3dfp_status write_findings(const Findings& found, d3dfp_finding* findings, size_t capacity,
+                            size_t* needed);
+d3dfp_status write_text(const std::string& written, char* text, size_t capacity, size_t* needed);
+
+}  // namespace d3dfp::c_api

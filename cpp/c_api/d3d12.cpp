@@ -1,0 +1,225 @@
+// The Direct3D 12 half of d3dfootprint.h.
+#include "batch/flat.hpp"
+#include "batch/ragged.hpp"
+#include "c_api/boundary.hpp"
+#include "rules/explain.hpp"
+#include "rules/pack.hpp"
+
+using namespace d3dfp;
+using namespace d3dfp::c_api;
+
+namespace {
+
+// Counts the rows, and writes them if they are asked for.
+template <class PlanRows, class FillRows>
+d3dfp_status plan_and_fill(const Batch& batch, i64* starts, u8* valid, const void* rows,
+                           size_t capacity, PlanRows plan_rows, FillRows fill_rows) {
+  require(starts != nullptr);
+  const Optional<bool> is_valid(valid, batch.size());
+  const size_t bad_rows = plan_rows(Plan{starts, is_valid.get()});
+  if (has_room(rows, capacity, static_cast<u64>(starts[batch.size()]), nullptr)) {
+    fill_rows();
+  }
+  return status_of(bad_rows);
+}
+
+d3dfp_status footprints(const Batch& batch, const Ranges& ranges, i64* starts, u8* valid,
+                        d3dfp_footprint* rows, size_t capacity, i64* total_bytes) {
+  return plan_and_fill(
+      batch, starts, valid, rows, capacity,
+      [&](Plan plan) { return plan_footprints(batch, ranges, plan); },
+      [&] {
+        const Optional<i64> totals(total_bytes, batch.size());
+        fill_footprints(batch, ranges, starts, twin<FootprintRow>(rows, capacity), totals.get());
+      });
+}
+
+constexpr d3dfp_range everything{0, all_subresources, 0};
+
+Ranges to_ranges(const d3dfp_range* ranges, bool is_per_row) {
+  const size_t step = is_per_row ? sizeof(d3dfp_range) / sizeof(i64) : 0;
+  return {{&ranges->first_subresource, step},
+          {&ranges->num_subresources, step},
+          {&ranges->base_offset, step}};
+}
+
+Desc copyable_desc(const d3dfp_descs* descs, size_t row, const d3dfp_options* options) {
+  const Desc desc = desc_at(descs, row);
+  require(is_valid(desc, to_device(options)) && has_footprint(desc), D3DFP_BAD_ROWS);
+  return desc;
+}
+
+}  // namespace
+
+const char* d3dfp_version() { return D3DFP_VERSION; }
+
+const char* d3dfp_status_name(d3dfp_status status) {
+  constexpr const char* names[] = {"D3DFP_OK",
+                                   "D3DFP_BAD_ROWS",
+                                   "D3DFP_TOO_SMALL",
+                                   "D3DFP_INVALID_ARGUMENT",
+                                   "D3DFP_UNKNOWN_TARGET",
+                                   "D3DFP_OUT_OF_MEMORY",
+                                   "D3DFP_INTERNAL_ERROR"};
+  return static_cast<size_t>(status) < std::size(names) ? names[status] : nullptr;
+}
+
+const char* d3dfp_format_name(u32 format) { return format_of(format).name; }
+
+const char* d3dfp_rule_name(u32 rule) { return rule_id(rule); }
+
+const char* d3dfp_target_name(u32 index) {
+  return index < available_kernels().size() ? available_kernels()[index]->name : nullptr;
+}
+
+d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_size, u32 level) {
+  return guarded([&] {
+    require(device != nullptr && struct_size >= sizeof *device);
+    require(is_named(feature_level::names, level));
+    const Device guaranteed = Device::at_level(level);
+    std::memset(device, 0, struct_size);
+    device->struct_size = static_cast<u32>(struct_size);
+    device->feature_level = level;
+    device->tiled_tier = guaranteed.tiled_tier;
+    device->address_bits_per_resource = guaranteed.address_bits_per_resource;
+    device->address_bits_per_process = guaranteed.address_bits_per_process;
+    device->unaligned_block_textures = static_cast<u8>(guaranteed.unaligned_block_textures);
+    return D3DFP_OK;
+  });
+}
+
+d3dfp_status d3dfp_analyze(const d3dfp_descs* descs, const d3dfp_options* options,
+                           d3dfp_summary* summaries) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    return status_of(analyze(batch, twin<Summary>(summaries, batch.size())));
+  });
+}
+
+d3dfp_status d3dfp_allocation_info(const d3dfp_descs* descs, const d3dfp_options* options,
+                                   i64* offsets, u8* valid, d3dfp_allocation* allocation) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    require(allocation != nullptr);
+    const Placed placed = place_in_heap(batch, twin<i64>(offsets, batch.size()),
+                                        Optional<bool>(valid, batch.size()).get());
+    *allocation = {placed.size, placed.alignment, static_cast<u8>(placed.is_exact)};
+    return status_of(placed.bad_rows);
+  });
+}
+
+d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, u32 count, u32 max_size,
+                             const d3dfp_options* options, d3dfp_desc* dropped, u8* valid) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    const i64 mips = count, side = max_size == 0 ? std::numeric_limits<i64>::max() : max_size;
+    return status_of(drop_mips(batch, {&mips, 0}, {&side, 0}, twin<Desc>(dropped, batch.size()),
+                               Optional<bool>(valid, batch.size()).get()));
+  });
+}
+
+d3dfp_status d3dfp_validate(const d3dfp_descs* descs, const d3dfp_placement* placement,
+                            const d3dfp_options* options, d3dfp_finding* findings, size_t capacity,
+                            size_t* needed) {
+  return guarded([&] {
+    const Placement where = to_placement(placement);
+    Findings found;
+    validate(to_batch(descs, options), {&where, 0}, found);
+    return write_findings(found, findings, capacity, needed);
+  });
+}
+
+d3dfp_status d3dfp_explain(const d3dfp_descs* descs, size_t row, const d3dfp_placement* placement,
+                           const d3dfp_options* options, char* text, size_t capacity,
+                           size_t* needed) {
+  return guarded([&] {
+    return write_text(
+        as_lines(explain(desc_at(descs, row), to_device(options), to_placement(placement))), text,
+        capacity, needed);
+  });
+}
+
+d3dfp_status d3dfp_explain_alignment(const d3dfp_descs* descs, size_t row,
+                                     const d3dfp_options* options, char* text, size_t capacity,
+                                     size_t* needed) {
+  return guarded([&] {
+    const Desc desc = desc_at(descs, row);
+    const Device device = to_device(options);
+    require(is_valid(desc, device), D3DFP_BAD_ROWS);
+    return write_text(explain_alignment(desc, device), text, capacity, needed);
+  });
+}
+
+d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* options, i64* starts,
+                              u8* valid, d3dfp_mip* rows, size_t capacity) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    return plan_and_fill(
+        batch, starts, valid, rows, capacity,
+        [&](Plan plan) { return plan_mip_chains(batch, plan); },
+        [&] { fill_mip_chains(batch, starts, twin<MipRow>(rows, capacity)); });
+  });
+}
+
+d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_options* options, i64* starts,
+                           u8* valid, d3dfp_tiling* rows, size_t capacity) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    return plan_and_fill(
+        batch, starts, valid, rows, capacity, [&](Plan plan) { return plan_tilings(batch, plan); },
+        [&] { fill_tilings(batch, starts, twin<TilingRow>(rows, capacity)); });
+  });
+}
+
+d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs, const d3dfp_range* ranges,
+                                       size_t range_count, const d3dfp_options* options,
+                                       i64* starts, u8* valid, d3dfp_footprint* rows,
+                                       size_t capacity, i64* total_bytes) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    require(range_count == 0 ||
+            (ranges != nullptr && (range_count == 1 || range_count == batch.size())));
+    return footprints(batch, to_ranges(range_count == 0 ? &everything : ranges, range_count > 1),
+                      starts, valid, rows, capacity, total_bytes);
+  });
+}
+
+d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3dfp_options* options,
+                                  i64* starts, u8* valid, d3dfp_footprint* rows, size_t capacity,
+                                  i64* total_bytes, i64* size) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    require(size != nullptr);
+    std::vector<i64> offsets(batch.size());
+    *size = place_in_staging(batch, offsets.data(), Optional<bool>(valid, batch.size()).get()).size;
+    Ranges ranges = to_ranges(&everything, false);
+    ranges.base_offset = {offsets.data(), 1};
+    return footprints(batch, ranges, starts, valid, rows, capacity, total_bytes);
+  });
+}
+
+d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
+                        const void* data, size_t data_size, void* staging, size_t capacity,
+                        size_t* needed) {
+  return guarded([&] {
+    const Desc desc = copyable_desc(descs, row, options);
+    if (has_room(staging, capacity, copyable_bytes(desc), needed)) {
+      require(data != nullptr && data_size == unpadded_bytes(desc));
+      pack(desc, static_cast<const u8*>(data), static_cast<u8*>(staging));
+    }
+    return D3DFP_OK;
+  });
+}
+
+d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
+                          const void* staging, size_t staging_size, void* data, size_t capacity,
+                          size_t* needed) {
+  return guarded([&] {
+    const Desc desc = copyable_desc(descs, row, options);
+    if (has_room(data, capacity, unpadded_bytes(desc), needed)) {
+      require(staging != nullptr && staging_size == copyable_bytes(desc));
+      unpack(desc, static_cast<const u8*>(staging), static_cast<u8*>(data));
+    }
+    return D3DFP_OK;
+  });
+}

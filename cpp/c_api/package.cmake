@@ -1,0 +1,39 @@
+# What makes the C library usable by others: its interface, its exports and its CMake package.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+add_library(d3dfootprint::d3dfootprint ALIAS d3dfootprint)
+target_include_directories(d3dfootprint PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(d3dfootprint PRIVATE Threads::Threads)
+set_target_properties(d3dfootprint PROPERTIES
+  VERSION ${d3dfootprint_VERSION}
+  SOVERSION ${d3dfootprint_VERSION_MAJOR})
+
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(d3dfootprint PRIVATE D3DFP_BUILDING_SHARED INTERFACE D3DFP_SHARED)
+  # Hidden visibility does not cover the standard library's templates.
+  if(APPLE)
+    target_link_options(d3dfootprint PRIVATE "LINKER:-exported_symbol,_d3dfp_*")
+  elseif(NOT WIN32)
+    target_link_options(d3dfootprint PRIVATE
+      "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map")
+  endif()
+else()
+  # A project with only C enabled does not link the C++ runtime by itself.
+  set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+  target_link_libraries(d3dfootprint INTERFACE ${cxx_runtime})
+endif()
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/d3dfootprint")
+install(TARGETS d3dfootprint EXPORT d3dfootprint)
+install(FILES include/d3dfootprint.h TYPE INCLUDE)
+install(EXPORT d3dfootprint NAMESPACE d3dfootprint:: FILE d3dfootprint-targets.cmake
+  DESTINATION "${package_folder}")
+write_basic_package_version_file(d3dfootprint-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES
+  c_api/d3dfootprint-config.cmake
+  "${CMAKE_CURRENT_BINARY_DIR}/d3dfootprint-config-version.cmake"
+  DESTINATION "${package_folder}")

@@ -1,0 +1,286 @@
+/* d3dfootprint: what Direct3D would say about a resource, without a GPU. C99.
+ *
+ * The caller owns all memory. No call keeps a pointer, throws or changes global state, so any may
+ * run on any thread. Outputs must not overlap inputs. An enum's value is the SDK's own number.
+ *
+ * A struct with `struct_size` may gain fields: set it to the struct's sizeof. The others never
+ * change. A field of type uint8_t is 0 or 1 unless it is a count or an index.
+ */
+#ifndef D3DFOOTPRINT_H
+#define D3DFOOTPRINT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(D3DFP_BUILDING_SHARED)
+#define D3DFP_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(D3DFP_SHARED)
+#define D3DFP_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define D3DFP_API __attribute__((visibility("default")))
+#else
+#define D3DFP_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Statuses and options ---- */
+
+typedef int32_t d3dfp_status;
+enum {
+  D3DFP_OK = 0,
+  /* Some rows have no answer. Those are zeros, are marked not valid and have no subresources; all
+   * the others are right. */
+  D3DFP_BAD_ROWS = 1,
+  /* An output has too little room. The size that it needs has been written. */
+  D3DFP_TOO_SMALL = 2,
+  /* A pointer is null, or a size, a stride or a field of the device is out of range. */
+  D3DFP_INVALID_ARGUMENT = 3,
+  /* This processor does not run the target. */
+  D3DFP_UNKNOWN_TARGET = 4,
+  D3DFP_OUT_OF_MEMORY = 5,
+  D3DFP_INTERNAL_ERROR = 6
+};
+
+/* These strings are static. Each is null where the number has none. */
+D3DFP_API const char* d3dfp_version(void); /* such as "1.2.3" */
+D3DFP_API const char* d3dfp_status_name(d3dfp_status status);
+D3DFP_API const char* d3dfp_format_name(uint32_t format);
+D3DFP_API const char* d3dfp_rule_name(uint32_t rule);    /* such as "buffer-height" */
+D3DFP_API const char* d3dfp_target_name(uint32_t index); /* those that run here, fastest first */
+
+/* What the adapter and runtime allow. docs/api.md describes each field. */
+typedef struct d3dfp_device {
+  uint32_t struct_size;
+  uint32_t feature_level; /* D3D_FEATURE_LEVEL, from 10_0 (0xA000) to 12_2 (0xC200) */
+  uint32_t tiled_tier;
+  uint32_t address_bits_per_resource;
+  uint32_t address_bits_per_process;
+  uint8_t unaligned_block_textures;
+  uint8_t excess_mips;
+  uint8_t tight_alignment;
+  uint8_t tight_alignment_floor;
+  uint8_t standard_swizzle;
+  uint8_t cross_adapter_row_major;
+  uint8_t msaa_uav;
+  uint8_t large_msaa_64kb_alignment;
+} d3dfp_device;
+
+/* Fills the device with what a feature level guarantees. Pass sizeof(d3dfp_device). */
+D3DFP_API d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_size,
+                                         uint32_t feature_level);
+
+/* A null pointer to options, or a zero in any field after the first, means the default. */
+typedef struct d3dfp_options {
+  uint32_t struct_size;
+  uint32_t threads;           /* default: one for each processor; small inputs start none */
+  const char* target;         /* default: the fastest */
+  const d3dfp_device* device; /* default: feature level 12_0 */
+} d3dfp_options;
+
+/* ---- Direct3D 12 descriptors ---- */
+
+/* D3D12_RESOURCE_DESC1, byte for byte, for programs without d3d12.h. */
+typedef struct d3dfp_desc {
+  uint32_t dimension;
+  uint32_t padding;
+  uint64_t alignment;
+  uint64_t width;
+  uint32_t height;
+  uint16_t depth_or_array_size;
+  uint16_t mip_levels;
+  uint32_t format;
+  uint32_t sample_count;
+  uint32_t sample_quality;
+  uint32_t layout;
+  uint32_t flags;
+  uint32_t mip_region_width;
+  uint32_t mip_region_height;
+  uint32_t mip_region_depth;
+} d3dfp_desc;
+
+/* Descriptors where they lie. They may be members of larger structs. */
+typedef struct d3dfp_descs {
+  const void* first;
+  size_t count;
+  size_t stride;      /* bytes from one to the next: 0, or at least record_size */
+  size_t record_size; /* 64 for D3D12_RESOURCE_DESC1, 56 for D3D12_RESOURCE_DESC */
+} d3dfp_descs;
+
+/* An initialiser, for an array of any of the three types. */
+#define D3DFP_DESCS(array, count) {(array), (count), sizeof *(array), sizeof *(array)}
+
+/* ---- One answer for each descriptor ---- */
+
+/* docs/api.md describes each field. */
+typedef struct d3dfp_summary {
+  int64_t texel_bytes;
+  int64_t copyable_bytes;
+  int64_t allocation_bytes;     /* an estimate unless allocation_is_exact */
+  int64_t min_allocation_bytes; /* likewise */
+  int64_t tile_count;           /* an estimate unless packed_mips is 0 */
+  int32_t min_alignment;
+  int32_t small_tile_count;
+  int32_t subresource_count;
+  int8_t resolved_mip_levels;
+  int8_t standard_mips;
+  int8_t packed_mips;
+  uint8_t allocation_is_exact;
+  int32_t resolved_alignment;
+  int32_t tile_width;
+  int32_t tile_height;
+  int16_t tile_depth;
+  uint8_t has_footprint;
+  uint8_t valid;
+} d3dfp_summary;
+
+/* `summaries` has descs->count entries. */
+D3DFP_API d3dfp_status d3dfp_analyze(const d3dfp_descs* descs, const d3dfp_options* options,
+                                     d3dfp_summary* summaries);
+
+/* Unless `is_exact`, the size and the offsets are estimates, which must never size a real heap. */
+typedef struct d3dfp_allocation {
+  int64_t size;
+  int64_t alignment;
+  uint8_t is_exact;
+} d3dfp_allocation;
+
+/* Places the list in order, as GetResourceAllocationInfo does. `offsets` has descs->count entries.
+ * So has `valid`, here and below, and it may be null. */
+D3DFP_API d3dfp_status d3dfp_allocation_info(const d3dfp_descs* descs, const d3dfp_options* options,
+                                             int64_t* offsets, uint8_t* valid,
+                                             d3dfp_allocation* allocation);
+
+/* Drops `count` top mips, and more until no side is above `max_size` (0 for no limit). A texture
+ * keeps its last mip, and stops short of becoming invalid. `dropped` has descs->count entries. */
+D3DFP_API d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, uint32_t count, uint32_t max_size,
+                                       const d3dfp_options* options, d3dfp_desc* dropped,
+                                       uint8_t* valid);
+
+/* ---- Findings and sentences ----
+ *
+ * Each of these writes the size that it needs to `needed`, which for text counts the final NUL.
+ * With a null output and a capacity of 0 it does only that, and returns D3DFP_OK. */
+
+/* How a resource is created. A null pointer to it means that no heap rule applies. */
+typedef struct d3dfp_placement {
+  uint32_t struct_size;
+  uint32_t heap_flags;
+  uint32_t heap_type; /* 0 if not known */
+  uint8_t has_heap_flags;
+  uint8_t reserved;
+} d3dfp_placement;
+
+typedef struct d3dfp_finding {
+  int64_t row;
+  uint32_t rule;    /* a rule's number never changes */
+  uint8_t is_error; /* else a warning */
+} d3dfp_finding;
+
+/* Every rule that each descriptor breaks, in order of row. Findings are not a failure. */
+D3DFP_API d3dfp_status d3dfp_validate(const d3dfp_descs* descs, const d3dfp_placement* placement,
+                                      const d3dfp_options* options, d3dfp_finding* findings,
+                                      size_t capacity, size_t* needed);
+
+/* A line for each finding of one row: the value given, the limit and the way out. */
+D3DFP_API d3dfp_status d3dfp_explain(const d3dfp_descs* descs, size_t row,
+                                     const d3dfp_placement* placement, const d3dfp_options* options,
+                                     char* text, size_t capacity, size_t* needed);
+
+/* Why a valid row is, or is not, eligible for the small alignment. */
+D3DFP_API d3dfp_status d3dfp_explain_alignment(const d3dfp_descs* descs, size_t row,
+                                               const d3dfp_options* options, char* text,
+                                               size_t capacity, size_t* needed);
+
+/* ---- Several rows for each descriptor ----
+ *
+ * `starts` has descs->count + 1 entries, and is always written. Descriptor i has the rows from
+ * starts[i] up to starts[i + 1], so the last entry is the capacity needed. With null `rows` and a
+ * capacity of 0, a call only counts. */
+
+typedef struct d3dfp_mip {
+  int64_t width;
+  int32_t height;
+  int32_t depth;
+  int64_t texel_bytes; /* of one array slice, with all its planes and samples */
+} d3dfp_mip;
+
+D3DFP_API d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* options,
+                                        int64_t* starts, uint8_t* valid, d3dfp_mip* rows,
+                                        size_t capacity);
+
+#define D3DFP_PACKED_TILE 0xFFFFFFFFu
+
+/* A packed mip has no tiles of its own, and starts at D3DFP_PACKED_TILE. */
+typedef struct d3dfp_tiling {
+  uint32_t width_in_tiles;
+  uint32_t height_in_tiles;
+  uint32_t depth_in_tiles;
+  uint32_t start_tile;
+} d3dfp_tiling;
+
+/* As GetResourceTiling. A resource with no tile shape is a bad row. */
+D3DFP_API d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_options* options,
+                                     int64_t* starts, uint8_t* valid, d3dfp_tiling* rows,
+                                     size_t capacity);
+
+/* Up to `row_pitch`, this is D3D12_PLACED_SUBRESOURCE_FOOTPRINT. */
+typedef struct d3dfp_footprint {
+  int64_t offset;
+  uint32_t format;
+  uint32_t width;
+  uint32_t height;
+  uint32_t depth;
+  uint32_t row_pitch;
+  uint32_t num_rows;
+  uint32_t row_size;
+  uint16_t array_slice;
+  uint8_t mip;
+  uint8_t plane;
+} d3dfp_footprint;
+
+#define D3DFP_ALL_SUBRESOURCES (-1)
+
+typedef struct d3dfp_range {
+  int64_t first_subresource;
+  int64_t num_subresources; /* or D3DFP_ALL_SUBRESOURCES, for all that are left */
+  int64_t base_offset;
+} d3dfp_range;
+
+/* As GetCopyableFootprints. `range_count` is 0 for everything from offset 0, 1 for one range for
+ * all, or descs->count. `total_bytes` has descs->count entries, is written with the rows and may be
+ * null. A range past the end, an offset past 2^63 and a resource with no footprint are bad rows. */
+D3DFP_API d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs,
+                                                 const d3dfp_range* ranges, size_t range_count,
+                                                 const d3dfp_options* options, int64_t* starts,
+                                                 uint8_t* valid, d3dfp_footprint* rows,
+                                                 size_t capacity, int64_t* total_bytes);
+
+/* The same, with all descriptors one after another in one staging buffer of `size` bytes. */
+D3DFP_API d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3dfp_options* options,
+                                            int64_t* starts, uint8_t* valid, d3dfp_footprint* rows,
+                                            size_t capacity, int64_t* total_bytes, int64_t* size);
+
+/* ---- Staging data ----
+ *
+ * For one row. `data` is unpadded bytes in subresource order: the summary's texel_bytes divided by
+ * the sample count. `staging` is its copyable_bytes. An input of another size is an invalid
+ * argument. `needed` is the output's size, which a null output and a capacity of 0 ask for. */
+
+/* Padding is zeroed. */
+D3DFP_API d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row,
+                                  const d3dfp_options* options, const void* data, size_t data_size,
+                                  void* staging, size_t capacity, size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
+                                    const d3dfp_options* options, const void* staging,
+                                    size_t staging_size, void* data, size_t capacity,
+                                    size_t* needed);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
