@@ -67,7 +67,7 @@ def test_every_spelling_gives_the_clean_result(name, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("疇滿粆福疇滿粆", "utf-8"), ("señal", "cp1252"),  ("岩のテクスチャ", "cp932")],
+    [("疇滿粆福疇滿粆", "utf-8"), ("señal", "cp1252"), ("岩のテクスチャ", "cp932")],
 )
 def test_names_in_any_script(name, encoding, tmp_path):
     text = f"name,width,height,format,mips\n{name},8,8,BC1_UNORM,1\n"

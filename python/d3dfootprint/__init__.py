@@ -2,6 +2,7 @@
 
 from . import _core
 from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
+from .arrow import analyze_arrow
 from .descriptors import as_descs, buffer, format_info, texture1d, texture2d, texture3d
 from .device import Device
 from .dtypes import FINDING, FOOTPRINT, MIP, RESOURCE_DESC, RESOURCE_DESC1, SUMMARY, TILING
@@ -9,6 +10,7 @@ from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags
 from .errors import InvalidDescriptorError
 from .files import Catalog, Problem, load
 from .ragged import Footprints, Ragged, StagingLayout
+from .staging import pack, subresource_views, unpack
 from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
 from .targets import active_target, available_targets, use_target
 from .validation import explain, explain_alignment, validate
@@ -45,6 +47,7 @@ __all__ = [
     "active_target",
     "allocation_info",
     "analyze",
+    "analyze_arrow",
     "as_descs",
     "available_targets",
     "buffer",
@@ -55,11 +58,14 @@ __all__ = [
     "format_info",
     "load",
     "mip_chains",
+    "pack",
     "staging_layout",
+    "subresource_views",
     "texture1d",
     "texture2d",
     "texture3d",
     "tilings",
+    "unpack",
     "use_target",
     "validate",
 ]

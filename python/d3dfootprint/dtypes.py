@@ -40,3 +40,8 @@ TILING = _core.TILING
 
 def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
     return dtype.names or ()
+
+
+def as_dict(record: Any) -> dict[str, Any]:
+    """One row, as Python's own numbers."""
+    return dict(zip(field_names(record.dtype), record.item(), strict=True))

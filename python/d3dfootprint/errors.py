@@ -1,6 +1,6 @@
 """What a calculation does about bad rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -14,12 +14,16 @@ _ROWS_EXPLAINED = 5
 class InvalidDescriptorError(ValueError):
     """Some rows have no answer. The message explains the first few; `indices` holds them all."""
 
-    def __init__(self, message: str, indices: npt.NDArray[np.intp]) -> None:
+    def __init__(
+        self, message: str, indices: npt.NDArray[np.intp], reasons: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
         self.indices = indices
+        #: Why the first of them is bad.
+        self.reasons = list(reasons)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self), self.indices)
+        return type(self), (str(self), self.indices, self.reasons)
 
 
 def should_raise(on_invalid: OnInvalid) -> bool:
@@ -38,4 +42,4 @@ def bad_rows_error(
         lines += [f"  row {row}: {reason}" for reason in reasons(row)]
     if len(indices) > _ROWS_EXPLAINED:
         lines.append(f"  and {len(indices) - _ROWS_EXPLAINED} more, listed in this error's indices")
-    return InvalidDescriptorError("\n".join(lines), indices)
+    return InvalidDescriptorError("\n".join(lines), indices, reasons(int(indices[0])))

@@ -10,10 +10,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 import numpy.typing as npt
 
-from .dtypes import Records
-
-# Below this, asking the system how much memory is free would take longer than the work.
-_ALWAYS_FITS_BYTES = 256 << 20
+from ._memory import require_memory
+from .dtypes import Records, field_names
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -38,6 +36,15 @@ class Ragged:
     def __iter__(self) -> Iterator[Records]:
         return map(self.__getitem__, range(len(self)))
 
+    def to_arrow(self) -> Any:
+        """An Arrow list of structs, whose offsets are `starts` itself. A bad row is null."""
+        import pyarrow as pa
+
+        names = field_names(self.rows.dtype)
+        rows = pa.StructArray.from_arrays([pa.array(self.rows[name]) for name in names], names)
+        buffers = [pa.array(self.valid).buffers()[1], pa.py_buffer(self.starts)]
+        return pa.Array.from_buffers(pa.large_list(rows.type), len(self), buffers, children=[rows])
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self.rows)} rows of {len(self)} descriptors>"
 
@@ -55,16 +62,6 @@ class StagingLayout(Footprints):
 
 
 def allocate_rows(count: int, dtype: np.dtype[Any]) -> Records:
-    """Refuses what does not fit: the system would grant it, and end the process when it is filled."""
-    needed_bytes = count * dtype.itemsize
-    if needed_bytes > _ALWAYS_FITS_BYTES:
-        import psutil
-
-        free_bytes = psutil.virtual_memory().available
-        if needed_bytes > free_bytes:
-            raise MemoryError(
-                f"the result would have {count} rows and take {needed_bytes} bytes "
-                f"({needed_bytes / 2**30:.1f} GiB), but {free_bytes / 2**30:.1f} GiB of memory is "
-                "free; pass fewer descriptors at a time, or use analyze for the totals"
-            )
+    advice = "pass fewer descriptors at a time, or use analyze for the totals"
+    require_memory(count * dtype.itemsize, f"the result's {count} rows", advice)
     return np.empty(count, dtype)

@@ -5,7 +5,7 @@ import numpy.typing as npt
 
 from . import _core
 from ._batch import Batch
-from ._cells import BAD, LARGEST, Field, read_cells
+from ._cells import LARGEST, Field, read_cells
 from .descriptors import Values
 from .device import Device
 from .dtypes import FOOTPRINT, MIP, SUMMARY, TILING, DescsLike, Records
@@ -123,7 +123,6 @@ def staging_layout(
     size, _, _, bad_rows = _core.place_in_staging(batch.call, offsets, valid)
     if bad_rows and raises:
         raise batch.error(valid, lambda row: [_why_refused(batch, row, 0, 1, size)])
-    offsets[~valid] = BAD
     ranges = (np.zeros(1, np.int64), _ALL, offsets)
     _core.plan_footprints(batch.call, ranges, starts, valid)
     footprints = _fill_footprints(batch, ranges, starts, valid)

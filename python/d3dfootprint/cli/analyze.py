@@ -12,6 +12,7 @@ import pyarrow as pa
 
 import d3dfootprint as fp
 
+from ..arrow import with_summary
 from ..dtypes import field_names
 from ..files.arrow_columns import conform
 from ..files.atomic import refuse_to_overwrite, replacing
@@ -48,19 +49,12 @@ class _Rows:
         self.invalid = 0
 
     def tables(self) -> Generator[Any, None, None]:
-        types, results = self._reading.column_types, field_names(fp.SUMMARY)
-        if set(results) <= types.keys():  # an earlier run's results are replaced
-            types = {name: kind for name, kind in types.items() if name not in results}
         for part in self._reading.parts():
             summary = fp.analyze(part.descs, device=self._device, on_invalid="zero")
             self._tell_invalid(part.names, part.descs, (~summary["valid"]).nonzero()[0])
             columns = {"name": part.names} | dict(_descriptor_columns(part.descs))
-            columns |= {name: summary[name] for name in results}
-            for name, column in conform(part.columns, types, len(summary)).items():
-                while name in columns:
-                    name = f"input_{name}"
-                columns[name] = column
-            yield pa.table(columns)
+            columns |= conform(part.columns, self._reading.column_types, len(summary))
+            yield with_summary(pa.table(columns), summary)
 
     def _tell_invalid(self, names: Any, descs: Any, rows: Any) -> None:
         for row in rows[: max(0, _INVALID_SHOWN - self.invalid)].tolist():

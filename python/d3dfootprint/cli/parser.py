@@ -28,7 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {fp.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for add in (_add_report, _add_analyze, _add_diff, _add_show):
+    for add in (_add_report, _add_analyze, _add_diff, _add_show, _add_pack):
         add(commands)
     return parser
 
@@ -57,6 +57,7 @@ _USAGES = {
     "analyze": "PATH... [-o FILE]",
     "diff": "OLD NEW",
     "show": "{FILE | SIZE [FORMAT]}",
+    "pack": "FILE -o OUT",
 }
 
 
@@ -167,6 +168,17 @@ def _add_show(commands: Any) -> None:
     add("--layout", metavar="NAME", help="texture layout")
     add("--alignment", metavar="BYTES", help="the alignment asked for")
     _add_shared(parser)
+
+
+def _add_pack(commands: Any) -> None:
+    parser = _add_command(
+        commands, "pack", "a file's pixels, ready for an upload buffer", "rock.dds -o rock.bin"
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a DDS or KTX2 file")
+    add("-o", "--output", required=True, metavar="OUT", help="where the pixels go")
+    add("--manifest", metavar="FILE", help="where the footprints go, as JSON (default: OUT.json)")
+    _add_device(parser)
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import d3dfootprint as fp
 
-from ..dtypes import Records, field_names
+from ..dtypes import Records, as_dict
 from ..files.sources import find_sources, gather
 from ..reports.inventory import ANY_DEVICE
 from ..reports.memory import size_text
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
             raise ValueError(
                 f"{options.subject} holds {len(catalog)} resources, but show takes one"
             )
-        given = _as_dict(catalog.descs[0])
+        given = as_dict(catalog.descs[0])
         given["array_size" if "array_size" in fields else "depth_or_array_size"] = given.pop(
             "depth_or_array_size"
         )
@@ -52,17 +52,13 @@ def run(options: argparse.Namespace) -> int:
     is_valid = bool(fp.analyze(desc, device=device, on_invalid="zero")["valid"])
     _print_verdict(desc, device, is_valid, note)
     sized_on = device if is_valid else ANY_DEVICE
-    summary = _as_dict(fp.analyze(desc, device=sized_on, on_invalid="zero"))
+    summary = as_dict(fp.analyze(desc, device=sized_on, on_invalid="zero"))
     if summary["valid"]:
         if not is_valid:
             say("What follows is for a device that allows it.")
         for print_step in (_print_mips, _print_footprints, _print_tiles, _print_heap):
             print_step(desc, summary, sized_on)
     return exit_status(options, invalid=not is_valid)
-
-
-def _as_dict(record: Any) -> dict[str, Any]:
-    return dict(zip(field_names(record.dtype), record.item(), strict=True))
 
 
 def _sides(text: str) -> list[str]:
@@ -73,8 +69,10 @@ def _sides(text: str) -> list[str]:
 def _build(make: Any) -> Records:
     try:
         return fp.as_descs(make())
-    except (fp.InvalidDescriptorError, TypeError) as error:
-        raise ValueError("; ".join(str(error).split("\n  row 0: ")[1:]) or str(error)) from None
+    except fp.InvalidDescriptorError as error:
+        raise ValueError("; ".join(error.reasons)) from None
+    except TypeError as error:
+        raise ValueError(str(error)) from None
 
 
 def _from_words(size: str, format: str | None, fields: dict[str, str]) -> Records:
@@ -96,7 +94,7 @@ def _exact(count_bytes: int) -> str:
 
 
 def _print_verdict(desc: Records, device: fp.Device, is_valid: bool, note: str | None) -> None:
-    fields = _as_dict(desc)
+    fields = as_dict(desc)
     words = [fp.Dimension.names(fields["dimension"]), size_text(fields)]
     words += [fp.Format.names(fields["format"])] if fields["format"] else []
     words += [f"{fields['sample_count']}x MSAA"] if fields["sample_count"] > 1 else []

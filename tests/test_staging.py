@@ -1,0 +1,137 @@
+"""Packing texels, from Python and from the command line."""
+
+import json
+import zlib
+
+import numpy as np
+import pytest
+
+import d3dfootprint as fp
+from outside import SHARED, needs_shared, shared_rows
+from samples import valid_descs
+from texture_files import dx10_dds, ktx2, legacy_dds, patched
+
+
+def test_every_format_with_a_footprint():
+    descs = valid_descs(20_000, seed=5)
+    descs = descs[fp.analyze(descs)["copyable_bytes"] < 300_000]
+    assert set(fp.Format) - set(descs["format"].tolist()) == {
+        fp.Format.R1_UNORM,
+        fp.Format.OPAQUE_420,
+    }
+    rng = np.random.default_rng(0)
+    for desc in descs:
+        footprints = fp.copyable_footprints(desc)
+        expected = bytearray(footprints.total_bytes[0])
+        views = fp.subresource_views(desc, expected)
+        for view in views:
+            view[...] = rng.integers(1, 256, view.shape, np.uint8)
+        data = b"".join(view.tobytes() for view in views)
+        assert all(expected[offset] for offset in footprints.rows["offset"])
+        assert fp.pack(desc, data).tobytes() == expected
+        assert fp.unpack(desc, expected).tobytes() == data
+
+
+def test_a_worked_volume():
+    staging = fp.pack(fp.texture3d(3, 1, 2, "R8_UNORM"), b"abcdefg")
+    assert staging.tobytes() == b"abc".ljust(256, b"\0") + b"def".ljust(256, b"\0") + b"g"
+
+
+def test_any_buffer_will_do():
+    desc, texels = fp.texture2d(2, 3, "R32_FLOAT", mip_levels=1), np.arange(6, dtype="f4")
+    image = texels.reshape(2, 3).T
+    assert fp.unpack(desc, fp.pack(desc, image)).tobytes() == image.tobytes()
+    assert not fp.subresource_views(desc, bytes(520))[0].flags.writeable
+    with pytest.raises(ValueError, match="not contiguous"):
+        fp.subresource_views(desc, np.zeros(1040, np.uint8)[::2])
+
+
+@pytest.mark.parametrize(
+    ("function", "needed"), [(fp.pack, 4), (fp.unpack, 258), (fp.subresource_views, 258)]
+)
+def test_a_wrong_length_gives_both(function, needed):
+    desc = fp.texture2d(2, 2, "R8_UNORM", mip_levels=1)
+    for length in (needed - 1, needed + 1):
+        with pytest.raises(ValueError, match=f"has {length} bytes, but .* needs {needed}"):
+            function(desc, bytearray(length))
+    with pytest.raises(fp.InvalidDescriptorError, match="420_OPAQUE"):
+        function(fp.texture2d(2, 2, 106), bytes(6))
+    with pytest.raises(ValueError, match="one descriptor"):
+        function(fp.buffer([1, 1]), bytes(1))
+
+
+def unpadded(output):
+    """Reads the texels back with nothing but the manifest."""
+    manifest, data = (
+        json.loads(output.with_name(f"{output.name}.json").read_text()),
+        output.read_bytes(),
+    )
+    assert manifest["total_bytes"] == len(data)
+    return b"".join(
+        data[start : start + each["row_size"]]
+        for each in manifest["footprints"]
+        for row in range(each["num_rows"] * each["depth"])
+        for start in [each["offset"] + row * each["row_pitch"]]
+    )
+
+
+@needs_shared
+def test_real_files(cli, tmp_path):
+    checked = 0
+    for row in shared_rows("textures/expected.csv"):
+        notes = dict(note.partition("=")[::2] for note in row["note"].split("; "))
+        path, output = SHARED / "textures" / row["path"], tmp_path / "out.bin"
+        status, _, errors = cli("pack", path, "-o", output, "--unaligned-block-textures")
+        if row["converted"] == "1" or "G8X24" in row["format"] or "S8" in row["format"]:
+            assert (status, "need converting" in errors) == (1, True), path
+        elif "crc32" in notes and status == 0:
+            assert f"{zlib.crc32(unpadded(output)):08x}" == notes["crc32"], path
+            checked += 1
+        elif "crc32" in notes:
+            assert fp.validate(fp.load(path).descs, device=fp.Device("12_2"))["is_error"].any(), (
+                path
+            )
+    assert checked > 200
+
+
+LEVELS = [b"AAAABBBB", b"ab"]
+PACKABLE = {
+    **{
+        f"KTX2 scheme {n}": (ktx2(9, 2, 2, LEVELS, layers=2, scheme=n), b"AAAAaBBBBb")
+        for n in (0, 2, 3)
+    },
+    "NV12 array": (dx10_dds(2, 2, "NV12", array_size=2, payload=b"YYYYUVyyyyuv"), b"YYYYyyyyUVuv"),
+    "NV11": (dx10_dds(4, 2, "NV11", payload=b"YYYYyyyyUV..uv.."), b"YYYYyyyyUVuv"),
+    "padded rows": (legacy_dds(3, 2, (0x20000, 8, 255, 0, 0, 0), b"abc.def."), b"abcdef"),
+}
+
+
+@pytest.mark.parametrize("kind", PACKABLE)
+def test_files_are_put_in_subresource_order(kind, cli, tmp_path):
+    data, expected = PACKABLE[kind]
+    (tmp_path / "in").write_bytes(data)
+    assert cli("pack", tmp_path / "in", "-o", tmp_path / "out")[0] == 0
+    assert unpadded(tmp_path / "out") == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (legacy_dds(1, 1, (0x40, 24, 0xFF, 0xFF00, 0xFF0000, 0), bytes(3)), "need converting"),
+        (legacy_dds(4, 4, b"XBOX", patched(patched(bytes(36), 0, 71), 4, 3)), "Xbox-tiled"),
+        (ktx2(0, 4, 4, [bytes(16)], model=166), "transcoding"),
+        (dx10_dds(6, 6, "BC1_UNORM"), "unaligned_block_textures"),
+        (ktx2(9, 2, 2, [bytes(10**7)], scheme=2), "does not inflate to its 4 bytes"),
+        (ktx2(9, 2, 2, [bytes(10**7)], scheme=3), "more bytes than the 4"),
+        (patched(ktx2(9, 2, 2, [bytes(3)], scheme=2), 96, 4), "does not inflate"),
+        (patched(ktx2(9, 2, 2, [bytes(3)], scheme=3), 96, 4), "fewer bytes"),
+        (ktx2(9, 2, 2, [bytes(4)], scheme=3)[:-1] + b"\xff", "does not inflate"),
+        (ktx2(9, 2, 2, [bytes(4)], scheme=0x10000), "scheme 65536"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_gives_its_reason_and_writes_nothing(data, reason, cli, tmp_path):
+    (tmp_path / "in").write_bytes(data)
+    status, _, errors = cli("pack", tmp_path / "in", "-o", tmp_path / "out")
+    assert (status, reason in errors) == (1, True), errors
+    assert [path.name for path in tmp_path.iterdir()] == ["in"]
