@@ -26,6 +26,10 @@ add_library(d3dfootprint_core OBJECT
   batch/parallel.cpp
   batch/ragged.cpp
   batch/source.cpp
+  d3d9/batch.cpp
+  d3d9/explain.cpp
+  d3d9/replay.cpp
+  d3d9/sequence.cpp
   kernel/targets.cpp
   rules/explain.cpp)
 d3dfootprint_configure(d3dfootprint_core)
@@ -66,7 +70,13 @@ add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL
   files/containers.cpp
   files/dds.cpp
   files/ktx2.cpp
-  files/texture_file.cpp)
+  files/texture_file.cpp
+  trace/arguments.cpp
+  trace/call.cpp
+  trace/device_calls.cpp
+  trace/objects.cpp
+  trace/reader.cpp
+  trace/resource_calls.cpp)
 d3dfootprint_configure(d3dfootprint_readers)
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 
@@ -76,6 +86,7 @@ if(SKBUILD)
   pybind11_add_module(_core NO_EXTRAS
     binding/calculations.cpp
     binding/columns.cpp
+    binding/d3d9.cpp
     binding/files.cpp
     binding/module.cpp
     binding/tables.cpp
@@ -85,7 +96,7 @@ if(SKBUILD)
   target_link_libraries(_core PRIVATE Threads::Threads)
   install(TARGETS _core DESTINATION d3dfootprint)
 else()
-  add_library(d3dfootprint c_api/boundary.cpp c_api/d3d12.cpp ${core_objects})
+  add_library(d3dfootprint c_api/boundary.cpp c_api/d3d12.cpp c_api/d3d9.cpp ${core_objects})
   d3dfootprint_configure(d3dfootprint)
   include(c_api/package.cmake)
 endif()

@@ -24,7 +24,8 @@ D3DFP_INLINE bool fits(Cell cell) {
            static_cast<double>(static_cast<i64>(value)) == value &&
            std::in_range<Field>(static_cast<i64>(value));
   } else {
-    return std::in_range<Field>(cell);
+    // The smallest int64 stands for a dictionary's bad entry.
+    return std::in_range<Field>(cell) && std::cmp_not_equal(cell, std::numeric_limits<i64>::min());
   }
 }
 
@@ -97,8 +98,8 @@ auto reader_for(CellType field_type) {
       return read_chunk<u8>;
     case CellType::uint16:
       return read_chunk<u16>;
-    case CellType::int32:
-      return read_chunk<i32>;
+    case CellType::int64:
+      return read_chunk<i64>;
     case CellType::uint64:
       return read_chunk<u64>;
     default:

@@ -16,6 +16,7 @@ void register_tables(py::module_& module);
 void register_columns(py::module_& module);
 void register_calculations(py::module_& module);
 void register_files(py::module_& module);
+void register_d3d9(py::module_& module);
 
 py::dict to_dict(std::span<const Named> names);
 py::dict rule_ids(const char* (*id_of)(u32));

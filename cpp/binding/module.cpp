@@ -7,4 +7,5 @@ PYBIND11_MODULE(_core, module) {
   register_columns(module);
   register_calculations(module);
   register_files(module);
+  register_d3d9(module);
 }

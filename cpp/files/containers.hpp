@@ -29,14 +29,4 @@ u64 stored_mip_bytes(const Desc& desc, u32 mip, u32 texel_bits = 0);
 // The format itself where it has no sRGB twin.
 u32 srgb_twin(u32 format);
 
-// A format's number from its name, for tables. A wrong name stops the compiler.
-consteval u8 dxgi(std::string_view name) {
-  for (const Format& format : trait::format_rows) {
-    if (name == format.name) {
-      return format.value;
-    }
-  }
-  throw std::invalid_argument("no such format");
-}
-
 }  // namespace d3dfp::files

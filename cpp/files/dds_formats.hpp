@@ -6,11 +6,6 @@
 
 namespace d3dfp::files {
 
-constexpr u32 four_cc(const char (&text)[5]) {
-  return u32{static_cast<u8>(text[0])} | (u32{static_cast<u8>(text[1])} << 8U) |
-         (u32{static_cast<u8>(text[2])} << 16U) | (u32{static_cast<u8>(text[3])} << 24U);
-}
-
 struct FourCcFormat {
   u32 code;
   u8 format;

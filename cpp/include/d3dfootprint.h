@@ -279,6 +279,156 @@ D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
                                     size_t staging_size, void* data, size_t capacity,
                                     size_t* needed);
 
+/* ---- Direct3D 9 ----
+ *
+ * docs/d3d9.md describes each field. A bad row is a resource that cannot be created, a call on
+ * one, or a call whose arguments are out of range. Only `threads` of the options applies. */
+
+/* D3DRESOURCETYPE, with its one SURFACE told apart by how it was made. */
+enum {
+  D3DFP9_TEXTURE = 3,
+  D3DFP9_VOLUMETEXTURE = 4,
+  D3DFP9_CUBETEXTURE = 5,
+  D3DFP9_VERTEXBUFFER = 6,
+  D3DFP9_INDEXBUFFER = 7,
+  D3DFP9_OFFSCREEN_PLAIN = 8,
+  D3DFP9_RENDER_TARGET = 9,
+  D3DFP9_DEPTH_STENCIL = 10,
+  D3DFP9_BACK_BUFFER = 11
+};
+
+typedef struct d3dfp9_resource {
+  uint32_t type;
+  uint32_t format;
+  uint32_t width;  /* a buffer's length in bytes */
+  uint32_t height; /* 1 for a buffer */
+  uint32_t depth;  /* 1 for all but a volume */
+  uint32_t levels;
+  uint32_t usage;
+  uint32_t pool;
+  uint32_t multisample;
+  uint32_t multisample_quality;
+  uint8_t lockable;
+  uint8_t ex_device;
+  uint8_t software_vertex_processing;
+  uint8_t user_memory;
+} d3dfp9_resource;
+
+typedef struct d3dfp9_lock {
+  uint32_t resource; /* an index */
+  uint32_t level;
+  uint32_t face;
+  uint32_t flags;
+  int64_t left, top, right, bottom, front, back; /* an image's region */
+  uint32_t offset, size;                         /* a buffer's */
+  uint32_t observed_pitch, observed_slice_pitch; /* 0 where none was */
+  uint8_t has_region;                            /* else the lock is of the whole */
+  uint8_t gpu_busy;
+  uint8_t pending_readback;
+  uint8_t device_lost;
+} d3dfp9_lock;
+
+typedef struct d3dfp9_lock_result {
+  int64_t offset, pitch, slice_pitch, span_bytes; /* estimates unless pitch_is_exact */
+  int64_t region_bytes, discarded_bytes;
+  int64_t read_begin, read_end, written_begin, written_end; /* for Map and Unmap */
+  int64_t staging_bytes;
+  uint32_t hresult;
+  uint32_t effective_flags;
+  uint32_t staging_row_pitch, staging_width, staging_height, staging_depth, staging_num_rows;
+  uint8_t subresource;
+  uint8_t staging_format;
+  uint8_t valid, keeps_contract, pitch_is_exact;
+  uint8_t may_stall, stalls, renames, reads_back, writes_back, adds_dirty, holds_system_lock;
+} d3dfp9_lock_result;
+
+/* Such as "discard-needs-dynamic"; static, and null where the number is no rule. */
+D3DFP_API const char* d3dfp9_rule_name(uint32_t rule);
+
+/* `results` has `lock_count` entries. */
+D3DFP_API d3dfp_status d3dfp9_analyze_locks(const d3dfp9_resource* resources, size_t resource_count,
+                                            const d3dfp9_lock* locks, size_t lock_count,
+                                            const d3dfp_options* options,
+                                            d3dfp9_lock_result* results);
+
+/* These two size their output as d3dfp_validate and d3dfp_explain do. */
+D3DFP_API d3dfp_status d3dfp9_validate_locks(const d3dfp9_resource* resources,
+                                             size_t resource_count, const d3dfp9_lock* locks,
+                                             size_t lock_count, const d3dfp_options* options,
+                                             d3dfp_finding* findings, size_t capacity,
+                                             size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp9_explain_lock(const d3dfp9_resource* resources, size_t resource_count,
+                                           const d3dfp9_lock* lock, char* text, size_t capacity,
+                                           size_t* needed);
+
+typedef struct d3dfp9_conversion {
+  uint32_t format;
+  uint32_t heap_type;
+  char swizzle[4]; /* with no NUL */
+  uint8_t is_converted, is_padded, is_split, valid;
+} d3dfp9_conversion;
+
+/* Both outputs have `count` entries, and `conversions` may be null. A resource with no equivalent
+ * is a bad row too. */
+D3DFP_API d3dfp_status d3dfp9_to_d3d12(const d3dfp9_resource* resources, size_t count,
+                                       const d3dfp_options* options, d3dfp_desc* descs,
+                                       d3dfp9_conversion* conversions);
+
+enum {
+  D3DFP9_CREATE = 1,
+  D3DFP9_LOCK = 2,
+  D3DFP9_UNLOCK = 3,
+  D3DFP9_DRAW = 4,
+  D3DFP9_DIRTY = 5,
+  D3DFP9_UPDATE = 6,
+  D3DFP9_PRESENT = 7,
+  D3DFP9_RELEASE = 8,
+  D3DFP9_READ_BACK = 9,
+  D3DFP9_WAIT = 10,
+  D3DFP9_EVICT = 11
+};
+
+typedef struct d3dfp9_event {
+  uint32_t kind;
+  uint32_t destination; /* of an update */
+  d3dfp9_lock call;     /* the resource, and whichever other arguments the kind has */
+} d3dfp9_event;
+
+typedef struct d3dfp9_totals {
+  int64_t locks, stalls, discarded_bytes, renamed_bytes, uploaded_bytes;
+  int64_t nooverwrite_breaches, double_locks, unmatched_locks, lost_updates;
+} d3dfp9_totals;
+
+typedef struct d3dfp9_replay_finding {
+  int64_t row, frame, other;
+  uint32_t resource;
+  uint16_t rule;
+  uint8_t is_error;
+} d3dfp9_replay_finding;
+
+/* Any array may be null, with a capacity of 0. The two counts are always written. */
+typedef struct d3dfp9_replay_output {
+  uint32_t struct_size;
+  uint8_t* valid;             /* one for each event; a bad one is skipped */
+  d3dfp9_totals* by_resource; /* one for each resource */
+  d3dfp9_totals* by_frame;
+  size_t frame_capacity, frame_count;
+  d3dfp9_replay_finding* findings;
+  size_t finding_capacity, finding_count;
+} d3dfp9_replay_output;
+
+/* Whether the GPU is busy is a model, so stalls, renames and breaches are inferred. */
+D3DFP_API d3dfp_status d3dfp9_replay(const d3dfp9_resource* resources, size_t resource_count,
+                                     const d3dfp9_event* events, size_t event_count,
+                                     uint32_t frames_in_flight, d3dfp9_replay_output* output);
+
+/* What follows "call N" for a finding, given the resource and the event that it names. */
+D3DFP_API d3dfp_status d3dfp9_explain_finding(const d3dfp9_resource* resource,
+                                              const d3dfp9_event* event,
+                                              const d3dfp9_replay_finding* finding, char* text,
+                                              size_t capacity, size_t* needed);
+
 #ifdef __cplusplus
 }
 #endif

@@ -27,7 +27,6 @@ constexpr u64 block_linear_bytes(const Desc& desc, u32 mip, u32 plane) {
 
 // A descriptor whose copy layout has the bytes that the driver stores.
 constexpr Desc as_stored(Desc desc) {
-  constexpr u32 r32g32_typeless = 15, nv12 = 103;
   const Format& format = format_of(desc.format);
   if (format.has(trait::feedback)) {
     // Width and Height are those of the tracked texture; the map has a texel per mip region.
@@ -35,9 +34,10 @@ constexpr Desc as_stored(Desc desc) {
     desc.width = divide_up(desc.width, std::max(desc.mip_region_width, 1U));
     desc.height = static_cast<u32>(divide_up(desc.height, std::max(desc.mip_region_height, 1U)));
   } else if (format.has(trait::opaque)) {
-    desc.format = nv12;
-  } else if (desc.format >= r32g8x24_first && desc.format <= r32g8x24_last) {
-    desc.format = r32g32_typeless;  // depth and stencil interleaved, in 8 bytes
+    desc.format = dxgi("NV12");
+  } else if (desc.format >= dxgi("R32G8X24_TYPELESS") &&
+             desc.format <= dxgi("X32_TYPELESS_G8X24_UINT")) {
+    desc.format = dxgi("R32G32_TYPELESS");  // depth and stencil interleaved, in 8 bytes
   }
   return desc;
 }

@@ -115,12 +115,7 @@ std::vector<Explanation> explain(const Desc& desc, const Device& device,
                                  const Placement& placement) {
   std::vector<Explanation> found;
   for_each_broken_rule(desc, device, placement, [&](u16 rule, Level level, const char* message) {
-    const string sentence = fill_in_rule(message, desc, device, placement);
-    if (!found.empty() && found.back().rule == rule) {
-      found.back().sentence += "; also, " + sentence;
-    } else {
-      found.push_back({rule, level, sentence});
-    }
+    add_explanation(found, {rule, level, fill_in_rule(message, desc, device, placement)});
   });
   return found;
 }

@@ -3,12 +3,13 @@
 #pragma once
 
 #include <array>
+#include <stdexcept>
 
 #include "tables/format.hpp"
 
 namespace d3dfp {
 
-inline constexpr u8 format_unknown = 0, r32g8x24_first = 19, r32g8x24_last = 22;
+inline constexpr u8 format_unknown = 0;
 
 namespace planes {
 inline constexpr u8 r16g16 = 33, r32 = 39, r8g8 = 48, r16 = 53, r8 = 60;  // all TYPELESS
@@ -168,5 +169,20 @@ constexpr size_t format_index(u32 value) {
 }
 
 constexpr const Format& format_of(u32 value) { return formats[format_index(value)]; }
+
+// A format's number from its name, for other tables. A wrong name stops the compiler.
+consteval u8 dxgi(std::string_view name) {
+  for (const Format& format : trait::format_rows) {
+    if (name == format.name) {
+      return format.value;
+    }
+  }
+  throw std::invalid_argument("no such format");
+}
+
+constexpr u32 four_cc(const char (&text)[5]) {
+  return u32{static_cast<u8>(text[0])} | (u32{static_cast<u8>(text[1])} << 8U) |
+         (u32{static_cast<u8>(text[2])} << 16U) | (u32{static_cast<u8>(text[3])} << 24U);
+}
 
 }  // namespace d3dfp

@@ -22,6 +22,15 @@ struct Explanation {
   std::string sentence;
 };
 
+// A rule with several causes is one finding.
+inline void add_explanation(std::vector<Explanation>& found, Explanation next) {
+  if (!found.empty() && found.back().rule == next.rule) {
+    found.back().sentence += "; also, " + next.sentence;
+  } else {
+    found.push_back(std::move(next));
+  }
+}
+
 inline std::string as_lines(const std::vector<Explanation>& explanations) {
   std::string text;
   for (const Explanation& explanation : explanations) {

@@ -1,0 +1,50 @@
+// The Direct3D 9 calculations over arrays. Those that return a count return the number of bad rows:
+// a resource that cannot be created, or a lock of one, or a lock whose arguments are unusable.
+#pragma once
+
+#include "batch/finding.hpp"
+#include "batch/parallel.hpp"
+#include "d3d9/sequence.hpp"
+
+namespace d3dfp::d3d9 {
+
+size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> locks,
+                     const Threads& threads, LockResult* out);
+
+void validate_locks(std::span<const Resource> resources, std::span<const Lock> locks,
+                    const Threads& threads, Findings& out);
+
+// A resource with no equivalent is a bad row too.
+size_t to_d3d12(std::span<const Resource> resources, const Threads& threads, Desc* descs,
+                Conversion* conversions);
+
+// `call` holds the resource, and for a lock, a draw or a dirty region the rest of the arguments.
+struct Event {
+  u32 kind;
+  u32 destination;  // of an update
+  Lock call;
+};
+
+#pragma pack(push, 1)  // results have no hidden padding
+struct ReplayFinding {
+  i64 row;
+  i64 frame;
+  i64 other;
+  u32 resource;
+  u16 rule;
+  bool is_error;
+};
+#pragma pack(pop)
+
+struct Replayed {
+  std::vector<ReplayFinding> findings;  // in order of row
+  std::vector<Totals> by_resource;
+  std::vector<Totals> by_frame;
+  size_t bad_rows = 0;
+};
+
+// A resource with no CREATE event exists from its first use. A bad event is skipped.
+Replayed replay(std::span<const Resource> resources, std::span<const Event> events,
+                u32 frames_in_flight, const Threads& threads, bool* valid);
+
+}  // namespace d3dfp::d3d9

@@ -1,0 +1,118 @@
+// What a sequence of calls does to resources. Both `replay` and the reader of traces drive it.
+//
+// Whether the GPU is busy is a model, not a fact: a resource is busy if it was used in this frame
+// or the `frames_in_flight - 1` before it, and neither a lock nor a query has waited for it since.
+#pragma once
+
+#include "d3d9/dirty_state.hpp"
+#include "d3d9/drawn_ranges.hpp"
+#include "d3d9/lock_result.hpp"
+
+namespace d3dfp::d3d9 {
+
+// Of a resource or of a frame. docs/d3d9.md describes each field.
+struct Totals {
+  i64 locks = 0;
+  i64 stalls = 0;
+  i64 discarded_bytes = 0;
+  i64 renamed_bytes = 0;
+  i64 uploaded_bytes = 0;
+  i64 nooverwrite_breaches = 0;
+  i64 double_locks = 0;
+  i64 unmatched_locks = 0;
+  i64 lost_updates = 0;
+};
+
+// Sums stop at the largest int64.
+constexpr void add_to(i64& total, i64 amount) {
+  total += std::min(amount, std::numeric_limits<i64>::max() - total);
+}
+
+struct HeldLock {
+  u32 face, level;
+  i64 count;  // above 1 only for a buffer
+  i64 call, frame;
+  u32 flags;
+};
+
+// One resource's state. The driver owns it.
+struct Tracked {
+  Resource resource{};
+  Totals totals;
+  bool is_alive = false;
+  Use last_use;
+  Use pending_readback;
+  i64 evictions_seen = 0;
+  std::vector<HeldLock> held;
+  DrawnRanges drawn;
+  DirtyState dirty;
+};
+
+struct Occurrence {
+  u16 rule;
+  Level level;
+  i64 call;
+  i64 other = 0;  // the call, frame or value that the rule's message names
+  i64 ours = 0;
+  const Lock* lock = nullptr;  // for the rules of one lock
+};
+
+class Sequence {
+ public:
+  explicit Sequence(u32 frames_in_flight) : frames_in_flight_(frames_in_flight) {}
+  Sequence(const Sequence&) = delete;
+  Sequence& operator=(const Sequence&) = delete;
+  virtual ~Sequence() = default;
+
+ protected:
+  virtual void found(Tracked& tracked, const Occurrence& occurrence) = 0;
+  virtual void frame_ended(const Totals& totals) = 0;
+
+  // The call that findings are put down to.
+  void begin_call(i64 call) { call_ = call; }
+  [[nodiscard]] i64 call() const { return call_; }
+  [[nodiscard]] i64 frame() const { return frame_; }
+  [[nodiscard]] i64 serial() const { return serial_; }
+
+  void create(Tracked& tracked, const Resource& resource) const;
+  void release(Tracked& tracked);
+
+  // Returns what we expect of the call. The state follows `succeeded` where a trace recorded it.
+  LockResult lock(Tracked& tracked, Lock asked, std::optional<bool> succeeded = std::nullopt);
+  // Returns whether it was locked.
+  bool unlock(Tracked& tracked, u32 face, u32 level);
+
+  // The GPU uses the resource; of a buffer, these bytes.
+  void draw(Tracked& tracked, const Box& region);
+  void draw(Tracked& tracked) { draw(tracked, tracked.resource.level_box(0)); }
+
+  void add_dirty(Tracked& tracked, u32 face, const Box& region);
+  void update_texture(Tracked& source, Tracked* destination);
+  void update_surface(Tracked& source, u32 face, u32 level, const Box& region);
+  void read_back(Tracked& destination) { destination.pending_readback = next_use(); }
+
+  // The GPU is known to have finished every use up to this one.
+  void finish_through(i64 serial) { finished_serial_ = std::max(finished_serial_, serial); }
+  void evict_managed() { ++evictions_; }
+  void end_frame();
+
+  void report(Tracked& tracked, const SequenceRule& rule, i64 other = 0, i64 ours = 0) {
+    found(tracked, {rule.number, rule.level, call_, other, ours});
+  }
+
+ private:
+  [[nodiscard]] bool is_busy(Use use) const {
+    return use.serial > finished_serial_ && frame_ - use.frame < frames_in_flight_;
+  }
+  Use next_use() { return {frame_, ++serial_}; }
+  void count(Tracked& tracked, i64 Totals::* total, i64 amount = 1);
+  void synchronise(Tracked& tracked, const Lock& asked, const LockResult& result);
+  void mark_written(Tracked& tracked, const Lock& asked, const LockResult& result) const;
+  i64 take_dirty(Tracked& tracked);
+
+  i64 frames_in_flight_;
+  i64 call_ = 0, frame_ = 0, serial_ = 0, finished_serial_ = 0, evictions_ = 0;
+  Totals frame_totals_;
+};
+
+}  // namespace d3dfp::d3d9
