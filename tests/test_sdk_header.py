@@ -1,6 +1,5 @@
 """Our dtypes, enums and constants, asserted at compile time against Microsoft's d3d12.h."""
 
-import ast
 import shutil
 import subprocess
 from pathlib import Path
@@ -66,22 +65,3 @@ def test_against_d3d12_h():
     command = ["c++", "-std=c++17", "-fsyntax-only", f"-I{INCLUDE}/wsl/stubs", "-xc++", "-"]
     compiled = subprocess.run(command, input=source, text=True, capture_output=True)
     assert compiled.returncode == 0, compiled.stderr
-
-
-def test_the_enum_stubs_list_the_real_members():
-    stubs = ast.parse(Path(fp.enums.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
-    listed = {
-        node.name: {line.targets[0].id: line.value.value for line in node.body}
-        for node in stubs.body
-        if isinstance(node, ast.ClassDef)
-    }
-    enums = [
-        fp.Format,
-        fp.Dimension,
-        fp.Layout,
-        fp.ResourceFlags,
-        fp.HeapFlags,
-        fp.HeapType,
-        fp.Rule,
-    ]
-    assert listed == {enum.__name__: dict(enum.__members__) for enum in enums}

@@ -1,6 +1,6 @@
 """What Direct3D would say about a resource, without a GPU, for millions of resources at once."""
 
-from . import _core
+from . import _core, d3d9
 from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
 from .arrow import analyze_arrow
 from .descriptors import as_descs, buffer, format_info, texture1d, texture2d, texture3d
@@ -52,6 +52,7 @@ __all__ = [
     "available_targets",
     "buffer",
     "copyable_footprints",
+    "d3d9",
     "drop_mips",
     "explain",
     "explain_alignment",

@@ -46,6 +46,8 @@ class Field:
         cell = cell.decode(errors="replace") if isinstance(cell, bytes) else cell
         if _is_null(cell):
             raise ValueError(f"{self.name} is missing")
+        if isinstance(cell, str) and is_switch:
+            cell = {"true": 1, "false": 0}.get(cell.strip().lower(), cell)
         if isinstance(cell, str) and self.names is not None:
             try:
                 number: int | None = number_of(self.names, cell)
@@ -138,6 +140,16 @@ class Cells:
 
 def read_cells(field: Field, column: Any) -> Cells:
     """Takes a scalar, a sequence, a numpy or masked array, or a pandas, Polars or Arrow column."""
+    cells = _read(field, column)
+    if field.dtype.kind == "b":  # the core would take any byte
+        numbers = dataclasses.replace(
+            cells, field=Field(field.name, np.dtype("u1"), highest=1)
+        ).numbers()
+        return cells.with_numbers(numbers, cells.given)
+    return cells
+
+
+def _read(field: Field, column: Any) -> Cells:
     if hasattr(column, "iloc"):
         return _from_pandas(field, column.array)
     if type(column).__module__.startswith("pandas") and hasattr(column, "isna"):

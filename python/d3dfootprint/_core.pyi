@@ -73,3 +73,51 @@ def pack(
 def unpack(
     desc: _Records, staging: npt.NDArray[np.uint8], data: npt.NDArray[np.uint8], /
 ) -> None: ...
+
+class d3d9:
+    """The submodule of that name."""
+
+    RESOURCE: np.dtype[np.void]
+    LOCK: np.dtype[np.void]
+    LOCK_RESULT: np.dtype[np.void]
+    CONVERSION: np.dtype[np.void]
+    TOTALS: np.dtype[np.void]
+    FORMATS: dict[str, int]
+    TYPES: dict[str, int]
+    POOLS: dict[str, int]
+    USAGES: dict[str, int]
+    LOCK_FLAGS: dict[str, int]
+    HRESULTS: dict[str, int]
+    FACES: dict[str, int]
+    EVENTS: dict[str, int]
+    RULES: dict[str, int]
+
+    class TraceReader:
+        def __init__(self, frames_in_flight: int, /) -> None: ...
+        def feed(self, text: str | bytes, /) -> None: ...
+        def finish(self) -> dict[str, Any]: ...
+
+    @staticmethod
+    def analyze_locks(
+        resources: _Records, locks: _Records, threads: int, out: _Records, /
+    ) -> int: ...
+    @staticmethod
+    def validate_locks(resources: _Records, locks: _Records, threads: int, /) -> _Records: ...
+    @staticmethod
+    def to_d3d12(
+        resources: _Records, threads: int, descs: _Records, conversions: _Records, /
+    ) -> int: ...
+    @staticmethod
+    def replay(
+        resources: _Records, events: _Records, frames_in_flight: int, valid: _Bools, /
+    ) -> tuple[_Records, _Records, _Records]: ...
+    @staticmethod
+    def explain_resource(resource: _Records, /) -> list[tuple[bool, str]]: ...
+    @staticmethod
+    def explain_no_equivalent(resource: _Records, /) -> str: ...
+    @staticmethod
+    def explain_lock(resources: _Records, lock: _Records, /) -> list[tuple[bool, str]]: ...
+    @staticmethod
+    def explain_occurrence(
+        resource: _Records, event: _Records, rule: int, other: int, /
+    ) -> str: ...

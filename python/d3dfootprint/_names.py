@@ -18,6 +18,14 @@ _MEMBER_NAMES = {
     "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
     "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
 }
+# What apitrace and the FourCCs call some Direct3D 9 formats.
+_SYNONYMS = {
+    "ATI1N": "ATI1",
+    "ATI2N": "ATI2",
+    "RGBG": "R8G8_B8G8",
+    "GRGB": "G8R8_G8B8",
+    "MET1": "MULTI2_ARGB8",
+}
 _Self = TypeVar("_Self", bound="Named")
 
 
@@ -59,7 +67,7 @@ def define(base: Any, name: str, module: str, members: dict[str, int], *prefixes
 
 
 def _member_name(text: str) -> str:
-    return _MEMBER_NAMES.get(text, text.replace("-", "_").upper())
+    return _MEMBER_NAMES.get(text, text.replace("-", "_").upper() if text.islower() else text)
 
 
 @functools.cache
@@ -100,7 +108,9 @@ def _number_of_part(names: type[Named], text: str) -> int:
     name = text.strip().upper()
     for prefix in (f"{names.__name__.upper()}.", *names.__prefixes__):
         name = name.removeprefix(prefix)
-    number = known.get(_member_name(name), parse_integer(text))
+    number = known.get(
+        (_MEMBER_NAMES | _SYNONYMS).get(name, name.replace("-", "_")), parse_integer(text)
+    )
     if number is None:
         similar = [other for other in known if name and other.startswith(name)]
         close = similar[:3] or difflib.get_close_matches(name[:80], known, n=1)

@@ -20,8 +20,9 @@ from ..files.writers import WRITERS
 from ..reports.inventory import ENUM_FIELDS, name_column
 from ..reports.wording import counted
 from .parser import device_of
-from .reading import Reading, exit_status
+from .reading import Reading
 from .terminal import warn
+from .values import exit_status
 
 _INVALID_SHOWN = 5
 

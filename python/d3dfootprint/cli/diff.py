@@ -4,11 +4,12 @@ import argparse
 
 from ..reports.changes import compare
 from ..reports.inventory import take_inventory
-from ..reports.memory import BYTES, Json
-from ..reports.wording import bytes_text, counted
+from ..reports.memory import BYTES
+from ..reports.wording import Json, bytes_text, counted
 from .parser import device_of
-from .reading import Reading, exit_status
+from .reading import Reading
 from .terminal import heading, print_json, print_table, say
+from .values import exit_status
 
 
 def run(options: argparse.Namespace) -> int:

@@ -28,7 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {fp.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for add in (_add_report, _add_analyze, _add_diff, _add_show, _add_pack):
+    for add in (_add_report, _add_analyze, _add_diff, _add_show, _add_pack, _add_locks):
         add(commands)
     return parser
 
@@ -58,6 +58,7 @@ _USAGES = {
     "diff": "OLD NEW",
     "show": "{FILE | SIZE [FORMAT]}",
     "pack": "FILE -o OUT",
+    "locks": "DUMP",
 }
 
 
@@ -86,14 +87,7 @@ def _add_report(commands: Any) -> None:
     )
     add("--by", action="append", default=[], metavar="COLUMN", help="also total by this column")
     add("--depth", type=values.positive, metavar="N", help="total folders N levels down")
-    add(
-        "--top",
-        type=values.positive,
-        default=10,
-        metavar="N",
-        help="rows in each list (default: 10)",
-    )
-    add("--json", action="store_true", help="print JSON, for CI")
+    _add_lists(parser)
     add("--html", metavar="FILE", help="also write a self-contained page")
     _add_shared(parser)
 
@@ -133,14 +127,7 @@ def _add_diff(commands: Any) -> None:
         metavar="LIMIT",
         help="fail if the heap estimate grows by more than this size or percentage",
     )
-    add(
-        "--top",
-        type=values.positive,
-        default=10,
-        metavar="N",
-        help="rows in each list (default: 10)",
-    )
-    add("--json", action="store_true", help="print JSON, for CI")
+    _add_lists(parser)
     _add_shared(parser)
 
 
@@ -181,7 +168,40 @@ def _add_pack(commands: Any) -> None:
     _add_device(parser)
 
 
-def _add_shared(parser: argparse.ArgumentParser) -> None:
+def _add_locks(commands: Any) -> None:
+    parser = _add_command(
+        commands,
+        "locks",
+        "what to fix in the locks of a Direct3D 9 program",
+        "game.txt",
+        "- --json --frames-in-flight 3 < game.txt",
+    )
+    add = parser.add_argument
+    add("dump", metavar="DUMP", help="the text of `apitrace dump`, or - for standard input")
+    add(
+        "--frames-in-flight",
+        type=values.positive,
+        default=2,
+        metavar="N",
+        help="for how many frames the GPU is taken to use what is drawn (default: 2)",
+    )
+    _add_lists(parser)
+    _add_fail_on(parser)
+
+
+def _add_lists(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--top",
+        type=values.positive,
+        default=10,
+        metavar="N",
+        help="rows in each list (default: 10)",
+    )
+    add("--json", action="store_true", help="print JSON, for CI")
+
+
+def _add_fail_on(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fail-on",
         type=values.failures,
@@ -189,6 +209,10 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
         metavar="KINDS",
         help=f"which of {','.join(values.FAILURES)} give exit status 1, or none (default: all)",
     )
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    _add_fail_on(parser)
     add = parser.add_argument_group("reading").add_argument
     add(
         "--exclude",

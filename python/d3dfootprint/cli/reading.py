@@ -9,7 +9,6 @@ from ..files.catalog import Part, Problem, ReadOptions
 from ..files.sources import column_types, find_sources
 from ..reports.wording import counted
 from .terminal import progress, warn
-from .values import FAILURES
 
 _PROBLEMS_SHOWN = 200
 
@@ -65,8 +64,3 @@ class Reading:
         for problem in part.problems[: max(0, _PROBLEMS_SHOWN - len(self.problems))]:
             warn(f"{self._label}{problem.name}: {problem.message}")
         self.problems += part.problems
-
-
-def exit_status(options: argparse.Namespace, **happened: object) -> int:
-    chosen = frozenset().union(*options.fail_on) if options.fail_on else FAILURES
-    return int(any(happened.get(kind) for kind in chosen))

@@ -10,11 +10,12 @@ from ..dtypes import field_names
 from ..files.atomic import refuse_to_overwrite, replacing
 from ..reports import wording
 from ..reports.inventory import take_inventory
-from ..reports.memory import BYTES, Json, Questions, memory_report
-from ..reports.wording import bytes_text, counted
+from ..reports.memory import BYTES, Questions, memory_report
+from ..reports.wording import Json, bytes_text, counted
 from .parser import device_of
-from .reading import Reading, exit_status
+from .reading import Reading
 from .terminal import heading, print_json, print_table, printable, say
+from .values import exit_status
 
 
 def run(options: argparse.Namespace) -> int:

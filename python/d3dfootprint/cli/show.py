@@ -13,8 +13,9 @@ from ..reports.inventory import ANY_DEVICE
 from ..reports.memory import size_text
 from ..reports.wording import bytes_text, counted
 from .parser import device_of
-from .reading import exit_status, read_options
+from .reading import read_options
 from .terminal import heading, print_table, say, warn
+from .values import exit_status
 
 _FIELD_OPTIONS = ("mip_levels", "array_size", "sample_count", "flags", "layout", "alignment")
 _FOOTPRINTS_SHOWN = 32

@@ -53,3 +53,8 @@ def failures(text: str) -> frozenset[str]:
             f"{min(unknown)!r} is none of {', '.join(FAILURES)} and none"
         )
     return kinds
+
+
+def exit_status(options: argparse.Namespace, **happened: object) -> int:
+    chosen = frozenset().union(*options.fail_on) if options.fail_on else FAILURES
+    return int(any(happened.get(kind) for kind in chosen))

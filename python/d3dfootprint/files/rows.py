@@ -5,17 +5,13 @@ import io
 from pathlib import Path
 from typing import Any
 
-import chardet
 import numpy as np
 import numpy.typing as npt
 
 from .catalog import UnreadableError
+from .encodings import detect_encoding
 
 ROWS_PER_PART = 1 << 17
-
-# Unicode, and the code pages that Excel saves in most often.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1252", "cp932", "cp949", "gb18030"]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,8 +34,7 @@ def require_size(path: Path, limit_bytes: int) -> None:
 
 
 def open_text(path: Path) -> io.TextIOWrapper:
-    data = path.read_bytes()
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    encoding = detect_encoding(path.read_bytes())
     if encoding is None:
         raise UnreadableError("the file is not text in any known encoding")
     return path.open(encoding=encoding, newline="")

@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .inventory import Inventory, composed
-from .memory import BYTES, JSON_VERSION, Json, total
+from .memory import BYTES, JSON_VERSION, total
+from .wording import Json
 
 
 def compare(old: Inventory, new: Inventory) -> Json:

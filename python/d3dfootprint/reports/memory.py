@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 import d3dfootprint as fp
 
 from .inventory import Inventory, composed
+from .wording import Json
 
 #: Rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
 
-Json = dict[str, Any]
 BYTES = ("texel_bytes", "upload_bytes", "heap_bytes")
 
 

@@ -11,8 +11,8 @@ import plotly.offline
 
 from . import wording
 from .inventory import Inventory
-from .memory import BYTES, Json, largest_first, size_text
-from .wording import bytes_text, counted
+from .memory import BYTES, largest_first, size_text
+from .wording import Json, bytes_text, counted
 
 MAX_TABLE_ROWS = 250_000
 # The treemap stays quick by drawing only the largest; the rest are merged, folder by folder.

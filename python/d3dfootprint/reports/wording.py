@@ -1,8 +1,10 @@
 """The sentences that the terminal's report and the page share."""
 
+from typing import Any
+
 import humanize
 
-from .memory import Json
+Json = dict[str, Any]
 
 
 def bytes_text(count: int) -> str:

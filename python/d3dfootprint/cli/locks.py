@@ -1,0 +1,84 @@
+"""`d3dfootprint locks`."""
+
+import argparse
+import os
+import sys
+from typing import Any
+
+from d3dfootprint import d3d9
+
+from ..reports.wording import bytes_text, counted
+from .terminal import heading, print_json, print_table, progress, say, warn
+from .values import exit_status
+
+_TITLES = ["Locks", "Stalls", "Renamed", "Uploaded", "Other faults"]
+
+
+def run(options: argparse.Namespace) -> int:
+    is_piped = options.dump == "-"
+    with progress(
+        "Reading", None if is_piped else os.stat(options.dump).st_size or None
+    ) as advance:
+        try:
+            dump = sys.stdin.buffer if is_piped else options.dump
+            report = d3d9.read_dump(dump, options.frames_in_flight, on_progress=advance)
+        except ValueError as error:
+            raise ValueError(f"{options.dump}: {error}") from None
+    for problem in report["problems"]:
+        warn(f"line {problem['line']} is left out: {problem['message']}")
+    if options.json:
+        print_json(report)
+    else:
+        _print_report(report, options.top)
+    return exit_status(options, invalid=report["errors"], unreadable=report["unreadable_lines"])
+
+
+def _cells(totals: dict[str, int]) -> list[str]:
+    faults = ("nooverwrite_breaches", "double_locks", "unmatched_locks", "lost_updates")
+    sizes = [bytes_text(totals[name]) for name in ("renamed_bytes", "uploaded_bytes")]
+    return [
+        f"{totals['locks']:,}",
+        f"{totals['stalls']:,}",
+        *sizes,
+        f"{sum(map(totals.__getitem__, faults)):,}",
+    ]
+
+
+def _print_report(report: dict[str, Any], top: int) -> None:
+    counts = [counted(report[f"{noun}s"], noun) for noun in ("call", "frame", "resource")]
+    say(f"{', '.join(counts)}, {counted(report['totals']['locks'], 'lock')} checked.")
+    if report["untracked_locks"]:
+        say(
+            f"Not checked: {counted(report['untracked_locks'], 'lock')} of resources that the dump "
+            "never creates, or in a format that we do not know."
+        )
+    if report["unreadable_lines"]:
+        say(f"Left out: {counted(report['unreadable_lines'], 'unreadable line')}.")
+
+    heading("What to fix" if report["findings"] else "Nothing to fix")
+    # Each rule's worst case shows, however many of another rank above it.
+    rules_seen = set()
+    for rank, finding in enumerate(report["findings"]):
+        if rank < top or finding["rule"] not in rules_seen:
+            level = "error" if finding["is_error"] else "warning"
+            times, in_all = counted(finding["count"], "time"), report["by_rule"][finding["rule"]]
+            times += f" here, {in_all:,} in all" if in_all > finding["count"] else ""
+            say(f"{level}: {finding['rule']} ({times})", "red" if finding["is_error"] else "yellow")
+            say(finding["message"], indent=2)
+        rules_seen.add(finding["rule"])
+
+    heading("Costliest resources")
+    rows = [
+        [f"{each['kind']} {each['address']}", *_cells(each["totals"])]
+        for each in report["by_resource"][:top]
+    ]
+    print_table(["", *_TITLES], [*rows, ["All", *_cells(report["totals"])]], "<>>>>>")
+    if report["by_frame"]:
+        heading("Costliest frames")
+        rows = [[each["frame"], *_cells(each["totals"])] for each in report["by_frame"][:top]]
+        print_table(["Frame", *_TITLES], rows, ">>>>>>")
+    say()
+    say(
+        f"Stalls, renames and breaches are inferred, with {counted(report['frames_in_flight'], 'frame')} "
+        "in flight. Uploaded bytes are an estimate."
+    )

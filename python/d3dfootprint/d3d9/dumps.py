@@ -1,0 +1,54 @@
+"""The text of `apitrace dump`, streamed through the core."""
+
+import codecs
+import contextlib
+import os
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from .._core import d3d9 as native
+from ..dtypes import as_dict
+from .sequences import checked_frames_in_flight
+
+#: Rises when a key is removed or changes its meaning.
+JSON_VERSION = 1
+_CHUNK_BYTES = 1 << 20
+_SAMPLE_BYTES = 1 << 14
+
+
+def read_dump(
+    dump: str | os.PathLike[str] | BinaryIO,
+    frames_in_flight: int = 2,
+    *,
+    on_progress: Callable[[int], None] | None = None,
+) -> dict[str, Any]:
+    """What `d3dfootprint locks --json` prints. `on_progress` is given each count of bytes read.
+
+    Raises ValueError if there is no Direct3D 9 call in it.
+    """
+    from ..files.encodings import detect_encoding
+
+    reader = native.TraceReader(checked_frames_in_flight(frames_in_flight))
+    with contextlib.ExitStack() as stack:
+        file = (
+            stack.enter_context(open(dump, "rb")) if isinstance(dump, str | os.PathLike) else dump
+        )
+        chunk = file.read(_SAMPLE_BYTES)
+        # All that we read is ASCII, so no odd byte in a shader's text need stop us.
+        decoder = codecs.getincrementaldecoder(detect_encoding(chunk) or "ascii")("replace")
+        while chunk:
+            reader.feed(decoder.decode(chunk))
+            if on_progress:
+                on_progress(len(chunk))
+            chunk = file.read(_CHUNK_BYTES)
+    report = reader.finish()
+    if not report["calls"]:
+        raise ValueError(
+            "there is no Direct3D 9 call in it; give the text that `apitrace dump game.trace` "
+            "prints for a Direct3D 9 program, not the trace itself"
+        )
+    for entry in (report, *report["by_resource"], *report["by_frame"]):
+        entry["totals"] = as_dict(entry["totals"])
+    for entry in report["by_resource"]:
+        entry["address"] = hex(entry["address"])
+    return {"version": JSON_VERSION, "frames_in_flight": frames_in_flight} | report
