@@ -12,8 +12,16 @@ def draw_chart(ratios: list[Ratio], path: Path) -> None:
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     axes = figure.subplots()
     places = range(len(shown))
-    theirs = axes.barh([at + 0.2 for at in places], [r.other_ns for r in shown], 0.38, color="#aab")
-    ours = axes.barh([at - 0.2 for at in places], [r.ours_ns for r in shown], 0.38, color="#27a")
+    theirs = axes.barh(
+        [at + 0.2 for at in places], [r.other_ns for r in shown], 0.38, color="#aab", label="vkd3d"
+    )
+    ours = axes.barh(
+        [at - 0.2 for at in places],
+        [r.ours_ns for r in shown],
+        0.38,
+        color="#27a",
+        label="d3dfootprint",
+    )
     axes.bar_label(ours, [f"{r.ours_ns:.0f} ns, {r.value:.1f}x as fast" for r in shown], padding=3)
     axes.bar_label(theirs, fmt="%.0f ns", padding=3)
     axes.set_yticks(places, [f"{r.what.split('`')[1]}\n{r.workload}" for r in shown])
@@ -21,5 +29,5 @@ def draw_chart(ratios: list[Ratio], path: Path) -> None:
     axes.margins(x=0.12)
     axes.set_xlabel("Nanoseconds a descriptor, on one thread")
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend([ours, theirs], ["d3dfootprint", "vkd3d"], loc="outside upper right", ncols=2)
+    figure.legend(loc="outside upper right", ncols=2)
     figure.savefig(path, dpi=110)

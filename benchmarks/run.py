@@ -6,10 +6,19 @@ from pathlib import Path
 
 import core
 import d3dfootprint as fp
+import files
+import locks
+import staging
 from chart import draw_chart
 from timing import TABLE_HEAD, Ratio
 
-PARTS = {"core": core.measure, "scale": core.measure_scale}
+PARTS = {
+    "core": core.measure,
+    "scale": core.measure_scale,
+    "files": files.measure,
+    "staging": staging.measure,
+    "locks": locks.measure,
+}
 
 
 def main() -> None:

@@ -8,6 +8,8 @@ and no power-of-two short cut helps.
 Every descriptor is valid at feature level 12_0. The rows are D3D12_RESOURCE_DESC1, byte for byte.
 """
 
+from typing import Any
+
 import numpy as np
 
 RESOURCE_DESC1 = np.dtype(
@@ -53,7 +55,7 @@ def game(count: int, seed: int = 1) -> np.ndarray:
     descs["format"] = rng.choice(BLOCK_FORMATS, count)
     kind = rng.choice(7, count, p=[0.70, 0.12, 0.05, 0.03, 0.02, 0.02, 0.06])
 
-    def change(which: int, **fields: object) -> None:
+    def change(which: int, **fields: Any) -> None:
         rows = np.flatnonzero(kind == which)
         for name, value in fields.items():
             descs[name][rows] = rng.choice(value, len(rows)) if np.ndim(value) else value

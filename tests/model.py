@@ -1,4 +1,4 @@
-"""A slow, obvious model of the exact answers, for valid descriptors. It visits every subresource."""
+"""A slow, obvious model of the exact answers for valid descriptors."""
 
 import math
 
@@ -130,7 +130,7 @@ class Model:
         return resolved, min(resolved, eligible)
 
     def tiling(self):
-        """The shape, the standard mips, the rows and the total tiles; None if it cannot be tiled."""
+        """The shape, standard mips, rows and total tiles; None if it cannot be tiled."""
         shape = (65536, 1, 1) if self.is_buffer else self.shape(65536)
         if shape is None or self.info["video"] or self.info["bits"] == 96:
             return None

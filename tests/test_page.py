@@ -18,7 +18,8 @@ TRAP = "<img src=x onerror=\"document.title='run'\"><b>x&amp;</script><!--"
 # Uses the page as a person would, and leaves what it sees in the title.
 PROBE = """<script>addEventListener("load", () => setTimeout(() => {
   const texts = (root, selector) => [...root.querySelectorAll(selector)].map((e) => e.textContent);
-  const table = [...document.querySelectorAll("section")].find((s) => texts(s, "h2") == "Resources");
+  const sections = [...document.querySelectorAll("section")];
+  const table = sections.find((section) => texts(section, "h2") == "Resources");
   const seen = {title: document.title, images: document.images.length};
   seen.largest = texts(table, "td")[0];
   seen.count = texts(table, "nav span")[0];

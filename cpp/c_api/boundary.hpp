@@ -38,7 +38,7 @@ d3dfp_status guarded(Call call) noexcept {
 
 inline d3dfp_status status_of(size_t bad_rows) { return bad_rows == 0 ? D3DFP_OK : D3DFP_BAD_ROWS; }
 
-// The core's twin of an array of C structs. tests/native holds each field to its twin's.
+// The core's twin of an array of C structs. A test holds each field to its twin's.
 template <class Core, class C>
 auto* twin(C* array, size_t count) {
   static_assert(sizeof(Core) == sizeof(C) && alignof(Core) <= alignof(C));

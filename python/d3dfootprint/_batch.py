@@ -66,7 +66,7 @@ class Batch:
         return int(np.prod(self.shape, dtype=np.intp))
 
     def broadcast_with(self, *arguments: Cells) -> tuple[npt.NDArray[np.int64], ...]:
-        """Widens the descriptors to suit the arguments, and gives each as one value or one a row."""
+        """Widens the descriptors to suit the arguments. Gives each as one value, or one a row."""
         shapes = [cells.shape for cells in arguments]
         try:
             shape = np.broadcast_shapes(self.shape, *shapes)

@@ -39,7 +39,7 @@ class Field:
     highest: int | None = None  # where it is below the dtype's
 
     def number(self, cell: Any) -> int:
-        """What a cell stands for. Raises ValueError, with the reason, if the field cannot hold it."""
+        """What a cell stands for. Raises ValueError if the field cannot hold it."""
         is_switch = self.dtype.kind == "b"
         lowest, highest = (0, 1) if is_switch else self._range()
         cell = cell.item() if isinstance(cell, np.generic) else cell

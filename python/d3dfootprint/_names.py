@@ -7,7 +7,7 @@ import difflib
 import enum
 import functools
 import re
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -71,7 +71,7 @@ def _member_name(text: str) -> str:
 
 
 @functools.cache
-def _numbers_by_name(names: type[Named]) -> dict[str, int]:
+def _numbers_by_name(names: Any) -> dict[str, int]:
     return {name.upper(): int(member) for name, member in names.__members__.items()}
 
 
@@ -104,7 +104,7 @@ def number_of(names: type[Named], text: str) -> int:
 
 
 def _number_of_part(names: type[Named], text: str) -> int:
-    known = _numbers_by_name(names)
+    known = _numbers_by_name(cast("Any", names))
     name = text.strip().upper()
     for prefix in (f"{names.__name__.upper()}.", *names.__prefixes__):
         name = name.removeprefix(prefix)

@@ -72,7 +72,7 @@ class Columns:
     defaults: Records
 
     def native(self) -> _core.Table:
-        fields = self.defaults.dtype.fields or {}
+        fields: Any = self.defaults.dtype.fields
         columns = tuple((*fields[name][:2], cells.chunks) for name, cells in self.cells.items())
         return _core.Table(math.prod(self.shape), self.defaults.tobytes(), columns)
 

@@ -24,8 +24,8 @@ def analyze(
 ) -> Records:
     """A SUMMARY row for each descriptor, in the input's shape.
 
-    `allocation_bytes` and `min_allocation_bytes` are estimates where `allocation_is_exact` is false,
-    and so is `tile_count` where `packed_mips` is not 0. Everything else is exact.
+    `allocation_bytes` and `min_allocation_bytes` are estimates unless `allocation_is_exact`, and
+    `tile_count` is one unless `packed_mips` is 0. Everything else is exact.
 
     >>> analyze(fp.texture2d([256, 4096], [256, 4096], "BC7_UNORM"))["min_alignment"]
     array([ 4096, 65536], dtype=int32)

@@ -21,8 +21,8 @@ def analyze_arrow(
 ) -> Any:
     """The input's columns with the fields of `analyze` appended.
 
-    A record batch gives a record batch, and any other table an Arrow table. An iterator of them gives
-    an iterator, as Spark's `mapInArrow` wants.
+    A record batch gives a record batch, and any other table an Arrow table. An iterator of them
+    gives an iterator, as Spark's `mapInArrow` wants.
 
     >>> analyze_arrow({"dimension": ["BUFFER"], "width": [10]})["allocation_bytes"].to_pylist()
     [65536]

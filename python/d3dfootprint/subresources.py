@@ -50,7 +50,7 @@ def tilings(
 ) -> Ragged:
     """A TILING row for each subresource, as GetResourceTiling gives for a reserved resource.
 
-    A packed mip has no tiles of its own and starts at PACKED_TILE. A resource that has no tile shape
+    A packed mip has no tiles of its own and starts at PACKED_TILE. A resource with no tile shape
     is a bad row. In an array with packed mips, the starts after the first slice are estimates.
 
     >>> tilings(fp.texture2d(256, 256, "R8G8B8A8_UNORM", mip_levels=3))[0].tolist()
@@ -76,7 +76,7 @@ def copyable_footprints(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Footprints:
-    """A FOOTPRINT row for each subresource, as GetCopyableFootprints gives. The arguments broadcast.
+    """A FOOTPRINT row for each subresource, as GetCopyableFootprints gives. Arguments broadcast.
 
     A range past the end, an offset past 2^63 and a resource with no footprint are bad rows.
 
@@ -152,5 +152,6 @@ def _why_refused(batch: Batch, row: int, first: int, count: int, base_offset: in
     if first >= available:
         return f"first_subresource is {first}, but the last subresource is {available - 1}"
     if first + count > available:
-        return f"num_subresources is {count}, but from subresource {first} there are {available - first}"
+        left = available - first
+        return f"num_subresources is {count}, but from subresource {first} there are {left}"
     return f"base_offset is {base_offset}, so the data would end past 2^63 bytes"

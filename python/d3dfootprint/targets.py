@@ -17,9 +17,8 @@ def _index_of(name: str, given_as: str) -> int:
 
 
 _VARIABLE = "D3DFOOTPRINT_TARGET"
-target_index = contextvars.ContextVar(
-    "target_index", default=_index_of(os.environ.get(_VARIABLE) or _core.TARGETS[0], _VARIABLE)
-)
+_FIRST_INDEX = _index_of(os.environ.get(_VARIABLE) or _core.TARGETS[0], _VARIABLE)
+target_index = contextvars.ContextVar("target_index", default=_FIRST_INDEX)
 
 
 def available_targets() -> tuple[str, ...]:

@@ -27,7 +27,8 @@ def validate(
 ) -> Records:
     """A FINDING row for each rule that each descriptor breaks, in order of `row` and then `rule`.
 
-    The heap rules apply only where `heap_flags`, `heap_type` or `reserved` is given. They broadcast.
+    The heap rules apply only where `heap_flags`, `heap_type` or `reserved` is given.
+    These broadcast.
 
     >>> fp.Rule.names(validate(fp.texture2d(30, 30, "BC1_UNORM", mip_levels=9))["rule"]).tolist()
     ['MIP_LEVELS_BEYOND_CHAIN', 'BC_SIZE_MULTIPLE']
@@ -67,8 +68,8 @@ def explain(
 def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
     """Why one valid descriptor is, or is not, eligible for the small alignment.
 
-    >>> explain_alignment(fp.texture2d(129, 100, "R8G8B8A8_UNORM"))
-    'not eligible for 4KB alignment: 129x100 covers 20 tiles of 32x32 texels, but only 16 are allowed'
+    >>> explain_alignment(fp.texture2d(64, 64, "R8G8B8A8_UNORM"))
+    'eligible for 4KB alignment: 64x64 covers 4 tiles of 32x32 texels, and 16 are allowed'
     """
     batch = Batch(desc, device, None)
     if batch.size != 1:

@@ -28,8 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, OSError, MemoryError) as error:
         from .terminal import warn
 
-        has_path = isinstance(error, OSError) and error.filename is not None
-        text = f"{error.filename}: {error.strerror}" if has_path else str(error)
+        text = str(error)
+        if isinstance(error, OSError) and error.filename is not None:
+            text = f"{error.filename}: {error.strerror}"
         warn(f"d3dfootprint: error: {text or 'out of memory'}")
         return _USAGE_ERROR
     return status

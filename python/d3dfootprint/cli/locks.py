@@ -79,6 +79,6 @@ def _print_report(report: dict[str, Any], top: int) -> None:
         print_table(["Frame", *_TITLES], rows, ">>>>>>")
     say()
     say(
-        f"Stalls, renames and breaches are inferred, with {counted(report['frames_in_flight'], 'frame')} "
-        "in flight. Uploaded bytes are an estimate."
+        "Stalls, renames and breaches are inferred, with "
+        f"{counted(report['frames_in_flight'], 'frame')} in flight. Uploaded bytes are an estimate."
     )

@@ -164,7 +164,8 @@ def _print_tiles(desc: Records, summary: dict[str, Any], device: fp.Device) -> N
     total = counted(summary["tile_count"], "tile")
     if packed := summary["packed_mips"]:
         say(
-            f"The driver may pack the last {counted(packed, 'mip')}, so the total of {total} is an estimate."
+            f"The driver may pack the last {counted(packed, 'mip')}, "
+            f"so the total of {total} is an estimate."
         )
     else:
         say(f"No mip is packed, so the total is exactly {total}.")

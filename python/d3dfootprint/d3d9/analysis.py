@@ -36,12 +36,12 @@ def analyze_locks(
 
 
 def validate_locks(resources: Any, locks: Any, *, threads: int | None = None) -> Records:
-    """A FINDING row for each rule that each lock breaks. An error breaks the documented contract."""
+    """A FINDING row for each rule that each lock breaks. An error breaks the contract."""
     return _findings(RESOURCES.read(resources), LOCKS.read(locks), threads)
 
 
 def explain_locks(resources: Any, locks: Any) -> list[str]:
-    """A sentence for each finding of `validate_locks`. With several locks, each starts with its row.
+    """A sentence for each finding of `validate_locks`. With several locks, its row leads.
 
     >>> explain_locks(d3d9.resources("INDEXBUFFER", "INDEX16", 60), d3d9.locks(level=1))
     ['level is 1, but the last is 0']
@@ -92,7 +92,7 @@ def _findings(of: Rows, calls: Rows, threads: int | None) -> Records:
         from_bad_cell |= np.append(of.has_bad_cell, False).take(indices, mode="clip")
     # Such a row has that one finding, in place of whatever the core made of it.
     findings["rule"][from_bad_cell] = Rule.CELL_VALUE
-    return findings[~from_bad_cell | (np.diff(rows, prepend=-1) != 0)]
+    return findings.compress(~from_bad_cell | (np.diff(rows, prepend=-1) != 0))
 
 
 def resource_sentences(of: Rows, index: int) -> list[str]:

@@ -89,8 +89,8 @@ class Kind:
     def _with_defaults(self, row: Mapping[str, Any]) -> dict[str, Any]:
         given = {simplify(name): value for name, value in row.items()}
         defaults = {simplify(name): self.defaults.get(name, 0) for name in field_names(self.dtype)}
-        defaults |= dict.fromkeys(self.required)
-        return defaults | {"hasregion": bool(_REGION_FIELDS & given.keys())} | given
+        has_region = {"hasregion": bool(_REGION_FIELDS & given.keys())}
+        return {**defaults, **dict.fromkeys(self.required), **has_region, **given}
 
     def _columns(self, named: list[tuple[Any, Any]]) -> Columns:
         by_name = {simplify(name): name for name in field_names(self.dtype)}
@@ -158,5 +158,5 @@ def locks(
 
 
 def events(kind: Values, resource: Values = 0, **fields: Values) -> Records:
-    """EVENT rows. Arguments broadcast; the rest are those of `locks`, and an update's `destination`."""
+    """EVENT rows. Arguments broadcast: those of `locks`, and an update's `destination`."""
     return EVENTS.make({"kind": kind, "resource": resource} | fields)

@@ -51,8 +51,8 @@ def replay(
 ) -> Replay:
     """Findings and totals for a sequence of calls.
 
-    Stalls, renames and breaches are inferred: a resource is taken to be busy if it was drawn in this
-    frame or the `frames_in_flight - 1` before it, and has not been waited for since.
+    Stalls, renames and breaches are inferred: a resource is taken to be busy if it was drawn in
+    this frame or the `frames_in_flight - 1` before it, and has not been waited for since.
 
     >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
     >>> replay(buffer, d3d9.events(["draw", "present", "lock", "unlock"])).by_frame["stalls"]

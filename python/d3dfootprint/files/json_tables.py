@@ -67,7 +67,7 @@ def _records(document: Any) -> list[Any]:
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and value:
             flat |= _flattened(value, f"{prefix}{key}.")

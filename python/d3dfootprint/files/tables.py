@@ -138,9 +138,9 @@ class _Table:
         roles = {simplify(title): role for role, title in chosen.items()}
         present = {simplify(title) for title, _ in columns}
         natural = {_role_of(title) for title, _ in columns}
-        for role, title in chosen.items():
+        for field, title in chosen.items():
             # Another table of the same call may be the one that needs it.
-            if simplify(title) not in present and role not in natural:
+            if simplify(title) not in present and field not in natural:
                 listed = ", ".join(title for title, _ in columns)
                 raise UnreadableError(f"there is no column {title!r}; the columns are {listed}")
         if not any(natural - {None, "name"}) and not present & roles.keys():

@@ -26,7 +26,7 @@ ANY_DEVICE = fp.Device(
     tiled_tier=4,
     address_bits_per_resource=64,
     address_bits_per_process=64,
-    **{field.name: True for field in dataclasses.fields(fp.Device) if field.type is bool},  # type: ignore[arg-type]
+    **{field.name: True for field in dataclasses.fields(fp.Device) if field.type is bool},
 )
 
 

@@ -48,7 +48,7 @@ def accounting(report: Json) -> list[str]:
         )
     if what_if:
         lines.append(
-            f"These figures are with top mips dropped to at most {what_if['max_size']} texels a side. "
+            f"These figures are with top mips above {what_if['max_size']} texels a side dropped. "
             f"With all mips the heap is an estimated {bytes_text(what_if['uncapped_heap_bytes'])}."
         )
         if what_if["still_larger"]:
@@ -64,7 +64,8 @@ def budget(report: Json) -> str | None:
     limit, heap = report["budget"]["budget_bytes"], report["totals"]["heap_bytes"]
     subject = "The heap estimate" if report["totals"]["heap_is_estimate"] else "The heap"
     side = "over" if heap > limit else "within"
-    return f"{subject} is {side} the budget of {bytes_text(limit)}, by {bytes_text(abs(heap - limit))}."
+    margin = bytes_text(abs(heap - limit))
+    return f"{subject} is {side} the budget of {bytes_text(limit)}, by {margin}."
 
 
 def waste(report: Json) -> list[str]:

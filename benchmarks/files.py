@@ -1,0 +1,78 @@
+"""Reading a large folder beside Pillow, and streaming a large table."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pyarrow as pa
+import pyarrow.parquet
+from PIL import Image
+
+import d3dfootprint as fp
+from timing import Ratio, best_seconds
+from workloads import game
+
+FILES, TABLE_ROWS = 100_000, 10_000_000
+
+
+def folder_of_textures(root: Path) -> Iterator[Ratio]:
+    texture = (Path(__file__).parent.parent / "examples/content/ui/cursor.dds").read_bytes()
+    paths = [root / f"set{index % 200}" / f"texture{index}.dds" for index in range(FILES)]
+    for path in paths:
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(texture)
+    names = list(map(str, paths))
+
+    def pillow() -> None:  # it is given the paths, and so has no folder to walk
+        for name in names:
+            Image.open(name).close()
+
+    if len(fp.load(root)) != FILES:
+        raise RuntimeError("some files were not read")
+    seconds = best_seconds(
+        {"one": lambda: fp.load(root, threads=1), "all": lambda: fp.load(root), "pillow": pillow},
+        rounds=3,
+    )
+    ns = {key: value * 1e9 / FILES for key, value in seconds.items()}
+    yield Ratio("`load` / Pillow's `Image.open`", "100,000 DDS", ns["all"], ns["pillow"], 4)
+    yield Ratio("`load`, one thread / Pillow's", "100,000 DDS", ns["one"], ns["pillow"], 4)
+
+
+def large_table(root: Path) -> Iterator[Ratio]:
+    descs, source = game(TABLE_ROWS), root / "in.parquet"
+    columns = {"name": pa.array(np.arange(TABLE_ROWS)).cast(pa.string())}
+    pyarrow.parquet.write_table(
+        pa.table(columns | {n: descs[n] for n in descs.dtype.names or ()}), source
+    )
+
+    command = [sys.executable, "-m", "d3dfootprint", "analyze", source, "-o", root / "out.parquet"]
+    start, peak_bytes = time.perf_counter(), 0
+    with subprocess.Popen(list(map(str, command))) as process:
+        watched = psutil.Process(process.pid)
+        while process.poll() is None:
+            peak_bytes = max(peak_bytes, watched.memory_info().rss)
+            time.sleep(0.02)
+    ours_ns = (time.perf_counter() - start) * 1e9 / TABLE_ROWS
+    if process.returncode:
+        raise RuntimeError("analyze failed")
+
+    def rewrite() -> None:
+        result = pyarrow.parquet.ParquetFile(root / "out.parquet")
+        with pyarrow.parquet.ParquetWriter(root / "copy.parquet", result.schema_arrow) as writer:
+            for batch in result.iter_batches():
+                writer.write(batch)
+
+    copy_ns = best_seconds({"copy": rewrite}, rounds=1)["copy"] * 1e9 / TABLE_ROWS
+    what = f"`d3dfootprint analyze` ({peak_bytes / 1e6:.0f} MB at most) / rewriting its output"
+    yield Ratio(what, "10 million Parquet rows", ours_ns, copy_ns)
+
+
+def measure(_: int) -> Iterator[Ratio]:
+    for part in (folder_of_textures, large_table):
+        with tempfile.TemporaryDirectory() as root:
+            yield from part(Path(root))

@@ -1,0 +1,82 @@
+"""Direct3D 9 locks, beside copying their arrays and beside reading a dump's lines."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+
+from d3dfootprint import d3d9
+from timing import Ratio, best_seconds
+
+RESOURCES, LINES = 5000, 1_000_000
+
+
+def random_locks(count: int) -> tuple[npt.NDArray[np.void], npt.NDArray[np.void]]:
+    """Half on buffers and half on textures, in any order, with any flags."""
+    rng = np.random.default_rng(4)
+    is_buffer, is_dynamic = rng.random((2, RESOURCES)) < 0.5
+    side = 1 << rng.integers(6, 12, RESOURCES)
+    formats = rng.choice(["DXT1", "DXT5", "A8R8G8B8", "L8"], RESOURCES)
+    resources = d3d9.resources(
+        np.where(is_buffer, "VERTEXBUFFER", "TEXTURE"),
+        np.where(is_buffer, "VERTEXDATA", formats),
+        np.where(is_buffer, side * 64, side),
+        np.where(is_buffer, 1, side),
+        levels=is_buffer * 1,
+        usage=is_dynamic * d3d9.Usage.DYNAMIC,
+        pool=np.where(is_dynamic, "DEFAULT", "MANAGED"),
+    )
+    near = 4 * rng.integers(0, 8, count)
+    locks = d3d9.locks(
+        rng.integers(0, RESOURCES, count),
+        flags=rng.choice([0, 0x10, 0x800, 0x1000, 0x2000], count),
+        gpu_busy=rng.random(count) < 0.5,
+        has_region=rng.random(count) < 0.5,
+        **dict.fromkeys(["left", "top", "offset"], near),
+        **dict.fromkeys(["right", "bottom", "size"], near + 32),
+    )
+    return resources, locks
+
+
+def measure(rows: int) -> Iterator[Ratio]:
+    resources, locks = random_locks(rows)
+    arrays = [locks.view(np.uint8), d3d9.analyze_locks(resources, locks).view(np.uint8)]
+    seconds = best_seconds(
+        {
+            "ours": lambda: d3d9.analyze_locks(resources, locks, threads=1),
+            "copy": lambda: [array.copy() for array in arrays],
+        }
+    )
+    ours_ns, copy_ns = (value * 1e9 / rows for value in seconds.values())
+    yield Ratio(
+        "`analyze_locks` / copying its input and output",
+        "random locks",
+        ours_ns,
+        copy_ns,
+        most_cost=8,
+    )
+
+    frames = (
+        (Path(__file__).parent.parent / "examples/locks/faults.txt").read_text().splitlines(True)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        dump = Path(folder, "dump.txt")
+        calls = [line for line in frames if not line.startswith("//")]
+        dump.write_text("".join(calls[index % len(calls)] for index in range(LINES)))
+
+        def bare_loop() -> None:
+            with dump.open() as file:
+                for _ in file:
+                    pass
+
+        seconds = best_seconds({"ours": lambda: d3d9.read_dump(dump), "bare": bare_loop}, rounds=3)
+    ours_ns, bare_ns = (value * 1e9 / LINES for value in seconds.values())
+    yield Ratio(
+        "`read_dump` / a bare loop over its lines",
+        "a million lines",
+        ours_ns,
+        bare_ns,
+        most_cost=50,
+    )

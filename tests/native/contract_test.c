@@ -1,0 +1,147 @@
+/* What d3dfootprint.h promises, from C99. */
+#include <d3dfootprint.h>
+#include <string.h>
+
+#include "check.h"
+
+static d3dfp_desc texture(uint64_t width) {
+  d3dfp_desc desc = {
+      .dimension = 3, .height = 4, .depth_or_array_size = 1, .format = 28, .sample_count = 1};
+  desc.width = width;
+  return desc;
+}
+
+static void test_names(void) {
+  CHECK(strcmp(d3dfp_version(), EXPECTED_VERSION) == 0);
+  CHECK(strcmp(d3dfp_status_name(D3DFP_INTERNAL_ERROR), "D3DFP_INTERNAL_ERROR") == 0);
+  CHECK(strcmp(d3dfp_rule_name(7), "buffer-height") == 0);
+  CHECK(strcmp(d3dfp9_rule_name(45), "stall") == 0);
+  CHECK(strcmp(d3dfp_format_name(98), "BC7_UNORM") == 0);
+  CHECK(!d3dfp_status_name(-1) && !d3dfp_rule_name(127) && !d3dfp_format_name(150) &&
+        !d3dfp_target_name(9));
+}
+
+static void test_strides_and_bad_rows(void) {
+  struct {
+    const char* name;
+    d3dfp_desc desc;
+  } assets[3] = {{"a", texture(4)}, {"b", texture(0)}, {"c", texture(8)}};
+  d3dfp_descs descs = {&assets[0].desc, 3, sizeof assets[0], 56};
+  d3dfp_summary summaries[3];
+  CHECK(d3dfp_analyze(&descs, NULL, summaries) == D3DFP_BAD_ROWS);
+  CHECK(summaries[0].texel_bytes == 84 && !summaries[1].valid &&
+        summaries[2].resolved_mip_levels == 4);
+
+  int64_t starts[4], totals[3], size;
+  uint8_t valid[3];
+  d3dfp_footprint rows[7];
+  CHECK(d3dfp_staging_layout(&descs, NULL, starts, NULL, NULL, 0, NULL, &size) == D3DFP_BAD_ROWS);
+  CHECK(starts[3] == 7 && size == 2048 + 2052);
+  CHECK(d3dfp_staging_layout(&descs, NULL, starts, valid, rows, 6, totals, &size) ==
+        D3DFP_TOO_SMALL);
+  CHECK(d3dfp_staging_layout(&descs, NULL, starts, valid, rows, 7, totals, &size) ==
+        D3DFP_BAD_ROWS);
+  CHECK(rows[3].offset == 2048 && totals[0] == 1540 && totals[1] == 0 && !valid[1]);
+
+  const d3dfp_range ranges[3] = {{1, 1, 5}, {0, 1, 0}, {3, D3DFP_ALL_SUBRESOURCES, 9}};
+  CHECK(d3dfp_copyable_footprints(&descs, ranges, 3, NULL, starts, NULL, rows, 7, NULL) ==
+        D3DFP_BAD_ROWS);
+  CHECK(starts[3] == 2 && rows[0].offset == 5 && rows[1].offset == 9 && rows[1].mip == 3);
+  CHECK(d3dfp_copyable_footprints(&descs, ranges, 2, NULL, starts, NULL, rows, 7, NULL) ==
+        D3DFP_INVALID_ARGUMENT);
+
+  descs.stride = 8;
+  CHECK(d3dfp_analyze(&descs, NULL, summaries) == D3DFP_INVALID_ARGUMENT);
+  const d3dfp_descs none = {NULL, 0, 64, 64};
+  CHECK(d3dfp_analyze(&none, NULL, NULL) == D3DFP_OK);
+  CHECK(d3dfp_analyze(NULL, NULL, summaries) == D3DFP_INVALID_ARGUMENT);
+}
+
+static void test_options(void) {
+  const d3dfp_desc desc = texture(16384);
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  d3dfp_summary summary;
+  d3dfp_device device;
+  struct {
+    d3dfp_options known;
+    uint64_t from_a_later_version;
+  } newer = {{sizeof newer, 1, NULL, NULL}, 0};
+  CHECK(d3dfp_analyze(&descs, &newer.known, &summary) == D3DFP_OK);
+  newer.from_a_later_version = 1;
+  CHECK(d3dfp_analyze(&descs, &newer.known, &summary) == D3DFP_INVALID_ARGUMENT);
+
+  d3dfp_options options = {sizeof options, 0, NULL, &device};
+  CHECK(d3dfp_device_init(&device, sizeof device, 0x9300) == D3DFP_INVALID_ARGUMENT);
+  CHECK(d3dfp_device_init(&device, sizeof device, 0xA000) == D3DFP_OK);
+  CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_BAD_ROWS);
+  options.target = "altivec";
+  CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_UNKNOWN_TARGET);
+  options.struct_size = 0;
+  CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_INVALID_ARGUMENT);
+}
+
+static void test_findings_text_and_packing(void) {
+  const d3dfp_desc desc = texture(4);
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  const d3dfp_placement upload = {sizeof upload, 0, 2, 0, 0};
+  d3dfp_finding finding;
+  char text[200], staging[1540], data[84] = "abc";
+  size_t needed;
+  CHECK(d3dfp_validate(&descs, &upload, NULL, &finding, 1, &needed) == D3DFP_OK && needed == 1);
+  CHECK(strcmp(d3dfp_rule_name(finding.rule), "heap-type-texture") == 0 && finding.is_error);
+  CHECK(d3dfp_explain(&descs, 0, &upload, NULL, text, 9, &needed) == D3DFP_TOO_SMALL &&
+        text[0] == 0);
+  CHECK(d3dfp_explain(&descs, 0, &upload, NULL, text, needed, NULL) == D3DFP_OK);
+  CHECK(strlen(text) + 1 == needed && strstr(text, "heap_type is UPLOAD") == text);
+  CHECK(d3dfp_explain(&descs, 1, NULL, NULL, text, sizeof text, NULL) == D3DFP_INVALID_ARGUMENT);
+
+  CHECK(d3dfp_pack(&descs, 0, NULL, data, 83, staging, 1540, NULL) == D3DFP_INVALID_ARGUMENT);
+  CHECK(d3dfp_pack(&descs, 0, NULL, data, 84, staging, 1539, &needed) == D3DFP_TOO_SMALL &&
+        needed == 1540);
+  CHECK(d3dfp_pack(&descs, 0, NULL, data, 84, staging, 1540, NULL) == D3DFP_OK &&
+        strcmp(staging, "abc") == 0);
+}
+
+static void test_direct3d_9(void) {
+  const d3dfp9_resource buffer = {
+      .type = D3DFP9_VERTEXBUFFER, .width = 64, .height = 1, .depth = 1};
+  const d3dfp9_lock discard = {.flags = 0x2000, .gpu_busy = 1};
+  d3dfp9_lock_result result;
+  d3dfp_finding finding;
+  d3dfp_desc desc;
+  char text[200];
+  size_t needed;
+  CHECK(d3dfp9_analyze_locks(&buffer, 1, &discard, 1, NULL, &result) == D3DFP_OK);
+  CHECK(!result.keeps_contract && result.renames && result.written_end == 64);
+  CHECK(d3dfp9_analyze_locks(NULL, 0, &discard, 1, NULL, &result) == D3DFP_BAD_ROWS);
+  CHECK(d3dfp9_validate_locks(&buffer, 1, &discard, 1, NULL, &finding, 1, &needed) == D3DFP_OK);
+  CHECK(strcmp(d3dfp9_rule_name(finding.rule), "discard-needs-dynamic") == 0);
+  CHECK(d3dfp9_explain_lock(&buffer, 1, &discard, text, sizeof text, NULL) == D3DFP_OK &&
+        strstr(text, "DYNAMIC"));
+  CHECK(d3dfp9_to_d3d12(&buffer, 1, NULL, &desc, NULL) == D3DFP_OK && desc.width == 64);
+
+  const d3dfp9_event events[] = {{.kind = D3DFP9_DRAW},
+                                 {.kind = D3DFP9_PRESENT},
+                                 {.kind = D3DFP9_LOCK},
+                                 {.kind = D3DFP9_UNLOCK}};
+  d3dfp9_totals frames[2], total;
+  d3dfp9_replay_finding stall;
+  d3dfp9_replay_output out = {.struct_size = sizeof out};
+  CHECK(d3dfp9_replay(&buffer, 1, events, 4, 2, &out) == D3DFP_OK && out.frame_count == 2 &&
+        out.finding_count == 1);
+  out = (d3dfp9_replay_output){sizeof out, NULL, &total, frames, 2, 0, &stall, 1, 0};
+  CHECK(d3dfp9_replay(&buffer, 1, events, 4, 2, &out) == D3DFP_OK && total.stalls == 1 &&
+        frames[1].stalls == 1);
+  CHECK(d3dfp9_explain_finding(&buffer, &events[stall.row], &stall, text, sizeof text, NULL) ==
+        D3DFP_OK);
+  CHECK(strstr(text, "frame 0 is still drawing"));
+}
+
+int main(void) {
+  test_names();
+  test_strides_and_bad_rows();
+  test_options();
+  test_findings_text_and_packing();
+  test_direct3d_9();
+  return 0;
+}

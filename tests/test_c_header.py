@@ -1,0 +1,39 @@
+"""The C header's structs and enums, held at compile time to the core's."""
+
+import shutil
+import subprocess
+
+import pytest
+
+import d3dfootprint as fp
+from d3dfootprint import d3d9
+from outside import ROOT
+
+STRUCTS = {
+    "d3dfp_desc": fp.RESOURCE_DESC1,
+    "d3dfp_summary": fp.SUMMARY,
+    "d3dfp_mip": fp.MIP,
+    "d3dfp_tiling": fp.TILING,
+    "d3dfp_footprint": fp.FOOTPRINT,
+    "d3dfp9_resource": d3d9.RESOURCE,
+    "d3dfp9_lock": d3d9.LOCK,
+    "d3dfp9_lock_result": d3d9.LOCK_RESULT,
+    "d3dfp9_conversion": d3d9.CONVERSION,
+    "d3dfp9_totals": d3d9.TOTALS,
+}
+
+
+@pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler called c++")
+def test_the_header_matches_the_core():
+    claims = [f"D3DFP9_{member.name} == {member.value}" for member in [*d3d9.Type, *d3d9.Event]]
+    claims.append(f"D3DFP_PACKED_TILE == {fp.PACKED_TILE}")
+    claims.append(f"offsetof(d3dfp9_event, call) == {d3d9.EVENT.fields['resource'][1]}")
+    for struct, dtype in STRUCTS.items():
+        claims.append(f"sizeof({struct}) == {dtype.itemsize}")
+        for name, (kind, offset) in dtype.fields.items():
+            claims.append(f"offsetof({struct}, {name}) == {offset}")
+            claims.append(f"sizeof({struct}::{name}) == {kind.itemsize}")
+    source = "#include <d3dfootprint.h>\n" + "".join(f"static_assert({each});\n" for each in claims)
+    command = ["c++", "-std=c++17", "-fsyntax-only", f"-I{ROOT}/cpp/include", "-xc++", "-"]
+    compiled = subprocess.run(command, input=source, text=True, capture_output=True)
+    assert compiled.returncode == 0, compiled.stderr
