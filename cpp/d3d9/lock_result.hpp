@@ -120,8 +120,9 @@ constexpr void find_map_ranges(const Resource& resource, const Lock& lock, LockR
   const bool discards = (result.effective_flags & lock_flag::discard) != 0;
   const i64 begin = resource.is_buffer() && result.staging_bytes != 0 ? result.offset : 0;
   const i64 end = begin + result.staging_bytes;
-  if (!discards && !(resource.is_buffer() && resource.has(usage::write_only) &&
-                     !lock.has(lock_flag::read_only))) {
+  const bool only_writes =
+      resource.is_buffer() && resource.has(usage::write_only) && !lock.has(lock_flag::read_only);
+  if (!discards && !only_writes) {
     result.read_begin = begin;
     result.read_end = end;
   }

@@ -133,7 +133,7 @@ D3DFP_INLINE u64 write_footprint_rows(const Desc& desc, u32 first_subresource, u
   }
   const FootprintRow& last = rows.back();
   return (static_cast<u64>(last.offset) - base_offset) +
-         ((u64{last.num_rows} * last.depth - 1) * last.row_pitch) + last.row_size;
+         (((u64{last.num_rows} * last.depth) - 1) * last.row_pitch) + last.row_size;
 }
 
 // log2 of a single-sample tile's sides, by whether it is a volume's and by format.

@@ -88,7 +88,7 @@ class Sums {
 
     // An odd number of 256-byte pitches is padded to 512 with one more. These are its texels.
     [[nodiscard]] D3DFP_INLINE u16 odd_pitch(i16 pitch, i16 element) const {
-      return static_cast<u16>(narrow(width & negated(pitch)) * narrow(height & negated(element)) &
+      return static_cast<u16>((narrow(width & negated(pitch)) * narrow(height & negated(element))) &
                               negated(narrow(depth & 1)));
     }
   };

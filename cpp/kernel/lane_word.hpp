@@ -16,6 +16,7 @@ D3DFP_INLINE constexpr i16 negated(i16 value) {
 // True where the sign bit is set.
 class Truth {
  public:
+  // NOLINTNEXTLINE(misc-explicit-constructor): rules mix these with constants
   D3DFP_INLINE constexpr Truth(bool value) : bits_(narrow(-i32{value})) {}
   D3DFP_INLINE static constexpr Truth if_negative(i32 value) { return Truth(narrow(value)); }
 
@@ -44,6 +45,7 @@ class Word {
   static constexpr u32 max = 32767;
 
   // A larger limit is one that no word passes, as is `max`.
+  // NOLINTNEXTLINE(misc-explicit-constructor): rules compare these with plain numbers
   D3DFP_INLINE constexpr Word(u64 limit) : value_(static_cast<i16>(limit < max ? limit : max)) {}
   D3DFP_INLINE static constexpr Word of(i32 value) {
     Word word(0);

@@ -33,8 +33,10 @@ struct Subresource {
 
 // The mip varies fastest and the plane slowest.
 constexpr Subresource decompose_subresource(const Desc& desc, u32 index) {
-  const u32 mips = resolved_mip_levels(desc);
-  return {index % mips, index / mips % desc.array_size(), index / mips / desc.array_size()};
+  // Never 0, even if the caller changes a descriptor after it was validated.
+  const u32 mips = std::max(resolved_mip_levels(desc), 1U),
+            slices = std::max(desc.array_size(), 1U);
+  return {index % mips, index / mips % slices, index / mips / slices};
 }
 
 }  // namespace d3dfp

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <string>
+#include <utility>
 
 namespace d3dfp::trace {
 namespace {
@@ -42,7 +43,7 @@ std::optional<i64> parse_word(string_view word, Vocabulary words) {
                                                          : std::nullopt;
   }
   i64 number = 0;
-  if (const auto parsed = std::from_chars(word.data(), end, number);
+  if (const auto parsed = std::from_chars(word.data(), word.data() + word.size(), number);
       parsed.ec == std::errc() && parsed.ptr == end) {
     return number;
   }
@@ -110,7 +111,7 @@ string_view Fields::text(string_view name) const {
 i64 Fields::number(string_view name, Vocabulary words) const {
   const auto value = parse_value(text(name), words);
   if (!value || *value < std::numeric_limits<i32>::min() ||
-      *value > std::numeric_limits<u32>::max()) {
+      std::cmp_greater(*value, std::numeric_limits<u32>::max())) {
     throw Malformed("its " + std::string(name) + " is no 32-bit value that we know");
   }
   return *value;

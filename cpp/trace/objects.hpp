@@ -45,10 +45,10 @@ class Objects : protected d3d9::Sequence {
 
   Report& totals() { return report_; }
 
- private:
   void found(d3d9::Tracked& tracked, const d3d9::Occurrence& occurrence) override;
   void frame_ended(const d3d9::Totals& totals) override;
 
+ private:
   std::unordered_map<u64, Referent> referents_;
   Report report_;
 };

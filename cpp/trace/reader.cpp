@@ -20,7 +20,7 @@ bool is_direct3d9(const Call& call) {
   const std::string_view name = call.interface_name;
   return name.empty()
              ? call.method.starts_with("Direct3DCreate9")
-             : name.starts_with("IDirect3D") && (name.ends_with("9") || name.ends_with("9Ex"));
+             : name.starts_with("IDirect3D") && (name.ends_with('9') || name.ends_with("9Ex"));
 }
 
 }  // namespace

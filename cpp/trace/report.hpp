@@ -52,11 +52,9 @@ inline auto cost_of(const d3d9::Totals& totals) {
 // Errors, then stalls, then possible breaches, then the rest; within each, the commonest.
 inline bool ranks_before(const Advice& a, const Advice& b) {
   const auto key = [](const Advice& advice) {
-    const int tier = advice.level == Level::error                                     ? 0
-                     : advice.rule == d3d9::sequence_rule::stall.number               ? 1
-                     : advice.rule == d3d9::sequence_rule::nooverwrite_overlap.number ? 2
-                                                                                      : 3;
-    return std::tuple(tier, -advice.count, advice.call, advice.rule);
+    return std::tuple(advice.level, advice.rule != d3d9::sequence_rule::stall.number,
+                      advice.rule != d3d9::sequence_rule::nooverwrite_overlap.number, -advice.count,
+                      advice.call, advice.rule);
   };
   return key(a) < key(b);
 }

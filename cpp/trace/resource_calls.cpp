@@ -53,10 +53,8 @@ void Reader::on_create_swap_chain(const Invocation& invocation) {
 }
 
 void Reader::on_get_subresource(const Invocation& invocation) {
-  const std::string_view method = invocation.call.method;
-  const std::string_view output = method == "GetSurfaceLevel"  ? "ppSurfaceLevel"
-                                  : method == "GetVolumeLevel" ? "ppVolumeLevel"
-                                                               : "ppCubeMapSurface";
+  // GetSurfaceLevel has ppSurfaceLevel, and so on.
+  const std::string output = "pp" + std::string(invocation.call.method.substr(3));
   const auto [face, level] = read_subresource(invocation.arguments, 0, 0);
   bind_alias(invocation.arguments.address(output), {at(invocation.self).object, face, level});
 }

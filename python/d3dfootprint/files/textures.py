@@ -1,7 +1,9 @@
 """Finding DDS and KTX2 files, and reading their headers through the core."""
 
 import collections
+import operator
 import os
+import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,7 +24,8 @@ def is_texture_name(name: str) -> bool:
 def read_headers(paths: list[str], options: ReadOptions) -> tuple[Records, Records, dict[int, str]]:
     """The descriptors, what else the headers say, and the cause for each index that has neither."""
     descs, details = np.zeros(len(paths), RESOURCE_DESC1), np.zeros(len(paths), _core.FILE_ROW)
-    encoded = list(map(os.fsencode, paths))
+    encoding = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+    encoded = [path.encode(*encoding) for path in paths]
     causes = _core.read_textures(encoded, options.transcode_target, options.threads, descs, details)
     return descs, details, causes
 
@@ -64,22 +67,23 @@ def _walk(
         except OSError as error:
             problems.append(Problem(start or root, f"the folder cannot be read: {error.strerror}"))
             continue
-        links = []
+        links: list[tuple[str, str]] = []
+        if options.exclude:
+            entries = [entry for entry in entries if not options.excludes(start + entry.name)]
         for entry in entries:
-            name, is_link = start + entry.name, entry.is_symlink()
-            if options.excludes(name):
-                continue
-            if is_link and os.path.isdir(entry):
-                links.append((f"{name}/", entry.path))
-            elif entry.is_dir(follow_symlinks=False):
-                pending.appendleft((f"{name}/", entry.path))
-            elif is_texture_name(name):
-                if os.path.isfile(entry) if is_link else entry.is_file():
+            name = start + entry.name
+            if entry.is_file(follow_symlinks=False) or os.path.isfile(entry):
+                if is_texture_name(name):
                     files.append((name, entry.path))
-                else:
-                    problems.append(_not_a_file(name))
+            elif os.path.isdir(entry):
+                (links.append if entry.is_symlink() else pending.appendleft)(
+                    (f"{name}/", entry.path)
+                )
+            elif is_texture_name(name):
+                problems.append(_not_a_file(name))
         pending.extend(sorted(links))
-    return sorted(files), sorted(problems, key=lambda problem: problem.name)
+    files.sort(key=operator.itemgetter(0))
+    return files, sorted(problems, key=operator.attrgetter("name"))
 
 
 def _read_in_parts(files: list[tuple[str, str]], options: ReadOptions) -> Iterator[Part]:
