@@ -78,7 +78,8 @@ def test_chunks_may_end_anywhere():
     reader = _core.d3d9.TraceReader(2)
     for at in range(0, len(FAULTS), 7):
         reader.feed(FAULTS[at : at + 7])
-    assert reader.finish()["findings"] == read(FAULTS)["findings"]
+    messages = [each["message"] for each in reader.finish()["findings"]]
+    assert messages == [each["message"] for each in read(FAULTS)["findings"]]
 
 
 def test_calls_without_numbers_go_by_line():
@@ -259,6 +260,71 @@ def test_only_streams_in_use_are_drawn_from(trace):
     trace.draw()
     trace.write("0xb0")
     assert found(trace) == [(waits, "stall")]
+
+
+def test_a_state_block_restores_its_bindings(trace):
+    for number in (0, 1):
+        trace.vertex_buffer(f"0xb{number}", usage="0x0")
+    trace.stream("0xb0")
+    trace.device("CreateStateBlock", Type="D3DSBT_ALL", ppSB="&0xf1")
+    trace.stream("0xb1")
+    trace.call("StateBlock", "Apply", "0xf1")
+    trace.draw()
+    trace.write("0xb1")
+    waits = trace.write("0xb0")
+    assert found(trace) == [(waits, "stall")]
+
+
+def test_the_last_release_may_go_through_a_level(trace):
+    trace.texture("0xc0")
+    trace.call("Texture", "GetSurfaceLevel", "0xc0", Level=0, ppSurfaceLevel="&0xd0")
+    held = trace.lock_rect("0xd0", 256)
+    trace.call("Texture", "Release", "0xc0", result=1)
+    trace.call("Surface", "Release", "0xd0", result=0)
+    assert found(trace) == [(held, "lock-without-unlock")]
+
+
+def test_what_the_runtime_created_is_checked_whatever_we_think_of_it():
+    trace = Trace()
+    trace.create_device()
+    trace.lines[0] = trace.lines[0].replace("640", "0").replace("480", "0")
+    trace.device("GetBackBuffer", iSwapChain=0, iBackBuffer=0, Type=0, ppBackBuffer="&0xe0")
+    refused = trace.lock_rect("0xe0", 0, result="D3DERR_INVALIDCALL")
+    trace.texture("0xc0", usage="D3DUSAGE_DYNAMIC")
+    extra = trace.unlock_rect("0xc0", level=0)
+    assert found(trace) == [
+        (refused, "not-lockable-back-buffer"),
+        (extra - 1, "hresult-differs"),
+        (extra, "unlock-without-lock"),
+    ]
+
+
+def test_a_call_that_failed_does_no_work(trace):
+    trace.texture("0xc0", "SYSTEMMEM")
+    trace.device(
+        "UpdateTexture",
+        result="D3DERR_DEVICELOST",
+        pSourceTexture="0xc0",
+        pDestinationTexture="0x1",
+    )
+    trace.device("PresentEx", result="D3DERR_WASSTILLDRAWING")
+    report = read(trace)
+    assert (report["totals"]["uploaded_bytes"], report["frames"]) == (0, 0)
+
+
+def test_preload_uploads(trace):
+    trace.texture("0xc0", format="L8", side=2)
+    trace.call("Texture", "PreLoad", "0xc0")
+    assert read(trace)["totals"]["uploaded_bytes"] == 5
+
+
+def test_a_device_context_is_a_lock(trace):
+    trace.texture("0xc0")
+    trace.call("Texture", "GetSurfaceLevel", "0xc0", Level=0, ppSurfaceLevel="&0xd0")
+    trace.call("Surface", "GetDC", "0xd0", phdc="&0x77")
+    again = trace.lock_rect("0xd0", 0, result="D3DERR_INVALIDCALL")
+    trace.call("Surface", "ReleaseDC", "0xd0", hdc="0x77")
+    assert found(trace) == [(again, "already-locked")]
 
 
 def test_an_instance_stream_advances_by_instance(trace):

@@ -319,3 +319,21 @@ def test_thread_counts_agree():
     assert one.tobytes() == many.tobytes()
     one, many = (d3d9.validate_locks(resources, locks, threads=n) for n in (1, 5))
     assert one.tobytes() == many.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        (TEXTURE | dict(observed_pitch=63), "observed_pitch is 63"),
+        (VOLUME | dict(observed_pitch=128, observed_slice_pitch=1023), "observed_slice_pitch"),
+        (TEXTURE | dict(offset=4, size=4), "wrong kind"),
+        (STATIC | RECT, "wrong kind"),
+    ],
+)
+def test_arguments_that_cannot_be_meant_are_a_bad_row(settings, reason):
+    with pytest.raises(fp.InvalidDescriptorError, match=reason):
+        d3d9.analyze_locks(*split(settings))
+
+
+def test_multisample_goes_by_name():
+    assert d3d9.resources(**TARGET, multisample="D3DMULTISAMPLE_4_SAMPLES")["multisample"] == 4

@@ -47,6 +47,8 @@ SEQUENCES = [
     ([event("lock"), *write(DYNAMIC), event("unlock")], [(1, "NESTED_BUFFER_LOCK")]),
     ([event("unlock")], [(0, "UNLOCK_WITHOUT_LOCK")]),
     ([event("lock"), event("release")], [(0, "LOCK_WITHOUT_UNLOCK")]),
+    ([event("lock"), PRESENT], [(0, "LOCK_WITHOUT_UNLOCK")]),
+    ([PRESENT, event("lock")], [(1, "LOCK_OPEN_AT_END")]),
     ([event("lock"), DRAWN, event("unlock")], [(1, "DRAW_WHILE_LOCKED")]),
     ([event("lock"), PRESENT, event("unlock")], [(2, "LOCK_ACROSS_FRAMES")]),
     ([event("release"), DRAWN, event("create"), DRAWN], [(1, "USE_AFTER_RELEASE")]),
@@ -75,6 +77,22 @@ SEQUENCES = [
 @pytest.mark.parametrize(("events", "expected"), SEQUENCES)
 def test_sequence(events, expected):
     assert findings(*events) == expected
+
+
+def test_a_lock_that_is_turned_away_says_so():
+    target = d3d9.resources("RENDER_TARGET", "A8R8G8B8", 8, 8, lockable=True)
+    result = d3d9.replay(target, [event("draw"), event("lock", flags="DONOTWAIT")])
+    assert result.findings["rule"].tolist() == [d3d9.Rule.WAS_STILL_DRAWING]
+
+
+def test_a_read_is_not_told_to_discard():
+    (advice,) = d3d9.replay(RESOURCES, [DRAWN, *write(DYNAMIC, flags="READONLY")]).explain()
+    assert ("MANAGED" in advice, "DISCARD" in advice) == (True, False)
+
+
+def test_a_mistyped_key_is_refused():
+    with pytest.raises(TypeError, match="flag"):
+        findings(event("lock", flag="DISCARD"))
 
 
 def test_frames_in_flight():

@@ -59,6 +59,7 @@ void register_types(py::module_& module) {
   module.attr("LOCK_FLAGS") = to_dict(lock_flag::names);
   module.attr("HRESULTS") = to_dict(hresult::names);
   module.attr("FACES") = to_dict(face_names);
+  module.attr("MULTISAMPLES") = to_dict(multisample_names);
   module.attr("EVENTS") = to_dict(event::names);
   module.attr("RULES") = rule_ids(d3d9::rule_id);
 }
@@ -126,7 +127,8 @@ py::dict to_python(trace::Report report) {
   for (const trace::Advice& each : all_advice) {
     advice.append(
         py::dict("rule"_a = d3d9::rule_id(each.rule), "is_error"_a = each.level == Level::error,
-                 "count"_a = each.count, "call"_a = each.call, "created_by"_a = each.created_by,
+                 "count"_a = each.count, "call"_a = each.call, "address"_a = each.address,
+                 "created_by"_a = each.created_by,
                  "message"_a = "call " + std::to_string(each.call) + " " + each.sentence));
   }
   for (const trace::ResourceTotals& each : report.costliest_resources.ranked()) {

@@ -29,7 +29,7 @@ void add_findings(std::span<const Resource> resources, const Lock& lock, i64 row
   if (lock.resource < resources.size()) {
     visit_creation_rules(resources[lock.resource], add_error);
   }
-  visit_argument_rules(lock, resources.size(), add_error);
+  visit_argument_rules(resources, lock, add_error);
   if (found.size() == before) {
     visit_lock_rules(resources[lock.resource], lock,
                      [&](u16 rule, const char*, Level level, bool is_broken, bool, const char*) {
@@ -48,7 +48,7 @@ size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> 
     for (size_t row = begin; row < end; ++row) {
       const Lock lock = locks[row];
       const bool is_good =
-          has_usable_arguments(lock, resources.size()) && is_creatable[lock.resource] != 0;
+          has_usable_arguments(resources, lock) && is_creatable[lock.resource] != 0;
       out[row] = is_good ? analyze_lock(resources[lock.resource], lock) : LockResult{};
       bad_rows += is_good ? 0 : 1;
     }

@@ -86,6 +86,12 @@ inline constexpr Named face_names[] = {{"POSITIVE_X", 0}, {"NEGATIVE_X", 1}, {"P
 
 // D3DMULTISAMPLE_TYPE. From 2 to 16 it is the number of samples.
 inline constexpr u32 no_multisample = 0, nonmaskable = 1, max_multisample = 16;
+inline constexpr Named multisample_names[] = {
+    {"NONE", 0},        {"NONMASKABLE", 1}, {"2_SAMPLES", 2},   {"3_SAMPLES", 3},
+    {"4_SAMPLES", 4},   {"5_SAMPLES", 5},   {"6_SAMPLES", 6},   {"7_SAMPLES", 7},
+    {"8_SAMPLES", 8},   {"9_SAMPLES", 9},   {"10_SAMPLES", 10}, {"11_SAMPLES", 11},
+    {"12_SAMPLES", 12}, {"13_SAMPLES", 13}, {"14_SAMPLES", 14}, {"15_SAMPLES", 15},
+    {"16_SAMPLES", 16}};
 
 namespace event {
 inline constexpr u32 create = 1, lock = 2, unlock = 3, draw = 4, dirty = 5, update = 6, present = 7,

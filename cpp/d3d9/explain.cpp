@@ -50,14 +50,18 @@ string fill_in_rule(const char* message, const Resource& resource, const Lock& l
           {"offset", to_string(lock.offset)},
           {"size", to_string(lock.size)},
           {"observed_pitch", to_string(lock.observed_pitch)},
+          {"observed_slice_pitch", to_string(lock.observed_slice_pitch)},
           {"unknown_flags", hex(lock.flags & ~lock_flag::all)},
       });
 }
 
 // How the GPU is using a resource that a lock waits for, and what to do about it.
-std::pair<const char*, const char*> stall_words(const Resource& resource) {
+std::pair<const char*, const char*> stall_words(const Resource& resource, const Lock* lock) {
   if (resource.pool == pool::system) {
     return {"copying into", "lock it a few frames after GetRenderTargetData"};
+  }
+  if (lock != nullptr && lock->has(lock_flag::read_only) && !resource.is_surface()) {
+    return {"drawing from", "to read it, make it MANAGED or keep a copy"};
   }
   if (resource.is_buffer()) {
     return {"drawing from", resource.has(usage::dynamic) ? "use DISCARD, or NOOVERWRITE to append"
@@ -84,7 +88,7 @@ const char* rule_id(u32 number) {
     found = rule == number ? id : found;
   };
   visit_creation_rules({}, look);
-  visit_argument_rules({}, 0, look);
+  visit_argument_rules({}, {}, look);
   visit_lock_rules({}, {}, look);
   for (const SequenceRule* rule : sequence_rule::all) {
     look(rule->number, rule->id);
@@ -123,7 +127,7 @@ std::vector<Explanation> explain_lock(std::span<const Resource> resources, const
       add_explanation(found, {rule, level, fill_in_rule(message, named, lock, resource_count)});
     }
   };
-  visit_argument_rules(lock, resource_count,
+  visit_argument_rules(resources, lock,
                        [&](u16 rule, const char*, bool is_broken, const char* message) {
                          add(rule, Level::error, is_broken, message);
                        });
@@ -160,7 +164,7 @@ string kind_of(const Resource& resource) {
 string explain_occurrence(const Resource& resource, const Occurrence& occurrence) {
   for (const SequenceRule* rule : sequence_rule::all) {
     if (rule->number == occurrence.rule) {
-      const auto [use, fix] = stall_words(resource);
+      const auto [use, fix] = stall_words(resource, occurrence.lock);
       return fill_in(rule->message, {{"resource", kind_of(resource)},
                                      {"other", to_string(occurrence.other)},
                                      {"ours", to_string(occurrence.ours)},
@@ -170,14 +174,16 @@ string explain_occurrence(const Resource& resource, const Occurrence& occurrence
                                      {"stall_fix", fix}});
     }
   }
-  Lock lock = occurrence.lock != nullptr ? *occurrence.lock : Lock{};
-  lock.resource = 0;
-  for (const Explanation& explanation : explain_lock({&resource, 1}, lock)) {
-    if (explanation.rule == occurrence.rule) {
-      return "locks a " + kind_of(resource) + ": " + explanation.sentence;
-    }
-  }
-  return "";
+  const Lock lock = occurrence.lock != nullptr ? *occurrence.lock : Lock{};
+  string sentence;
+  visit_lock_rules(
+      resource, lock, [&](u16 rule, const char*, Level, bool, bool, const char* message) {
+        if (rule == occurrence.rule) {
+          sentence =
+              "locks a " + kind_of(resource) + ": " + fill_in_rule(message, resource, lock, 0);
+        }
+      });
+  return sentence;
 }
 
 }  // namespace d3dfp::d3d9

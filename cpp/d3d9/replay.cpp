@@ -38,7 +38,7 @@ class Replayer final : Sequence {
 
   Replayed finish() {
     for (Tracked& tracked : tracked_) {
-      release(tracked);
+      release(tracked, true);
       out_.by_resource.push_back(tracked.totals);
     }
     end_frame();
@@ -67,9 +67,8 @@ class Replayer final : Sequence {
     if (next.kind == event::present || next.kind == event::wait || next.kind == event::evict) {
       return true;
     }
-    return is_named(event::names, next.kind) &&
-           has_usable_arguments(next.call, resources_.size()) && exists(next.call.resource) &&
-           (next.kind != event::update || exists(next.destination));
+    return is_named(event::names, next.kind) && has_usable_arguments(resources_, next.call) &&
+           exists(next.call.resource) && (next.kind != event::update || exists(next.destination));
   }
 
   void start(u32 index) {
@@ -92,7 +91,9 @@ class Replayer final : Sequence {
     Lock top_level = next.call;
     top_level.level = 0;
     if (next.kind == event::lock) {
-      lock(subject, next.call);
+      if (lock(subject, next.call).hresult == hresult::was_still_drawing) {
+        report(subject, sequence_rule::was_still_drawing);
+      }
     } else if (next.kind == event::unlock) {
       unlock(subject, next.call.face, next.call.level);
     } else if (next.kind == event::draw) {

@@ -70,13 +70,27 @@ constexpr void visit_creation_rules(const Resource& r, Visitor rule) {
 
 // What keeps a lock from being looked at. Calls the same as above.
 template <class Visitor>
-constexpr void visit_argument_rules(const Lock& lock, size_t resource_count, Visitor rule) {
-  rule(13, "call-value", lock.resource >= resource_count,
+constexpr void visit_argument_rules(std::span<const Resource> resources, const Lock& lock, Visitor rule) {
+  rule(13, "call-value", lock.resource >= resources.size(),
        "resource is {index}, but there are only {resource_count} resources");
   rule(13, "call-value", lock.has_region && !lock.has_32_bit_edges(),
        "an edge of the region does not fit 32 bits");
-  rule(13, "call-value", lock.observed_pitch > max_pitch,
-       "observed_pitch is {observed_pitch}, but the limit is 16777216");
+  if (lock.resource >= resources.size()) {
+    return;
+  }
+  const Resource& r = resources[lock.resource];
+  const bool has_edges = (lock.left | lock.top | lock.right | lock.bottom) != 0, has_range = (lock.offset | lock.size) != 0;
+  rule(13, "call-value", lock.has_region && has_edges != has_range && has_edges == r.is_buffer(),
+       "the region is of the wrong kind for a {type}: a buffer takes offset and size, and an image left, top, right and bottom");
+  if ((lock.observed_pitch | lock.observed_slice_pitch) != 0 && !r.is_buffer()) {
+    const Blocks blocks = Blocks::as_locked(format_of(r.format));
+    const Box level = r.level_box(lock.level);
+    const i64 pitch = lock.observed_pitch != 0 ? lock.observed_pitch : blocks.row_bytes(level);
+    rule(13, "call-value", pitch < blocks.row_bytes(level) || pitch > max_pitch,
+         "observed_pitch is {observed_pitch}, but must hold a row of the {level_size} level, and be at most 16777216");
+    rule(13, "call-value", lock.observed_slice_pitch != 0 && lock.observed_slice_pitch / blocks.rows(level) < pitch,
+         "observed_slice_pitch is {observed_slice_pitch}, but must hold every row of the {level_size} level");
+  }
 }
 
 // A lock's two verdicts. Calls rule(number, id, level, is_broken, Windows refuses it, message).
@@ -165,7 +179,7 @@ inline constexpr SequenceRule
     update_while_locked{40, "update-while-locked", Level::error,
         "copies with UpdateSurface from a {resource} that call {other} still has locked; unlock it first"},
     update_pools{41, "update-pools", Level::error,
-        "updates from a {resource}, but UpdateTexture goes only from a SYSTEMMEM texture to a DEFAULT one"},
+        "updates from a {resource}, but an update goes only from SYSTEMMEM to DEFAULT"},
     dirty_region{42, "dirty-region", Level::error,
         "marks a region of a {resource} dirty that is empty or outside it; clip it"},
     dirty_sublevel{43, "dirty-sublevel", Level::error,
@@ -187,27 +201,35 @@ inline constexpr SequenceRule
     pitch_differs{51, "pitch-differs", Level::warning,
         "got a pitch of {other} on a {resource}, where we expect {ours}; always use the pitch returned"},
     pitch_estimate_differs{52, "pitch-estimate-differs", Level::warning,
-        "got the driver's pitch of {other} on a {resource}, where our estimate is {ours}; always use the pitch returned"};
+        "got the driver's pitch of {other} on a {resource}, where our estimate is {ours}; always use the pitch returned"},
+    lock_open_at_end{53, "lock-open-at-end", Level::warning,
+        "locks a {resource} in the last frame, and the calls end before any unlock; they may be cut short"},
+    was_still_drawing{54, "was-still-drawing", Level::warning,
+        "is inferred to return D3DERR_WASSTILLDRAWING on a {resource}, and so locks nothing; check its result"};
 
 inline constexpr const SequenceRule* all[] = {
     &already_locked, &unlock_without_lock, &lock_without_unlock, &draw_while_locked, &update_while_locked,
     &update_pools, &dirty_region, &dirty_sublevel, &use_after_release, &stall, &nooverwrite_overlap,
     &nooverwrite_whole_buffer, &lock_across_frames, &nested_buffer_lock, &hresult_differs, &pitch_differs,
-    &pitch_estimate_differs};
+    &pitch_estimate_differs, &lock_open_at_end, &was_still_drawing};
 }  // namespace sequence_rule
 
 // clang-format on
 
-constexpr bool can_be_created(const Resource& resource) {
+// The creation rules up to this one must hold for the arithmetic to mean anything.
+inline constexpr u16 last_shape_rule = 3;
+
+constexpr bool can_be_created(const Resource& resource, u16 last_rule = rule_number_limit) {
   bool is_fine = true;
-  visit_creation_rules(
-      resource, [&](u16, const char*, bool is_broken, const char*) { is_fine &= !is_broken; });
+  visit_creation_rules(resource, [&](u16 rule, const char*, bool is_broken, const char*) {
+    is_fine &= !is_broken || rule > last_rule;
+  });
   return is_fine;
 }
 
-constexpr bool has_usable_arguments(const Lock& lock, size_t resource_count) {
+constexpr bool has_usable_arguments(std::span<const Resource> resources, const Lock& lock) {
   bool is_fine = true;
-  visit_argument_rules(lock, resource_count, [&](u16, const char*, bool is_broken, const char*) {
+  visit_argument_rules(resources, lock, [&](u16, const char*, bool is_broken, const char*) {
     is_fine &= !is_broken;
   });
   return is_fine;

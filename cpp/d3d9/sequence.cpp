@@ -41,10 +41,12 @@ void Sequence::create(Tracked& tracked, const Resource& resource) const {
   }
 }
 
-void Sequence::release(Tracked& tracked) {
+void Sequence::release(Tracked& tracked, bool is_at_end) {
   for (const HeldLock& held : tracked.held) {
     count(tracked, &Totals::unmatched_locks, held.count);
-    found(tracked, {rule::lock_without_unlock.number, rule::lock_without_unlock.level, held.call});
+    const SequenceRule& broken =
+        is_at_end && held.frame == frame_ ? rule::lock_open_at_end : rule::lock_without_unlock;
+    found(tracked, {broken.number, broken.level, held.call});
   }
   tracked.held.clear();
   tracked.drawn.clear();
@@ -115,8 +117,8 @@ void Sequence::synchronise(Tracked& tracked, const Lock& asked, const LockResult
   }
   if (result.stalls) {
     count(tracked, &Totals::stalls);
-    report(tracked, rule::stall,
-           (result.may_stall ? tracked.last_use : tracked.pending_readback).frame);
+    const Use awaited = result.may_stall ? tracked.last_use : tracked.pending_readback;
+    found(tracked, {rule::stall.number, rule::stall.level, call_, awaited.frame, 0, &asked});
   }
   count(tracked, &Totals::discarded_bytes, result.discarded_bytes);
   count(tracked, &Totals::renamed_bytes, result.renames ? result.discarded_bytes : 0);
@@ -167,14 +169,18 @@ i64 Sequence::take_dirty(Tracked& tracked) {
   });
 }
 
+void Sequence::preload(Tracked& tracked) {
+  if (tracked.resource.pool == pool::managed) {
+    count(tracked, &Totals::uploaded_bytes, take_dirty(tracked));
+  }
+}
+
 void Sequence::draw(Tracked& tracked, const Box& region) {
   const Resource& resource = tracked.resource;
   if (resource.is_buffer() && !tracked.held.empty()) {
     report(tracked, rule::draw_while_locked, tracked.held.front().call);
   }
-  if (resource.pool == pool::managed) {
-    count(tracked, &Totals::uploaded_bytes, take_dirty(tracked));
-  }
+  preload(tracked);
   if (!resource.is_shared_with_gpu()) {
     return;
   }
@@ -195,31 +201,40 @@ void Sequence::add_dirty(Tracked& tracked, u32 face, const Box& region) {
   }
 }
 
-void Sequence::update_texture(Tracked& source, Tracked* destination) {
+bool Sequence::update_texture(Tracked& source, Tracked* destination, bool has_failed) {
   const auto is_texture_in = [](const Tracked& tracked, u32 wanted) {
     return tracked.resource.is_texture() && tracked.resource.pool == wanted;
   };
   if (!is_texture_in(source, pool::system) ||
       (destination != nullptr && !is_texture_in(*destination, pool::video))) {
     report(source, rule::update_pools);
-    return;
+    return false;
   }
-  const i64 bytes = take_dirty(source);
+  const i64 bytes = has_failed ? 0 : take_dirty(source);
   count(source, &Totals::uploaded_bytes, bytes);
   if (destination != nullptr && bytes != 0) {
     draw(*destination);
   }
+  return true;
 }
 
-void Sequence::update_surface(Tracked& source, u32 face, u32 level, const Box& region) {
+bool Sequence::update_surface(Tracked& source, u32 face, u32 level, const Box& region,
+                              bool has_failed) {
+  if (source.resource.pool != pool::system) {
+    report(source, rule::update_pools);
+    return false;
+  }
   if (const HeldLock* held = held_at(source, face, level)) {
     report(source, rule::update_while_locked, held->call);
-    return;
+    return false;
   }
-  // It ignores the dirty state, so it carries a lower mip's write too.
-  source.dirty.forget_lower_write(face, level);
-  count(source, &Totals::uploaded_bytes,
-        stored_bytes(source.resource, region.within(source.resource.level_box(level))));
+  if (!has_failed) {
+    // It ignores the dirty state, so it carries a lower mip's write too.
+    source.dirty.forget_lower_write(face, level);
+    count(source, &Totals::uploaded_bytes,
+          stored_bytes(source.resource, region.within(source.resource.level_box(level))));
+  }
+  return true;
 }
 
 }  // namespace d3dfp::d3d9

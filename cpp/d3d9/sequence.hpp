@@ -75,7 +75,8 @@ class Sequence {
   [[nodiscard]] i64 serial() const { return serial_; }
 
   void create(Tracked& tracked, const Resource& resource) const;
-  void release(Tracked& tracked);
+  // `is_at_end` where the calls end with it still alive.
+  void release(Tracked& tracked, bool is_at_end = false);
 
   // Returns what we expect of the call. The state follows `succeeded` where a trace recorded it.
   LockResult lock(Tracked& tracked, Lock asked, std::optional<bool> succeeded = std::nullopt);
@@ -87,8 +88,11 @@ class Sequence {
   void draw(Tracked& tracked) { draw(tracked, tracked.resource.level_box(0)); }
 
   void add_dirty(Tracked& tracked, u32 face, const Box& region);
-  void update_texture(Tracked& source, Tracked* destination);
-  void update_surface(Tracked& source, u32 face, u32 level, const Box& region);
+  // A MANAGED resource's dirty regions go to the GPU.
+  void preload(Tracked& tracked);
+  // These return whether we expect them to succeed, and copy nothing where `has_failed`.
+  bool update_texture(Tracked& source, Tracked* destination, bool has_failed = false);
+  bool update_surface(Tracked& source, u32 face, u32 level, const Box& region, bool has_failed);
   void read_back(Tracked& destination) { destination.pending_readback = next_use(); }
 
   // The GPU is known to have finished every use up to this one.

@@ -26,15 +26,7 @@ u32 read_format(const Fields& fields, string_view name) {
 }
 
 u32 read_multisample(const Fields& fields, string_view name) {
-  constexpr string_view prefix = "D3DMULTISAMPLE_", suffix = "_SAMPLES";
-  constexpr Named names[] = {{"NONE", no_multisample}, {"NONMASKABLE", nonmaskable}};
-  const string_view text = fields.text(name);
-  if (text.starts_with(prefix) && text.substr(prefix.size()).ends_with(suffix)) {
-    const string_view digits =
-        text.substr(prefix.size(), text.size() - prefix.size() - suffix.size());
-    return static_cast<u32>(parse_value(digits).value_or(0));
-  }
-  return fields.number32(name, {names, prefix});
+  return fields.number32(name, {multisample_names, "D3DMULTISAMPLE_"});
 }
 
 struct Creator {

@@ -20,54 +20,98 @@ u32 texture_slot(const Fields& arguments) {
 }
 
 // A slot out of range is a call that the runtime refuses.
-template <class Slots>
-auto& slot(Slots& slots, u32 index) {
-  if (index >= slots.size()) {
+size_t checked_slot(u32 index, size_t count) {
+  if (index >= count) {
     throw Malformed("its stream, stage or target number is out of range");
   }
-  return slots[index];
+  return index;
 }
 
 }  // namespace
 
-void Reader::on_bind(const Invocation& invocation) {
+void Reader::on_set_target(const Invocation& invocation) {
+  const Fields& arguments = invocation.arguments;
+  if (invocation.call.method == "SetRenderTarget") {
+    targets_[checked_slot(arguments.number32("RenderTargetIndex"), targets_.size())] =
+        at(arguments.address("pRenderTarget"));
+  } else {
+    depth_surface_ = at(arguments.address("pNewZStencil"));
+  }
+}
+
+// While a state block is being recorded, it takes the value instead.
+void Reader::on_set_input(const Invocation& invocation) {
   const std::string_view method = invocation.call.method;
   const Fields& arguments = invocation.arguments;
-  const auto named = [&](std::string_view name) { return at(arguments.address(name)); };
-  if (method == "SetRenderTarget") {
-    slot(bound_.targets, arguments.number32("RenderTargetIndex")) = named("pRenderTarget");
-  } else if (method == "SetDepthStencilSurface") {
-    bound_.depth_surface = named("pNewZStencil");
-  } else if (is_recording_state_) {
-    return;  // a state block takes the rest instead
-  } else if (method == "SetTexture") {
-    slot(bound_.textures, texture_slot(arguments)) = named("pTexture").object;
+  Inputs& inputs = recording_ ? recording_->values : inputs_;
+  StateBlock::Members unused;
+  StateBlock::Members& has = recording_ ? recording_->has : unused;
+  if (method == "SetTexture") {
+    const size_t slot = checked_slot(texture_slot(arguments), Inputs::texture_count);
+    inputs.textures[slot] = at(arguments.address("pTexture")).object;
+    has.textures[slot] = true;
   } else if (method == "SetIndices") {
-    bound_.indices = named("pIndexData").object;
+    inputs.indices = at(arguments.address("pIndexData")).object;
+    has.indices = true;
   } else if (method == "SetStreamSource") {
-    Stream& stream = slot(bound_.streams, arguments.number32("StreamNumber"));
-    stream.buffer = named("pStreamData").object;
-    stream.offset = arguments.number32("OffsetInBytes");
-    stream.stride = std::min(arguments.number32("Stride"), d3d9::max_pitch);
+    const size_t slot = checked_slot(arguments.number32("StreamNumber"), Inputs::stream_count);
+    inputs.streams[slot] = {at(arguments.address("pStreamData")).object,
+                            arguments.number32("OffsetInBytes"),
+                            std::min(arguments.number32("Stride"), d3d9::max_pitch)};
+    has.streams[slot] = true;
   } else if (method == "SetStreamSourceFreq") {
     constexpr Named kinds[] = {{"INDEXEDDATA", instanced}, {"INSTANCEDATA", per_instance}};
-    slot(bound_.streams, arguments.number32("StreamNumber")).frequency =
-        arguments.number32("Setting", {kinds, "D3DSTREAMSOURCE_"});
-  } else if (method == "SetFVF") {
-    bound_.declared_streams = parse_value(arguments.text("FVF")) == 0 ? bound_.declared_streams : 1;
-  } else {
+    const size_t slot = checked_slot(arguments.number32("StreamNumber"), Inputs::stream_count);
+    inputs.frequencies[slot] = arguments.number32("Setting", {kinds, "D3DSTREAMSOURCE_"});
+    has.frequencies[slot] = true;
+  } else if (method == "SetVertexDeclaration") {
     const auto declared = declarations_.find(arguments.address("pDecl"));
-    bound_.declared_streams = declared == declarations_.end() ? ~0U : declared->second;
+    inputs.declared_streams = declared == declarations_.end() ? 0 : declared->second;
+    has.declaration = true;
+  } else if (method == "SetFVF" && parse_value(arguments.text("FVF")) != 0) {
+    inputs.declared_streams = 1;
+    has.declaration = true;
   }
 }
 
 void Reader::on_create_declaration(const Invocation& invocation) {
-  const u32 streams = read_declared_streams(invocation.arguments);
-  declarations_[invocation.arguments.address("ppDecl")] = streams == 0 ? ~0U : streams;
+  declarations_[invocation.arguments.address("ppDecl")] =
+      read_declared_streams(invocation.arguments);
 }
 
 void Reader::on_state_block(const Invocation& invocation) {
-  is_recording_state_ = invocation.call.method == "BeginStateBlock";
+  const std::string_view method = invocation.call.method;
+  const Fields& arguments = invocation.arguments;
+  const auto known = state_blocks_.find(invocation.self);
+  if (method == "BeginStateBlock") {
+    recording_.emplace();
+  } else if (method == "EndStateBlock" && recording_) {
+    const StateBlock recorded = *recording_;
+    recording_.reset();
+    state_blocks_[arguments.address("ppSB")] = recorded;
+  } else if (method == "CreateStateBlock") {
+    constexpr u32 all = 1, vertex_state = 3;
+    constexpr Named types[] = {{"ALL", all}, {"PIXELSTATE", 2}, {"VERTEXSTATE", vertex_state}};
+    const u32 type = arguments.number32("Type", {types, "D3DSBT_"});
+    StateBlock block;
+    if (type == all || type == vertex_state) {
+      block.has.frequencies.set();
+      block.has.declaration = true;
+    }
+    if (type == all) {
+      block.has.streams.set();
+      block.has.textures.set();
+      block.has.indices = true;
+    }
+    block.capture(inputs_);
+    state_blocks_[arguments.address("ppSB")] = block;
+  } else if (method == "Capture" && known != state_blocks_.end()) {
+    known->second.capture(inputs_);
+  } else if (method == "Apply" && known != state_blocks_.end()) {
+    known->second.apply(inputs_);
+  } else if (method == "Apply") {
+    inputs_ = {};  // a block from before the dump began may change any of them
+  }
 }
 
 void Reader::use(const ObjectPointer& object) {
@@ -83,15 +127,20 @@ void Reader::draw_bytes(const ObjectPointer& object, i64 begin, i64 end) {
 }
 
 void Reader::draw_streams(i64 first_vertex, i64 vertex_count, bool is_indexed) {
-  const u32 leading = bound_.streams[0].frequency;
+  const u32 leading = inputs_.frequencies[0];
   const i64 instances = is_indexed && (leading & instanced) != 0 ? leading & frequency_count : 1;
-  for (size_t index = 0; index < bound_.streams.size(); ++index) {
-    const Stream& stream = bound_.streams[index];
-    if (!stream.buffer || (bound_.declared_streams >> index & 1U) == 0) {
+  for (size_t index = 0; index < inputs_.streams.size(); ++index) {
+    const Inputs::Stream& stream = inputs_.streams[index];
+    const u32 frequency = inputs_.frequencies[index];
+    // With no declaration known, a later stream is taken to be read unless it is locked.
+    const bool is_read = inputs_.declared_streams != 0
+                             ? (inputs_.declared_streams >> index & 1U) != 0
+                             : index == 0 || (stream.buffer && stream.buffer->held.empty());
+    if (!stream.buffer || !is_read) {
       continue;
     }
-    const bool steps_by_instance = (stream.frequency & per_instance) != 0;
-    const i64 divider = std::max(stream.frequency & frequency_count, 1U);
+    const bool steps_by_instance = (frequency & per_instance) != 0;
+    const i64 divider = std::max(frequency & frequency_count, 1U);
     const i64 first = steps_by_instance ? 0 : first_vertex;
     const i64 count = steps_by_instance ? (instances + divider - 1) / divider : vertex_count;
     const i64 begin = stream.offset + (first * stream.stride);
@@ -113,41 +162,41 @@ void Reader::on_draw(const Invocation& invocation) {
     draw_streams(arguments.number("BaseVertexIndex") + arguments.number32("MinVertexIndex"),
                  arguments.number32("NumVertices"), true);
     const i64 index_bytes =
-        bound_.indices && bound_.indices->resource.format == d3d9::index32 ? 4 : 2;
-    draw_bytes(bound_.indices, first_index * index_bytes,
+        inputs_.indices && inputs_.indices->resource.format == d3d9::index32 ? 4 : 2;
+    draw_bytes(inputs_.indices, first_index * index_bytes,
                (first_index + index_count) * index_bytes);
   } else {
     // A draw from the caller's memory unbinds what it stands in for.
-    bound_.streams[0].buffer = nullptr;
+    inputs_.streams[0].buffer = nullptr;
     if (method == "DrawIndexedPrimitiveUP") {
-      bound_.indices = nullptr;
+      inputs_.indices = nullptr;
     }
   }
-  for (const ObjectPointer& texture : bound_.textures) {
+  for (const ObjectPointer& texture : inputs_.textures) {
     use(texture);
   }
-  for (const Referent& target : bound_.targets) {
+  for (const Referent& target : targets_) {
     use(target.object);
   }
-  use(bound_.depth_surface.object);
+  use(depth_surface_.object);
 }
 
-void Reader::on_fill(const Invocation& invocation) {
-  const Fields& arguments = invocation.arguments;
-  if (invocation.call.method == "StretchRect") {
-    use(at(arguments.address("pSourceSurface")).object);
-    use(at(arguments.address("pDestSurface")).object);
-  } else if (invocation.call.method == "ColorFill") {
-    use(at(arguments.address("pSurface")).object);
-  } else {
-    const std::string_view flags = arguments.text("Flags");
-    const auto clears = [flags](std::string_view what) {
-      return flags.find(what) != std::string_view::npos;
-    };
-    for (const Referent& target : bound_.targets) {
-      use(clears("TARGET") ? target.object : nullptr);
+void Reader::on_clear(const Invocation& invocation) {
+  const std::string_view flags = invocation.arguments.text("Flags");
+  const auto clears = [flags](std::string_view what) {
+    return flags.find(what) != std::string_view::npos;
+  };
+  for (const Referent& target : targets_) {
+    use(clears("TARGET") ? target.object : nullptr);
+  }
+  use(clears("ZBUFFER") || clears("STENCIL") ? depth_surface_.object : nullptr);
+}
+
+void Reader::on_blit(const Invocation& invocation) {
+  for (const std::string_view name : {"pSurface", "pSourceSurface", "pDestSurface"}) {
+    if (invocation.arguments.find(name)) {
+      use(at(invocation.arguments.address(name)).object);
     }
-    use(clears("ZBUFFER") || clears("STENCIL") ? bound_.depth_surface.object : nullptr);
   }
 }
 
@@ -161,6 +210,10 @@ void Reader::on_query(const Invocation& invocation) {
   }
 }
 
-void Reader::on_present(const Invocation& /*invocation*/) { end_frame(); }
+void Reader::on_present(const Invocation& invocation) {
+  if (invocation.hresult != d3d9::hresult::was_still_drawing) {
+    end_frame();
+  }
+}
 
 }  // namespace d3dfp::trace

@@ -9,14 +9,23 @@ Referent Objects::at(u64 address) const {
   return known == referents_.end() ? Referent{} : known->second;
 }
 
-ObjectPointer Objects::make(const d3d9::Resource& resource) {
-  if (!can_be_created(resource)) {
+ObjectPointer Objects::make(d3d9::Resource resource) {
+  const bool is_size_known = resource.width != 0 && resource.height != 0;
+  if (!is_size_known && resource.is_target_surface()) {
+    resource.width = resource.height = d3d9::max_side;
+  }
+  if (!can_be_created(resource, d3d9::last_shape_rule)) {
     return nullptr;
   }
   auto object = std::make_shared<Object>();
   create(*object, resource);
   object->created_by = call();
+  object->is_size_known = is_size_known;
   ++report_.resources;
+  if (!can_be_created(resource)) {
+    report(*object, d3d9::sequence_rule::hresult_differs, d3d9::hresult::ok,
+           d3d9::hresult::invalid_call);
+  }
   return object;
 }
 
@@ -56,26 +65,38 @@ void Objects::forget(u64 address) {
   }
 }
 
-void Objects::retire(const ObjectPointer& object) {
+void Objects::on_released(u64 address, bool is_last_reference) {
+  const Referent known = at(address);
+  if (known.object && !known.is_alias) {
+    known.object->was_released = true;
+  }
+  if (is_last_reference) {
+    // A level shares its texture's count, so the last reference may go through either.
+    forget(known.object && known.object->was_released ? known.object->address : address);
+  }
+}
+
+void Objects::retire(const ObjectPointer& object, bool is_at_end) {
   if (!object || !object->is_alive) {
     return;
   }
-  release(*object);
+  release(*object, is_at_end);
   for (const auto& [subresource, address] : object->aliases) {
     if (at(address).object == object) {
       referents_.erase(address);
     }
   }
+  const u64 address = object->aliases.empty() || object->address != 0
+                          ? object->address
+                          : object->aliases.begin()->second;
   for (Advice& advice : object->advice) {
+    advice.address = address;
     report_.advice_by_rule[advice.rule].add(std::move(advice));
   }
   for (const auto field : total_fields) {
     d3d9::add_to(report_.totals.*field, object->totals.*field);
   }
   if (object->totals.locks != 0 || object->totals.uploaded_bytes != 0) {
-    const u64 address = object->aliases.empty() || object->address != 0
-                            ? object->address
-                            : object->aliases.begin()->second;
     report_.costliest_resources.add(
         {kind_of(object->resource), address, object->created_by, object->totals});
   }
@@ -85,7 +106,7 @@ void Objects::retire_all() {
   // In order of address, so that the report does not depend on the hash table.
   const std::map<u64, Referent> remaining(referents_.begin(), referents_.end());
   for (const auto& [address, referent] : remaining) {
-    retire(referent.object);
+    retire(referent.object, true);
   }
 }
 

@@ -12,6 +12,8 @@ namespace d3dfp::trace {
 struct Object : d3d9::Tracked {
   u64 address = 0;  // 0 for a swap chain's surface, which has only aliases
   i64 created_by = 0;
+  bool was_released = false;  // under its own address, at least once
+  bool is_size_known = true;  // a windowed back buffer may take the window's
   std::vector<Advice> advice;
   std::map<std::pair<u32, u32>, u64> aliases;  // addresses, by face and level
 };
@@ -33,17 +35,18 @@ class Objects : protected d3d9::Sequence {
   [[nodiscard]] Referent at(u64 address) const;
 
   // Null if the resource is one that we cannot model.
-  ObjectPointer make(const d3d9::Resource& resource);
+  ObjectPointer make(d3d9::Resource resource);
 
   // Addresses get reused, so these first end whatever the address stood for.
   void bind(u64 address, const ObjectPointer& object);
   void bind_alias(u64 address, const Referent& subresource);
   void forget(u64 address);
+  void on_released(u64 address, bool is_last_reference);
 
-  void retire(const ObjectPointer& object);
+  void retire(const ObjectPointer& object, bool is_at_end = false);
   void retire_all();
 
-  Report& totals() { return report_; }
+  Report& findings() { return report_; }
 
   void found(d3d9::Tracked& tracked, const d3d9::Occurrence& occurrence) override;
   void frame_ended(const d3d9::Totals& totals) override;

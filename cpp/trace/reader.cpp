@@ -25,15 +25,23 @@ bool is_direct3d9(const Call& call) {
 
 }  // namespace
 
-Reader::Handler Reader::handler_for(std::string_view method) {
-  static const std::unordered_map<std::string_view, Handler> handlers = [] {
-    std::unordered_map<std::string_view, Handler> by_method;
-    const auto add = [&by_method](Handler handler,
-                                  std::initializer_list<std::string_view> methods) {
+const Reader::Handling* Reader::handling_of(std::string_view method) {
+  static const auto by_method = [] {
+    std::unordered_map<std::string_view, Handling> table;
+    bool sees_failures = true;
+    const auto add = [&](Handler handler, std::initializer_list<std::string_view> methods) {
       for (const std::string_view name : methods) {
-        by_method[name] = handler;
+        table[name] = {handler, sees_failures};
       }
     };
+    add(&Reader::on_lock, {"Lock", "LockRect", "LockBox"});
+    add(&Reader::on_unlock, {"Unlock", "UnlockRect", "UnlockBox"});
+    add(&Reader::on_add_dirty, {"AddDirtyRect", "AddDirtyBox"});
+    add(&Reader::on_update_texture, {"UpdateTexture"});
+    add(&Reader::on_update_surface, {"UpdateSurface"});
+    add(&Reader::on_present, {"Present", "PresentEx"});
+
+    sees_failures = false;
     add(&Reader::on_create,
         {"CreateVertexBuffer", "CreateIndexBuffer", "CreateTexture", "CreateCubeTexture",
          "CreateVolumeTexture", "CreateOffscreenPlainSurface", "CreateOffscreenPlainSurfaceEx",
@@ -46,28 +54,26 @@ Reader::Handler Reader::handler_for(std::string_view method) {
     add(&Reader::on_get_bound_surface, {"GetRenderTarget", "GetDepthStencilSurface"});
     add(&Reader::on_query_interface, {"QueryInterface"});
     add(&Reader::on_release, {"Release"});
-    add(&Reader::on_lock, {"Lock", "LockRect", "LockBox"});
-    add(&Reader::on_unlock, {"Unlock", "UnlockRect", "UnlockBox"});
-    add(&Reader::on_add_dirty, {"AddDirtyRect", "AddDirtyBox"});
-    add(&Reader::on_dirty_everything, {"GetDC", "GenerateMipSubLevels", "SetAutoGenFilterType"});
-    add(&Reader::on_update_texture, {"UpdateTexture"});
-    add(&Reader::on_update_surface, {"UpdateSurface"});
+    add(&Reader::on_dirty_everything, {"GenerateMipSubLevels", "SetAutoGenFilterType"});
+    add(&Reader::on_device_context, {"GetDC", "ReleaseDC"});
+    add(&Reader::on_preload, {"PreLoad"});
     add(&Reader::on_read_back, {"GetRenderTargetData", "GetFrontBufferData"});
     add(&Reader::on_evict, {"EvictManagedResources"});
-    add(&Reader::on_bind,
-        {"SetStreamSource", "SetStreamSourceFreq", "SetIndices", "SetTexture", "SetFVF",
-         "SetVertexDeclaration", "SetRenderTarget", "SetDepthStencilSurface"});
+    add(&Reader::on_set_target, {"SetRenderTarget", "SetDepthStencilSurface"});
+    add(&Reader::on_set_input, {"SetStreamSource", "SetStreamSourceFreq", "SetIndices",
+                                "SetTexture", "SetFVF", "SetVertexDeclaration"});
     add(&Reader::on_create_declaration, {"CreateVertexDeclaration"});
-    add(&Reader::on_state_block, {"BeginStateBlock", "EndStateBlock"});
+    add(&Reader::on_state_block,
+        {"BeginStateBlock", "EndStateBlock", "CreateStateBlock", "Capture", "Apply"});
     add(&Reader::on_draw,
         {"DrawPrimitive", "DrawIndexedPrimitive", "DrawPrimitiveUP", "DrawIndexedPrimitiveUP"});
-    add(&Reader::on_fill, {"Clear", "ColorFill", "StretchRect"});
+    add(&Reader::on_clear, {"Clear"});
+    add(&Reader::on_blit, {"ColorFill", "StretchRect"});
     add(&Reader::on_query, {"Issue", "GetData"});
-    add(&Reader::on_present, {"Present", "PresentEx"});
-    return by_method;
+    return table;
   }();
-  const auto known = handlers.find(method);
-  return known == handlers.end() ? nullptr : known->second;
+  const auto known = by_method.find(method);
+  return known == by_method.end() ? nullptr : &known->second;
 }
 
 void Reader::feed(std::string_view text) {
@@ -98,25 +104,22 @@ void Reader::read_line(std::string_view line) {
   if (!next || !is_direct3d9(*next)) {
     return;
   }
-  ++totals().calls;
-  const Handler handler = handler_for(next->method);
-  if (handler == nullptr) {
+  ++findings().calls;
+  const Handling* handling = handling_of(next->method);
+  if (handling == nullptr) {
     return;
   }
   begin_call(next->number.value_or(line_number_));
   try {
     const auto [arguments, result] = next->split();
-    const std::optional<u32> hresult = read_hresult(result);
-    // A call that failed changes nothing, but a failed lock still has its say, and a frame its end.
-    const bool has_failed = hresult && static_cast<i32>(*hresult) < 0;
-    if (!has_failed || handler == &Reader::on_lock || handler == &Reader::on_unlock ||
-        handler == &Reader::on_add_dirty || handler == &Reader::on_update_texture ||
-        handler == &Reader::on_update_surface || handler == &Reader::on_present) {
-      (this->*handler)({*next, arguments, result, hresult, arguments.address("this")});
+    const Invocation invocation{*next, arguments, result, read_hresult(result),
+                                arguments.address("this")};
+    if (handling->sees_failures || !invocation.has_failed()) {
+      (this->*handling->handler)(invocation);
     }
   } catch (const Malformed& fault) {
-    if (++totals().unreadable_line_count <= i64{Report::unreadable_lines_kept}) {
-      totals().unreadable_lines.push_back(
+    if (++findings().unreadable_line_count <= i64{Report::unreadable_lines_kept}) {
+      findings().unreadable_lines.push_back(
           {line_number_, std::string(next->method) + ": " + fault.what()});
     }
   }
@@ -124,15 +127,15 @@ void Reader::read_line(std::string_view line) {
 
 Report Reader::finish() {
   feed("\n");
+  retire_all();
   reset_swap_chain(own_swap_chain_, {});
   retire(own_depth_surface_);
   for (auto& [address, chain] : extra_swap_chains_) {
     reset_swap_chain(chain, {});
   }
-  retire_all();
-  totals().frames = frame();
+  findings().frames = frame();
   end_frame();
-  return std::move(totals());
+  return std::move(findings());
 }
 
 }  // namespace d3dfp::trace

@@ -2,9 +2,8 @@
 // live resources. It assumes one device at a time.
 #pragma once
 
-#include <array>
-
 #include "trace/arguments.hpp"
+#include "trace/inputs.hpp"
 #include "trace/objects.hpp"
 
 namespace d3dfp::trace {
@@ -28,9 +27,15 @@ class Reader final : Objects {
     std::string_view result;
     std::optional<u32> hresult;
     u64 self;
+
+    [[nodiscard]] bool has_failed() const { return hresult && static_cast<i32>(*hresult) < 0; }
   };
   using Handler = void (Reader::*)(const Invocation&);
-  static Handler handler_for(std::string_view method);
+  struct Handling {
+    Handler handler;
+    bool sees_failures;  // otherwise a call that failed changes nothing
+  };
+  static const Handling* handling_of(std::string_view method);
 
   void read_line(std::string_view line);
 
@@ -50,14 +55,18 @@ class Reader final : Objects {
   void on_update_texture(const Invocation& invocation);
   void on_update_surface(const Invocation& invocation);
   void on_read_back(const Invocation& invocation);
+  void on_device_context(const Invocation& invocation);
+  void on_preload(const Invocation& invocation);
   void on_evict(const Invocation& invocation);
 
   // device_calls.cpp
-  void on_bind(const Invocation& invocation);
+  void on_set_target(const Invocation& invocation);
+  void on_set_input(const Invocation& invocation);
   void on_create_declaration(const Invocation& invocation);
   void on_state_block(const Invocation& invocation);
   void on_draw(const Invocation& invocation);
-  void on_fill(const Invocation& invocation);
+  void on_clear(const Invocation& invocation);
+  void on_blit(const Invocation& invocation);
   void on_query(const Invocation& invocation);
   void on_present(const Invocation& invocation);
 
@@ -68,25 +77,14 @@ class Reader final : Objects {
   void reset_swap_chain(SwapChainState& chain, const d3d9::Resource& back_buffer);
   void draw_bytes(const ObjectPointer& object, i64 begin, i64 end);
   void draw_streams(i64 first_vertex, i64 vertex_count, bool is_indexed);
+  void compare_results(Object& object, const Invocation& invocation, u32 ours);
   void use(const ObjectPointer& object);
 
-  struct Stream {
-    ObjectPointer buffer;
-    i64 offset = 0, stride = 0;
-    u32 frequency = 1;
-  };
-  struct Bindings {
-    std::array<Stream, 16> streams;
-    u32 declared_streams = ~0U;
-    ObjectPointer indices;
-    std::array<ObjectPointer, 21>
-        textures;  // 16 stages, the displacement map and 4 vertex samplers
-    std::array<Referent, 4> targets;
-    Referent depth_surface;
-  };
-
-  Bindings bound_;
-  bool is_recording_state_ = false;
+  Inputs inputs_;
+  std::array<Referent, 4> targets_;
+  Referent depth_surface_;
+  std::optional<StateBlock> recording_;
+  std::unordered_map<u64, StateBlock> state_blocks_;
   bool has_software_vertex_processing_ = false;
   ObjectPointer own_depth_surface_;
   SwapChainState own_swap_chain_;

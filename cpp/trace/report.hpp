@@ -15,6 +15,7 @@ struct Advice {
   i64 call;  // the first
   i64 created_by;
   std::string sentence;
+  u64 address = 0;
 };
 
 struct ResourceTotals {

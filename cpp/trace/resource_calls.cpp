@@ -5,15 +5,14 @@ namespace d3dfp::trace {
 
 using namespace d3d9;
 
-namespace {
-
-// Drivers differ on which of two codes a refusal is.
-bool are_alike(u32 recorded, u32 ours) {
-  return recorded == ours ||
-         (recorded == hresult::invalid_argument && ours == hresult::invalid_call);
+void Reader::compare_results(Object& object, const Invocation& invocation, u32 ours) {
+  const u32 recorded = invocation.hresult.value_or(ours);
+  // Drivers differ on which of two codes a refusal is.
+  if (recorded != ours &&
+      (recorded != hresult::invalid_argument || ours != hresult::invalid_call)) {
+    report(object, sequence_rule::hresult_differs, recorded, ours);
+  }
 }
-
-}  // namespace
 
 void Reader::on_create(const Invocation& invocation) {
   if (auto creation = read_creation(invocation.call.method, invocation.arguments)) {
@@ -38,9 +37,9 @@ void Reader::on_create_device(const Invocation& invocation) {
   retire(own_depth_surface_);
   reset_swap_chain(own_swap_chain_, chain ? chain->back_buffer : Resource{});
   own_depth_surface_ = chain && chain->depth_surface ? make(*chain->depth_surface) : nullptr;
-  bound_ = {};
-  bound_.targets[0].object = own_swap_chain_.buffers[0];
-  bound_.depth_surface.object = own_depth_surface_;
+  inputs_ = {};
+  targets_ = {Referent{own_swap_chain_.buffers[0]}};
+  depth_surface_ = {own_depth_surface_};
 }
 
 void Reader::on_create_swap_chain(const Invocation& invocation) {
@@ -80,8 +79,8 @@ void Reader::on_get_bound_surface(const Invocation& invocation) {
   const u32 index = is_depth ? 0 : arguments.number32("RenderTargetIndex");
   const u64 address = arguments.address(is_depth ? "ppZStencilSurface" : "ppRenderTarget");
   // An address that we know is better evidence than our idea of the bindings.
-  if (!at(address).object && index < bound_.targets.size()) {
-    bind_alias(address, is_depth ? bound_.depth_surface : bound_.targets[index]);
+  if (!at(address).object && index < targets_.size()) {
+    bind_alias(address, is_depth ? depth_surface_ : targets_[index]);
   }
 }
 
@@ -94,10 +93,11 @@ void Reader::on_query_interface(const Invocation& invocation) {
 }
 
 void Reader::on_release(const Invocation& invocation) {
+  on_released(invocation.self, invocation.result == "0");
   if (invocation.result != "0") {
     return;
   }
-  forget(invocation.self);
+  state_blocks_.erase(invocation.self);
   declarations_.erase(invocation.self);
   queries_.erase(invocation.self);
   if (auto chain = extra_swap_chains_.extract(invocation.self)) {
@@ -109,7 +109,7 @@ void Reader::on_lock(const Invocation& invocation) {
   const Referent target = at(invocation.self);
   Lock asked = read_lock(invocation.call.method, invocation.arguments);
   if (!target.object) {
-    ++totals().untracked_locks;
+    ++findings().untracked_locks;
     return;
   }
   Object& object = *target.object;
@@ -123,10 +123,10 @@ void Reader::on_lock(const Invocation& invocation) {
   // Whether DONOTWAIT finds the GPU busy is a matter of timing.
   const bool was_turned_away = recorded == hresult::was_still_drawing &&
                                (ours.effective_flags & lock_flag::do_not_wait) != 0;
-  if (!are_alike(recorded, ours.hresult) && !was_turned_away) {
-    report(object, sequence_rule::hresult_differs, recorded, ours.hresult);
+  if (!was_turned_away) {
+    compare_results(object, invocation, ours.hresult);
   }
-  if (recorded == hresult::ok && ours.pitch != 0) {
+  if (recorded == hresult::ok && ours.pitch != 0 && object.is_size_known) {
     const auto [pitch, slice_pitch] = read_pitches(invocation.call.method, invocation.arguments);
     const SequenceRule& rule =
         ours.pitch_is_exact ? sequence_rule::pitch_differs : sequence_rule::pitch_estimate_differs;
@@ -148,10 +148,8 @@ void Reader::on_unlock(const Invocation& invocation) {
   const bool was_locked = unlock(*target.object, face, level);
   const bool minds =
       resource.is_surface() || resource.is_volume() || (resource.faces() > 1 && target.is_alias);
-  const u32 ours = !was_locked && minds ? hresult::invalid_call : hresult::ok;
-  if (invocation.hresult && !are_alike(*invocation.hresult, ours)) {
-    report(*target.object, sequence_rule::hresult_differs, *invocation.hresult, ours);
-  }
+  compare_results(*target.object, invocation,
+                  !was_locked && minds ? hresult::invalid_call : hresult::ok);
 }
 
 void Reader::on_add_dirty(const Invocation& invocation) {
@@ -171,12 +169,35 @@ void Reader::on_dirty_everything(const Invocation& invocation) {
   }
 }
 
+// An open device context counts as a lock, and may write anything.
+void Reader::on_device_context(const Invocation& invocation) {
+  const Referent target = at(invocation.self);
+  if (!target.object) {
+    return;
+  }
+  std::vector<HeldLock>& held = target.object->held;
+  std::erase_if(held, [&](const HeldLock& each) {
+    return each.face == target.face && each.level == target.level;
+  });
+  if (invocation.call.method == "GetDC") {
+    held.push_back({target.face, target.level, 1, call(), frame(), 0});
+    on_dirty_everything(invocation);
+  }
+}
+
+void Reader::on_preload(const Invocation& invocation) {
+  if (const ObjectPointer object = at(invocation.self).object) {
+    preload(*object);
+  }
+}
+
 void Reader::on_update_texture(const Invocation& invocation) {
   const ObjectPointer source = at(invocation.arguments.address("pSourceTexture")).object;
   const ObjectPointer destination = at(invocation.arguments.address("pDestinationTexture")).object;
   if (source) {
-    update_texture(*source, destination.get());
-  } else {
+    const bool works = update_texture(*source, destination.get(), invocation.has_failed());
+    compare_results(*source, invocation, works ? hresult::ok : hresult::invalid_call);
+  } else if (!invocation.has_failed()) {
     use(destination);
   }
 }
@@ -184,11 +205,15 @@ void Reader::on_update_texture(const Invocation& invocation) {
 void Reader::on_update_surface(const Invocation& invocation) {
   const Fields& arguments = invocation.arguments;
   if (const Referent source = at(arguments.address("pSourceSurface")); source.object) {
-    const Box whole = source.object->resource.level_box(source.level);
-    update_surface(*source.object, source.face, source.level,
-                   read_region(arguments, "pSourceRect").value_or(whole));
+    const Box region = read_region(arguments, "pSourceRect")
+                           .value_or(source.object->resource.level_box(source.level));
+    const bool works =
+        update_surface(*source.object, source.face, source.level, region, invocation.has_failed());
+    compare_results(*source.object, invocation, works ? hresult::ok : hresult::invalid_call);
   }
-  use(at(arguments.address("pDestinationSurface")).object);
+  if (!invocation.has_failed()) {
+    use(at(arguments.address("pDestinationSurface")).object);
+  }
 }
 
 void Reader::on_read_back(const Invocation& invocation) {

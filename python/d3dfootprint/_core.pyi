@@ -89,6 +89,7 @@ class d3d9:
     LOCK_FLAGS: dict[str, int]
     HRESULTS: dict[str, int]
     FACES: dict[str, int]
+    MULTISAMPLES: dict[str, int]
     EVENTS: dict[str, int]
     RULES: dict[str, int]
 

@@ -17,7 +17,7 @@ _MEMBER_NAMES = {
     "420_OPAQUE": "OPAQUE_420",
     "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
     "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
-}
+} | {f"{count}_SAMPLES": f"SAMPLES_{count}" for count in range(2, 17)}
 # What apitrace and the FourCCs call some Direct3D 9 formats.
 _SYNONYMS = {
     "ATI1N": "ATI1",
@@ -45,6 +45,8 @@ class Named:
     def names(cls, values: npt.ArrayLike) -> npt.NDArray[np.str_]:
         """A column of numbers as text. A number with no name is written as itself."""
         numbers = np.asarray(values)
+        if numbers.size and numbers.dtype.kind not in "iu":
+            raise TypeError(f"names takes integers, but got {numbers.dtype}")
         distinct, positions = np.unique(numbers, return_inverse=True)
         texts = np.array([name_of(cls, int(number)) for number in distinct], dtype=np.str_)
         return np.asarray(texts[positions.reshape(numbers.shape)])

@@ -1,6 +1,7 @@
 """`d3dfootprint locks`."""
 
 import argparse
+import collections
 import os
 import sys
 from typing import Any
@@ -56,16 +57,19 @@ def _print_report(report: dict[str, Any], top: int) -> None:
         say(f"Left out: {counted(report['unreadable_lines'], 'unreadable line')}.")
 
     heading("What to fix" if report["findings"] else "Nothing to fix")
-    # Each rule's worst case shows, however many of another rank above it.
-    rules_seen = set()
-    for rank, finding in enumerate(report["findings"]):
-        if rank < top or finding["rule"] not in rules_seen:
+    # Every rule that is broken shows, and none crowds out the rest.
+    shown = collections.Counter[str]()
+    for finding in report["findings"]:
+        shown[finding["rule"]] += 1
+        if shown[finding["rule"]] <= max(1, top // len(report["by_rule"])):
             level = "error" if finding["is_error"] else "warning"
             times, in_all = counted(finding["count"], "time"), report["by_rule"][finding["rule"]]
             times += f" here, {in_all:,} in all" if in_all > finding["count"] else ""
-            say(f"{level}: {finding['rule']} ({times})", "red" if finding["is_error"] else "yellow")
+            say(
+                f"{level}: {finding['rule']} on {finding['address']} ({times})",
+                "red" if finding["is_error"] else "yellow",
+            )
             say(finding["message"], indent=2)
-        rules_seen.add(finding["rule"])
 
     heading("Costliest resources")
     rows = [

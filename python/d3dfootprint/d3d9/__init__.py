@@ -10,7 +10,7 @@ from .analysis import (
     validate_locks,
 )
 from .dumps import read_dump
-from .enums import Event, Face, Format, HResult, LockFlags, Pool, Rule, Type, Usage
+from .enums import Event, Face, Format, HResult, LockFlags, Multisample, Pool, Rule, Type, Usage
 from .records import EVENT, LOCK, RESOURCE, events, locks, resources
 from .sequences import TOTALS, Replay, replay
 
@@ -26,6 +26,7 @@ __all__ = [
     "Format",
     "HResult",
     "LockFlags",
+    "Multisample",
     "Pool",
     "Replay",
     "Rule",

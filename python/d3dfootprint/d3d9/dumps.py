@@ -34,8 +34,10 @@ def read_dump(
             stack.enter_context(open(dump, "rb")) if isinstance(dump, str | os.PathLike) else dump
         )
         chunk = file.read(_SAMPLE_BYTES)
+        if isinstance(chunk, str):
+            raise TypeError("open the dump in binary mode, or pass its path")
         # All that we read is ASCII, so no odd byte in a shader's text need stop us.
-        decoder = codecs.getincrementaldecoder(detect_encoding(chunk) or "ascii")("replace")
+        decoder = codecs.getincrementaldecoder(detect_encoding(chunk))("replace")
         while chunk:
             reader.feed(decoder.decode(chunk))
             if on_progress:
@@ -49,6 +51,6 @@ def read_dump(
         )
     for entry in (report, *report["by_resource"], *report["by_frame"]):
         entry["totals"] = as_dict(entry["totals"])
-    for entry in report["by_resource"]:
+    for entry in (*report["findings"], *report["by_resource"]):
         entry["address"] = hex(entry["address"])
     return {"version": JSON_VERSION, "frames_in_flight": frames_in_flight} | report

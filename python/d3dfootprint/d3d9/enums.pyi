@@ -131,6 +131,25 @@ class Face(NamedEnum):
     POSITIVE_Z = 4
     NEGATIVE_Z = 5
 
+class Multisample(NamedEnum):
+    NONE = 0
+    NONMASKABLE = 1
+    SAMPLES_2 = 2
+    SAMPLES_3 = 3
+    SAMPLES_4 = 4
+    SAMPLES_5 = 5
+    SAMPLES_6 = 6
+    SAMPLES_7 = 7
+    SAMPLES_8 = 8
+    SAMPLES_9 = 9
+    SAMPLES_10 = 10
+    SAMPLES_11 = 11
+    SAMPLES_12 = 12
+    SAMPLES_13 = 13
+    SAMPLES_14 = 14
+    SAMPLES_15 = 15
+    SAMPLES_16 = 16
+
 class HResult(NamedEnum):
     D3D_OK = 0
     D3DERR_INVALIDCALL = 0x8876086C
@@ -206,3 +225,5 @@ class Rule(NamedEnum):
     HRESULT_DIFFERS = 50
     PITCH_DIFFERS = 51
     PITCH_ESTIMATE_DIFFERS = 52
+    LOCK_OPEN_AT_END = 53
+    WAS_STILL_DRAWING = 54

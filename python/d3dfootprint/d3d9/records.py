@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from .._table import Columns, common_shape, named_columns, simplify
 from ..descriptors import Values
 from ..dtypes import Records, field_names
 from ..errors import bad_rows_error
-from .enums import Event, Face, Format, LockFlags, Pool, Type, Usage
+from .enums import Event, Face, Format, LockFlags, Multisample, Pool, Type, Usage
 
 
 def _aligned(*fields: tuple[str, Any], then: np.dtype[np.void]) -> np.dtype[np.void]:
@@ -35,6 +35,7 @@ _ENUMS: Mapping[str, type[Named]] = {
     "pool": Pool,
     "flags": LockFlags,
     "face": Face,
+    "multisample": Multisample,
     "kind": Event,
 }
 
@@ -78,15 +79,20 @@ class Kind:
         return Rows(records, is_bad.reshape(-1), columns.problems)
 
     def make(self, arguments: Mapping[str, Values]) -> Records:
-        if unknown := arguments.keys() - set(field_names(self.dtype)):
-            known = ", ".join(field_names(self.dtype))
-            raise TypeError(f"there is no field {min(unknown)!r}; the fields are {known}")
+        self._refuse_unknown(arguments)
         rows = self.read(arguments)
         if rows.has_bad_cell is not None and rows.has_bad_cell.any():
             raise bad_rows_error(~rows.has_bad_cell, rows.problems)
         return rows.records
 
+    def _refuse_unknown(self, names: Iterable[str]) -> None:
+        known = field_names(self.dtype)
+        for name in names:
+            if name not in known and simplify(name) not in map(simplify, known):
+                raise TypeError(f"there is no field {name!r}; the fields are {', '.join(known)}")
+
     def _with_defaults(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        self._refuse_unknown(row)
         given = {simplify(name): value for name, value in row.items()}
         defaults = {simplify(name): self.defaults.get(name, 0) for name in field_names(self.dtype)}
         has_region = {"hasregion": bool(_REGION_FIELDS & given.keys())}
