@@ -2,7 +2,7 @@
 
 # build NAME SOURCE_FOLDER CMAKE_OPTIONS...
 build() {
-  cmake -S "$2" -B "$work/$1" -GNinja -DD3DFOOTPRINT_WARNINGS_AS_ERRORS=ON --no-warn-unused-cli \
+  cmake -S "$2" -B "$work/$1" -GNinja -DD3DFOOTPRINT_WARNINGS_AS_ERRORS=ON \
     "${@:3}" >/dev/null
   cmake --build "$work/$1" -- --quiet
 }

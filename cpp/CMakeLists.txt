@@ -10,10 +10,12 @@ function(d3dfootprint_configure target)
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /permissive- /constexpr:steps10000000)
+    target_compile_options(${target} PRIVATE /W3 /permissive- /constexpr:steps10000000
+      $<$<BOOL:${D3DFOOTPRINT_WARNINGS_AS_ERRORS}>:/WX>)
   else()
     # GCC 12 sees overlap in any "literal" + std::string.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+      $<$<CONFIG:>:-O2>  # under a parent that sets no build type
       $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
       $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical -Wno-unknown-warning-option>
       $<$<BOOL:${D3DFOOTPRINT_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -35,7 +37,8 @@ add_library(d3dfootprint_core OBJECT
 d3dfootprint_configure(d3dfootprint_core)
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 
-# The one kernel source, once for each target. It is optimised in every build type: see kernel.cpp.
+# The one kernel source, once for each target. No other code may link to its AVX2 copy of an inline
+# function, so GCC and Clang inline them all in every build type, and its objects come last.
 function(d3dfootprint_add_kernel name)
   set(target d3dfootprint_kernel_${name})
   add_library(${target} OBJECT kernel/kernel.cpp)
@@ -80,7 +83,7 @@ add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL
 d3dfootprint_configure(d3dfootprint_readers)
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 
-if(SKBUILD)
+if(SKBUILD AND D3DFOOTPRINT_IS_TOP_LEVEL)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS

@@ -3,17 +3,6 @@
 namespace d3dfp::c_api {
 namespace {
 
-// A newer caller's struct is longer. It is refused if it sets a field that this version lacks.
-template <class Struct>
-Struct read_struct(const Struct* given) {
-  constexpr size_t absurd_bytes = 4096;
-  require(given->struct_size >= sizeof(Struct) && given->struct_size < absurd_bytes);
-  const auto* bytes = reinterpret_cast<const u8*>(given);
-  require(std::all_of(bytes + sizeof(Struct), bytes + given->struct_size,
-                      [](u8 byte) { return byte == 0; }));
-  return *given;
-}
-
 d3dfp_options read_options(const d3dfp_options* options) {
   return options == nullptr ? d3dfp_options{} : read_struct(options);
 }
@@ -31,7 +20,8 @@ Source to_source(const d3dfp_descs* descs) {
   require(descs != nullptr && (descs->first != nullptr || descs->count == 0));
   require(descs->record_size == sizeof(Desc) || descs->record_size == desc0_bytes);
   require(descs->stride == 0 || descs->stride >= descs->record_size);
-  return {descs->first, descs->count, static_cast<std::ptrdiff_t>(descs->stride),
+  return {descs->first, descs->count,
+          static_cast<std::ptrdiff_t>(std::max(descs->stride, descs->record_size)),
           descs->record_size};
 }
 
@@ -86,12 +76,11 @@ Placement to_placement(const d3dfp_placement* placement) {
   const d3dfp_placement given = read_struct(placement);
   require(given.heap_type == heap_type::not_given || is_named(heap_type::names, given.heap_type));
   return {given.heap_flags, given.heap_type, given.has_heap_flags != 0 || given.heap_flags != 0,
-          given.reserved != 0};
+          given.is_reserved != 0};
 }
 
 d3dfp_status write_findings(const Findings& found, d3dfp_finding* findings, size_t capacity,
                             size_t* needed) {
-  require(needed != nullptr);
   if (has_room(findings, capacity, found.size(), needed)) {
     found.for_each([&findings](const Finding& finding) {
       *findings++ = {finding.row, finding.rule, static_cast<u8>(finding.is_error)};

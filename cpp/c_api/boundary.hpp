@@ -38,6 +38,17 @@ d3dfp_status guarded(Call call) noexcept {
 
 inline d3dfp_status status_of(size_t bad_rows) { return bad_rows == 0 ? D3DFP_OK : D3DFP_BAD_ROWS; }
 
+// A newer caller's struct is longer. It is refused if it sets a field that this version lacks.
+template <class Struct>
+Struct read_struct(const Struct* given) {
+  constexpr size_t absurd_bytes = 4096;
+  require(given->struct_size >= sizeof(Struct) && given->struct_size < absurd_bytes);
+  const auto* bytes = reinterpret_cast<const u8*>(given);
+  require(std::all_of(bytes + sizeof(Struct), bytes + given->struct_size,
+                      [](u8 byte) { return byte == 0; }));
+  return *given;
+}
+
 // The core's twin of an array of C structs. A test holds each field to its twin's.
 template <class Core, class C>
 auto* twin(C* array, size_t count) {

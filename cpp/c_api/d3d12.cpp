@@ -43,7 +43,37 @@ Ranges to_ranges(const d3dfp_range* ranges, bool is_per_row) {
           {&ranges->base_offset, step}};
 }
 
-Desc copyable_desc(const d3dfp_descs* descs, size_t row, const d3dfp_options* options) {
+void report_size(size_t* needed, u64 size) {
+  if (needed != nullptr) {
+    *needed = static_cast<size_t>(size);
+  }
+}
+
+void require_input(const void* input, size_t size, u64 right_size, size_t* needed) {
+  require(input != nullptr);
+  if (size != right_size) {
+    report_size(needed, right_size);
+    throw Failure(D3DFP_WRONG_LENGTH);
+  }
+}
+
+// `sentence_for` is given a valid descriptor and its device.
+template <class SentenceFor>
+d3dfp_status explain_valid(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
+                           char* text, size_t capacity, size_t* needed, SentenceFor sentence_for) {
+  return guarded([&] {
+    const Desc desc = desc_at(descs, row);
+    const Device device = to_device(options);
+    const bool is_good = is_valid(desc, device);
+    write_text(is_good ? sentence_for(desc, device) : as_lines(explain(desc, device, {})), text,
+               capacity, needed);
+    return status_of(is_good ? 0 : 1);
+  });
+}
+
+Desc copyable_desc(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
+                   size_t* needed) {
+  report_size(needed, 0);
   const Desc desc = desc_at(descs, row);
   require(is_valid(desc, to_device(options)) && has_footprint(desc), D3DFP_BAD_ROWS);
   return desc;
@@ -60,7 +90,8 @@ const char* d3dfp_status_name(d3dfp_status status) {
                                    "D3DFP_INVALID_ARGUMENT",
                                    "D3DFP_UNKNOWN_TARGET",
                                    "D3DFP_OUT_OF_MEMORY",
-                                   "D3DFP_INTERNAL_ERROR"};
+                                   "D3DFP_INTERNAL_ERROR",
+                                   "D3DFP_WRONG_LENGTH"};
   return static_cast<size_t>(status) < std::size(names) ? names[status] : nullptr;
 }
 
@@ -142,12 +173,25 @@ d3dfp_status d3dfp_explain(const d3dfp_descs* descs, size_t row, const d3dfp_pla
 d3dfp_status d3dfp_explain_alignment(const d3dfp_descs* descs, size_t row,
                                      const d3dfp_options* options, char* text, size_t capacity,
                                      size_t* needed) {
-  return guarded([&] {
-    const Desc desc = desc_at(descs, row);
-    const Device device = to_device(options);
-    require(is_valid(desc, device), D3DFP_BAD_ROWS);
-    return write_text(explain_alignment(desc, device), text, capacity, needed);
-  });
+  return explain_valid(descs, row, options, text, capacity, needed, explain_alignment);
+}
+
+d3dfp_status d3dfp_explain_no_footprint(const d3dfp_descs* descs, size_t row,
+                                        const d3dfp_options* options, char* text, size_t capacity,
+                                        size_t* needed) {
+  return explain_valid(
+      descs, row, options, text, capacity, needed, [](const Desc& desc, const Device& device) {
+        return outline(desc, device).is(Outline::copyable) ? "" : explain_no_footprint(desc);
+      });
+}
+
+d3dfp_status d3dfp_explain_no_tiling(const d3dfp_descs* descs, size_t row,
+                                     const d3dfp_options* options, char* text, size_t capacity,
+                                     size_t* needed) {
+  return explain_valid(
+      descs, row, options, text, capacity, needed, [](const Desc& desc, const Device& device) {
+        return outline(desc, device).is(Outline::tileable) ? "" : explain_no_tiling(desc);
+      });
 }
 
 d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* options, i64* starts,
@@ -202,9 +246,9 @@ d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row, const d3dfp_option
                         const void* data, size_t data_size, void* staging, size_t capacity,
                         size_t* needed) {
   return guarded([&] {
-    const Desc desc = copyable_desc(descs, row, options);
+    const Desc desc = copyable_desc(descs, row, options, needed);
     if (has_room(staging, capacity, copyable_bytes(desc), needed)) {
-      require(data != nullptr && data_size == unpadded_bytes(desc));
+      require_input(data, data_size, unpadded_bytes(desc), needed);
       pack(desc, static_cast<const u8*>(data), static_cast<u8*>(staging));
     }
     return D3DFP_OK;
@@ -215,9 +259,9 @@ d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row, const d3dfp_opti
                           const void* staging, size_t staging_size, void* data, size_t capacity,
                           size_t* needed) {
   return guarded([&] {
-    const Desc desc = copyable_desc(descs, row, options);
+    const Desc desc = copyable_desc(descs, row, options, needed);
     if (has_room(data, capacity, unpadded_bytes(desc), needed)) {
-      require(staging != nullptr && staging_size == copyable_bytes(desc));
+      require_input(staging, staging_size, copyable_bytes(desc), needed);
       unpack(desc, static_cast<const u8*>(staging), static_cast<u8*>(data));
     }
     return D3DFP_OK;

@@ -64,7 +64,8 @@ d3dfp_status d3dfp9_replay(const d3dfp9_resource* resources, size_t resource_cou
                            const d3dfp9_event* events, size_t event_count, u32 frames_in_flight,
                            d3dfp9_replay_output* output) {
   return guarded([&] {
-    require(output != nullptr && output->struct_size >= sizeof *output && frames_in_flight >= 1);
+    require(output != nullptr && frames_in_flight >= 1);
+    read_struct(output);
     const Replayed out =
         replay(all_of<Resource>(resources, resource_count), all_of<Event>(events, event_count),
                frames_in_flight, {}, Optional<bool>(output->valid, event_count).get());

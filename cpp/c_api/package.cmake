@@ -27,9 +27,13 @@ else()
   target_link_libraries(d3dfootprint INTERFACE ${cxx_runtime})
 endif()
 
+if(NOT D3DFOOTPRINT_INSTALL)
+  return()
+endif()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/d3dfootprint")
 install(TARGETS d3dfootprint EXPORT d3dfootprint)
 install(FILES include/d3dfootprint.h TYPE INCLUDE)
+install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/d3dfootprint")
 install(EXPORT d3dfootprint NAMESPACE d3dfootprint:: FILE d3dfootprint-targets.cmake
   DESTINATION "${package_folder}")
 write_basic_package_version_file(d3dfootprint-config-version.cmake COMPATIBILITY SameMajorVersion)

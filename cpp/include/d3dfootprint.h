@@ -3,8 +3,9 @@
  * The caller owns all memory. No call keeps a pointer, throws or changes global state, so any may
  * run on any thread. Outputs must not overlap inputs. An enum's value is the SDK's own number.
  *
- * A struct with `struct_size` may gain fields: set it to the struct's sizeof. The others never
- * change. A field of type uint8_t is 0 or 1 unless it is a count or an index.
+ * A struct with `struct_size` may gain fields: set it to the struct's sizeof. A library older
+ * than the header refuses one that sets a field which it lacks. The other structs never change.
+ * A field of type uint8_t is 0 or 1 unless it is a count or an index.
  */
 #ifndef D3DFOOTPRINT_H
 #define D3DFOOTPRINT_H
@@ -41,7 +42,9 @@ enum {
   /* This processor does not run the target. */
   D3DFP_UNKNOWN_TARGET = 4,
   D3DFP_OUT_OF_MEMORY = 5,
-  D3DFP_INTERNAL_ERROR = 6
+  D3DFP_INTERNAL_ERROR = 6,
+  /* An input buffer is not of the size that the descriptor needs. That size has been written. */
+  D3DFP_WRONG_LENGTH = 7
 };
 
 /* These strings are static. Each is null where the number has none. */
@@ -51,21 +54,21 @@ D3DFP_API const char* d3dfp_format_name(uint32_t format);
 D3DFP_API const char* d3dfp_rule_name(uint32_t rule);    /* such as "buffer-height" */
 D3DFP_API const char* d3dfp_target_name(uint32_t index); /* those that run here, fastest first */
 
-/* What the adapter and runtime allow. docs/api.md describes each field. */
+/* What the adapter and runtime allow. */
 typedef struct d3dfp_device {
   uint32_t struct_size;
   uint32_t feature_level; /* D3D_FEATURE_LEVEL, from 10_0 (0xA000) to 12_2 (0xC200) */
   uint32_t tiled_tier;
-  uint32_t address_bits_per_resource;
-  uint32_t address_bits_per_process;
-  uint8_t unaligned_block_textures;
-  uint8_t excess_mips;
-  uint8_t tight_alignment;
-  uint8_t tight_alignment_floor;
-  uint8_t standard_swizzle;
-  uint8_t cross_adapter_row_major;
-  uint8_t msaa_uav;
-  uint8_t large_msaa_64kb_alignment;
+  uint32_t address_bits_per_resource; /* the limit of a reserved buffer */
+  uint32_t address_bits_per_process;  /* the limit of any other */
+  uint8_t unaligned_block_textures;   /* BC sides need not be multiples of 4 */
+  uint8_t excess_mips;                /* mip_levels may pass the full chain */
+  uint8_t tight_alignment;            /* USE_TIGHT_ALIGNMENT is supported */
+  uint8_t tight_alignment_floor;      /* a tight resource may name an alignment */
+  uint8_t standard_swizzle;           /* 64KB_STANDARD_SWIZZLE is supported */
+  uint8_t cross_adapter_row_major;    /* ROW_MAJOR textures can be written to */
+  uint8_t msaa_uav;                   /* multisampled textures may have UAVs */
+  uint8_t large_msaa_64kb_alignment;  /* any MSAA texture may be 64KB-aligned */
 } d3dfp_device;
 
 /* Fills the device with what a feature level guarantees. Pass sizeof(d3dfp_device). */
@@ -105,31 +108,30 @@ typedef struct d3dfp_desc {
 typedef struct d3dfp_descs {
   const void* first;
   size_t count;
-  size_t stride;      /* bytes from one to the next: 0, or at least record_size */
+  size_t stride;      /* bytes from one to the next; 0 means record_size */
   size_t record_size; /* 64 for D3D12_RESOURCE_DESC1, 56 for D3D12_RESOURCE_DESC */
 } d3dfp_descs;
 
 /* An initialiser, for an array of any of the three types. */
-#define D3DFP_DESCS(array, count) {(array), (count), sizeof *(array), sizeof *(array)}
+#define D3DFP_DESCS(array, count) {(array), (size_t)(count), sizeof *(array), sizeof *(array)}
 
 /* ---- One answer for each descriptor ---- */
 
-/* docs/api.md describes each field. */
 typedef struct d3dfp_summary {
-  int64_t texel_bytes;
-  int64_t copyable_bytes;
+  int64_t texel_bytes;          /* unpadded, of every subresource and sample */
+  int64_t copyable_bytes;       /* the staging buffer of a full upload */
   int64_t allocation_bytes;     /* an estimate unless allocation_is_exact */
   int64_t min_allocation_bytes; /* likewise */
   int64_t tile_count;           /* an estimate unless packed_mips is 0 */
-  int32_t min_alignment;
-  int32_t small_tile_count;
-  int32_t subresource_count;
+  int32_t min_alignment;        /* the smallest that it is eligible for */
+  int32_t small_tile_count;     /* mip 0 in the tiles of the small-resource rule */
+  int32_t subresource_count;    /* planes included */
   int8_t resolved_mip_levels;
-  int8_t standard_mips;
+  int8_t standard_mips; /* those that are guaranteed not to be packed */
   int8_t packed_mips;
   uint8_t allocation_is_exact;
-  int32_t resolved_alignment;
-  int32_t tile_width;
+  int32_t resolved_alignment; /* the descriptor's own, with 0 resolved */
+  int32_t tile_width;         /* of a 64KB tile; 0 where it cannot be tiled */
   int32_t tile_height;
   int16_t tile_depth;
   uint8_t has_footprint;
@@ -161,16 +163,17 @@ D3DFP_API d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, uint32_t count,
 
 /* ---- Findings and sentences ----
  *
- * Each of these writes the size that it needs to `needed`, which for text counts the final NUL.
+ * Each of these writes the size that it needs to `needed`, which may be null, and for text counts
+ * the final NUL.
  * With a null output and a capacity of 0 it does only that, and returns D3DFP_OK. */
 
 /* How a resource is created. A null pointer to it means that no heap rule applies. */
 typedef struct d3dfp_placement {
   uint32_t struct_size;
   uint32_t heap_flags;
-  uint32_t heap_type; /* 0 if not known */
-  uint8_t has_heap_flags;
-  uint8_t reserved;
+  uint32_t heap_type;      /* 0 if not known */
+  uint32_t has_heap_flags; /* 1 if flags of 0 mean NONE, not that they are unknown */
+  uint32_t is_reserved;    /* 1 for a reserved, or tiled, resource */
 } d3dfp_placement;
 
 typedef struct d3dfp_finding {
@@ -189,8 +192,18 @@ D3DFP_API d3dfp_status d3dfp_explain(const d3dfp_descs* descs, size_t row,
                                      const d3dfp_placement* placement, const d3dfp_options* options,
                                      char* text, size_t capacity, size_t* needed);
 
-/* Why a valid row is, or is not, eligible for the small alignment. */
+/* Why a valid row is, or is not, eligible for the small alignment. For an invalid row, this and the
+ * next two write what d3dfp_explain does, and return D3DFP_BAD_ROWS. */
 D3DFP_API d3dfp_status d3dfp_explain_alignment(const d3dfp_descs* descs, size_t row,
+                                               const d3dfp_options* options, char* text,
+                                               size_t capacity, size_t* needed);
+
+/* Why a valid row has no copyable footprint, or no tiling. The text is empty if it has one. */
+D3DFP_API d3dfp_status d3dfp_explain_no_footprint(const d3dfp_descs* descs, size_t row,
+                                                  const d3dfp_options* options, char* text,
+                                                  size_t capacity, size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp_explain_no_tiling(const d3dfp_descs* descs, size_t row,
                                                const d3dfp_options* options, char* text,
                                                size_t capacity, size_t* needed);
 
@@ -266,8 +279,9 @@ D3DFP_API d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3df
 /* ---- Staging data ----
  *
  * For one row. `data` is unpadded bytes in subresource order: the summary's texel_bytes divided by
- * the sample count. `staging` is its copyable_bytes. An input of another size is an invalid
- * argument. `needed` is the output's size, which a null output and a capacity of 0 ask for. */
+ * the sample count. `staging` is its copyable_bytes. `needed` is the output's size, which a null
+ * output and a capacity of 0 ask for; with D3DFP_WRONG_LENGTH it is the input's, and for a bad row
+ * 0. */
 
 /* Padding is zeroed. */
 D3DFP_API d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row,
@@ -281,8 +295,9 @@ D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
 
 /* ---- Direct3D 9 ----
  *
- * docs/d3d9.md describes each field. A bad row is a resource that cannot be created, a call on
- * one, or a call whose arguments are out of range. Only `threads` of the options applies. */
+ * d3d9.md, which is installed with the docs, describes each field. A bad row is a resource that
+ * cannot be created, a call on one, or a call whose arguments are out of range. Only `threads` of
+ * the options applies. */
 
 /* D3DRESOURCETYPE, with its one SURFACE told apart by how it was made. */
 enum {

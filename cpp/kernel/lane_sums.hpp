@@ -63,6 +63,12 @@ class Sums {
   struct Middle {
     u32 min_alignment, small_tile_count, subresource_count, mip_count_bytes;
   };
+  static_assert(offsetof(Summary, resolved_mip_levels) ==
+                    offsetof(Summary, min_alignment) + offsetof(Middle, mip_count_bytes) &&
+                offsetof(Summary, standard_mips) == offsetof(Summary, resolved_mip_levels) + 1 &&
+                offsetof(Summary, packed_mips) == offsetof(Summary, resolved_mip_levels) + 2 &&
+                offsetof(Summary, resolved_alignment) ==
+                    offsetof(Summary, min_alignment) + sizeof(Middle));
 
   // A mip's sides, negated.
   struct Mip {
@@ -104,7 +110,7 @@ class Sums {
 
   [[nodiscard]] D3DFP_INLINE i16 sector_width(size_t i) const {
     static_assert(row_pitch_alignment / sector_width_bytes == 4);
-    return narrow(in_.pitch[i] >> 2);
+    return narrow(in_.pitch_mask[i] >> 2);
   }
 
   // A side fills a tile for as many mips as it has bits above the tile's. Tier 1 asks for whole
@@ -118,8 +124,8 @@ class Sums {
     };
     i16 most = 0;
     for (size_t i = 0; i < count; ++i) {  // vectorised
-      i32 least =
-          min32(ratio(in_.width[i], in_.tile_width[i]), ratio(in_.height[i], in_.tile_height[i]));
+      i32 least = min32(ratio(in_.width[i], in_.tile_width_mask[i]),
+                        ratio(in_.height[i], in_.tile_height_mask[i]));
       if constexpr (is_volume) {
         least = min32(least, ratio(in_.depth(i), tile_depth(i)));
       }
@@ -134,7 +140,7 @@ class Sums {
     i16 most = 0;
     for (size_t i = 0; i < count; ++i) {  // vectorised
       const Mip top{negated(in_.width[i]), negated(in_.height[i]), negated(in_.depth(i))};
-      const i16 element = in_.element[i];
+      const i16 element = in_.element_mask[i];
       // The smear sets every bit below the highest, which gives bit_floor(rows) / 4 as a mask.
       i16 smear = narrow(negated(narrow(top.height & element)) >> 3);
       smear = narrow(smear | (smear >> 1));
@@ -144,13 +150,15 @@ class Sums {
       const i16 band = min16(max16(narrow(~smear), narrow(element * i32{max_band_rows})),
                              narrow(element * i32{sector_rows}));
       texels_[i] = top.padded(element, element);
-      pitch_texels_[i] = top.padded(in_.pitch[i], element) + top.odd_pitch(in_.pitch[i], element);
+      pitch_texels_[i] =
+          top.padded(in_.pitch_mask[i], element) + top.odd_pitch(in_.pitch_mask[i], element);
       sector_texels_[i] = top.padded(sector_width(i), band);
       tile_texels_[i] = tile_padded(i, top, 0);
       const VolumeShapes& volume = in_.volume_shapes[i];
       small_texels_[i] =
           is_volume ? top.padded(volume.small_width, volume.small_height, volume.small_depth)
-                    : top.padded(narrow(in_.tile_width[i] >> 2), narrow(in_.tile_height[i] >> 2));
+                    : top.padded(narrow(in_.tile_width_mask[i] >> 2),
+                                 narrow(in_.tile_height_mask[i] >> 2));
       most = max16(most, in_.mips[i]);
     }
     return most;
@@ -159,9 +167,9 @@ class Sums {
   // A standard mip takes whole tiles; the others, whole elements of the tail.
   [[nodiscard]] D3DFP_INLINE u32 tile_padded(size_t i, Mip mip, int level) const {
     const i16 packed = mask_if(standard_mips_[i] <= level);
-    const auto elements = narrow(in_.element[i] & packed);
-    return mip.padded(narrow(in_.tile_width[i] | elements), narrow(in_.tile_height[i] | elements),
-                      narrow(tile_depth(i) | packed));
+    const auto elements = narrow(in_.element_mask[i] & packed);
+    return mip.padded(narrow(in_.tile_width_mask[i] | elements),
+                      narrow(in_.tile_height_mask[i] | elements), narrow(tile_depth(i) | packed));
   }
 
   template <class Sum>
@@ -174,7 +182,7 @@ class Sums {
   // Unrolled by recursion, so that the loop over lanes is the innermost.
   template <int Level, int Last, bool MayBeStandard, class Sum>
   D3DFP_INLINE void add_from(size_t i, const Mip sides, Subtotals<Sum>& sums) const {
-    const i16 element = in_.element[i], pitch = in_.pitch[i];
+    const i16 element = in_.element_mask[i], pitch = in_.pitch_mask[i];
     const Mip mip = sides.only_if(in_.mips[i] > Level);
     sums.texels += mip.template padded<Sum>(element, element);
     sums.pitch_texels += mip.template padded<Sum>(pitch, element);
@@ -210,9 +218,10 @@ class Sums {
       };
       const Mip last{side(in_.width[i]), side(in_.height[i]),
                      is_volume ? side(in_.depth(i)) : i16{-1}};
-      const i16 spare_width = narrow((last.width & in_.element[i]) - (last.width & in_.pitch[i]));
-      last_padding_[i] = static_cast<u16>(last.odd_pitch(in_.pitch[i], in_.element[i]) -
-                                          (spare_width * in_.element[i]));
+      const i16 spare_width =
+          narrow((last.width & in_.element_mask[i]) - (last.width & in_.pitch_mask[i]));
+      last_padding_[i] = static_cast<u16>(last.odd_pitch(in_.pitch_mask[i], in_.element_mask[i]) -
+                                          (spare_width * in_.element_mask[i]));
     }
   }
 

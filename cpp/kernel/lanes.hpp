@@ -76,15 +76,15 @@ struct Lanes {
       depth_or_array_size[i] = loaded_sizes[i].depth_or_array_size;
       mips[i] = loaded_sizes[i].mip_levels;
       traits[i] = loaded_formats[i].traits;
-      pitch[i] = loaded_formats[i].pitch;
-      tile_width[i] = loaded_formats[i].tile_width;
-      tile_height[i] = loaded_formats[i].tile_height;
-      element[i] = narrow(~(mask_if((traits[i] & trait::bc) != 0) & 3));
+      pitch_mask[i] = loaded_formats[i].pitch;
+      tile_width_mask[i] = loaded_formats[i].tile_width;
+      tile_height_mask[i] = loaded_formats[i].tile_height;
+      element_mask[i] = narrow(~(mask_if((traits[i] & trait::bc) != 0) & 3));
       full_chain[i] = bit_width_of(narrow(width[i] | height[i] | depth(i)));
     }
     i16 valid_count = Count;
     for (size_t i = 0; i < Count; ++i) {  // vectorised
-      const Word unit = Word::of(negated(element[i]));
+      const Word unit = Word::of(negated(element_mask[i]));
       const Facts<Word> facts{
           .dimension = Dimension,
           .width = Word::of(width[i]),
@@ -132,8 +132,8 @@ struct Lanes {
 
   i16 width[Count], height[Count], depth_or_array_size[Count], mips[Count], flags[Count];
   i16 traits[Count], full_chain[Count], warned[Count];
-  // Masks. An element is 4 texels wide and high for BC, and otherwise 1.
-  i16 element[Count], pitch[Count], tile_width[Count], tile_height[Count];
+  // An element is 4 texels wide and high for BC, and otherwise 1.
+  i16 element_mask[Count], pitch_mask[Count], tile_width_mask[Count], tile_height_mask[Count];
 };
 
 }  // namespace d3dfp::lanes

@@ -50,6 +50,23 @@ static void test_strides_and_bad_rows(void) {
   CHECK(d3dfp_copyable_footprints(&descs, ranges, 2, NULL, starts, NULL, rows, 7, NULL) ==
         D3DFP_INVALID_ARGUMENT);
 
+  const d3dfp_desc packed[2] = {texture(4), texture(8)};
+  const d3dfp_descs without_stride = {packed, 2, 0, sizeof *packed};
+  CHECK(d3dfp_analyze(&without_stride, NULL, summaries) == D3DFP_OK &&
+        summaries[1].texel_bytes == 172);
+
+  char text[200];
+  size_t needed = 777;
+  CHECK(d3dfp_explain_alignment(&descs, 1, NULL, text, sizeof text, NULL) == D3DFP_BAD_ROWS &&
+        strstr(text, "width is 0"));
+  CHECK(d3dfp_pack(&descs, 1, NULL, NULL, 0, NULL, 0, &needed) == D3DFP_BAD_ROWS && needed == 0);
+  assets[0].desc.format = 106;
+  assets[0].desc.mip_levels = 1;
+  CHECK(d3dfp_explain_no_footprint(&descs, 0, NULL, text, sizeof text, NULL) == D3DFP_OK &&
+        strstr(text, "420_OPAQUE"));
+  CHECK(d3dfp_explain_no_tiling(&descs, 2, NULL, text, sizeof text, NULL) == D3DFP_OK &&
+        text[0] == 0);
+
   descs.stride = 8;
   CHECK(d3dfp_analyze(&descs, NULL, summaries) == D3DFP_INVALID_ARGUMENT);
   const d3dfp_descs none = {NULL, 0, 64, 64};
@@ -95,7 +112,8 @@ static void test_findings_text_and_packing(void) {
   CHECK(strlen(text) + 1 == needed && strstr(text, "heap_type is UPLOAD") == text);
   CHECK(d3dfp_explain(&descs, 1, NULL, NULL, text, sizeof text, NULL) == D3DFP_INVALID_ARGUMENT);
 
-  CHECK(d3dfp_pack(&descs, 0, NULL, data, 83, staging, 1540, NULL) == D3DFP_INVALID_ARGUMENT);
+  CHECK(d3dfp_pack(&descs, 0, NULL, data, 83, staging, 1540, &needed) == D3DFP_WRONG_LENGTH &&
+        needed == 84);
   CHECK(d3dfp_pack(&descs, 0, NULL, data, 84, staging, 1539, &needed) == D3DFP_TOO_SMALL &&
         needed == 1540);
   CHECK(d3dfp_pack(&descs, 0, NULL, data, 84, staging, 1540, NULL) == D3DFP_OK &&
