@@ -82,3 +82,12 @@ def test_a_two_process_dask_cluster(tmp_path):
         analyzed(frame, on_invalid="zero"),
     )
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_names=False)
+
+
+@pytest.mark.parametrize("make", [dict, pd.DataFrame])
+@pytest.mark.parametrize("cell", ["wide", 2**70])
+def test_analyze_arrow_takes_what_analyze_takes(make, cell):
+    table = make({"width": [64, cell], "height": 8, "format": 28, "mips": 1})
+    result = fp.analyze_arrow(table, on_invalid="zero")
+    assert result["texel_bytes"].to_pylist() == [2048, 0]
+    assert (result["width"][1].as_py(), result["height"].to_pylist()) == (str(cell), [8, 8])

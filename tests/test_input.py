@@ -216,3 +216,50 @@ def test_a_bad_cell_is_named_after_broadcasting():
     with pytest.raises(fp.InvalidDescriptorError, match="row 3: width is -2") as caught:
         fp.texture2d([[1], [-2]], [1, 2, 3], 28)
     assert caught.value.indices.tolist() == [3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "widths",
+    [
+        np.array([8, 2**24 + 1], np.float32),
+        np.array([8, 2049], np.float16),
+        pa.array([8.0, 2.0**24], pa.float32()),
+        pd.Series([8, 2**24], dtype="Float32"),
+        pl.Series([8, 2**70], dtype=pl.Int128),
+        [8, np.timedelta64(8, "ns")],
+        [8, fp.Format.BC7_UNORM.name],
+        ["8", str(2**63)],
+    ],
+    ids=range(8),
+)
+def test_a_cell_that_its_type_leaves_in_doubt_spoils_only_its_row(widths):
+    table = {"dimension": "BUFFER", "width": widths}
+    assert fp.analyze(table, on_invalid="zero")["texel_bytes"].tolist() == [8, 0]
+    with pytest.raises(fp.InvalidDescriptorError, match="row 1: width "):
+        fp.analyze(table)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"depth": [1, None], "array_size": [1, 4], "dimension": 3},
+        {"depth": [1, 2], "array_size": [1, 4], "dimension": [3, 7]},
+        {"mips": [1, None]},
+        {"format": [fp.Format.R8G8B8A8_UNORM, fp.Dimension.TEXTURE2D]},
+    ],
+    ids=range(4),
+)
+def test_a_bad_cell_is_never_taken_for_an_ambiguous_table(columns):
+    assert fp.analyze(TEXTURE | columns, on_invalid="zero")["valid"].tolist() == [True, False]
+
+
+@pytest.mark.parametrize("make", [list, pd.DataFrame, pl.DataFrame, pa.Table.from_pylist])
+def test_a_column_of_structs_is_opened(make):
+    rows = [TEXTURE | {"flags": 1, "SampleDesc": {"Count": n, "Quality": 0}} for n in (1, 4)]
+    assert fp.as_descs(make(rows))["sample_count"].tolist() == [1, 4]
+    assert fp.as_descs(rows[1])["sample_count"] == 4
+
+
+def test_a_field_may_be_in_the_index():
+    frame = pd.DataFrame(TEXTURE | {"array_size": [1, 6]}).set_index("array_size")
+    assert fp.as_descs(frame)["depth_or_array_size"].tolist() == [1, 6]

@@ -219,7 +219,7 @@ def test_all_broken_rules_are_reported():
 
 def test_a_message_gives_the_value_the_limit_and_the_way_out():
     (sentence,) = fp.explain(fp.texture2d(1024, 1024, "BC7_UNORM", mip_levels=12))
-    assert sentence.startswith("mip_levels is 12, but 1024x1024 has at most 11; use 11")
+    assert sentence.startswith("mip_levels is 12, but 1024x1024 has at most 11; use 0")
 
 
 def test_heap_options_broadcast():
@@ -246,3 +246,8 @@ def test_the_docs_list_every_rule_under_its_lasting_number():
     for rule in fp.Rule:
         is_warning = rule.name.lower().replace("_", "-") in WARNINGS
         assert f"| {rule.value} | `{rule.name}` | {'warning' if is_warning else 'error'} |" in page
+
+
+def test_an_alignment_that_is_only_asked_for_is_not_promised():
+    desc = fp.texture2d(64, 64, "NV12", alignment=4096)
+    assert "may refuse" in fp.explain_alignment(desc)

@@ -18,9 +18,10 @@ struct Target {
 template <class Field, class Cell>
 D3DFP_INLINE bool fits(Cell cell) {
   if constexpr (std::is_floating_point_v<Cell>) {
-    // From 2^53 a float may already be some other number, rounded.
+    // From here on, a float may already be some other number, rounded.
+    constexpr auto limit = static_cast<double>(u64{1} << std::numeric_limits<Cell>::digits);
     const double value = cell;
-    return value > -0x1p53 && value < 0x1p53 &&
+    return value > -limit && value < limit &&
            static_cast<double>(static_cast<i64>(value)) == value &&
            std::in_range<Field>(static_cast<i64>(value));
   } else {

@@ -134,6 +134,9 @@ string explain_alignment(const Desc& desc, const Device& device) {
   if (has_large_msaa_exemption(desc, device)) {
     return "eligible for " + goal + ": large_msaa_64kb_alignment lifts the size limit";
   }
+  if (!desc.is_tight() && resolved_alignment(desc) < alignment_by_size(desc)) {
+    return "it asks for " + goal + ", which the driver may refuse: " + no_shape_text(desc);
+  }
   const string refusal = "not eligible for " + goal + ": ";
   switch (found) {
     case Smallness::buffer:

@@ -124,7 +124,7 @@ struct RuleTable {
     rule(23, "mip-levels-limit", error, texture & (r.mip_levels > max_mip_levels),
          "mip_levels is {mips}, but no texture has more than 15; use 0 for the full chain");
     rule(24, "mip-levels-beyond-chain", error, texture & (r.mip_levels > r.full_chain) & !device.excess_mips,
-         "mip_levels is {mips}, but {size} has at most {full_chain}; use {full_chain}, or set excess_mips to allow more as the Windows runtime does");
+         "mip_levels is {mips}, but {size} has at most {full_chain}; use 0 for all of them, or set excess_mips, with which the Windows runtime allows up to 15");
   }
 
   template <class Visitor>
@@ -264,7 +264,7 @@ struct RuleTable {
     rule(73, "tiled-msaa", error, undefined_swizzle & !tiled_samples,
          "sample_count is {samples}, but layout {layout} allows 1, or 4 below 128 bits a texel; use one of those");
     rule(74, "tiled-array-packed-mips", error, undefined_swizzle & packed_array & (device.tiled_tier < 4),
-         "the array has packed mips, as only {standard_mips} of its {resolved_mips} fill {tile} tiles, which needs tiled_tier 4, not {tier}; raise that, or drop the small mips");
+         "the array has packed mips, as only {standard_mips} of its {resolved_mips} fill {tile} tiles, which needs tiled_tier 4, not {tier}; raise that, or keep only mips that fill a tile");
     rule(75, "standard-swizzle-unsupported", error, standard_swizzle & !cross_adapter & !device.standard_swizzle,
          "layout is {layout}, which not every adapter has; use UNKNOWN, or set standard_swizzle");
     rule(76, "standard-swizzle-format", error, standard_swizzle & (r.format_bits == 96),

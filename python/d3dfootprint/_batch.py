@@ -18,6 +18,7 @@ from .dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records
 from .errors import InvalidDescriptorError, bad_rows_error
 from .targets import target_index
 
+_Call = tuple[Records | _core.Table, _core.Device, int, int]
 ANYWHERE = np.zeros((), _core.PLACEMENT)
 
 
@@ -45,7 +46,7 @@ def _rows_of(descs: DescsLike) -> Records | Columns:
 
 
 class Batch:
-    __slots__ = ("call", "rows", "shape")
+    __slots__ = ("call", "device", "rows", "shape")
 
     def __init__(self, descs: DescsLike, device: Device | None, threads: int | None) -> None:
         if device is None:
@@ -54,7 +55,12 @@ class Batch:
             raise TypeError(f'device is {device!r}, but must be a Device, such as Device("12_0")')
         self.rows: Records | Columns = descs if is_native(descs) else _rows_of(descs)
         self.shape: tuple[int, ...] = self.rows.shape
-        self.call = (self._source(), device._native, thread_count(threads), target_index.get())
+        self.device = device._native
+        self.call = (self._source(), self.device, thread_count(threads), target_index.get())
+
+    def call_on(self, source: Records | _core.Table) -> _Call:
+        """This call's device, threads and target, for other descriptors."""
+        return (source, *self.call[1:])
 
     def _source(self) -> Records | _core.Table:
         if isinstance(self.rows, Columns):
@@ -81,7 +87,7 @@ class Batch:
                 else np.broadcast_to(rows, shape)
             )
             self.shape = shape
-            self.call = (self._source(), *self.call[1:])
+            self.call = self.call_on(self._source())
         return tuple(
             (cells.broadcast_to(shape) if cells.shape else cells).numbers().reshape(-1)
             for cells in arguments
@@ -105,14 +111,14 @@ class Batch:
         rows = self.rows
         one: Any = rows.row(row).native() if isinstance(rows, Columns) else rows.flat[row : row + 1]
         desc = np.empty((), RESOURCE_DESC1)
-        _core.copy_descs((one, *self.call[1:]), desc, np.empty((), np.bool_))
+        _core.copy_descs(self.call_on(one), desc, np.empty((), np.bool_))
         return desc
 
     def sentences(self, row: int, placement: Records = ANYWHERE) -> list[tuple[bool, str]]:
         """A row's findings, each with whether it is an error."""
         if problems := self.cell_problems(row):
             return [(True, "; also, ".join(problems))]
-        return _core.explain(self.desc(row), self.call[1], placement)
+        return _core.explain(self.desc(row), self.device, placement)
 
     def error(
         self, valid: npt.NDArray[np.bool_], refusal: Callable[[int], list[str]] = lambda _: []

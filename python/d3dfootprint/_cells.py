@@ -42,7 +42,14 @@ class Field:
         """What a cell stands for. Raises ValueError if the field cannot hold it."""
         is_switch = self.dtype.kind == "b"
         lowest, highest = (0, 1) if is_switch else self._range()
-        cell = cell.item() if isinstance(cell, np.generic) else cell
+        if isinstance(cell, np.floating) and abs(cell) >= 2.0 ** (np.finfo(cell.dtype).nmant + 1):
+            raise ValueError(
+                f"{self.name} is {cell}, which as a {cell.dtype} may have been rounded"
+            )
+        if isinstance(cell, Named) and self.names is not None and not isinstance(cell, self.names):
+            raise ValueError(f"{self.name} is {cell!r}, which is no {self.names.__name__}")
+        is_time = isinstance(cell, np.datetime64 | np.timedelta64)
+        cell = (str(cell) if is_time else cell.item()) if isinstance(cell, np.generic) else cell
         cell = cell.decode(errors="replace") if isinstance(cell, bytes) else cell
         if _is_null(cell):
             raise ValueError(f"{self.name} is missing")
@@ -55,6 +62,8 @@ class Field:
                 raise ValueError(f"{self.name} {error}") from None
         else:
             number = _whole_number(cell) if is_switch or not isinstance(cell, bool) else None
+        if isinstance(cell, str):
+            highest = min(highest, LARGEST)  # what a dictionary holds
         if number is None or not lowest <= number <= highest:
             wanted = "True or False" if is_switch else f"a whole number from {lowest} to {highest}"
             shown = int(cell) if isinstance(cell, enum.Enum) and isinstance(cell, int) else cell
@@ -172,7 +181,7 @@ def _from_numpy(field: Field, column: npt.NDArray[Any]) -> Cells:
     ):
         chunk = Chunk(cells.astype(cells.dtype.newbyteorder("="), copy=False))
     else:
-        chunk = _encode(field, cells.tolist())
+        chunk = _encode(field, list(cells) if kind in "fmM" else cells.tolist())
     if np.ma.is_masked(given):
         chunk = chunk._replace(validity=np.packbits(~np.ma.getmaskarray(given), bitorder="little"))
     return Cells(field, column.shape, (chunk,), given.__getitem__)
@@ -204,11 +213,17 @@ def _from_pandas(field: Field, array: Any) -> Cells:
 def _from_arrow(field: Field, column: Any) -> Cells:
     import pyarrow as pa
 
+    if str(getattr(column, "dtype", "")) in (
+        "Int128",
+        "UInt128",
+    ):  # Polars has them; Arrow does not
+        return _from_numpy(field, np.array(column.to_list(), object))
     if not isinstance(column, pa.ChunkedArray):
         is_stream = hasattr(column, "__arrow_c_stream__")
         column = pa.chunked_array(column if is_stream else [pa.array(column)])
     chunks = tuple(_from_arrow_chunk(field, chunk) for chunk in column.chunks if len(chunk))
-    return Cells(field, (len(column),), chunks, lambda row: column[row].as_py())
+    as_given = np.float32 if column.type == pa.float32() else lambda cell: cell
+    return Cells(field, (len(column),), chunks, lambda row: as_given(column[row].as_py()))
 
 
 def _from_arrow_chunk(field: Field, array: Any) -> Chunk:

@@ -1,6 +1,6 @@
 """Which of a table's columns is which field of a descriptor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy.typing as npt
 
 from ._cells import BAD, Cells, Field, read_cells
 from ._names import Named
-from ._table import Columns, common_shape, simplify
+from ._table import Columns, common_shape, members_of, simplify
 from .dtypes import RESOURCE_DESC1, field_names
 from .enums import Dimension, Format, Layout, ResourceFlags
 
@@ -45,6 +45,9 @@ for _name in ("height", "depth_or_array_size", "mip_levels", "sample_count"):
     _DEFAULTS[_name] = 1
 
 
+_STRUCTS = {simplify("SampleDesc"), simplify("SamplerFeedbackMipRegion")}
+
+
 class AmbiguousRowsError(ValueError):
     """The table's columns leave some rows open to two readings."""
 
@@ -63,7 +66,7 @@ def field_of(column_name: object) -> str | None:
 
 def desc_columns(named: Iterable[tuple[Any, Any]]) -> Columns:
     """Raises ValueError where the table as a whole is incomplete or ambiguous."""
-    named = list(named)
+    named = list(_with_structs_opened(named))
     found = [
         (name, read_cells(FIELDS[field], column))
         for name, column in named
@@ -75,17 +78,39 @@ def desc_columns(named: Iterable[tuple[Any, Any]]) -> Columns:
     for name, column in found:
         field, column = column.field.name, column.broadcast_to(shape)
         if field in cells:
-            _refuse_disagreement(given_as[field], cells[field].numbers(), name, column.numbers())
+            column = _agreed(given_as[field], cells[field], name, column)
         cells[field], given_as[field] = column, name
     _require_fields(cells, [name for name, _ in named])
     _merge_depth_and_array_size(cells)
     return Columns(shape, cells, _DEFAULTS)
 
 
+def _with_structs_opened(named: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
+    for name, column in named:
+        if simplify(name) not in _STRUCTS:
+            yield name, column
+            continue
+        is_iterable = hasattr(column, "__len__") and not isinstance(column, str)
+        members = members_of(column) if is_iterable else []
+        if not members and (not is_iterable or len(column)):
+            raise ValueError(f"column {name!r} must hold structs, with members such as Count")
+        yield from ((f"{name}.{member}", cells) for member, cells in members)
+
+
+def _agreed(name: Any, cells: Cells, other_name: Any, other: Cells) -> Cells:
+    """Two columns of one field as one, in which a row is bad if it is in either."""
+    values, others = cells.numbers(), other.numbers()
+    _refuse_disagreement(name, values, other_name, others)
+    return cells.with_numbers(
+        np.where(others == BAD, BAD, values),
+        lambda row: (cells if values.flat[row] == BAD else other).given(row),
+    )
+
+
 def _refuse_disagreement(
     name: Any, values: npt.NDArray[np.int64], other_name: Any, others: npt.NDArray[np.int64]
 ) -> None:
-    rows = np.flatnonzero(values != others)
+    rows = np.flatnonzero((values != others) & (values != BAD) & (others != BAD))
     if len(rows):
         reason = f"columns {name!r} and {other_name!r} are one field, but disagree; keep one"
         raise AmbiguousRowsError(reason, rows)
@@ -96,9 +121,11 @@ def _require_fields(cells: dict[str, Cells], column_names: list[Any]) -> None:
     if missing and "dimension" in cells:
         dimensions = cells["dimension"].numbers()
         needed = {"width"}
-        if (dimensions > Dimension.BUFFER).any():
+        if np.isin(
+            dimensions, [Dimension.TEXTURE1D, Dimension.TEXTURE2D, Dimension.TEXTURE3D]
+        ).any():
             needed |= {"format", "mip_levels"}
-        if (dimensions > Dimension.TEXTURE1D).any():
+        if np.isin(dimensions, [Dimension.TEXTURE2D, Dimension.TEXTURE3D]).any():
             needed.add("height")
         missing = [name for name in missing if name in needed]
     if missing:
@@ -125,18 +152,18 @@ def _merge_depth_and_array_size(cells: dict[str, Cells]) -> None:
         merged = _choose_by_dimension(depth, array_size, cells.get("dimension"))
     if merged is not None:
         if field in cells:
-            _refuse_disagreement(field, cells[field].numbers(), merged.field.name, merged.numbers())
+            merged = _agreed(field, cells[field], merged.field.name, merged)
         cells[field] = merged
 
 
 def _choose_by_dimension(depth: Cells, array_size: Cells, dimension: Cells | None) -> Cells:
     """A volume takes its depth, and all else its array size. The other must be 1 or the same."""
     depths, sizes = depth.numbers(), array_size.numbers()
-    is_volume = np.asarray(dimension is not None and dimension.numbers() == Dimension.TEXTURE3D)
+    dimensions = np.asarray(Dimension.TEXTURE2D) if dimension is None else dimension.numbers()
+    is_volume = dimensions == Dimension.TEXTURE3D
     used, unused = np.where(is_volume, depths, sizes), np.where(is_volume, sizes, depths)
-    _refuse_disagreement(
-        "depth", used, "array_size", np.where((unused > 1) & (used != BAD), unused, used)
-    )
+    is_judged = (unused > 1) & np.isin(dimensions, list(Dimension))
+    _refuse_disagreement("depth", used, "array_size", np.where(is_judged, unused, used))
     merged = Cells(FIELDS["depth_or_array_size"], depth.shape, (), depth.given)
     return merged.with_numbers(
         np.where(unused == BAD, BAD, used),

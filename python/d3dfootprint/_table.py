@@ -25,8 +25,12 @@ def named_columns(table: Any) -> list[tuple[Any, Any]]:
     """A table's columns, as a list because two may share a name."""
     if isinstance(table, np.ndarray | np.void) and table.dtype.names:
         return list(_leaf_fields(np.asanyarray(table), ""))
-    if isinstance(table, Mapping) or hasattr(table, "iloc"):
+    if isinstance(table, Mapping):
         return list(table.items())
+    if hasattr(table, "iloc"):  # after set_index or groupby, a field may be in the index
+        index = table.index if table.ndim == 2 else None
+        levels = [name for name in getattr(index, "names", []) if name and name not in table]
+        return [*table.items(), *((name, table.index.get_level_values(name)) for name in levels)]
     if hasattr(table, "get_columns"):
         return [(column.name, column) for column in table.get_columns()]
     if hasattr(table, "__arrow_c_stream__") or hasattr(table, "__arrow_c_array__"):
@@ -45,6 +49,16 @@ def named_columns(table: Any) -> list[tuple[Any, Any]]:
         f"got {given}, but fields are found by name: pass a structured array, "
         "a mapping of columns, a dataframe or an Arrow table"
     )
+
+
+def members_of(column: Any) -> list[tuple[Any, Any]]:
+    """The members of a column of structs, as columns."""
+    if isinstance(column, Mapping) or getattr(getattr(column, "dtype", None), "names", None):
+        return named_columns(column)
+    if hasattr(column, "struct") and not hasattr(column, "iloc"):
+        return named_columns(column.struct.unnest())
+    cells = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
+    return named_columns([cell if isinstance(cell, Mapping) else {} for cell in cells] or {})
 
 
 def _leaf_fields(records: npt.NDArray[Any], prefix: str) -> Iterator[tuple[str, Any]]:

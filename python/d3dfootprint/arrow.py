@@ -32,15 +32,40 @@ def analyze_arrow(
     if isinstance(batch, Iterator):
         options: dict[str, Any] = {"device": device, "threads": threads, "on_invalid": on_invalid}
         return (analyze_arrow(each, **options) for each in batch)
-    table = batch
-    if hasattr(batch, "iloc") or hasattr(batch, "__arrow_c_stream__"):
-        table = batch if isinstance(batch, pa.RecordBatch) else pa.table(batch)
-    else:
-        columns = named_columns(np.reshape(batch, -1) if isinstance(batch, np.ndarray) else batch)
-        table = pa.table([cells for _, cells in columns], [str(name) for name, _ in columns])
-    return with_summary(
-        table, analyze(table, device=device, threads=threads, on_invalid=on_invalid)
-    )
+    if not isinstance(batch, pa.RecordBatch) and not hasattr(batch, "__len__"):
+        batch = pa.table(batch) if hasattr(batch, "__arrow_c_stream__") else batch  # read it once
+    summary = analyze(batch, device=device, threads=threads, on_invalid=on_invalid)
+    return with_summary(_as_arrow(batch, summary.shape), summary.reshape(-1))
+
+
+def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
+    """A column of mixed types, as one with a bad cell may be, becomes text."""
+    import pyarrow as pa
+
+    from .files.arrow_columns import to_arrow
+
+    if hasattr(table, "iloc"):
+        objects = ((name, cells) for name, cells in table.items() if cells.dtype == object)
+        texts = {name: to_arrow(cells.to_numpy(na_value=None)) for name, cells in objects}
+        table = table.copy(deep=False)
+        for name, cells in texts.items():
+            if pa.types.is_string(cells.type):
+                table[name] = cells.to_numpy(zero_copy_only=False)
+    if hasattr(table, "iloc") or hasattr(table, "__arrow_c_stream__"):
+        return table if isinstance(table, pa.RecordBatch) else pa.table(table)
+
+    def flat(cells: Any) -> Any:
+        if hasattr(cells, "__arrow_c_stream__") or hasattr(cells, "__arrow_c_array__"):
+            return cells
+        array = cells if isinstance(cells, np.ndarray) else np.asarray(cells, dtype=object)
+        return to_arrow(
+            array
+            if array.shape == shape and array.ndim == 1
+            else np.broadcast_to(array, shape).reshape(-1)
+        )
+
+    columns = named_columns(table)
+    return pa.table([flat(cells) for _, cells in columns], [str(name) for name, _ in columns])
 
 
 def with_summary(table: Any, summary: Records) -> Any:

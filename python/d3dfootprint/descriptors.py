@@ -76,12 +76,13 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
     columns = {"dimension": dimension, **sizes, **fields}
     descs = as_descs(columns if has_mips else columns | {"mip_levels": 1})
     if not has_mips and dimension != Dimension.BUFFER:
-        descs["mip_levels"] = ~(
+        allows_mips = (
             format_info(descs["format"])["has_mips"]
             & (descs["sample_count"] <= 1)
             & (descs["layout"] != Layout.ROW_MAJOR)
             & (descs["flags"] & int(ResourceFlags.ALLOW_CROSS_ADAPTER) == 0)
         )
+        descs["mip_levels"] = np.where(allows_mips, 0, 1)
     return descs
 
 

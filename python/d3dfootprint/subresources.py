@@ -145,7 +145,7 @@ def _fill_footprints(
 def _why_refused(batch: Batch, row: int, first: int, count: int, base_offset: int) -> str:
     desc = batch.desc(row)
     summary: Records = np.empty((), SUMMARY)
-    _core.analyze((desc, *batch.call[1:]), summary)
+    _core.analyze(batch.call_on(desc), summary)
     available = int(summary["subresource_count"])
     if not summary["has_footprint"]:
         return _core.explain_no_footprint(desc)

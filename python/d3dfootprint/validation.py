@@ -76,7 +76,7 @@ def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
         raise ValueError(f"explain_alignment takes one descriptor, but got {batch.size}")
     if any(is_error for is_error, _ in batch.sentences(0)):
         raise batch.error(np.zeros(1, np.bool_))
-    return _core.explain_alignment(batch.desc(0), batch.call[1])
+    return _core.explain_alignment(batch.desc(0), batch.device)
 
 
 def _placements(batch: Batch, heap_flags: Values, heap_type: Values, reserved: Values) -> Records:
