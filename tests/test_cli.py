@@ -317,3 +317,45 @@ def test_progress_shows_on_a_terminal():
     assert b"Reading" in os.read(terminal, 10_000)
     os.close(terminal)
     os.close(device)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in ("a.dds", "sub/b.dds"):
+        (tmp_path / "art" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "art" / name).write_bytes(dx10_dds(8, 8, "BC1_UNORM"))
+    return tmp_path / "art"
+
+
+def test_a_page_never_replaces_a_texture(cli, folder):
+    assert cli("report", folder, "--html", folder / "a.dds")[0] == 2
+    assert (folder / "a.dds").read_bytes() == dx10_dds(8, 8, "BC1_UNORM")
+
+
+def test_overlapping_paths_count_once(cli, folder):
+    assert report_of(cli, folder, folder / "sub", folder / "a.dds") == report_of(cli, folder)
+
+
+def test_a_glob_may_start_with_the_path_as_given(cli, folder):
+    assert report_of(cli, folder, "--exclude", folder / "sub")["resources"]["counted"] == 1
+
+
+def test_a_mistake_in_the_call_never_passes(cli, content, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert cli("report", content, tmp_path / "empty", "--exclude", "other")[0] == 2
+    assert cli("report", content, "--column", "array_size=Layrs", "--fail-on", "none")[0] == 2
+
+
+def test_a_texture_that_breaks_is_no_saving(cli, folder, tmp_path):
+    cli("analyze", folder, "-o", tmp_path / "old.csv")
+    (folder / "a.dds").write_bytes(b"")
+    changes = json.loads(cli("diff", tmp_path / "old.csv", folder, "--json")[1])
+    assert (changes["removed"], changes["growth_bytes"]) == ([], 0)
+    assert changes["unsized"] == [{"name": "a.dds", "old_heap_bytes": 64 * KIB}]
+
+
+def test_long_names_leave_the_figures_whole(cli, tmp_path):
+    table = write_table(tmp_path / "t.csv", [["long/" * 40 + "end", 1024, 1024, 28, 1, ""]])
+    output = cli("report", table)[1]
+    assert max(map(len, output.splitlines())) <= 80
+    assert ("long/end" in output, "…" in output) == (True, False)

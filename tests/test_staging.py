@@ -95,6 +95,7 @@ def test_real_files(cli, tmp_path):
 
 
 LEVELS = [b"AAAABBBB", b"ab"]
+L8 = (0x20000, 8, 255, 0, 0, 0)
 PACKABLE = {
     **{
         f"KTX2 scheme {n}": (ktx2(9, 2, 2, LEVELS, layers=2, scheme=n), b"AAAAaBBBBb")
@@ -102,7 +103,8 @@ PACKABLE = {
     },
     "NV12 array": (dx10_dds(2, 2, "NV12", array_size=2, payload=b"YYYYUVyyyyuv"), b"YYYYyyyyUVuv"),
     "NV11": (dx10_dds(4, 2, "NV11", payload=b"YYYYyyyyUV..uv.."), b"YYYYyyyyUVuv"),
-    "padded rows": (legacy_dds(3, 2, (0x20000, 8, 255, 0, 0, 0), b"abc.def."), b"abcdef"),
+    "padded rows": (legacy_dds(3, 2, L8, b"abc.def."), b"abcdef"),
+    "mips past the chain": (legacy_dds(1, 1, L8, b"a.b.c.d.e.f.", 2, caps2=0xFE00), b"abcdef"),
 }
 
 
@@ -120,6 +122,7 @@ def test_files_are_put_in_subresource_order(kind, cli, tmp_path):
         (legacy_dds(1, 1, (0x40, 24, 0xFF, 0xFF00, 0xFF0000, 0), bytes(3)), "need converting"),
         (legacy_dds(4, 4, b"XBOX", patched(patched(bytes(36), 0, 71), 4, 3)), "Xbox-tiled"),
         (ktx2(0, 4, 4, [bytes(16)], model=166), "transcoding"),
+        (legacy_dds(3, 2, L8, b"abc.def.trailer"), "may be padded rows"),
         (dx10_dds(6, 6, "BC1_UNORM"), "unaligned_block_textures"),
         (ktx2(9, 2, 2, [bytes(10**7)], scheme=2), "does not inflate to its 4 bytes"),
         (ktx2(9, 2, 2, [bytes(10**7)], scheme=3), "more bytes than the 4"),

@@ -36,6 +36,10 @@ SPELLINGS = {
     "blank rows.csv": CLEAN.replace("\nui", "\n\n  \n,,,,,\n,,\nui") + "\n\n",
     "spaces.csv": CLEAN.replace(",", " , "),
     "trailing separator.csv": CLEAN.replace("\n", ",\n"),
+    "separator after the header.csv": CLEAN.replace("\n", ",\n", 1),
+    "separator after rows.csv": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "spaced quotes.csv": QUOTED.replace('","', '", "'),
+    "dos.csv": CLEAN + "\x1a",
     "points.tsv": CLEAN.replace(",", "\t").replace("1024", "1024.0").replace("512", "5.12E+02"),
     "records.json": json.dumps(RECORDS),
     "powershell.json": json.dumps(RECORDS, indent=4, ensure_ascii=False).encode("utf-16"),
@@ -43,6 +47,8 @@ SPELLINGS = {
     "by name.json": json.dumps({each["name"]: each for each in RECORDS}),
     "columns.json": json.dumps(FRAME.to_dict("list")),
     "pandas.json": FRAME.to_json(),
+    "split.json": FRAME.to_json(orient="split"),
+    "indexed.json": FRAME.set_index("name").to_json(),
     "lines.jsonl": "\r\n\r\n".join(map(json.dumps, RECORDS)),
     "lines.json": "\n".join(map(json.dumps, RECORDS)),
     "frame.parquet": FRAME.to_parquet(),
@@ -152,7 +158,9 @@ def test_too_many_bad_rows_are_counted(tmp_path, monkeypatch):
         ("t.json", '[{"width": 8},]', "not JSON"),
         ("t.json", "[" * 100_000, "recursion"),
         ("t.json", '{"a": [{}], "b": [{}]}', "several lists"),
-        ("t.xlsx", "PK", "extension"),
+        ("t.json", '[{"width": 8, "width": 16}]', "more than once"),
+        ("t.xlsx", "PK\3\4", "save it as CSV"),
+        ("t.doc", "text", "extension"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
@@ -186,3 +194,17 @@ def test_the_columns_of_several_files_line_up(tmp_path):
     assert catalog.names.tolist() == ["a.csv row 1", *NAMES]
     assert catalog.columns["cost"].tolist() == [5, None, None]
     assert catalog.columns["team"].tolist() == [None, "007", "ui"]
+
+
+@pytest.mark.parametrize("row", ['a,8,8,28,1,"open', '"open,8,8,28,1,x'])
+def test_an_open_quote_loses_no_row_in_silence(row, tmp_path):
+    catalog = load_table(tmp_path, "t.csv", f"{CLEAN}{row}\nb,8,8,28,1,x\nc,8,8,28,1,x\n")
+    assert catalog.names.tolist() == NAMES
+    assert "open quote" in catalog.problems[0].message
+
+
+def test_blank_cells_are_filled_only_where_nothing_is_guessed(tmp_path):
+    text = "dimension,width,height,format,mips\nBUFFER,9,,,\nTEXTURE2D,8,8,28,\n"
+    catalog = load_table(tmp_path, "t.csv", text)
+    assert (catalog.descs, catalog.problems[0].name) == ([fp.buffer(9)], "row 2")
+    assert fp.load(tmp_path / "t.csv", values={"mips": 2}).descs["mip_levels"].tolist() == [1, 2]

@@ -1,5 +1,6 @@
 """The command line. Each command's module, with the libraries it needs, loads only when it runs."""
 
+import errno
 import importlib
 import io
 import os
@@ -7,6 +8,12 @@ import sys
 from collections.abc import Sequence
 
 _USAGE_ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,13 +28,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # Python would flush again as it exits, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _CLOSED_PIPE
     except (ValueError, OSError, MemoryError) as error:
         from .terminal import warn
 
+        if _is_closed_pipe(error):
+            # Python would flush again as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _CLOSED_PIPE
         text = str(error)
         if isinstance(error, OSError) and error.filename is not None:
             text = f"{error.filename}: {error.strerror}"

@@ -1,6 +1,7 @@
 """`d3dfootprint diff`."""
 
 import argparse
+import re
 
 from ..reports.changes import compare
 from ..reports.inventory import take_inventory
@@ -8,7 +9,7 @@ from ..reports.memory import BYTES
 from ..reports.wording import Json, bytes_text, counted
 from .parser import device_of
 from .reading import Reading
-from .terminal import heading, print_json, print_table, say
+from .terminal import heading, print_json, print_table, say, warn
 from .values import exit_status
 
 
@@ -18,7 +19,15 @@ def run(options: argparse.Namespace) -> int:
         side: Reading([getattr(options, side)], options, f"{side}: ") for side in ("old", "new")
     }
     old, new = (take_inventory(reading.parts(), device) for reading in readings.values())
-    changes = compare(old, new)
+    if any(
+        re.fullmatch(r"row \d+", str(name))
+        for side in (old, new)
+        for name in side.resources["name"][:1].to_pylist()
+    ):
+        warn(
+            "note: rows without names are matched by position; name them with --column name=COLUMN"
+        )
+    changes = compare(old, new, [problem.name for problem in readings["new"].problems])
     for side, reading in readings.items():
         changes[side]["unreadable"] = sum(problem.count for problem in reading.problems)
     changes["limit"] = None
@@ -66,6 +75,10 @@ def _print_changes(changes: Json, top: int) -> None:
     for kind in ("added", "removed", "grew", "shrank"):
         if changes[kind]:
             _print_kind(kind, changes[kind], top)
+    if unsized := changes["unsized"]:
+        heading(f"Now invalid or unreadable, so no saving: {counted(len(unsized), 'name')}")
+        rows = [[each["name"], bytes_text(each["old_heap_bytes"])] for each in unsized[:top]]
+        print_table(["", "Old (est.)"], rows, "<>")
 
 
 def _print_kind(kind: str, changed: list[Json], top: int) -> None:

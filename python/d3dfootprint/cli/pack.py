@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
     for output in (options.output, manifest_path):
         refuse_to_overwrite(output, [options.file])
     try:
-        desc, staging = read_upload(Path(options.file), device)
+        desc, is_cube, staging = read_upload(Path(options.file), device)
     except UnreadableError as error:
         warn(f"{options.file}: {error}")
         return 1
@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
         warn(f"{options.file}: {'; '.join(error.reasons)}")
         return 1
 
-    manifest = _manifest(Path(options.file).name, desc, device)
+    manifest = _manifest(Path(options.file).name, desc, is_cube, device)
     with replacing(manifest_path) as manifest_file, replacing(options.output) as data_file:
         manifest_file.write(json.dumps(manifest, indent=1).encode() + b"\n")
         manifest_file.flush()  # so that a full disk stops both
@@ -46,13 +46,14 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _manifest(name: str, desc: Records, device: fp.Device) -> dict[str, Any]:
+def _manifest(name: str, desc: Records, is_cube: bool, device: fp.Device) -> dict[str, Any]:
     footprints = fp.copyable_footprints(desc, device=device)
     return {
         "version": MANIFEST_VERSION,
         "source": printable(name),
         "desc": as_dict(desc),
         "format_name": fp.Format(int(desc["format"])).name,
+        "is_cube": is_cube,
         "total_bytes": int(footprints.total_bytes[0]),
         "footprints": list(map(as_dict, footprints.rows)),
     }

@@ -186,7 +186,7 @@ def _add_locks(commands: Any) -> None:
         help="for how many frames the GPU is taken to use what is drawn (default: 2)",
     )
     _add_lists(parser)
-    _add_fail_on(parser)
+    _add_fail_on(parser, "invalid,unreadable")
 
 
 def _add_lists(parser: argparse.ArgumentParser) -> None:
@@ -201,13 +201,13 @@ def _add_lists(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON, for CI")
 
 
-def _add_fail_on(parser: argparse.ArgumentParser) -> None:
+def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(values.FAILURES)) -> None:
     parser.add_argument(
         "--fail-on",
         type=values.failures,
         action="append",
         metavar="KINDS",
-        help=f"which of {','.join(values.FAILURES)} give exit status 1, or none (default: all)",
+        help=f"which of {kinds} give exit status 1, or none (default: all)",
     )
 
 

@@ -26,6 +26,7 @@ class Reading:
         self._sources = find_sources(paths, read_options(options))
         self._notes: set[str] = set()
         self.problems: list[Problem] = []
+        self.excluded = 0
 
     @functools.cached_property
     def column_types(self) -> dict[str, Any]:
@@ -36,21 +37,28 @@ class Reading:
         has_rows = has_entries = False
         with progress("Reading") as advance:
             for source in self._sources:
-                is_accounted_for = self._excludes
+                is_accounted_for = False
                 for part in source.parts():
                     self._tell(part)
                     advance(len(part.descs) + len(part.problems))
                     has_entries |= part.has_entries
-                    is_accounted_for |= part.has_entries or bool(part.problems)
+                    is_accounted_for |= bool(part.has_entries or part.problems or part.excluded)
+                    self.excluded += part.excluded
                     if len(part.descs):
                         has_rows = True
                         yield part
                 if not is_accounted_for:
-                    hint = ": it has no DDS or KTX2 file" if source.path.is_dir() else ""
+                    hint = (
+                        ": it has no DDS or KTX2 file, and tables go by their own paths"
+                        if source.path.is_dir()
+                        else ""
+                    )
                     raise ValueError(f"{source.path} holds no resource{hint}")
         if len(self.problems) > _PROBLEMS_SHOWN:
             more = counted(len(self.problems) - _PROBLEMS_SHOWN, "more problem")
             warn(f"{self._label}and {more}, which report --json lists")
+        if self._excludes:
+            warn(f"{self._label}note: --exclude left out {counted(self.excluded, 'name')}")
         if not has_entries:
             raise ValueError(f"no resource could be read from {', '.join(self._paths)}")
         if not has_rows:

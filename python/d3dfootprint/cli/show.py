@@ -9,7 +9,7 @@ import d3dfootprint as fp
 
 from ..dtypes import Records, as_dict
 from ..files.sources import find_sources, gather
-from ..reports.inventory import ANY_DEVICE
+from ..reports.inventory import ANY_DEVICE, with_options
 from ..reports.memory import size_text
 from ..reports.wording import bytes_text, counted
 from .parser import device_of
@@ -107,7 +107,7 @@ def _print_verdict(desc: Records, device: fp.Device, is_valid: bool, note: str |
     say(verdict, "green" if is_valid else "red")
     findings = zip(fp.validate(desc, device=device), fp.explain(desc, device=device), strict=True)
     for finding, sentence in findings:
-        say(f"{'error' if finding['is_error'] else 'warning'}: {sentence}", indent=2)
+        say(f"{'error' if finding['is_error'] else 'warning'}: {with_options(sentence)}", indent=2)
 
 
 def _print_mips(desc: Records, summary: dict[str, Any], device: fp.Device) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 
 import rich.console
 import rich.progress
-import rich.table
 import rich.text
+from rich.cells import cell_len, set_cell_size
 
 _CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -45,18 +45,30 @@ def warn(text: str) -> None:
 
 
 def print_table(titles: Sequence[str], rows: Iterable[Sequence[object]], sides: str) -> None:
-    """`sides` has `<` or `>` for each column. Only the first wraps."""
-    table = rich.table.Table(box=None, pad_edge=False, header_style="dim", show_header=any(titles))
-    for index, (title, side) in enumerate(zip(titles, sides, strict=True)):
-        table.add_column(
-            rich.text.Text(printable(title)),
-            justify="left" if side == "<" else "right",
-            overflow="fold",
-            no_wrap=index > 0,
-        )
-    for row in rows:
-        table.add_row(*(rich.text.Text(printable(cell)) for cell in row))
-    _console().print(table)
+    """`sides` has `<` or `>` for each column. A first cell that does not fit gets its own line."""
+    console = _console()
+    lines = [list(map(printable, row)) for row in ([titles, *rows] if any(titles) else rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    room = console.width - sum(widths[1:]) - 2 * len(widths[1:])
+    widths[0] = max((cell_len(line[0]) for line in lines if cell_len(line[0]) <= room), default=0)
+    for number, (first, *rest) in enumerate(lines):
+        if cell_len(first) > widths[0]:
+            console.print(_elided(first, console.width), soft_wrap=True)
+            first = ""
+        cells = [
+            f"{cell}{gap}" if side == "<" else f"{gap}{cell}"
+            for cell, width, side in zip([first, *rest], widths, sides, strict=True)
+            for gap in [" " * (width - cell_len(cell))]
+        ]
+        style = "dim" if number == 0 and any(titles) else ""
+        console.print("  ".join(cells).rstrip(), style=style, soft_wrap=True)
+
+
+def _elided(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    end = set_cell_size(text[::-1], width * 2 // 3)[::-1]
+    return f"{set_cell_size(text, width - width * 2 // 3 - 3)}...{end}"
 
 
 def print_json(document: Any) -> None:

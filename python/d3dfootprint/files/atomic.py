@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from .catalog import PathLike
+from .catalog import PathLike, is_texture_name
 
 
 def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    for path in inputs:
-        if os.path.exists(output) and os.path.exists(path) and os.path.samefile(output, path):
-            raise ValueError(f"{output} is also an input; write to another file")
+    target = Path(output).resolve()
+    for path in map(Path, inputs) if target.exists() else ():
+        is_within = is_texture_name(os.fspath(output)) and path.is_dir()
+        if is_within or (path.exists() and target.samefile(path)):
+            raise ValueError(f"{output} may be an input; write to another file")
 
 
 @contextlib.contextmanager
@@ -23,6 +25,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise ValueError(f"cannot write {path}: it is read-only")
     partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
     try:
         file = partial.open("xb")

@@ -64,12 +64,19 @@ class Part:
     notes: list[str] = dataclasses.field(default_factory=list)
     #: Whether it stands for any texture file or table row, read or not.
     has_entries: bool = False
+    #: The files, folders and rows that a glob left out.
+    excluded: int = 0
 
     @classmethod
-    def empty(cls, problems: Iterable[Problem] = ()) -> Part:
+    def empty(cls, problems: Iterable[Problem] = (), excluded: int = 0) -> Part:
         import pyarrow as pa
 
-        return cls(pa.array([], pa.string()), np.empty(0, RESOURCE_DESC1), {}, list(problems))
+        names, descs = pa.array([], pa.string()), np.empty(0, RESOURCE_DESC1)
+        return cls(names, descs, {}, list(problems), excluded=excluded)
+
+
+def is_texture_name(name: str) -> bool:
+    return name.lower().endswith((".dds", ".ktx2"))
 
 
 class UnreadableError(ValueError):
@@ -115,6 +122,13 @@ class ReadOptions:
             f"{a}{glob.rstrip('/')}{b}" for glob in globs for a in ("", "*/") for b in ("", "/*")
         )
         return re.compile("|".join(map(fnmatch.translate, forms)))
+
+    def within(self, folder: str, prefix: str) -> ReadOptions:
+        """A glob may start with the folder as given, which `prefix` stands for in names."""
+        start = _folded(folder).replace("\\", "/").rstrip("/") + "/"
+        globs = [_folded(glob).replace("\\", "/").removeprefix("./") for glob in self.exclude]
+        inner = [prefix + glob.removeprefix(start) for glob in globs if glob.startswith(start)]
+        return dataclasses.replace(self, exclude=(*self.exclude, *inner))
 
     def excludes(self, name: str) -> bool:
         return bool(self.exclude) and self._excluded.match(_folded(name)) is not None

@@ -1,13 +1,16 @@
 """CSV and TSV, as people and spreadsheets save them."""
 
+import collections
 import csv
 import dataclasses
 import itertools
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -24,91 +27,144 @@ _BLOCK_BYTES = 8 << 20
 
 
 @dataclasses.dataclass(frozen=True)
-class _Header:
-    names: list[str]
+class _Layout:
     delimiter: str
-    last_line: int
+    header_end_line: int
+    #: Without the empty ones at the end.
+    titles: list[str]
+    #: Of a data row, which may have more or fewer empty cells at its end than the header.
+    cell_count: int
+    has_rows: bool
+    has_spaced_quotes: bool
+
+    @property
+    def is_own_output(self) -> bool:
+        return set(field_names(SUMMARY)) <= set(self.titles)
+
+    def clean(self, cells: Any) -> Any:
+        """What `analyze` wrote is read back exactly: untrimmed, and with its escapes undone."""
+        if self.is_own_output:
+            return unescape_formulas(cells)
+        if self.has_spaced_quotes:
+            cells = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
+        return pc.utf8_trim_whitespace(cells)
 
 
-def _find_header(lines: list[str], is_known: Callable[[str], bool]) -> _Header:
-    """The first row, under any delimiter, that names the most fields."""
+def _used(row: list[str]) -> int:
+    return max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0)
+
+
+def _find_layout(lines: list[str], is_known: Callable[[str], bool]) -> _Layout:
+    """The header is the first row, under any delimiter, that names the most fields."""
     candidates = []
     for delimiter in _DELIMITERS:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        candidates += [
-            _Header([cell.strip() for cell in row], delimiter, reader.line_num) for row in reader
-        ]
-    candidates = [header for header in candidates if any(header.names)]
+        candidates += [(row, delimiter, reader.line_num) for row in reader if _used(row)]
     if not candidates:
         raise UnreadableError("the file is empty")
-    return max(
-        candidates,
-        key=lambda header: (sum(map(is_known, header.names)), -header.last_line, len(header.names)),
+    row, delimiter, end_line = max(
+        candidates, key=lambda found: (sum(map(is_known, found[0])), -found[2], len(found[0]))
     )
+    titles = [cell.strip() for cell in row[: _used(row)]]
+    lengths = collections.Counter(
+        len(each)
+        for each in csv.reader(lines[end_line:], delimiter=delimiter, skipinitialspace=True)
+        if 0 < _used(each) <= len(titles) <= len(each)
+    )
+    cell_count = max(lengths, key=lengths.__getitem__, default=len(row))
+    has_spaced_quotes = any(f'{delimiter} "' in line for line in lines)
+    return _Layout(
+        delimiter, end_line, titles, cell_count, len(lines) > end_line, has_spaced_quotes
+    )
+
+
+class _RowNumbers:
+    """Numbers the rows of each batch, around those the parser skips and reports ahead of it."""
+
+    def __init__(self, layout: _Layout) -> None:
+        self._layout, self._next = layout, layout.header_end_line + 1
+        self._skipped: dict[int, Any] = {}
+
+    def skip(self, row: Any) -> str:
+        self._skipped[row.number] = row
+        return "skip"
+
+    def take(self, count: int) -> npt.NDArray[np.int64]:
+        span = np.arange(self._next, self._next + count + len(self._skipped))
+        numbers = span[~np.isin(span, list(self._skipped))][:count]
+        self._next = int(numbers[-1]) + 1 if count else self._next
+        return numbers
+
+    def malformed(self, is_finished: bool = False) -> list[tuple[int, str]]:
+        """The skipped rows that have been passed, but for blank ones."""
+        passed = [number for number in self._skipped if is_finished or number < self._next]
+        found = []
+        for row in map(self._skipped.pop, passed):
+            if row.text.strip(f'{self._layout.delimiter}" \t\r\n\x1a'):
+                reason = (
+                    f"it has {row.actual_columns} cells, but the table has {row.expected_columns}"
+                )
+                if (lines := len(row.text.splitlines())) > 1:
+                    reason += f"; an open quote makes it run over {lines} lines"
+                found.append((row.number, reason))
+        return found
 
 
 def read_delimited(path: Path, is_known: Callable[[str], bool]) -> Iterator[Rows]:
     require_size(path, MAX_BYTES)
     with open_text(path) as file:
-        try:
-            header = _find_header(list(itertools.islice(file, MAX_TITLE_ROWS + 1)), is_known)
-        except csv.Error as error:
-            raise UnreadableError(f"the file is not a table: {error}") from None
-        encoding = file.encoding
-    # What `analyze` wrote is read back exactly: untrimmed, and with its escapes undone.
-    is_own_output = set(field_names(SUMMARY)) <= set(header.names)
-    clean = unescape_formulas if is_own_output else pc.utf8_trim_whitespace
-    names = clean(pa.array(header.names, pa.string())).to_pylist()
-    yield Rows([(name, pa.array([], pa.string())) for name in names], np.empty(0, np.int64))
+        encoding, lines = file.encoding, list(itertools.islice(file, 2 * MAX_TITLE_ROWS))
+    try:
+        layout = _find_layout(lines, is_known)
+    except csv.Error as error:
+        raise UnreadableError(f"the file is not a table: {error}") from None
+    titles = layout.clean(pa.array(layout.titles, pa.string())).to_pylist()
+    no_rows = [(title, pa.array([], pa.string())) for title in titles], np.empty(0, np.int64)
+    yield Rows(*no_rows)
 
-    skipped: dict[int, Any] = {}  # by row number; the parser reports them ahead of their batch
-    next_number = header.last_line + 1
-    for batch in _batches(path, header, encoding, skipped):
-        waiting = np.array(list(skipped), np.int64)
-        span = np.arange(next_number, next_number + len(batch) + len(waiting))
-        numbers = span[~np.isin(span, waiting)][: len(batch)]
-        next_number = int(numbers[-1]) + 1 if len(batch) else next_number
-        passed = [skipped.pop(number) for number in waiting[waiting < next_number].tolist()]
-        columns = [clean(column) for column in batch.columns]
-        has_text = np.any([pc.binary_length(column).to_numpy() for column in columns], axis=0)
-        kept = [column.filter(has_text) for column in columns]
-        yield Rows(
-            list(zip(names, kept, strict=True)), numbers[has_text], _malformed(passed, header)
-        )
-    empty = [(name, pa.array([], pa.string())) for name in names]
-    yield Rows(empty, np.empty(0, np.int64), _malformed(list(skipped.values()), header))
+    numbering = _RowNumbers(layout)
+    for batch in _batches(path, layout, encoding, numbering) if layout.has_rows else ():
+        numbers, columns = numbering.take(len(batch)), list(map(layout.clean, batch.columns))
+        is_filled = np.array([pc.binary_length(column).to_numpy() > 0 for column in columns])
+        faults = {
+            "it has text past the header's last column": is_filled[len(titles) :].any(axis=0),
+            "an open quote makes a cell swallow the rows after it": _swallows_rows(columns, layout),
+        }
+        malformed = {row: why for why, rows in faults.items() for row in numbers[rows].tolist()}
+        is_kept = is_filled.any(axis=0) & ~np.any(list(faults.values()), axis=0)
+        kept = [
+            (title, cells.filter(is_kept)) for title, cells in zip(titles, columns, strict=False)
+        ]
+        yield Rows(kept, numbers[is_kept], sorted([*numbering.malformed(), *malformed.items()]))
+    yield Rows(*no_rows, numbering.malformed(is_finished=True))
 
 
-def _batches(path: Path, header: _Header, encoding: str, skipped: dict[int, Any]) -> Iterator[Any]:
-    def skip(row: Any) -> str:
-        skipped[row.number] = row
-        return "skip"
+def _swallows_rows(columns: list[Any], layout: _Layout) -> npt.NDArray[np.bool_]:
+    """Whether a cell holds a later line with as many delimiters as a whole row."""
+    delimiter = re.escape(layout.delimiter)
+    pattern = rf"[\r\n]([^\r\n{delimiter}]*{delimiter}){{{min(len(layout.titles) - 1, 100)}}}"
+    found = np.zeros(len(columns[0]), np.bool_)
+    for column in () if layout.is_own_output else columns:
+        if (pc.max(pc.binary_length(column)).as_py() or 0) >= len(layout.titles):
+            found |= pc.match_substring_regex(column, pattern).to_numpy(zero_copy_only=False)
+    return found
 
-    keys = [str(index) for index in range(len(header.names))]
+
+def _batches(path: Path, layout: _Layout, encoding: str, numbering: _RowNumbers) -> Iterator[Any]:
+    keys = list(map(str, range(layout.cell_count)))
     reading = pyarrow.csv.ReadOptions(
         use_threads=False,  # or it cannot number the rows that it skips
         block_size=_BLOCK_BYTES,
-        skip_rows=header.last_line,
+        skip_rows=layout.header_end_line,
         column_names=keys,
         encoding=encoding,
     )
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=header.delimiter,
+        delimiter=layout.delimiter,
         newlines_in_values=True,
         ignore_empty_lines=False,
-        invalid_row_handler=skip,
+        invalid_row_handler=numbering.skip,
     )
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()))
     with path.open("rb") as file:
         yield from pyarrow.csv.open_csv(file, reading, parsing, as_text)
-
-
-def _malformed(rows: list[Any], header: _Header) -> list[tuple[int, str]]:
-    found = []
-    for row in rows:
-        if row.text.strip(f'{header.delimiter}" \t\r\n'):
-            reason = f"it has {row.actual_columns} cells, but the header has {row.expected_columns}"
-            if (lines := len(row.text.splitlines())) > 1:
-                reason += f"; an open quote makes it run over {lines} lines"
-            found.append((row.number, reason))
-    return found

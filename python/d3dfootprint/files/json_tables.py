@@ -1,5 +1,6 @@
 """JSON and JSON Lines."""
 
+import collections
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from .._desc_columns import field_of
 from .catalog import UnreadableError
 from .rows import Rows, open_text, require_size
 
-MAX_BYTES = 1 << 30
+MAX_BYTES = 512 << 20
 MAX_KEYS = 1000
 
 
@@ -19,7 +21,7 @@ def read_json(path: Path) -> Iterator[Rows]:
     with open_text(path) as file:
         text = file.read()
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data" or not text.lstrip().startswith("{"):
             raise UnreadableError(f"the file is not JSON: {error}") from None
@@ -34,16 +36,36 @@ def read_json_lines(path: Path) -> Iterator[Rows]:
     with open_text(path) as file:
         for number, line in enumerate(file, 1):
             try:
-                records += [(number, json.loads(line))] if line.strip() else []
+                records += (
+                    [(number, json.loads(line, object_pairs_hook=_without_repeats))]
+                    if line.strip()
+                    else []
+                )
             except ValueError as error:
                 malformed.append((number, f"it is not JSON: {getattr(error, 'msg', error)}"))
     yield _to_rows(records, malformed)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a repeated key, `json` would silently keep the last."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        ((key, _),) = collections.Counter(key for key, _ in pairs).most_common(1)
+        raise UnreadableError(f"an object has the key {key!r} more than once")
+    return found
 
 
 def _records(document: Any) -> list[Any]:
     """Takes a list of records, an object that wraps one, an object of columns, or one record."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
+    if isinstance(titles := document.get("columns"), list) and isinstance(
+        document.get("data"), list
+    ):
+        return [  # pandas' "split"
+            dict(zip(map(str, titles), row, strict=True)) if isinstance(row, list) else row
+            for row in document["data"]
+        ]
     values = list(document.values())
     lists = {
         key: value
@@ -59,9 +81,14 @@ def _records(document: Any) -> list[Any]:
             raise UnreadableError("the file's columns have different lengths")
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     if values and all(isinstance(value, dict) for value in values):
-        if all(key.isdigit() for key in values[0]):  # columns by index, as pandas writes them
+        if sum(map(bool, map(field_of, document))) > 1:  # columns by index, as pandas writes them
             indices = dict.fromkeys(key for column in values for key in column)
-            return [{name: column.get(key) for name, column in document.items()} for key in indices]
+            named = not all(key.isdigit() for key in indices)
+            return [
+                ({"name": key} if named else {})
+                | {title: cells.get(key) for title, cells in document.items()}
+                for key in indices
+            ]
         return [{"name": name} | record for name, record in document.items()]
     return [document]
 

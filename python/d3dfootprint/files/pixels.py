@@ -23,12 +23,15 @@ _REFUSALS = {
     _core.PIXELS["transcoded"]: "it is Basis Universal, whose pixels need transcoding",
     _core.PIXELS["xbox_tiled"]: "its pixels are Xbox-tiled",
 }
-_LEGACY_DDS_DATA, _KTX2_LEVEL_INDEX = 128, 80
+_DDS_MIP_COUNT, _LEGACY_DDS_DATA, _KTX2_LEVEL_INDEX = 28, 128, 80
 _UNCOMPRESSED, _ZSTANDARD, _ZLIB = 0, 2, 3
 
 
-def read_upload(path: Path, device: fp.Device) -> tuple[Records, Bytes]:
-    """The descriptor and its staging buffer. Raises UnreadableError or InvalidDescriptorError."""
+def read_upload(path: Path, device: fp.Device) -> tuple[Records, bool, Bytes]:
+    """The descriptor, whether it is a cube, and its staging buffer.
+
+    Raises UnreadableError or InvalidDescriptorError.
+    """
     if not path.is_file():
         raise UnreadableError("this is a folder, a pipe or a device, not a texture file")
     (desc,), (header,), causes = read_headers([str(path)], ReadOptions.checked())
@@ -51,9 +54,10 @@ def read_upload(path: Path, device: fp.Device) -> tuple[Records, Bytes]:
         _copy_ktx2(file, int(header["supercompression"]), by_plane_slice_mip)
     else:
         offset = int(header["data_offset"])
-        may_pad_rows = offset == _LEGACY_DDS_DATA and info["unit_width"] == 1
-        _copy_dds(file[offset:], by_plane_slice_mip, bool(may_pad_rows))
-    return np.asarray(desc), staging
+        (counted_mips,) = struct.unpack_from("<I", file.data, _DDS_MIP_COUNT)
+        may_pad_rows = bool(offset == _LEGACY_DDS_DATA and info["unit_width"] == 1)
+        _copy_dds(file[offset:], by_plane_slice_mip, counted_mips, may_pad_rows)
+    return np.asarray(desc), bool(header["is_cube"]), staging
 
 
 def _images(views: Any) -> Iterator[tuple[Bytes, int]]:
@@ -76,11 +80,26 @@ def _stored_bytes(images: list[tuple[Bytes, int]]) -> int:
     return sum(view.shape[0] * view.shape[1] * pitch for view, pitch in images)
 
 
-def _copy_dds(payload: Bytes, views: Any, may_pad_rows: bool) -> None:
-    images = list(_images(views))
-    # DirectDraw padded rows to 4 bytes, which only the file's length reveals.
-    padded = [(view, -(-pitch // 4) * 4) for view, pitch in images]
-    _copy(payload, padded if may_pad_rows and _stored_bytes(padded) == len(payload) else images)
+def _copy_dds(payload: Bytes, views: Any, counted_mips: int, may_pad_rows: bool) -> None:
+    """Old writers pad rows to 4 bytes, or store mips past the chain. Only the length tells."""
+    plain = list(_images(views))
+    others = []
+    if may_pad_rows and (len(plain) > 1 or plain[0][0].size > plain[0][1]):
+        others.append([(view, -(-pitch // 4) * 4) for view, pitch in plain])
+    _, slices, mips = views.shape
+    if slices > 1 and mips < counted_mips <= 32:
+        spare = [np.empty_like(views[0, 0, -1])] * (counted_mips - mips)
+        others.append([(view, view.shape[2]) for chain in views[0] for view in [*chain, *spare]])
+    possible = [
+        each for each in others if _stored_bytes(plain) < _stored_bytes(each) <= len(payload)
+    ]
+    exact = [each for each in possible if _stored_bytes(each) == len(payload)]
+    if possible and len(exact) != 1:
+        raise UnreadableError(
+            f"cannot be packed: it has {len(payload)} bytes of pixels where {_stored_bytes(plain)} "
+            "are needed, and the rest may be padded rows or extra mips; export it again"
+        )
+    _copy(payload, exact[0] if exact else plain)
 
 
 def _copy_ktx2(file: Bytes, scheme: int, views: Any) -> None:

@@ -34,7 +34,4 @@ def require_size(path: Path, limit_bytes: int) -> None:
 
 
 def open_text(path: Path) -> io.TextIOWrapper:
-    encoding = detect_encoding(path.read_bytes())
-    if encoding is None:
-        raise UnreadableError("the file is not text in any known encoding")
-    return path.open(encoding=encoding, newline="")
+    return path.open(encoding=detect_encoding(path.read_bytes()), newline="")

@@ -14,9 +14,9 @@ import pyarrow as pa
 
 from ..dtypes import RESOURCE_DESC1
 from .arrow_columns import as_text, conform, merged_types
-from .catalog import Catalog, Part, PathLike, ReadOptions
+from .catalog import Catalog, Part, PathLike, ReadOptions, is_texture_name
 from .tables import read_table
-from .textures import is_texture_name, read_files, read_folder
+from .textures import read_files, read_folder
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,13 +27,17 @@ class Source:
 
 
 def find_sources(paths: Iterable[PathLike], options: ReadOptions) -> list[Source]:
-    """Raises FileNotFoundError before anything is read. A path given twice counts once."""
+    """Raises FileNotFoundError before anything is read. What is given twice counts once."""
     distinct: dict[Path, Path] = {}
     for given in paths:
         if not os.path.exists(given):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(given))
         distinct.setdefault(Path(given).resolve(), Path(given))
-    has_several_folders = sum(path.is_dir() for path in distinct) > 1
+    folders = {path for path in distinct if path.is_dir()}
+    for path in list(distinct):
+        if (path in folders or is_texture_name(path.name)) and not folders.isdisjoint(path.parents):
+            del distinct[path]  # the walk of another folder finds it
+    has_several_folders = len(folders & distinct.keys()) > 1
 
     sources: list[Source] = []
     files: list[tuple[str, str]] = []  # the current run of texture files, which are read together

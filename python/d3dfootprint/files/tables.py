@@ -16,9 +16,10 @@ from .._cells import read_cells
 from .._desc_columns import FIELDS, AmbiguousRowsError, desc_columns, field_of
 from .._table import simplify
 from ..dtypes import Records
-from .arrow_columns import as_text, text_array, to_arrow
+from .arrow_columns import as_text, text_array
 from .binary_tables import read_dump, read_npy, read_parquet
 from .catalog import Part, Problem, ReadOptions, UnreadableError
+from .column_roles import FieldColumn, assign_roles
 from .delimited import read_delimited
 from .json_tables import read_json, read_json_lines
 from .rows import Rows
@@ -53,10 +54,12 @@ def read_table(path: Path, prefix: str, options: ReadOptions) -> Iterator[Part]:
         problems = table.unlisted_problems()
     except (ValueError, OSError, RecursionError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or str(error)
+        if cause.startswith("there is no column for"):
+            cause += "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
         if table.row_count:
             cause = f"reading stopped after {table.row_count} rows: {cause}"
         problems = [*table.unlisted_problems(), Problem(path.name, cause)]
-    yield Part.empty(problems)
+    yield Part.empty(problems, int(options.excludes(path.name)))
 
 
 def _open(path: Path, options: ReadOptions) -> Iterator[Rows]:
@@ -74,6 +77,8 @@ def _open(path: Path, options: ReadOptions) -> Iterator[Rows]:
     if suffix in (".csv", ".tsv", ".tab", ".txt"):
         mapped = set(map(simplify, options.columns.values()))
         return read_delimited(path, lambda name: bool(field_of(name)) or simplify(name) in mapped)
+    if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+        raise UnreadableError("this is a workbook or an archive; save it as CSV, or unpack it")
     if options.record is not None:
         return read_dump(path, options.record)
     raise UnreadableError(
@@ -91,9 +96,12 @@ class _Table:
         self.row_count = 0
 
     def convert(self, rows: Rows) -> Part:
-        fields, given_names, others = self._sort_columns(rows.columns)
-        names = self._names(given_names, len(rows.numbers))
-        constants = self._lacking_values({field for field, _, _ in fields})
+        roles = assign_roles(rows.columns, self._options)
+        fields, others = roles.fields, roles.others
+        names = self._names(roles.names, len(rows.numbers))
+        constants = {
+            key: each for key, each in self._options.values.items() if key not in roles.present
+        }
         is_wanted = np.ones(len(names), np.bool_)
         if self._options.exclude:
             is_wanted = ~np.array(list(map(self._options.excludes, names.to_pylist())), np.bool_)
@@ -115,11 +123,12 @@ class _Table:
                 problems.append(Problem(names[row].as_py(), f"{where}, {cause}"))
 
         self.row_count += len(names)
-        notes = _defaults_note({field for field, _, _ in fields} | constants.keys())
+        notes = _defaults_note(roles.present | constants.keys())
         if not is_good.all():
             names = names.filter(is_good)
             others = {title: column.filter(is_good) for title, column in others.items()}
-        return Part(names, descs, others, problems, notes, bool(is_wanted.any() or rows.malformed))
+        has_entries, excluded = bool(is_wanted.any() or rows.malformed), int((~is_wanted).sum())
+        return Part(names, descs, others, problems, notes, has_entries, excluded)
 
     def unlisted_problems(self) -> list[Problem]:
         count = self._problem_count - MAX_LISTED_PROBLEMS
@@ -129,40 +138,6 @@ class _Table:
         room = max(0, MAX_LISTED_PROBLEMS - self._problem_count)
         self._problem_count += count
         return room
-
-    def _sort_columns(
-        self, columns: list[tuple[str, Any]]
-    ) -> tuple[list[tuple[str, str, Any]], Any, dict[str, Any]]:
-        """Each descriptor column's field, title and cells; the names; and the other columns."""
-        chosen = self._options.columns
-        roles = {simplify(title): role for role, title in chosen.items()}
-        present = {simplify(title) for title, _ in columns}
-        natural = {_role_of(title) for title, _ in columns}
-        for field, title in chosen.items():
-            # Another table of the same call may be the one that needs it.
-            if simplify(title) not in present and field not in natural:
-                listed = ", ".join(title for title, _ in columns)
-                raise UnreadableError(f"there is no column {title!r}; the columns are {listed}")
-        if not any(natural - {None, "name"}) and not present & roles.keys():
-            listed = ", ".join(title for title, _ in columns[:30])
-            raise UnreadableError(
-                f"no column is a descriptor's field, such as width; the columns are {listed}"
-            )
-        replaced = {role for title, role in roles.items() if title in present}
-
-        fields, names, others = [], None, dict[str, Any]()
-        for position, (title, column) in enumerate(columns, 1):
-            role = roles.get(simplify(title))
-            if role is None and _role_of(title) not in replaced:
-                role = _role_of(title)
-            if role == "name" and names is None:
-                names = as_text(to_arrow(column))
-            elif role not in (None, "name"):
-                fields.append((str(role), title, column))
-            elif title:
-                key = f"input_{title}" if _role_of(title) else title
-                others[f"{key}_{position}" if key in others else key] = to_arrow(column)
-        return fields, names, others
 
     def _names(self, given: Any, count: int) -> Any:
         if given is not None:
@@ -174,20 +149,9 @@ class _Table:
         numbered = pc.binary_join_element_wise(start, as_text(numbers), "")
         return numbered if given is None else pc.if_else(pc.equal(given, ""), numbered, given)
 
-    def _lacking_values(self, present: set[str]) -> dict[str, int]:
-        if present & {"depth", "array_size", "depth_or_array_size"}:
-            present = present | {"depth_or_array_size"}
-        return {
-            field: value for field, value in self._options.values.items() if field not in present
-        }
-
-
-def _role_of(title: str) -> str | None:
-    return "name" if simplify(title) == "name" else field_of(title)
-
 
 def _convert_cells(
-    fields: list[tuple[str, str, Any]], constants: dict[str, int], is_wanted: npt.NDArray[np.bool_]
+    fields: list[FieldColumn], constants: dict[str, int], is_wanted: npt.NDArray[np.bool_]
 ) -> tuple[Records, npt.NDArray[np.bool_], dict[int, str]]:
     """The good rows' descriptors, which rows those are, and the reason for each ambiguous row."""
     is_good, ambiguities = is_wanted.copy(), dict[int, str]()

@@ -12,13 +12,9 @@ import pyarrow as pa
 from .. import _core
 from ..dtypes import RESOURCE_DESC1, Records
 from .arrow_columns import text_array
-from .catalog import Part, Problem, ReadOptions
+from .catalog import Part, Problem, ReadOptions, is_texture_name
 
 _FILES_PER_PART = 8192
-
-
-def is_texture_name(name: str) -> bool:
-    return name.lower().endswith((".dds", ".ktx2"))
 
 
 def read_headers(paths: list[str], options: ReadOptions) -> tuple[Records, Records, dict[int, str]]:
@@ -31,16 +27,26 @@ def read_headers(paths: list[str], options: ReadOptions) -> tuple[Records, Recor
 
 
 def read_folder(folder: str, prefix: str, options: ReadOptions) -> Iterator[Part]:
-    yield _read([], [], options)  # the columns, before the long work
-    files, problems = _walk(folder, prefix, options)
-    yield _read([], problems, options)
+    yield _read([], options)  # the columns, before the long work
+    files, problems, excluded = _walk(folder, prefix, options.within(folder, prefix))
+    yield Part.empty(problems, excluded)
     yield from _read_in_parts(files, options)
 
 
 def read_files(files: list[tuple[str, str]], options: ReadOptions) -> Iterator[Part]:
     """`files` holds a name and a path for each."""
-    kept = [(name, path) for name, path in files if not options.excludes(name)]
-    yield _read([], [_not_a_file(name) for name, path in kept if not os.path.isfile(path)], options)
+    kept = (
+        [
+            (name, path)
+            for name, path in files
+            if not options.within(os.path.dirname(path), "").excludes(name)
+        ]
+        if options.exclude
+        else files
+    )
+    yield _read([], options)  # the columns
+    problems = [_not_a_file(name) for name, path in kept if not os.path.isfile(path)]
+    yield Part.empty(problems, len(files) - len(kept))
     yield from _read_in_parts([file for file in kept if os.path.isfile(file[1])], options)
 
 
@@ -50,11 +56,11 @@ def _not_a_file(name: str) -> Problem:
 
 def _walk(
     root: str, prefix: str, options: ReadOptions
-) -> tuple[list[tuple[str, str]], list[Problem]]:
+) -> tuple[list[tuple[str, str]], list[Problem], int]:
     """Visits each folder once, so loops end. Links come last, so real names win."""
     files: list[tuple[str, str]] = []
     problems: list[Problem] = []
-    visited = set()
+    visited, excluded = set(), 0
     pending = collections.deque([(prefix, root)])
     while pending:
         start, folder = pending.popleft()
@@ -69,7 +75,8 @@ def _walk(
             continue
         links: list[tuple[str, str]] = []
         if options.exclude:
-            entries = [entry for entry in entries if not options.excludes(start + entry.name)]
+            kept = [entry for entry in entries if not options.excludes(start + entry.name)]
+            excluded, entries = excluded + len(entries) - len(kept), kept
         for entry in entries:
             name = start + entry.name
             if entry.is_file(follow_symlinks=False) or os.path.isfile(entry):
@@ -83,15 +90,15 @@ def _walk(
                 problems.append(_not_a_file(name))
         pending.extend(sorted(links))
     files.sort(key=operator.itemgetter(0))
-    return files, sorted(problems, key=operator.attrgetter("name"))
+    return files, sorted(problems, key=operator.attrgetter("name")), excluded
 
 
 def _read_in_parts(files: list[tuple[str, str]], options: ReadOptions) -> Iterator[Part]:
     for first in range(0, len(files), _FILES_PER_PART):
-        yield _read(files[first : first + _FILES_PER_PART], [], options)
+        yield _read(files[first : first + _FILES_PER_PART], options)
 
 
-def _read(files: list[tuple[str, str]], problems: list[Problem], options: ReadOptions) -> Part:
+def _read(files: list[tuple[str, str]], options: ReadOptions) -> Part:
     descs, details, causes = read_headers([path for _, path in files], options)
     is_read = np.ones(len(files), np.bool_)
     is_read[list(causes)] = False
@@ -103,6 +110,4 @@ def _read(files: list[tuple[str, str]], problems: list[Problem], options: ReadOp
         "file_bytes": pa.array(details["file_bytes"]),
     }
     unreadable = [Problem(names[index].as_py(), cause) for index, cause in causes.items()]
-    return Part(
-        names.filter(is_read), descs[is_read], columns, problems + unreadable, [], bool(files)
-    )
+    return Part(names.filter(is_read), descs[is_read], columns, unreadable, [], bool(files))

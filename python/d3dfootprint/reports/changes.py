@@ -5,14 +5,23 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..files.arrow_columns import text_array
 from .inventory import Inventory, composed
 from .memory import BYTES, JSON_VERSION, total
 from .wording import Json
 
 
-def compare(old: Inventory, new: Inventory) -> Json:
-    """Resources match by name, and repeated names add up."""
+def compare(old: Inventory, new: Inventory, unreadable_names: list[str]) -> Json:
+    """Resources match by name, and repeated names add up.
+
+    One that is still there but can no longer be sized has not been removed, and saves nothing.
+    """
     joined = _by_name(old, "old").join(_by_name(new, "new"), "name", join_type="full outer")
+    unsized_names = pa.chunked_array([*new.left_out_names.chunks, text_array(unreadable_names)])
+    is_unsized = pc.and_(
+        joined["new_heap_bytes"].is_null(), pc.is_in(joined["name"], _keys(unsized_names))
+    )
+    unsized, joined = joined.filter(is_unsized), joined.filter(pc.invert(is_unsized))
     before, after = joined["old_heap_bytes"], joined["new_heap_bytes"]
     growth = pc.subtract(after.fill_null(0), before.fill_null(0))
     table = joined.append_column("growth_bytes", growth).append_column("size", pc.abs(growth))
@@ -31,6 +40,7 @@ def compare(old: Inventory, new: Inventory) -> Json:
         "old": _totals(old),
         "new": _totals(new),
         "growth_bytes": total(growth),
+        "unsized": unsized.select(["name", "old_heap_bytes"]).sort_by("name").to_pylist(),
         **{
             kind: table.filter(test).drop_columns("size").to_pylist()
             for kind, test in kinds.items()
@@ -38,8 +48,12 @@ def compare(old: Inventory, new: Inventory) -> Json:
     }
 
 
+def _keys(names: Any) -> Any:
+    return pc.replace_substring(composed(names), "\\", "/")
+
+
 def _by_name(inventory: Inventory, side: str) -> Any:
-    names = pc.replace_substring(composed(inventory.resources["name"]), "\\", "/")
+    names = _keys(inventory.resources["name"])
     table = pa.table({"name": names, "bytes": inventory.resources["heap_bytes"]})
     summed = table.group_by("name").aggregate([("bytes", "sum")])
     return summed.rename_columns({"bytes_sum": f"{side}_heap_bytes"})

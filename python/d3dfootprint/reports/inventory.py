@@ -1,6 +1,7 @@
 """Every resource with its bytes, and the rules that are broken."""
 
 import dataclasses
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -49,7 +50,11 @@ class Inventory:
     broken_rules: list[BrokenRule]
     invalid: int
     #: Invalid on every device, and so of no known size.
-    left_out: int
+    left_out_names: Any
+
+    @property
+    def left_out(self) -> int:
+        return len(self.left_out_names)
 
 
 def take_inventory(
@@ -58,7 +63,7 @@ def take_inventory(
     """`by` names a part's columns, or fields of a descriptor or summary."""
     tables, groups = [], {name: list[Any]() for name in by}
     broken: dict[int, BrokenRule] = {}
-    invalid = left_out = 0
+    invalid, left_out = 0, []
     for part in parts:
         descs, summary, is_valid = measure(part.descs, device, max_size)
         counts = summary["valid"]
@@ -74,7 +79,7 @@ def take_inventory(
         if not is_valid.all():
             _add_broken_rules(broken, part, counts, device)
         invalid += int(np.count_nonzero(~is_valid))
-        left_out += int(np.count_nonzero(~counts))
+        left_out.append(part.names.filter(~counts))
     resources = pa.concat_tables(tables)
     for name in ("heap_bytes", "upload_bytes", "texel_bytes"):
         if resources[name].to_numpy().sum(dtype=np.float64) >= 2**62:
@@ -84,7 +89,7 @@ def take_inventory(
         {name: pa.chunked_array(chunks, pa.string()) for name, chunks in groups.items()},
         sorted(broken.values(), key=lambda rule: (-rule.resources, rule.rule)),
         invalid,
-        left_out,
+        pa.chunked_array(left_out, pa.string()),
     )
 
 
@@ -171,12 +176,22 @@ def _add_broken_rules(
         rows = findings["row"][findings["rule"] == number]
         if number not in broken:
             position = findings["rule"][findings["row"] == rows[0]].tolist().index(number)
-            fix = fp.explain(part.descs[rows[0]], device=device)[position]
+            fix = with_options(fp.explain(part.descs[rows[0]], device=device)[position])
             broken[number] = BrokenRule(fp.Rule(number).name.lower().replace("_", "-"), fix)
         rule = broken[number]
         rule.resources += len(rows)
         rule.left_out += int(np.count_nonzero(~counts[rows]))
         rule.names += part.names.take(rows[: MAX_NAMES_PER_RULE - len(rule.names)]).to_pylist()
+
+
+def with_options(sentence: str) -> str:
+    """Adds the command line's option to a way out that names a field of Device."""
+    fields = "|".join(field.name for field in dataclasses.fields(fp.Device))
+    return re.sub(
+        rf"\b(?:set|raise) ({fields})\b",
+        lambda found: f"{found[0]} (--{found[1].replace('_', '-')})",
+        sentence,
+    )
 
 
 def composed(texts: Any) -> Any:

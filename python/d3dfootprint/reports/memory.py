@@ -34,6 +34,11 @@ def memory_report(
         "folder": folders_of(resources["name"], asked.folder_depth),
         "format": resources["format"].cast(pa.string()),
     }
+    # A table's own column of that name must not replace the folders.
+    keys |= {
+        f"{name} column" if name == "folder" else name: each
+        for name, each in inventory.groups.items()
+    }
     return {
         "version": JSON_VERSION,
         "device": dataclasses.asdict(device),
@@ -48,7 +53,7 @@ def memory_report(
         "totals": totals | {"heap_is_estimate": total(resources["heap_is_estimate"]) > 0},
         "budget": _budget(totals["heap_bytes"], asked.budget_bytes),
         "max_size": _what_if(resources, asked.max_size),
-        "by": {name: _groups(resources, key) for name, key in (keys | inventory.groups).items()},
+        "by": {name: _groups(resources, key) for name, key in keys.items()},
         "largest": _listed(resources, "heap_bytes", asked.top),
         "waste": _waste(resources, asked.top),
         "invalid": [dataclasses.asdict(rule) for rule in inventory.broken_rules],

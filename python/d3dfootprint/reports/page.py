@@ -63,6 +63,11 @@ def _treemap(leaves: list[Json], report: Json) -> Any:
             folder_counts[path[:depth]] += group["resources"]
     # A folder is never larger than its parent, so each one's parent comes before it.
     folders = sorted(folder_bytes, key=lambda path: (-folder_bytes[path], len(path)))[:_MAX_FOLDERS]
+    # A folder that holds nothing but one other merges into it, or deep paths would hide everything.
+    parents_of_one = {
+        path[:-1] for path in folders[1:] if folder_counts[path] == folder_counts[path[:-1]]
+    }
+    folders = [path for path in folders if not path or path not in parents_of_one]
     index_of = {path: index for index, path in enumerate(folders)}
 
     def holder(path: tuple[str, ...]) -> tuple[str, ...]:
@@ -77,7 +82,8 @@ def _treemap(leaves: list[Json], report: Json) -> Any:
         rest_counts[parent] -= count
 
     for path in folders[1:]:
-        add(path[-1], path[:-1], folder_bytes[path], folder_counts[path])
+        parent = holder(path[:-1])
+        add("/".join(path[len(parent) :]), parent, folder_bytes[path], folder_counts[path])
     for leaf in leaves:
         path = _path_of(leaf["name"])
         add("".join(path[-1:]), holder(path[:-1][:_MAX_DEPTH]), leaf["heap_bytes"], 1)

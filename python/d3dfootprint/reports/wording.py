@@ -73,6 +73,8 @@ def waste(report: Json) -> list[str]:
     lines = [
         f"4KB placement would save an estimated {bytes_text(found['saved_at_4kb_bytes'])} "
         f"on {counted(found['textures'], 'texture')}."
+        if found["textures"]
+        else "4KB placement would save nothing."
     ]
     if found["saved_msaa_bytes"]:
         saved = bytes_text(found["saved_msaa_bytes"])
