@@ -62,13 +62,14 @@ def test_a_correct_ring_buffer_is_quiet(cli):
         FAULTS.encode("utf-8-sig"),
         FAULTS.encode("utf-16-le"),
         FAULTS.rstrip(),
+        FAULTS.replace("\n", "\r"),
         re.sub(r"(?m)^(\d+) ", r"\1 @1a2c ", FAULTS),
         re.sub(r"(IDirect3D\w+::\w+|D3D_OK)", "\x1b[1m\\1\x1b[0m", FAULTS),
         FAULTS.replace("Device9::", "Device9Ex::").replace("::Present(", "::PresentEx("),
         FAULTS.replace("\n", "\n    mov oC0, r0\n7 memcpy(dest = 0x1, n = 9) // fake\n\n", 3),
         FAULTS.encode() + b"// caf\xe9\n" + b"x" * 3_000_000,
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_spelling_gives_the_same_report(saved):
     assert read(saved) == read(FAULTS)

@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import io
 import os
 from collections.abc import Callable
 from typing import Any, BinaryIO
@@ -38,8 +39,9 @@ def read_dump(
             raise TypeError("open the dump in binary mode, or pass its path")
         # All that we read is ASCII, so no odd byte in a shader's text need stop us.
         decoder = codecs.getincrementaldecoder(detect_encoding(chunk))("replace")
+        lines = io.IncrementalNewlineDecoder(decoder, translate=True)
         while chunk:
-            reader.feed(decoder.decode(chunk))
+            reader.feed(lines.decode(chunk))
             if on_progress:
                 on_progress(len(chunk))
             chunk = file.read(_CHUNK_BYTES)
