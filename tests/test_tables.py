@@ -1,6 +1,7 @@
 """Each table format, in the spellings that people and tools save."""
 
 import json
+import sys
 
 import numpy as np
 import pandas as pd
@@ -208,3 +209,10 @@ def test_blank_cells_are_filled_only_where_nothing_is_guessed(tmp_path):
     catalog = load_table(tmp_path, "t.csv", text)
     assert (catalog.descs, catalog.problems[0].name) == ([fp.buffer(9)], "row 2")
     assert fp.load(tmp_path / "t.csv", values={"mips": 2}).descs["mip_levels"].tolist() == [1, 2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("name", ["clean.csv", "frame.parquet"])
+def test_a_file_name_need_not_be_utf8(name, tmp_path):
+    catalog = load_table(tmp_path, f"caf\udce9 {name}", SPELLINGS[name])
+    assert (catalog.problems, catalog.names.tolist()) == ([], NAMES)

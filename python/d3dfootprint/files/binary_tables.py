@@ -1,5 +1,6 @@
 """Parquet, numpy arrays and raw dumps of descriptors."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,8 +21,9 @@ def read_parquet(path: Path) -> Iterator[Rows]:
         columns = [(name, column.combine_chunks()) for name, column in named_columns(batch)]
         return Rows(columns, np.arange(first, first + len(batch)))
 
+    # Arrow's own file, so that its threads hold no Python object as the process exits.
     # Buffered, or a whole row group is read at once.
-    with path.open("rb") as file:
+    with pa.OSFile(os.fsencode(path)) as file:
         parquet = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         yield to_rows(parquet.schema_arrow.empty_table(), 1)
         first = 1

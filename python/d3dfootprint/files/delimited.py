@@ -4,7 +4,9 @@ import collections
 import csv
 import dataclasses
 import itertools
+import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -78,38 +80,6 @@ def _find_layout(lines: list[str], is_known: Callable[[str], bool]) -> _Layout:
     )
 
 
-class _RowNumbers:
-    """Numbers the rows of each batch, around those the parser skips and reports ahead of it."""
-
-    def __init__(self, layout: _Layout) -> None:
-        self._layout, self._next = layout, layout.header_end_line + 1
-        self._skipped: dict[int, Any] = {}
-
-    def skip(self, row: Any) -> str:
-        self._skipped[row.number] = row
-        return "skip"
-
-    def take(self, count: int) -> npt.NDArray[np.int64]:
-        span = np.arange(self._next, self._next + count + len(self._skipped))
-        numbers = span[~np.isin(span, list(self._skipped))][:count]
-        self._next = int(numbers[-1]) + 1 if count else self._next
-        return numbers
-
-    def malformed(self, is_finished: bool = False) -> list[tuple[int, str]]:
-        """The skipped rows that have been passed, but for blank ones."""
-        passed = [number for number in self._skipped if is_finished or number < self._next]
-        found = []
-        for row in map(self._skipped.pop, passed):
-            if row.text.strip(f'{self._layout.delimiter}" \t\r\n\x1a'):
-                reason = (
-                    f"it has {row.actual_columns} cells, but the table has {row.expected_columns}"
-                )
-                if (lines := len(row.text.splitlines())) > 1:
-                    reason += f"; an open quote makes it run over {lines} lines"
-                found.append((row.number, reason))
-        return found
-
-
 def read_delimited(path: Path, is_known: Callable[[str], bool]) -> Iterator[Rows]:
     require_size(path, MAX_BYTES)
     with open_text(path) as file:
@@ -122,9 +92,12 @@ def read_delimited(path: Path, is_known: Callable[[str], bool]) -> Iterator[Rows
     no_rows = [(title, pa.array([], pa.string())) for title in titles], np.empty(0, np.int64)
     yield Rows(*no_rows)
 
-    numbering = _RowNumbers(layout)
-    for batch in _batches(path, layout, encoding, numbering) if layout.has_rows else ():
-        numbers, columns = numbering.take(len(batch)), list(map(layout.clean, batch.columns))
+    if not layout.has_rows:
+        return
+    table, all_numbers, ill_fitting = _parse(path, layout, encoding)
+    for batch in table.to_batches():
+        numbers, all_numbers = np.split(all_numbers, [len(batch)])
+        columns = list(map(layout.clean, batch.columns))
         is_filled = np.array([pc.binary_length(column).to_numpy() > 0 for column in columns])
         faults = {
             "it has text past the header's last column": is_filled[len(titles) :].any(axis=0),
@@ -135,8 +108,8 @@ def read_delimited(path: Path, is_known: Callable[[str], bool]) -> Iterator[Rows
         kept = [
             (title, cells.filter(is_kept)) for title, cells in zip(titles, columns, strict=False)
         ]
-        yield Rows(kept, numbers[is_kept], sorted([*numbering.malformed(), *malformed.items()]))
-    yield Rows(*no_rows, numbering.malformed(is_finished=True))
+        yield Rows(kept, numbers[is_kept], sorted(malformed.items()))
+    yield Rows(*no_rows, ill_fitting)
 
 
 def _swallows_rows(columns: list[Any], layout: _Layout) -> npt.NDArray[np.bool_]:
@@ -150,7 +123,21 @@ def _swallows_rows(columns: list[Any], layout: _Layout) -> npt.NDArray[np.bool_]
     return found
 
 
-def _batches(path: Path, layout: _Layout, encoding: str, numbering: _RowNumbers) -> Iterator[Any]:
+def _parse(
+    path: Path, layout: _Layout, encoding: str
+) -> tuple[Any, npt.NDArray[np.int64], list[tuple[int, str]]]:
+    """The rows that have the table's cell count, their numbers, and the fault of each other row."""
+    first_number, skipped, faults = layout.header_end_line + 1, [], []
+
+    def skip(row: Any) -> str:
+        skipped.append(row.number - first_number)
+        if row.text.strip(f'{layout.delimiter}" \t\r\n\x1a'):
+            reason = f"it has {row.actual_columns} cells, but the table has {row.expected_columns}"
+            if (lines := len(row.text.splitlines())) > 1:
+                reason += f"; an open quote makes it run over {lines} lines"
+            faults.append((row.number, sys.intern(reason)))
+        return "skip"
+
     keys = list(map(str, range(layout.cell_count)))
     reading = pyarrow.csv.ReadOptions(
         use_threads=False,  # or it cannot number the rows that it skips
@@ -163,8 +150,11 @@ def _batches(path: Path, layout: _Layout, encoding: str, numbering: _RowNumbers)
         delimiter=layout.delimiter,
         newlines_in_values=True,
         ignore_empty_lines=False,
-        invalid_row_handler=numbering.skip,
+        invalid_row_handler=skip,
     )
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()))
-    with path.open("rb") as file:
-        yield from pyarrow.csv.open_csv(file, reading, parsing, as_text)
+    # Not open_csv: its threads outlive it, and abort the process if they call Python as it exits.
+    with pa.OSFile(os.fsencode(path)) as file:
+        table = pyarrow.csv.read_csv(file, reading, parsing, as_text)
+    numbers = np.delete(np.arange(len(table) + len(skipped), dtype=np.int64), skipped)
+    return table, numbers + first_number, faults

@@ -16,7 +16,9 @@ def compare(old: Inventory, new: Inventory, unreadable_names: list[str]) -> Json
 
     One that is still there but can no longer be sized has not been removed, and saves nothing.
     """
-    joined = _by_name(old, "old").join(_by_name(new, "new"), "name", join_type="full outer")
+    joined = _by_name(old, "old").join(
+        _by_name(new, "new"), "name", join_type="full outer", use_threads=False
+    )
     unsized_names = pa.chunked_array([*new.left_out_names.chunks, text_array(unreadable_names)])
     is_unsized = pc.and_(
         joined["new_heap_bytes"].is_null(), pc.is_in(joined["name"], _keys(unsized_names))
@@ -55,7 +57,7 @@ def _keys(names: Any) -> Any:
 def _by_name(inventory: Inventory, side: str) -> Any:
     names = _keys(inventory.resources["name"])
     table = pa.table({"name": names, "bytes": inventory.resources["heap_bytes"]})
-    summed = table.group_by("name").aggregate([("bytes", "sum")])
+    summed = table.group_by("name", use_threads=False).aggregate([("bytes", "sum")])
     return summed.rename_columns({"bytes_sum": f"{side}_heap_bytes"})
 
 

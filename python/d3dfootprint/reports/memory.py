@@ -100,7 +100,7 @@ def _what_if(resources: Any, max_size: int | None) -> Json | None:
 def _groups(resources: Any, keys: Any) -> list[Json]:
     summed = (*BYTES, "saved_at_4kb_bytes")
     table = resources.select(summed).append_column("key", composed(keys))
-    grouped = table.group_by("key").aggregate(
+    grouped = table.group_by("key", use_threads=False).aggregate(
         [([], "count_all"), *((name, "sum") for name in summed)]
     )
     grouped = grouped.select(["key", "count_all", *(f"{name}_sum" for name in summed)])
