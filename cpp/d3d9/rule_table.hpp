@@ -86,7 +86,7 @@ constexpr void visit_argument_rules(std::span<const Resource> resources, const L
     const Blocks blocks = Blocks::as_locked(format_of(r.format));
     const Box level = r.level_box(lock.level);
     const i64 pitch = lock.observed_pitch != 0 ? lock.observed_pitch : blocks.row_bytes(level);
-    rule(13, "call-value", pitch < blocks.row_bytes(level) || pitch > max_pitch,
+    rule(13, "call-value", pitch < blocks.row_bytes(level) || lock.observed_pitch > max_pitch,
          "observed_pitch is {observed_pitch}, but must hold a row of the {level_size} level, and be at most 16777216");
     rule(13, "call-value", lock.observed_slice_pitch != 0 && lock.observed_slice_pitch / blocks.rows(level) < pitch,
          "observed_slice_pitch is {observed_slice_pitch}, but must hold every row of the {level_size} level");
