@@ -73,13 +73,17 @@ class Optional {
   Value* values_;
 };
 
+inline void report_size(size_t* needed, u64 size) {
+  if (needed != nullptr) {
+    *needed = static_cast<size_t>(size);
+  }
+}
+
 // Reports the size, and returns whether to write. Throws if there is an output and it is too small.
 inline bool has_room(const void* output, size_t capacity, u64 size, size_t* needed) {
   require(output != nullptr || capacity == 0);
   require(size <= std::numeric_limits<size_t>::max(), D3DFP_OUT_OF_MEMORY);
-  if (needed != nullptr) {
-    *needed = static_cast<size_t>(size);
-  }
+  report_size(needed, size);
   require(output == nullptr || capacity >= size, D3DFP_TOO_SMALL);
   return output != nullptr;
 }

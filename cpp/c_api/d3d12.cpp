@@ -43,12 +43,6 @@ Ranges to_ranges(const d3dfp_range* ranges, bool is_per_row) {
           {&ranges->base_offset, step}};
 }
 
-void report_size(size_t* needed, u64 size) {
-  if (needed != nullptr) {
-    *needed = static_cast<size_t>(size);
-  }
-}
-
 void require_input(const void* input, size_t size, u64 right_size, size_t* needed) {
   require(input != nullptr);
   if (size != right_size) {

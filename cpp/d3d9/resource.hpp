@@ -74,6 +74,9 @@ struct Resource {
     return is_surface() && type != type::offscreen_plain;
   }
   [[nodiscard]] constexpr bool has(u32 any_usage) const { return (usage & any_usage) != 0; }
+  [[nodiscard]] constexpr bool is_colour_target() const {
+    return has(usage::render_target) || type == type::render_target || type == type::back_buffer;
+  }
   [[nodiscard]] constexpr bool in_video_memory() const { return pool == pool::video; }
 
   // A software-vertex-processing device keeps even its DEFAULT buffers with the CPU.

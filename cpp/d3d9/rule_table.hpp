@@ -18,7 +18,7 @@ template <class Visitor>
 constexpr void visit_creation_rules(const Resource& r, Visitor rule) {
   const Format& format = format_of(r.format);
   const bool buffer = r.is_buffer(), image = r.is_texture() || r.is_surface(), cpu = !r.in_video_memory();
-  const bool colour_target = r.has(usage::render_target) || r.type == type::render_target || r.type == type::back_buffer;
+  const bool colour_target = r.is_colour_target();
   const bool depth_target = r.has(usage::depth_stencil) || r.type == type::depth_stencil;
   const bool depth_format = image && format.is(kind::depth);
   const bool has_format = buffer ? r.type == type::vertex_buffer || r.format == index16 || r.format == index32

@@ -89,15 +89,17 @@ void read_legacy_shape(const Head& head, TextureFile& file) {
 
 u32 read_dx10_format(const Head& head) {
   const u32 format = head.u32_at(at::dxgi_format);
-  const std::string number = "the format is DXGI number " + std::to_string(format);
+  const auto refusal = [format](const char* why) {
+    return Unreadable("the format is DXGI number " + std::to_string(format) + why);
+  };
   if (format >= 133 && format <= 187) {
-    throw Unreadable(number + " (ASTC), which Direct3D 12 lacks");
+    throw refusal(" (ASTC), which Direct3D 12 lacks");
   }
   if (format >= dxgi("AI44") && format <= dxgi("A8P8")) {
-    throw Unreadable(number + ", which needs a palette that the file cannot hold");
+    throw refusal(", which needs a palette that the file cannot hold");
   }
   if (format == format_unknown || format_of(format).name == nullptr) {
-    throw Unreadable(number + ", which is no texture format of Direct3D 12");
+    throw refusal(", which is no texture format of Direct3D 12");
   }
   return format;
 }

@@ -10,7 +10,7 @@ namespace d3dfp::trace {
 
 class Reader final : Objects {
  public:
-  // Longer lines hold shader text or constants, and are skipped.
+  // Longer lines hold shader text or constants, and are cut short.
   static constexpr size_t max_line_bytes = size_t{1} << 20U;
 
   explicit Reader(u32 frames_in_flight) : Objects(frames_in_flight) {}
