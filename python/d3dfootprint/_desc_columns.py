@@ -12,14 +12,14 @@ from ._table import Columns, common_shape, members_of, simplify
 from .dtypes import RESOURCE_DESC1, field_names
 from .enums import Dimension, Format, Layout, ResourceFlags
 
-_ENUMS: dict[str, type[Named]] = {
+ENUM_FIELDS: dict[str, type[Named]] = {
     "dimension": Dimension,
     "format": Format,
     "layout": Layout,
     "flags": ResourceFlags,
 }
 FIELDS = {
-    name: Field(name, RESOURCE_DESC1[name], _ENUMS.get(name))
+    name: Field(name, RESOURCE_DESC1[name], ENUM_FIELDS.get(name))
     for name in field_names(RESOURCE_DESC1)
 }
 # Tables often keep the two meanings of depth_or_array_size apart.
@@ -48,6 +48,10 @@ for _name in ("height", "depth_or_array_size", "mip_levels", "sample_count"):
 _STRUCTS = {simplify("SampleDesc"), simplify("SamplerFeedbackMipRegion")}
 
 
+class MissingFieldsError(ValueError):
+    """The table has no column for a field that its rows need."""
+
+
 class AmbiguousRowsError(ValueError):
     """The table's columns leave some rows open to two readings."""
 
@@ -62,6 +66,12 @@ class AmbiguousRowsError(ValueError):
 def field_of(column_name: object) -> str | None:
     """The key of FIELDS that a column's name means, if any."""
     return _FIELD_BY_NAME.get(simplify(column_name))
+
+
+def fields_covered(given: Iterable[str]) -> set[str]:
+    """These keys of FIELDS, and depth_or_array_size where either of its meanings is among them."""
+    found = set(given)
+    return found | {"depth_or_array_size"} if found & {"depth", "array_size"} else found
 
 
 def desc_columns(named: Iterable[tuple[Any, Any]]) -> Columns:
@@ -121,16 +131,14 @@ def _require_fields(cells: dict[str, Cells], column_names: list[Any]) -> None:
     if missing and "dimension" in cells:
         dimensions = cells["dimension"].numbers()
         needed = {"width"}
-        if np.isin(
-            dimensions, [Dimension.TEXTURE1D, Dimension.TEXTURE2D, Dimension.TEXTURE3D]
-        ).any():
-            needed |= {"format", "mip_levels"}
         if np.isin(dimensions, [Dimension.TEXTURE2D, Dimension.TEXTURE3D]).any():
-            needed.add("height")
+            needed |= {"height", "format", "mip_levels"}
+        elif (dimensions == Dimension.TEXTURE1D).any():
+            needed |= {"format", "mip_levels"}
         missing = [name for name in missing if name in needed]
     if missing:
         present = ", ".join(map(str, column_names[:30])) or "none"
-        raise ValueError(
+        raise MissingFieldsError(
             f"there is no column for {', '.join(missing)}: textures need width, height, format and "
             f"mip_levels (0 for the full chain); the columns are {present}"
         )

@@ -8,7 +8,7 @@ import numpy as np
 from ._table import named_columns
 from .analysis import analyze
 from .device import Device
-from .dtypes import SUMMARY, Records, field_names
+from .dtypes import SUMMARY, Records, field_names, has_summary
 from .errors import OnInvalid
 
 
@@ -32,8 +32,8 @@ def analyze_arrow(
     if isinstance(batch, Iterator):
         options: dict[str, Any] = {"device": device, "threads": threads, "on_invalid": on_invalid}
         return (analyze_arrow(each, **options) for each in batch)
-    if not isinstance(batch, pa.RecordBatch) and not hasattr(batch, "__len__"):
-        batch = pa.table(batch) if hasattr(batch, "__arrow_c_stream__") else batch  # read it once
+    if hasattr(batch, "__arrow_c_stream__") and not hasattr(batch, "__len__"):
+        batch = pa.table(batch)  # a stream can be read only once
     summary = analyze(batch, device=device, threads=threads, on_invalid=on_invalid)
     return with_summary(_as_arrow(batch, summary.shape), summary.reshape(-1))
 
@@ -73,7 +73,7 @@ def with_summary(table: Any, summary: Records) -> Any:
     import pyarrow as pa
 
     results = field_names(SUMMARY)
-    if set(results) <= set(table.column_names):
+    if has_summary(table.column_names):
         table = table.drop_columns(list(results))
     elif set(results) & set(table.column_names):
         taken, names = {*results, *table.column_names}, []

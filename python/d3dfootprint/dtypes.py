@@ -1,5 +1,6 @@
 """The dtypes of descriptors and results."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,11 @@ TILING = _core.TILING
 
 def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
     return dtype.names or ()
+
+
+def has_summary(column_names: Iterable[str]) -> bool:
+    """Whether a table holds the results of an earlier `analyze`."""
+    return set(field_names(SUMMARY)).issubset(column_names)
 
 
 def as_dict(record: Any) -> dict[str, Any]:

@@ -12,12 +12,13 @@ import pyarrow as pa
 
 import d3dfootprint as fp
 
+from .._desc_columns import ENUM_FIELDS
 from ..arrow import with_summary
 from ..dtypes import field_names
 from ..files.arrow_columns import conform
 from ..files.atomic import refuse_to_overwrite, replacing
 from ..files.writers import WRITERS
-from ..reports.inventory import ENUM_FIELDS, name_column
+from ..reports.inventory import name_column
 from ..reports.wording import counted
 from .parser import device_of
 from .reading import Reading

@@ -26,7 +26,6 @@ class Reading:
         self._sources = find_sources(paths, read_options(options))
         self._notes: set[str] = set()
         self.problems: list[Problem] = []
-        self.excluded = 0
 
     @functools.cached_property
     def column_types(self) -> dict[str, Any]:
@@ -35,6 +34,7 @@ class Reading:
     def parts(self) -> Iterator[Part]:
         """At least one. Raises ValueError if a path holds nothing, which would pass any budget."""
         has_rows = has_entries = False
+        excluded = 0
         with progress("Reading") as advance:
             for source in self._sources:
                 is_accounted_for = False
@@ -43,7 +43,7 @@ class Reading:
                     advance(len(part.descs) + len(part.problems))
                     has_entries |= part.has_entries
                     is_accounted_for |= bool(part.has_entries or part.problems or part.excluded)
-                    self.excluded += part.excluded
+                    excluded += part.excluded
                     if len(part.descs):
                         has_rows = True
                         yield part
@@ -58,7 +58,7 @@ class Reading:
             more = counted(len(self.problems) - _PROBLEMS_SHOWN, "more problem")
             warn(f"{self._label}and {more}, which report --json lists")
         if self._excludes:
-            warn(f"{self._label}note: --exclude left out {counted(self.excluded, 'name')}")
+            warn(f"{self._label}note: --exclude left out {counted(excluded, 'name')}")
         if not has_entries:
             raise ValueError(f"no resource could be read from {', '.join(self._paths)}")
         if not has_rows:

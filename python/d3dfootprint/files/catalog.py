@@ -114,20 +114,27 @@ class ReadOptions:
             thread_count(threads),
         )
 
+    @property
+    def _globs(self) -> list[str]:
+        return [_folded(glob).replace("\\", "/").removeprefix("./") for glob in self.exclude]
+
     @functools.cached_property
     def _excluded(self) -> re.Pattern[str]:
-        globs = (_folded(glob).replace("\\", "/").removeprefix("./") for glob in self.exclude)
         # A glob may match the whole name, its end from any folder on, or a folder on the way.
         forms = (
-            f"{a}{glob.rstrip('/')}{b}" for glob in globs for a in ("", "*/") for b in ("", "/*")
+            f"{a}{glob.rstrip('/')}{b}"
+            for glob in self._globs
+            for a in ("", "*/")
+            for b in ("", "/*")
         )
         return re.compile("|".join(map(fnmatch.translate, forms)))
 
     def within(self, folder: str, prefix: str) -> ReadOptions:
         """A glob may start with the folder as given, which `prefix` stands for in names."""
         start = _folded(folder).replace("\\", "/").rstrip("/") + "/"
-        globs = [_folded(glob).replace("\\", "/").removeprefix("./") for glob in self.exclude]
-        inner = [prefix + glob.removeprefix(start) for glob in globs if glob.startswith(start)]
+        inner = [
+            prefix + glob.removeprefix(start) for glob in self._globs if glob.startswith(start)
+        ]
         return dataclasses.replace(self, exclude=(*self.exclude, *inner))
 
     def excludes(self, name: str) -> bool:

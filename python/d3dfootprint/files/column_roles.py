@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._cells import read_cells
-from .._desc_columns import FIELDS, field_of
+from .._desc_columns import FIELDS, field_of, fields_covered
 from .._table import simplify
-from ..dtypes import SUMMARY, field_names
+from ..dtypes import has_summary
 from ..enums import Dimension, Format, Layout
 from .arrow_columns import as_text, to_arrow
 from .catalog import ReadOptions, UnreadableError
@@ -36,8 +36,7 @@ class Roles:
 
     @property
     def present(self) -> set[str]:
-        found = {column.field for column in self.fields}
-        return found | {"depth_or_array_size"} if found & {"depth", "array_size"} else found
+        return fields_covered(column.field for column in self.fields)
 
 
 def _natural_role(title: str) -> str | None:
@@ -46,7 +45,7 @@ def _natural_role(title: str) -> str | None:
 
 def _chosen_roles(titles: list[str], options: ReadOptions) -> dict[str, str]:
     """The role of each column that the user named, by its simplified title."""
-    if set(field_names(SUMMARY)) <= set(titles):
+    if has_summary(titles):
         return {}  # an earlier run of analyze has applied them
     for title in options.columns.values():
         if simplify(title) not in map(simplify, titles):

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..dtypes import SUMMARY, field_names
+from ..dtypes import has_summary
 from .catalog import UnreadableError
 from .formulas import unescape_formulas
 from .rows import Rows, open_text, require_size
@@ -41,7 +41,7 @@ class _Layout:
 
     @property
     def is_own_output(self) -> bool:
-        return set(field_names(SUMMARY)) <= set(self.titles)
+        return has_summary(self.titles)
 
     def clean(self, cells: Any) -> Any:
         """What `analyze` wrote is read back exactly: untrimmed, and with its escapes undone."""

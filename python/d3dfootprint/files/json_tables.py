@@ -36,11 +36,8 @@ def read_json_lines(path: Path) -> Iterator[Rows]:
     with open_text(path) as file:
         for number, line in enumerate(file, 1):
             try:
-                records += (
-                    [(number, json.loads(line, object_pairs_hook=_without_repeats))]
-                    if line.strip()
-                    else []
-                )
+                if line.strip():
+                    records.append((number, json.loads(line, object_pairs_hook=_without_repeats)))
             except ValueError as error:
                 malformed.append((number, f"it is not JSON: {getattr(error, 'msg', error)}"))
     yield _to_rows(records, malformed)

@@ -13,7 +13,14 @@ import pyarrow.compute as pc
 
 from .._batch import Batch
 from .._cells import read_cells
-from .._desc_columns import FIELDS, AmbiguousRowsError, desc_columns, field_of
+from .._desc_columns import (
+    FIELDS,
+    AmbiguousRowsError,
+    MissingFieldsError,
+    desc_columns,
+    field_of,
+    fields_covered,
+)
 from .._table import simplify
 from ..dtypes import Records
 from .arrow_columns import as_text, text_array
@@ -46,20 +53,22 @@ _DEFAULTS_WORTH_SAYING = {
 
 def read_table(path: Path, prefix: str, options: ReadOptions) -> Iterator[Part]:
     """`prefix` starts the name of a row that has none."""
+    if options.excludes(path.name):
+        yield Part.empty(excluded=1)
+        return
     table = _Table(path.name, prefix, options)
     try:
-        if not options.excludes(path.name):
-            for rows in _open(path, options):
-                yield table.convert(rows)
+        for rows in _open(path, options):
+            yield table.convert(rows)
         problems = table.unlisted_problems()
     except (ValueError, OSError, RecursionError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        if cause.startswith("there is no column for"):
+        if isinstance(error, MissingFieldsError):
             cause += "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
         if table.row_count:
             cause = f"reading stopped after {table.row_count} rows: {cause}"
         problems = [*table.unlisted_problems(), Problem(path.name, cause)]
-    yield Part.empty(problems, int(options.excludes(path.name)))
+    yield Part.empty(problems)
 
 
 def _open(path: Path, options: ReadOptions) -> Iterator[Rows]:
@@ -123,7 +132,7 @@ class _Table:
                 problems.append(Problem(names[row].as_py(), f"{where}, {cause}"))
 
         self.row_count += len(names)
-        notes = _defaults_note(roles.present | constants.keys())
+        notes = _defaults_note(roles.present | fields_covered(constants))
         if not is_good.all():
             names = names.filter(is_good)
             others = {title: column.filter(is_good) for title, column in others.items()}
@@ -175,8 +184,6 @@ def _convert_cells(
 
 
 def _defaults_note(present: set[str]) -> list[str]:
-    if present & {"depth", "array_size"}:
-        present = present | {"depth_or_array_size"}
     taken = [
         f"{field} {value}"
         for field, value in _DEFAULTS_WORTH_SAYING.items()

@@ -1,6 +1,7 @@
 """Finding DDS and KTX2 files, and reading their headers through the core."""
 
 import collections
+import functools
 import operator
 import os
 import sys
@@ -35,19 +36,18 @@ def read_folder(folder: str, prefix: str, options: ReadOptions) -> Iterator[Part
 
 def read_files(files: list[tuple[str, str]], options: ReadOptions) -> Iterator[Part]:
     """`files` holds a name and a path for each."""
-    kept = (
-        [
-            (name, path)
-            for name, path in files
-            if not options.within(os.path.dirname(path), "").excludes(name)
-        ]
-        if options.exclude
-        else files
-    )
     yield _read([], options)  # the columns
-    problems = [_not_a_file(name) for name, path in kept if not os.path.isfile(path)]
-    yield Part.empty(problems, len(files) - len(kept))
-    yield from _read_in_parts([file for file in kept if os.path.isfile(file[1])], options)
+    options_in = functools.cache(lambda folder: options.within(folder, ""))
+    kept, problems, excluded = [], [], 0
+    for name, path in files:
+        if options_in(os.path.dirname(path)).excludes(name):
+            excluded += 1
+        elif os.path.isfile(path):
+            kept.append((name, path))
+        else:
+            problems.append(_not_a_file(name))
+    yield Part.empty(problems, excluded)
+    yield from _read_in_parts(kept, options)
 
 
 def _not_a_file(name: str) -> Problem:

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 import d3dfootprint as fp
 
+from .._desc_columns import ENUM_FIELDS
 from ..dtypes import Records
 from ..files.arrow_columns import as_text, conform
 from ..files.catalog import Part
@@ -142,14 +143,6 @@ def _to_table(
         "is_near_miss": could_be_small & np.isin(tiles, NEAR_MISS_TILES),
     }
     return pa.table(columns)
-
-
-ENUM_FIELDS: Mapping[str, Any] = {
-    "dimension": fp.Dimension,
-    "format": fp.Format,
-    "layout": fp.Layout,
-    "flags": fp.ResourceFlags,
-}
 
 
 def name_column(names: Any, values: npt.NDArray[Any]) -> Any:

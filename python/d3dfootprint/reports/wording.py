@@ -63,7 +63,7 @@ def budget(report: Json) -> str | None:
         return None
     limit, heap = report["budget"]["budget_bytes"], report["totals"]["heap_bytes"]
     subject = "The heap estimate" if report["totals"]["heap_is_estimate"] else "The heap"
-    side = "over" if heap > limit else "within"
+    side = "over" if report["budget"]["exceeded"] else "within"
     margin = bytes_text(abs(heap - limit))
     return f"{subject} is {side} the budget of {bytes_text(limit)}, by {margin}."
 
