@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-KERNEL = Path(__file__).resolve().parent.parent / "cpp/kernel"
+KERNEL = Path(__file__).resolve().parent.parent / "cpp/d3d12/kernel"
 # Each target's tools, its options and its vector's bytes.
 TARGETS = {
     "neon": ("aarch64-linux-gnu-", [], 16),
@@ -24,7 +24,7 @@ def marked_loops() -> set[str]:
 
 
 def faults_of(tools: str, options: list[str], vector_bytes: int, built: Path) -> list[str]:
-    command = [f"{tools}g++", "-std=c++20", "-O3", "-fPIC", *options, f"-I{KERNEL.parent}"]
+    command = [f"{tools}g++", "-std=c++20", "-O3", "-fPIC", *options, f"-I{KERNEL.parents[1]}"]
     command += ['-DD3DFP_TARGET="x"', "-DD3DFP_KERNEL=x_kernel", "-fopt-info-vec-optimized-missed"]
     command += ["-c", str(KERNEL / "kernel.cpp"), "-o", str(built)]
     notes = subprocess.run(command, check=True, capture_output=True, text=True).stderr

@@ -23,17 +23,17 @@ function(d3dfootprint_configure target)
 endfunction()
 
 add_library(d3dfootprint_core OBJECT
-  batch/columns.cpp
-  batch/flat.cpp
-  batch/parallel.cpp
-  batch/ragged.cpp
-  batch/source.cpp
+  common/columns.cpp
+  d3d12/batch/flat.cpp
+  common/parallel.cpp
+  d3d12/batch/ragged.cpp
+  d3d12/batch/source.cpp
   d3d9/batch.cpp
   d3d9/explain.cpp
   d3d9/replay.cpp
   d3d9/sequence.cpp
-  kernel/targets.cpp
-  rules/explain.cpp)
+  d3d12/kernel/targets.cpp
+  d3d12/explain.cpp)
 d3dfootprint_configure(d3dfootprint_core)
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 
@@ -41,7 +41,7 @@ set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 # function, so GCC and Clang inline them all in every build type, and its objects come last.
 function(d3dfootprint_add_kernel name)
   set(target d3dfootprint_kernel_${name})
-  add_library(${target} OBJECT kernel/kernel.cpp)
+  add_library(${target} OBJECT d3d12/kernel/kernel.cpp)
   d3dfootprint_configure(${target})
   target_compile_definitions(${target} PRIVATE D3DFP_TARGET="${name}" D3DFP_KERNEL=${name}_kernel)
   target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O3> ${ARGN})
@@ -69,17 +69,8 @@ else()
 endif()
 
 # Readers of files, which the Python package has and the C library does not.
-add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL
-  files/containers.cpp
-  files/dds.cpp
-  files/ktx2.cpp
-  files/texture_file.cpp
-  trace/arguments.cpp
-  trace/call.cpp
-  trace/device_calls.cpp
-  trace/objects.cpp
-  trace/reader.cpp
-  trace/resource_calls.cpp)
+file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS readers/*.cpp)
+add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL ${reader_sources})
 d3dfootprint_configure(d3dfootprint_readers)
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 

@@ -5,8 +5,8 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
-#include "batch/batch.hpp"
-#include "batch/finding.hpp"
+#include "common/finding.hpp"
+#include "d3d12/batch/batch.hpp"
 
 namespace d3dfp::binding {
 

@@ -3,11 +3,11 @@
 
 #include <cstring>
 
-#include "batch/flat.hpp"
-#include "batch/ragged.hpp"
 #include "binding/binding.hpp"
-#include "rules/explain.hpp"
-#include "rules/pack.hpp"
+#include "d3d12/batch/flat.hpp"
+#include "d3d12/batch/ragged.hpp"
+#include "d3d12/explain.hpp"
+#include "d3d12/pack.hpp"
 
 namespace d3dfp::binding {
 namespace {

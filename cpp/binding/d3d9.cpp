@@ -6,7 +6,7 @@
 #include "binding/binding.hpp"
 #include "d3d9/batch.hpp"
 #include "d3d9/explain.hpp"
-#include "trace/reader.hpp"
+#include "readers/apitrace/reader.hpp"
 
 namespace d3dfp::binding {
 namespace {

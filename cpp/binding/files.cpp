@@ -2,7 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "binding/binding.hpp"
-#include "files/texture_file.hpp"
+#include "readers/textures/texture_file.hpp"
 
 namespace d3dfp::binding {
 namespace {

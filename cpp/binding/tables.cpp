@@ -1,9 +1,9 @@
 // The core's tables and row types, from which Python derives its enums and dtypes.
 #include <pybind11/stl.h>
 
-#include "batch/ragged.hpp"
 #include "binding/binding.hpp"
-#include "rules/explain.hpp"
+#include "d3d12/batch/ragged.hpp"
+#include "d3d12/explain.hpp"
 
 namespace d3dfp::binding {
 namespace {

@@ -6,8 +6,8 @@
 #include <new>
 #include <string>
 
-#include "batch/batch.hpp"
-#include "batch/finding.hpp"
+#include "common/finding.hpp"
+#include "d3d12/batch/batch.hpp"
 #include "include/d3dfootprint.h"
 
 namespace d3dfp::c_api {

@@ -1,9 +1,9 @@
 // The Direct3D 12 half of d3dfootprint.h.
-#include "batch/flat.hpp"
-#include "batch/ragged.hpp"
 #include "c_api/boundary.hpp"
-#include "rules/explain.hpp"
-#include "rules/pack.hpp"
+#include "d3d12/batch/flat.hpp"
+#include "d3d12/batch/ragged.hpp"
+#include "d3d12/explain.hpp"
+#include "d3d12/pack.hpp"
 
 using namespace d3dfp;
 using namespace d3dfp::c_api;

@@ -2,8 +2,8 @@
 // a resource that cannot be created, or a lock of one, or a lock whose arguments are unusable.
 #pragma once
 
-#include "batch/finding.hpp"
-#include "batch/parallel.hpp"
+#include "common/finding.hpp"
+#include "common/parallel.hpp"
 #include "d3d9/sequence.hpp"
 
 namespace d3dfp::d3d9 {

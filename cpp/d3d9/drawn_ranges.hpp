@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "tables/common.hpp"
+#include "common/integers.hpp"
 
 namespace d3dfp::d3d9 {
 

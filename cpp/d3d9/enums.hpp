@@ -1,7 +1,7 @@
 // The enums of d3d9types.h and d3d9.h, and ours for kinds of surface and of event.
 #pragma once
 
-#include "tables/common.hpp"
+#include "common/integers.hpp"
 
 namespace d3dfp::d3d9 {
 

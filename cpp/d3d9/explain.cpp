@@ -1,7 +1,7 @@
 #include "d3d9/explain.hpp"
 
-#include "rules/explain.hpp"
-#include "tables/text.hpp"
+#include "common/text.hpp"
+#include "d3d12/explain.hpp"
 
 namespace d3dfp::d3d9 {
 namespace {

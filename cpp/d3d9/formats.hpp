@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "tables/formats.hpp"
+#include "d3d12/formats.hpp"
 
 namespace d3dfp::d3d9 {
 

@@ -6,8 +6,8 @@
 // Windows establishes.
 #pragma once
 
+#include "common/rule.hpp"
 #include "d3d9/lock.hpp"
-#include "tables/rule.hpp"
 
 namespace d3dfp::d3d9 {
 

@@ -1,8 +1,8 @@
 // The Direct3D 12 equivalent of a resource that can be created, much as D3D9On12 chooses it.
 #pragma once
 
+#include "d3d12/validate.hpp"
 #include "d3d9/resource.hpp"
-#include "rules/validate.hpp"
 
 namespace d3dfp::d3d9 {
 

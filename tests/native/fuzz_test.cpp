@@ -8,12 +8,12 @@
 #include <memory>
 
 #include "check.h"
+#include "d3d12/summary.hpp"
 #include "d3d9/batch.hpp"
 #include "d3d9/explain.hpp"
-#include "files/texture_file.hpp"
 #include "random_descs.hpp"
-#include "rules/summary.hpp"
-#include "trace/reader.hpp"
+#include "readers/apitrace/reader.hpp"
+#include "readers/textures/texture_file.hpp"
 
 namespace {
 

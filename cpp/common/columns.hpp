@@ -1,0 +1,50 @@
+// Reads a table's columns, in place, into the fields of records. It knows nothing of Direct3D.
+#pragma once
+
+#include <vector>
+
+#include "common/integers.hpp"
+
+namespace d3dfp {
+
+enum class CellType : u8 {
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64,
+  float32,
+  float64
+};
+
+// A run of one column's cells: an array, or a chunk of an Arrow column.
+struct Chunk {
+  size_t first_row = 0;
+  size_t count = 0;
+  const std::byte* cells = nullptr;
+  std::ptrdiff_t stride_bytes = 0;
+  CellType type = CellType::int64;
+  // Arrow's bitmap, in which a null cell's bit is 0. Null where no cell is.
+  const u8* validity = nullptr;
+  size_t validity_offset_bits = 0;
+  // Where it is not null, cells are indices into it. An entry that no field can hold is bad.
+  const i64* dictionary = nullptr;
+  size_t dictionary_size = 0;
+};
+
+struct Column {
+  size_t field_offset = 0;
+  CellType field_type = CellType::uint32;  // uint8, uint16, uint32, uint64 or int64
+  std::vector<Chunk> chunks;               // in order, covering every row
+};
+
+// Fills one field of `count` records from the rows that start at `first_row`. A cell that is null,
+// fractional or outside the field's range gives 0 and sets its entry of `is_bad`. Returns whether
+// any did.
+bool read_column(const Column& column, size_t first_row, size_t count, std::byte* records,
+                 size_t record_bytes, bool* is_bad);
+
+}  // namespace d3dfp

@@ -1,0 +1,89 @@
+#include "common/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace d3dfp {
+namespace {
+
+constexpr std::chrono::milliseconds poll_interval{50};
+
+class SharedWork {
+ public:
+  SharedWork(size_t count, size_t range_rows, const std::function<size_t(size_t, size_t)>& work)
+      : count_(count), range_rows_(range_rows), work_(work) {}
+
+  // Takes ranges until none is left or some thread has failed.
+  void take_part(void (*poll)()) noexcept {
+    try {
+      auto last_poll = std::chrono::steady_clock::now();
+      for (size_t begin = claim(); begin < count_ && !failed_; begin = claim()) {
+        sum_ += work_(begin, std::min(count_, begin + range_rows_));
+        if (poll != nullptr && std::chrono::steady_clock::now() - last_poll > poll_interval) {
+          poll();
+          last_poll = std::chrono::steady_clock::now();
+        }
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) {
+        failure_ = std::current_exception();
+      }
+    }
+  }
+
+  // For when every thread has been joined.
+  [[nodiscard]] size_t result() const {
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
+    return sum_;
+  }
+
+ private:
+  size_t claim() { return next_.fetch_add(range_rows_); }
+
+  size_t count_;
+  size_t range_rows_;
+  const std::function<size_t(size_t, size_t)>& work_;
+  std::atomic<size_t> next_ = 0;
+  std::atomic<size_t> sum_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+size_t parallel_sum(size_t count, const Threads& threads,
+                    const std::function<size_t(size_t, size_t)>& work, size_t min_rows) {
+  if (count < 2 * min_rows) {
+    return work(0, count);
+  }
+  const size_t wanted = threads.count != 0 ? threads.count : std::thread::hardware_concurrency();
+  const size_t thread_count =
+      std::clamp<size_t>(wanted, 1, std::min<size_t>(count / min_rows, 256));
+  // Long ranges keep two threads from clearing the same fresh huge page; short ones balance.
+  const size_t range_rows = std::clamp(count / (thread_count * 16), min_rows, min_rows * 16);
+  SharedWork shared(count, range_rows, work);
+
+  std::vector<std::thread> helpers;
+  helpers.reserve(thread_count);
+  while (helpers.size() + 1 < thread_count) {
+    try {
+      helpers.emplace_back([&shared] { shared.take_part(nullptr); });
+    } catch (const std::system_error&) {
+      break;  // the threads that did start share the work
+    }
+  }
+  shared.take_part(threads.poll);
+  for (std::thread& helper : helpers) {
+    helper.join();
+  }
+  return shared.result();
+}
+
+}  // namespace d3dfp

@@ -1,0 +1,56 @@
+// Values as text, for messages.
+#pragma once
+
+#include <charconv>
+#include <initializer_list>
+#include <string>
+#include <utility>
+
+#include "common/integers.hpp"
+
+namespace d3dfp {
+
+inline std::string hex(u64 value) {
+  char digits[16];
+  return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
+}
+
+// The number itself where it has no name.
+inline std::string name_of(std::span<const Named> names, u32 value) {
+  for (const Named& named : names) {
+    if (named.value == value) {
+      return named.name;
+    }
+  }
+  return std::to_string(value);
+}
+
+inline std::string flag_names(std::span<const Named> names, u32 flags) {
+  std::string text;
+  for (const Named& named : names) {
+    if (is_power_of_two(named.value) && (flags & named.value) != 0) {
+      text += (text.empty() ? "" : "|") + std::string(named.name);
+      flags &= ~named.value;
+    }
+  }
+  if (flags != 0) {
+    text += (text.empty() ? "" : "|") + hex(flags);
+  }
+  return text.empty() ? "NONE" : text;
+}
+
+using Placeholders = std::initializer_list<std::pair<std::string_view, std::string>>;
+
+// Replaces each {name} in a message.
+inline std::string fill_in(std::string_view message, Placeholders values) {
+  std::string text(message);
+  for (const auto& [name, value] : values) {
+    const std::string braced = "{" + std::string(name) + "}";
+    for (size_t at = text.find(braced); at != std::string::npos; at = text.find(braced, at)) {
+      text.replace(at, braced.size(), value);
+    }
+  }
+  return text;
+}
+
+}  // namespace d3dfp

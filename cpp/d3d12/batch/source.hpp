@@ -1,0 +1,66 @@
+// Where a batch's descriptors come from. Either kind is read a block at a time, never copied whole.
+#pragma once
+
+#include "common/columns.hpp"
+#include "d3d12/kernel/kernel.hpp"
+
+namespace d3dfp {
+
+struct Block {
+  size_t first_row;
+  size_t count;
+  const Desc* descs;
+  // Rows with a cell that its field cannot hold; their descriptors are all zeros, and so invalid.
+  // Null where there is none.
+  const bool* has_bad_cell;
+};
+
+class Source {
+ public:
+  // Records of `record_bytes`: those of D3D12_RESOURCE_DESC1 or of D3D12_RESOURCE_DESC.
+  Source(const void* records, size_t count, std::ptrdiff_t stride_bytes, size_t record_bytes)
+      : count_(count),
+        records_(static_cast<const std::byte*>(records)),
+        stride_bytes_(stride_bytes),
+        record_bytes_(record_bytes) {}
+
+  // A field with no column is as in `defaults`, except that a buffer's layout is ROW_MAJOR.
+  Source(std::span<const Column> columns, size_t count, const Desc& defaults);
+
+  [[nodiscard]] size_t size() const { return count_; }
+
+  // Calls visit(block) on consecutive blocks of [begin, end), and sums what it returns.
+  template <class Visit>
+  size_t sum_over_blocks(size_t begin, size_t end, Visit visit) const {
+    Scratch scratch;
+    size_t sum = 0;
+    while (begin < end) {
+      const Block block = read(begin, end - begin, scratch);
+      sum += visit(block);
+      begin += block.count;
+    }
+    return sum;
+  }
+
+ private:
+  // Small enough to stay in the first-level cache while each column is written into it.
+  static constexpr size_t scratch_rows = 512;
+
+  struct Scratch {
+    Desc descs[scratch_rows];
+    bool has_bad_cell[scratch_rows];
+  };
+
+  Block read(size_t first_row, size_t rows_left, Scratch& scratch) const;
+  Block read_columns(size_t first_row, size_t count, Scratch& scratch) const;
+
+  size_t count_;
+  const std::byte* records_ = nullptr;
+  std::ptrdiff_t stride_bytes_ = 0;
+  size_t record_bytes_ = 0;
+  std::span<const Column> columns_;
+  Desc defaults_{};
+  bool has_layout_column_ = false;
+};
+
+}  // namespace d3dfp

@@ -1,0 +1,60 @@
+// One line of `apitrace dump`, taken apart. It knows nothing of what the calls mean.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+
+#include "common/integers.hpp"
+
+namespace d3dfp::trace {
+
+// A call lacks an argument that it needs, or has one that is no value.
+class Malformed : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The names that a value may be written with, and what the SDK puts before them.
+struct Vocabulary {
+  std::span<const Named> names;
+  std::string_view prefix;
+};
+
+// `name = value` pairs: a call's arguments, or a struct's members.
+class Fields {
+ public:
+  explicit Fields(std::string_view text) : text_(text) {}
+
+  // The value's text, without a leading `&`. Nested structs are not searched.
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const;
+
+  // These throw Malformed.
+  [[nodiscard]] std::string_view text(std::string_view name) const;
+  [[nodiscard]] i64 number(std::string_view name, Vocabulary words = {}) const;
+  [[nodiscard]] u32 number32(std::string_view name, Vocabulary words = {}) const;
+
+  // 0 for NULL, and for a value that the trace lacks.
+  [[nodiscard]] u64 address(std::string_view name) const;
+  // Empty for the same.
+  [[nodiscard]] std::optional<Fields> members(std::string_view name) const;
+
+ private:
+  std::string_view text_;
+};
+
+// A number, a name, or several joined by `|`.
+std::optional<i64> parse_value(std::string_view text, Vocabulary words = {});
+
+struct Call {
+  std::optional<i64> number;
+  std::string_view interface_name;  // empty for a function
+  std::string_view method;
+  std::string_view rest;  // from after the opening bracket
+
+  // Empty if the line is no call: a comment, a backtrace or shader text.
+  static std::optional<Call> parse(std::string_view line);
+
+  // The arguments, and the result, which is empty if the call never finished. Throws Malformed.
+  [[nodiscard]] std::pair<Fields, std::string_view> split() const;
+};
+
+}  // namespace d3dfp::trace

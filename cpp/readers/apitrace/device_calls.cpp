@@ -1,0 +1,219 @@
+// The calls that bind resources and give the GPU work. The bytes that a draw uses are inferred from
+// its arguments, whose vertex range is often looser than the real use.
+#include "readers/apitrace/reader.hpp"
+
+namespace d3dfp::trace {
+namespace {
+
+constexpr u32 per_instance = 0x80000000, instanced = 0x40000000, frequency_count = 0x3FFFFFFF;
+
+// Those from D3DDMAPSAMPLER on follow the 16 pixel stages.
+u32 texture_slot(const Fields& arguments) {
+  constexpr u32 displacement_map = 256, pixel_stages = 16;
+  constexpr Named samplers[] = {{"D3DDMAPSAMPLER", 256},
+                                {"D3DVERTEXTEXTURESAMPLER0", 257},
+                                {"D3DVERTEXTEXTURESAMPLER1", 258},
+                                {"D3DVERTEXTEXTURESAMPLER2", 259},
+                                {"D3DVERTEXTEXTURESAMPLER3", 260}};
+  const u32 stage = arguments.number32("Stage", {samplers, ""});
+  return stage >= displacement_map ? stage - displacement_map + pixel_stages : stage;
+}
+
+// A slot out of range is a call that the runtime refuses.
+size_t checked_slot(u32 index, size_t count) {
+  if (index >= count) {
+    throw Malformed("its stream, stage or target number is out of range");
+  }
+  return index;
+}
+
+}  // namespace
+
+void Reader::on_set_target(const Invocation& invocation) {
+  const Fields& arguments = invocation.arguments;
+  if (invocation.call.method == "SetRenderTarget") {
+    targets_[checked_slot(arguments.number32("RenderTargetIndex"), targets_.size())] =
+        at(arguments.address("pRenderTarget"));
+  } else {
+    depth_surface_ = at(arguments.address("pNewZStencil"));
+  }
+}
+
+// While a state block is being recorded, it takes the value instead.
+void Reader::on_set_input(const Invocation& invocation) {
+  const std::string_view method = invocation.call.method;
+  const Fields& arguments = invocation.arguments;
+  Inputs& inputs = recording_ ? recording_->values : inputs_;
+  StateBlock::Members unused;
+  StateBlock::Members& has = recording_ ? recording_->has : unused;
+  if (method == "SetTexture") {
+    const size_t slot = checked_slot(texture_slot(arguments), Inputs::texture_count);
+    inputs.textures[slot] = at(arguments.address("pTexture")).object;
+    has.textures[slot] = true;
+  } else if (method == "SetIndices") {
+    inputs.indices = at(arguments.address("pIndexData")).object;
+    has.indices = true;
+  } else if (method == "SetStreamSource") {
+    const size_t slot = checked_slot(arguments.number32("StreamNumber"), Inputs::stream_count);
+    inputs.streams[slot] = {at(arguments.address("pStreamData")).object,
+                            arguments.number32("OffsetInBytes"),
+                            std::min(arguments.number32("Stride"), d3d9::max_pitch)};
+    has.streams[slot] = true;
+  } else if (method == "SetStreamSourceFreq") {
+    constexpr Named kinds[] = {{"INDEXEDDATA", instanced}, {"INSTANCEDATA", per_instance}};
+    const size_t slot = checked_slot(arguments.number32("StreamNumber"), Inputs::stream_count);
+    inputs.frequencies[slot] = arguments.number32("Setting", {kinds, "D3DSTREAMSOURCE_"});
+    has.frequencies[slot] = true;
+  } else if (method == "SetVertexDeclaration") {
+    const auto declared = declarations_.find(arguments.address("pDecl"));
+    inputs.declared_streams = declared == declarations_.end() ? 0 : declared->second;
+    has.declaration = true;
+  } else if (method == "SetFVF" && parse_value(arguments.text("FVF")) != 0) {
+    inputs.declared_streams = 1;
+    has.declaration = true;
+  }
+}
+
+void Reader::on_create_declaration(const Invocation& invocation) {
+  declarations_[invocation.arguments.address("ppDecl")] =
+      read_declared_streams(invocation.arguments);
+}
+
+void Reader::on_state_block(const Invocation& invocation) {
+  const std::string_view method = invocation.call.method;
+  const Fields& arguments = invocation.arguments;
+  const auto known = state_blocks_.find(invocation.self);
+  if (method == "BeginStateBlock") {
+    recording_.emplace();
+  } else if (method == "EndStateBlock" && recording_) {
+    const StateBlock recorded = *recording_;
+    recording_.reset();
+    state_blocks_[arguments.address("ppSB")] = recorded;
+  } else if (method == "CreateStateBlock") {
+    constexpr u32 all = 1, vertex_state = 3;
+    constexpr Named types[] = {{"ALL", all}, {"PIXELSTATE", 2}, {"VERTEXSTATE", vertex_state}};
+    const u32 type = arguments.number32("Type", {types, "D3DSBT_"});
+    StateBlock block;
+    if (type == all || type == vertex_state) {
+      block.has.frequencies.set();
+      block.has.declaration = true;
+    }
+    if (type == all) {
+      block.has.streams.set();
+      block.has.textures.set();
+      block.has.indices = true;
+    }
+    block.capture(inputs_);
+    state_blocks_[arguments.address("ppSB")] = block;
+  } else if (method == "Capture" && known != state_blocks_.end()) {
+    known->second.capture(inputs_);
+  } else if (method == "Apply" && known != state_blocks_.end()) {
+    known->second.apply(inputs_);
+  } else if (method == "Apply") {
+    inputs_ = {};  // a block from before the dump began may change any of them
+  }
+}
+
+void Reader::use(const ObjectPointer& object) {
+  if (object && object->is_alive) {
+    draw(*object);
+  }
+}
+
+void Reader::draw_bytes(const ObjectPointer& object, i64 begin, i64 end) {
+  if (object && object->is_alive) {
+    draw(*object, {begin, 0, 0, end, 1, 1});
+  }
+}
+
+void Reader::draw_streams(i64 first_vertex, i64 vertex_count, bool is_indexed) {
+  const u32 leading = inputs_.frequencies[0];
+  const i64 instances = is_indexed && (leading & instanced) != 0 ? leading & frequency_count : 1;
+  for (size_t index = 0; index < inputs_.streams.size(); ++index) {
+    const Inputs::Stream& stream = inputs_.streams[index];
+    const u32 frequency = inputs_.frequencies[index];
+    // With no declaration known, a later stream is taken to be read unless it is locked.
+    const bool is_read = inputs_.declared_streams != 0
+                             ? (inputs_.declared_streams >> index & 1U) != 0
+                             : index == 0 || (stream.buffer && stream.buffer->held.empty());
+    if (!stream.buffer || !is_read) {
+      continue;
+    }
+    const bool steps_by_instance = (frequency & per_instance) != 0;
+    const i64 divider = std::max(frequency & frequency_count, 1U);
+    const i64 first = steps_by_instance ? 0 : first_vertex;
+    const i64 count = steps_by_instance ? (instances + divider - 1) / divider : vertex_count;
+    const i64 begin = stream.offset + (first * stream.stride);
+    // A stride of 0 reads one vertex, of which we know only the first byte.
+    draw_bytes(stream.buffer, begin,
+               begin + std::max<i64>(count * stream.stride, count > 0 ? 1 : 0));
+  }
+}
+
+void Reader::on_draw(const Invocation& invocation) {
+  const std::string_view method = invocation.call.method;
+  const Fields& arguments = invocation.arguments;
+  if (method == "DrawPrimitive") {
+    draw_streams(arguments.number32("StartVertex"), read_element_count(arguments, "PrimitiveCount"),
+                 false);
+  } else if (method == "DrawIndexedPrimitive") {
+    const i64 first_index = arguments.number32("startIndex");
+    const i64 index_count = read_element_count(arguments, "primCount");
+    draw_streams(arguments.number("BaseVertexIndex") + arguments.number32("MinVertexIndex"),
+                 arguments.number32("NumVertices"), true);
+    const i64 index_bytes =
+        inputs_.indices && inputs_.indices->resource.format == d3d9::index32 ? 4 : 2;
+    draw_bytes(inputs_.indices, first_index * index_bytes,
+               (first_index + index_count) * index_bytes);
+  } else {
+    // A draw from the caller's memory unbinds what it stands in for.
+    inputs_.streams[0].buffer = nullptr;
+    if (method == "DrawIndexedPrimitiveUP") {
+      inputs_.indices = nullptr;
+    }
+  }
+  for (const ObjectPointer& texture : inputs_.textures) {
+    use(texture);
+  }
+  for (const Referent& target : targets_) {
+    use(target.object);
+  }
+  use(depth_surface_.object);
+}
+
+void Reader::on_clear(const Invocation& invocation) {
+  const std::string_view flags = invocation.arguments.text("Flags");
+  const auto clears = [flags](std::string_view what) {
+    return flags.find(what) != std::string_view::npos;
+  };
+  for (const Referent& target : targets_) {
+    use(clears("TARGET") ? target.object : nullptr);
+  }
+  use(clears("ZBUFFER") || clears("STENCIL") ? depth_surface_.object : nullptr);
+}
+
+void Reader::on_blit(const Invocation& invocation) {
+  for (const std::string_view name : {"pSurface", "pSourceSurface", "pDestSurface"}) {
+    if (invocation.arguments.find(name)) {
+      use(at(invocation.arguments.address(name)).object);
+    }
+  }
+}
+
+// A query that has answered proves that the GPU is past the point where it was issued.
+void Reader::on_query(const Invocation& invocation) {
+  if (invocation.call.method == "Issue") {
+    queries_[invocation.self] = serial();
+  } else if (const auto issued = queries_.find(invocation.self);
+             issued != queries_.end() && invocation.hresult == d3d9::hresult::ok) {
+    finish_through(issued->second);
+  }
+}
+
+void Reader::on_present(const Invocation& invocation) {
+  if (invocation.hresult != d3d9::hresult::was_still_drawing) {
+    end_frame();
+  }
+}
+
+}  // namespace d3dfp::trace

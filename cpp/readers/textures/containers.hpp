@@ -1,0 +1,32 @@
+// What the DDS and KTX2 parsers share.
+#pragma once
+
+#include "readers/textures/texture_file.hpp"
+
+namespace d3dfp::files {
+
+TextureFile parse_dds(const Head& head);
+TextureFile parse_ktx2(const Head& head, u32 transcode_target);
+
+// A header's counts are any 32-bit numbers, so sizes stop at the largest instead of wrapping.
+constexpr u64 saturating_product(u64 a, u64 b) {
+  return b != 0 && a > max_result_bytes / b ? max_result_bytes : a * b;
+}
+constexpr u64 saturating_sum(u64 a, u64 b) {
+  return std::min(std::min(a, max_result_bytes) + std::min(b, max_result_bytes), max_result_bytes);
+}
+
+// Throws Unreadable if the count does not fit a descriptor's 16-bit field.
+u16 checked_count(u64 count, const char* what);
+
+// Throws Unreadable if `what` has fewer bytes than the header calls for.
+void require_bytes(u64 present, u64 needed, const char* what);
+
+// One mip of one array slice as both containers store it: unpadded, with depth and stencil
+// interleaved. `texel_bits` is not 0 where the file's texels are not the format's.
+u64 stored_mip_bytes(const Desc& desc, u32 mip, u32 texel_bits = 0);
+
+// The format itself where it has no sRGB twin.
+u32 srgb_twin(u32 format);
+
+}  // namespace d3dfp::files

@@ -1,0 +1,84 @@
+#include "readers/textures/texture_file.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+#include "readers/textures/containers.hpp"
+
+namespace d3dfp::files {
+namespace {
+
+using namespace std::string_view_literals;
+
+// What people find under a texture's name.
+constexpr std::pair<std::string_view, const char*> impostors[] = {
+    {"version https://git-lfs"sv, "this is a Git LFS pointer, not the texture; run `git lfs pull`"},
+    {"\xABKTX 11"sv, "this is a KTX 1 file; only DDS and KTX2 are read"},
+    {"\x89PNG"sv, "this is a PNG file; only DDS and KTX2 are read"},
+    {"\xFF\xD8\xFF"sv, "this is a JPEG file; only DDS and KTX2 are read"},
+    {"\0\5\x16\7"sv, "this is macOS's AppleDouble metadata, not the texture; exclude ._*"},
+};
+
+}  // namespace
+
+u32 Head::u32_at(u64 offset) const {
+  if (offset + 4 > bytes.size()) {
+    throw Unreadable(bytes.size() == file_bytes
+                         ? "the header is truncated: the file has only " +
+                               std::to_string(file_bytes) + " bytes"
+                         : "the header is corrupt: it points to byte " + std::to_string(offset));
+  }
+  u32 value = 0;
+  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  return value;
+}
+
+u64 Head::u64_at(u64 offset) const { return u32_at(offset) | (u64{u32_at(offset + 4)} << 32U); }
+
+bool Head::has_text(u64 offset, std::string_view text) const {
+  return offset + text.size() <= bytes.size() &&
+         std::memcmp(bytes.data() + offset, text.data(), text.size()) == 0;
+}
+
+TextureFile parse_texture(const Head& head, u32 transcode_target) {
+  if (head.has_text(0, "DDS ")) {
+    return parse_dds(head);
+  }
+  if (head.has_text(0, "\xABKTX 20\xBB\r\n\x1A\n")) {
+    return parse_ktx2(head, transcode_target);
+  }
+  if (head.file_bytes == 0) {
+    throw Unreadable("the file is empty");
+  }
+  for (const auto& [magic, cause] : impostors) {
+    if (head.has_text(0, magic)) {
+      throw Unreadable(cause);
+    }
+  }
+  throw Unreadable("this is no DDS or KTX2 file: it starts with neither magic number");
+}
+
+TextureFile read_texture(std::string_view path, u32 transcode_target) {
+  const auto failure = [] {
+    return Unreadable("the file cannot be read: " + std::generic_category().message(errno));
+  };
+  std::ifstream file;
+  file.rdbuf()->pubsetbuf(nullptr, 0);
+  file.open(std::filesystem::path(std::u8string(path.begin(), path.end())), std::ios::binary);
+  if (!file) {
+    throw failure();
+  }
+  u8 bytes[head_bytes];
+  const std::streamoff length = file.seekg(0, std::ios::end).tellg();
+  const std::streamoff wanted = std::min<std::streamoff>(length, head_bytes);
+  if (length < 0 || !file.seekg(0).read(reinterpret_cast<char*>(bytes), wanted)) {
+    throw failure();
+  }
+  return parse_texture({{bytes, static_cast<size_t>(wanted)}, static_cast<u64>(length)},
+                       transcode_target);
+}
+
+}  // namespace d3dfp::files
