@@ -23,7 +23,7 @@ CellType cell_type(const py::dtype& dtype) {
   throw py::type_error("a column passed to _core is not of plain numbers");
 }
 
-// `parts` is a Chunk of _cells.py.
+// `parts` is a Chunk of _columns/cells.py.
 Chunk to_chunk(const py::tuple& parts, size_t first_row) {
   const auto cells = parts[0].cast<py::array>();
   Chunk chunk{.first_row = first_row,

@@ -1,4 +1,4 @@
-// Texture headers, many files at a time.
+// Texture headers, many files at a time, and the images that one file stores.
 #include <pybind11/stl.h>
 
 #include "binding/binding.hpp"
@@ -9,32 +9,46 @@ namespace {
 
 struct FileRow {
   i64 file_bytes;
-  u32 data_offset;
-  u32 supercompression;
+  u32 stored_mips;
   u8 pixels;
   bool is_ktx2;
   bool is_cube;
+  bool is_foreign;  // it was not read, but may be some other kind of image
 };
 
 // A file takes a few microseconds, so this many repay a thread.
 constexpr size_t min_files_per_thread = 256;
 
-// Returns the cause for each index that could not be read.
-py::dict read_textures(const std::vector<std::string>& paths, u32 transcode_target, u32 threads,
-                       py::array descs, py::array details) {
+// The system's own messages, and a file's text, may be in any encoding.
+py::object to_text(const std::string& bytes) {
+  return py::bytes(bytes).attr("decode")("utf-8", "replace");
+}
+
+void describe(const files::Head& head, Desc& desc, FileRow& row) {
+  const files::TextureFile file = files::parse_texture(head);
+  desc = file.desc;
+  row.stored_mips = file.stored_mips;
+  row.pixels = static_cast<u8>(file.pixels);
+  row.is_ktx2 = file.is_ktx2;
+  row.is_cube = file.is_cube;
+}
+
+// `details` starts as zeros. Returns the cause for each index that could not be read.
+py::dict read_textures(const std::vector<std::string>& paths, u32 threads, py::array descs,
+                       py::array details) {
   auto* const desc = output<Desc>(descs, paths.size());
   auto* const detail = output<FileRow>(details, paths.size());
   std::vector<std::string> causes(paths.size());
   const auto read_range = [&](size_t begin, size_t end) {
+    u8 buffer[files::head_bytes];
     for (size_t at = begin; at < end; ++at) {
       try {
-        const files::TextureFile file = files::read_texture(paths[at], transcode_target);
-        desc[at] = file.desc;
-        detail[at] = {file.file_bytes,       file.data_offset,
-                      file.supercompression, static_cast<u8>(file.pixels),
-                      file.is_ktx2,          file.is_cube};
+        const files::Head head = files::read_head(paths[at], buffer);
+        detail[at].file_bytes = static_cast<i64>(head.file_bytes);
+        describe(head, desc[at], detail[at]);
       } catch (const files::Unreadable& problem) {
         causes[at] = problem.what();
+        detail[at].is_foreign = dynamic_cast<const files::Foreign*>(&problem) != nullptr;
       }
     }
     return size_t{0};
@@ -45,21 +59,45 @@ py::dict read_textures(const std::vector<std::string>& paths, u32 transcode_targ
   py::dict problems;
   for (size_t at = 0; at < causes.size(); ++at) {
     if (!causes[at].empty()) {
-      // The system's own message may be in any encoding.
-      problems[py::int_(at)] = py::bytes(causes[at]).attr("decode")("utf-8", "replace");
+      problems[py::int_(at)] = to_text(causes[at]);
     }
   }
   return problems;
 }
 
+// Takes a whole file whose pixels are native. Gives (compression, blocks, orientation, swizzle). A
+// block is (offset, stored bytes, inflated bytes, images), and an image (mip, slice, offset,
+// pitch).
+py::tuple locate_pixels(const py::array& bytes) {
+  constexpr const char* compressions[] = {"none", "zstandard", "zlib"};
+  const auto size = static_cast<size_t>(bytes.size());
+  const files::Head whole{{input<u8>(bytes, size), size}, size};
+  try {
+    const files::StoredPixels pixels = files::locate_pixels(whole, files::parse_texture(whole));
+    py::list blocks;
+    for (const files::StoredBlock& block : pixels.blocks) {
+      py::list images;
+      for (const auto& [mip, slice, offset_bytes, pitch_bytes] : block.images) {
+        images.append(py::make_tuple(mip, slice, offset_bytes, pitch_bytes));
+      }
+      blocks.append(
+          py::make_tuple(block.offset_bytes, block.stored_bytes, block.inflated_bytes, images));
+    }
+    return py::make_tuple(compressions[static_cast<size_t>(pixels.compression)], blocks,
+                          to_text(pixels.orientation), to_text(pixels.swizzle));
+  } catch (const files::Unreadable& problem) {
+    throw py::value_error(problem.what());
+  }
+}
+
 }  // namespace
 
 void register_files(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(FileRow, file_bytes, data_offset, supercompression, pixels, is_ktx2,
-                       is_cube);
+  PYBIND11_NUMPY_DTYPE(FileRow, file_bytes, stored_mips, pixels, is_ktx2, is_cube, is_foreign);
   module.attr("FILE_ROW") = py::dtype::of<FileRow>();
   module.attr("PIXELS") = to_dict(files::pixels_names);
   module.def("read_textures", &read_textures);
+  module.def("locate_pixels", &locate_pixels);
 }
 
 }  // namespace d3dfp::binding

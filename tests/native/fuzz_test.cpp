@@ -37,12 +37,22 @@ bool fuzz_texture(Random& random, const std::string& original) {
     bytes = {bytes.begin(), bytes.begin() + static_cast<i64>(file_bytes)};
   }
   try {
-    const files::TextureFile file = files::parse_texture({bytes, file_bytes}, 98);
-    CHECK(format_of(file.desc.format).name != nullptr && file.desc.mip_levels >= 1);
-    // What is accepted as stored pixels really is in the file. Depth and stencil grow into planes.
+    const files::Head head{bytes, file_bytes};
+    const files::TextureFile file = files::parse_texture(head);
+    CHECK(format_of(file.desc.format).name != nullptr && file.stored_mips >= 1);
     const Summary summary = summarize(file.desc, Device::at_level(feature_level::v12_2));
-    CHECK(file.pixels != files::Pixels::native || file.supercompression != 0 || file.is_ktx2 ||
-          static_cast<u64>(summary.texel_bytes) / 5 * 4 <= file_bytes);
+    if (file.pixels == files::Pixels::native && summary.valid) {
+      // What is accepted as stored pixels really is in the file. Depth and stencil grow into
+      // planes.
+      CHECK(file.is_ktx2 || static_cast<u64>(summary.texel_bytes) / 5 * 4 <= file_bytes);
+      size_t image_count = 0;
+      for (const files::StoredBlock& block : files::locate_pixels(head, file).blocks) {
+        CHECK(block.offset_bytes + block.stored_bytes <= file_bytes);
+        CHECK(block.images.back().offset_bytes < block.inflated_bytes);
+        image_count += block.images.size();
+      }
+      CHECK(image_count == size_t{file.stored_mips} * file.desc.array_size());
+    }
     return true;
   } catch (const files::Unreadable& problem) {
     CHECK(std::strlen(problem.what()) > 10);

@@ -18,7 +18,7 @@ void require_bytes(u64 present, u64 needed, const char* what) {
   }
 }
 
-u64 stored_mip_bytes(const Desc& desc, u32 mip, u32 texel_bits) {
+StoredMip stored_mip(const Desc& desc, u32 mip, u32 texel_bits) {
   const Format& format = format_of(desc.format);
   const auto side = [mip](u64 top) { return std::max<u64>(1, top >> std::min(mip, 63U)); };
   const u32 shift = format.element_shift();
@@ -33,18 +33,7 @@ u64 stored_mip_bytes(const Desc& desc, u32 mip, u32 texel_bits) {
     // Chroma follows luma at the same pitch.
     rows += (format.planes.count - 1U) * (rows >> format.planes.later.height_shift);
   }
-  return saturating_product(saturating_product(row_bytes, rows), side(desc.depth()));
-}
-
-u32 srgb_twin(u32 format) {
-  const char* name = format_of(format).name;
-  const std::string twin = std::string(name != nullptr ? name : "") + "_SRGB";
-  for (const Format& other : trait::format_rows) {
-    if (twin == other.name) {
-      return other.value;
-    }
-  }
-  return format;
+  return {row_bytes, rows * side(desc.depth())};
 }
 
 }  // namespace d3dfp::files

@@ -6,7 +6,9 @@
 namespace d3dfp::files {
 
 TextureFile parse_dds(const Head& head);
-TextureFile parse_ktx2(const Head& head, u32 transcode_target);
+TextureFile parse_ktx2(const Head& head);
+StoredPixels locate_dds_pixels(const Head& whole, const TextureFile& file);
+StoredPixels locate_ktx2_pixels(const Head& whole, const TextureFile& file);
 
 // A header's counts are any 32-bit numbers, so sizes stop at the largest instead of wrapping.
 constexpr u64 saturating_product(u64 a, u64 b) {
@@ -24,9 +26,12 @@ void require_bytes(u64 present, u64 needed, const char* what);
 
 // One mip of one array slice as both containers store it: unpadded, with depth and stencil
 // interleaved. `texel_bits` is not 0 where the file's texels are not the format's.
-u64 stored_mip_bytes(const Desc& desc, u32 mip, u32 texel_bits = 0);
+struct StoredMip {
+  u64 row_bytes;
+  u64 rows;  // of all planes and depth slices
 
-// The format itself where it has no sRGB twin.
-u32 srgb_twin(u32 format);
+  [[nodiscard]] constexpr u64 bytes() const { return saturating_product(row_bytes, rows); }
+};
+StoredMip stored_mip(const Desc& desc, u32 mip, u32 texel_bits = 0);
 
 }  // namespace d3dfp::files

@@ -86,6 +86,15 @@ inline constexpr MaskFormat mask_formats[] = {
     // Written by GIMP and NVTT 3.
     {0x40,    24, {0xFF, 0xFF00, 0xFF0000, any_mask},          rgba8, Pixels::converted},
     {0x20040,  8, {0xFF, any_mask, any_mask, any_mask},        dxgi("R8_UNORM")},
+    // Alpha alone, from writers that leave the bit count at 0.
+    {0x2,      0, {any_mask, any_mask, any_mask, any_mask},    dxgi("A8_UNORM"), Pixels::native, 8},
+};
+
+// The DXGI numbers that only Xbox has, each with a format of equal bits.
+inline constexpr FourCcFormat xbox_formats[] = {
+    {116, rgb10a2, Pixels::converted}, {117, rgb10a2, Pixels::converted},  // 10:10:10:2 floats
+    {189, rgb10a2, Pixels::converted},                                     // 10:10:10:2 SNORM
+    {190, dxgi("R8_UNORM"), Pixels::converted},                            // R4G4
 };
 // clang-format on
 

@@ -1,4 +1,7 @@
 // KTX 2.0 headers, as the Khronos specification gives them.
+#include <cstring>
+
+#include "d3d12/mips.hpp"
 #include "readers/textures/vulkan_formats.hpp"
 
 namespace d3dfp::files {
@@ -13,20 +16,50 @@ constexpr u32 vulkan_format = 12, width = 20, height = 24, depth = 28, layers = 
 
 constexpr u32 level_entry_bytes = 24, max_levels = 32;
 constexpr u32 no_scheme = 0, zstandard = 2, zlib = 3;
-constexpr u32 etc1s = 163, uastc = 166, uastc_hdr_4x4 = 167, uastc_hdr_6x6 = 168, srgb_transfer = 2;
+constexpr u32 etc1s = 163, uastc = 166, uastc_hdr_4x4 = 167, uastc_hdr_6x6 = 168, xuastc_ldr = 169,
+              xubc7 = 170;
+constexpr u32 srgb_transfer = 2;
+
+// An entry of the level index.
+struct Level {
+  u64 offset_bytes;
+  u64 stored_bytes;
+  u64 inflated_bytes;
+};
+
+Level level_of(const Head& head, u32 mip) {
+  const u32 entry = at::level_index + (mip * level_entry_bytes);
+  const bool is_plain = head.u32_at(at::scheme) == no_scheme;
+  return {head.u64_at(entry), head.u64_at(entry + 8), head.u64_at(entry + (is_plain ? 8 : 16))};
+}
+
+// The value of a key in the key/value data, as far as `head` holds it. Empty where there is none.
+std::string_view value_of(const Head& head, std::string_view key) {
+  const std::string_view bytes(reinterpret_cast<const char*>(head.bytes.data()), head.bytes.size());
+  u64 entry = head.u32_at(at::key_values_offset);
+  const u64 end = std::min<u64>(entry + head.u32_at(at::key_values_length), bytes.size());
+  for (; entry + 4 <= end; entry += 4 + align_up(head.u32_at(entry), 4)) {
+    const std::string_view pair = bytes.substr(static_cast<size_t>(entry + 4), head.u32_at(entry));
+    if (pair.size() > key.size() && pair.starts_with(key) && pair[key.size()] == '\0') {
+      return pair.substr(key.size() + 1);
+    }
+  }
+  return {};
+}
+
+std::string text_of(const Head& head, std::string_view key) {
+  const std::string_view value = value_of(head, key);
+  return std::string(value.substr(0, value.find('\0')));
+}
 
 // The format that the key KTXdxgiFormat__ names, or UNKNOWN.
 u32 declared_dxgi_format(const Head& head) {
-  constexpr std::string_view key("KTXdxgiFormat__\0", 16);
-  u64 entry = head.u32_at(at::key_values_offset);
-  const u64 end = std::min<u64>(entry + head.u32_at(at::key_values_length), head.bytes.size());
-  for (; entry + 4 <= end; entry += 4 + align_up(head.u32_at(entry), 4)) {
-    if (head.has_text(entry + 4, key)) {
-      const u32 format = head.u32_at(entry + 4 + key.size());
-      return format_of(format).name != nullptr ? format : format_unknown;
-    }
+  const std::string_view value = value_of(head, "KTXdxgiFormat__");
+  u32 format = format_unknown;
+  if (value.size() >= sizeof format) {
+    std::memcpy(&format, value.data(), sizeof format);
   }
-  return format_unknown;
+  return format_of(format).name != nullptr ? format : format_unknown;
 }
 
 [[noreturn]] void refuse_format(u32 number, u32 model) {
@@ -41,17 +74,19 @@ u32 declared_dxgi_format(const Head& head) {
                    ", which Direct3D 12 lacks");
 }
 
-void read_format(const Head& head, u32 transcode_target, TextureFile& file) {
+// Returns the bits of a stored texel, or 0 where they are the format's own.
+u32 read_format(const Head& head, TextureFile& file) {
   const u32 number = head.u32_at(at::vulkan_format);
   const auto* row = std::ranges::find(vulkan_formats, number, &VulkanFormat::number);
   if (row != std::end(vulkan_formats)) {
     file.desc.format = row->format;
-    return;
+    file.pixels = row->stored_bits == 0 ? Pixels::native : Pixels::converted;
+    return row->stored_bits;
   }
   const u32 colour = head.u32_at(u64{head.u32_at(at::descriptor_offset)} + 12);
   const u32 model = colour & 0xFFU, transfer = (colour >> 16U) & 0xFFU;
-  if (number == 0 && (model == etc1s || model == uastc)) {
-    file.desc.format = transfer == srgb_transfer ? srgb_twin(transcode_target) : transcode_target;
+  if (number == 0 && (model == etc1s || model == uastc || model == xuastc_ldr || model == xubc7)) {
+    file.desc.format = transfer == srgb_transfer ? dxgi("BC7_UNORM_SRGB") : dxgi("BC7_UNORM");
     file.pixels = Pixels::transcoded;
   } else if (number == 0 && model == uastc_hdr_6x6) {
     file.desc.format = dxgi("BC6H_UF16");  // the one block format that holds HDR
@@ -62,12 +97,13 @@ void read_format(const Head& head, u32 transcode_target, TextureFile& file) {
   if (file.desc.format == format_unknown) {
     refuse_format(number, model);
   }
+  return 0;
 }
 
 void read_shape(const Head& head, TextureFile& file) {
   const u32 height = head.u32_at(at::height), depth = head.u32_at(at::depth);
   const u32 layers = std::max(head.u32_at(at::layers), 1U), faces = head.u32_at(at::faces);
-  const u32 levels = std::max(head.u32_at(at::levels), 1U);
+  const u32 levels = head.u32_at(at::levels);
   if (faces != 1 && faces != 6) {
     throw Unreadable("the header's face count is " + std::to_string(faces) + ", not 1 or 6");
   }
@@ -84,37 +120,76 @@ void read_shape(const Head& head, TextureFile& file) {
   file.desc.height = std::max(height, 1U);
   file.desc.depth_or_array_size =
       depth != 0 ? checked_count(depth, "depth") : checked_count(u64{layers} * faces, "array size");
-  file.desc.mip_levels = static_cast<u16>(levels);
+  // A count of 0 asks the loader to generate a full chain from the one level that is stored.
+  file.desc.mip_levels = static_cast<u16>(levels == 0 ? full_chain(file.desc) : levels);
+  file.stored_mips = std::max(levels, 1U);
   file.is_cube = faces == 6;
 }
 
-void check_levels(const Head& head, const TextureFile& file) {
-  const u32 scheme = file.supercompression;
-  const bool has_known_size = file.pixels == Pixels::native &&
+// A level longer than the header calls for may hold layers or faces that the header does not count.
+void check_levels(const Head& head, const TextureFile& file, u32 texel_bits) {
+  const u32 scheme = head.u32_at(at::scheme);
+  const bool has_known_size = file.pixels != Pixels::transcoded &&
                               (scheme == no_scheme || scheme == zstandard || scheme == zlib);
-  for (u32 mip = 0; mip < file.desc.mip_levels; ++mip) {
-    const u32 entry = at::level_index + (mip * level_entry_bytes);
-    const u64 stored_bytes = head.u64_at(entry + 8);
-    require_bytes(head.file_bytes, saturating_sum(head.u64_at(entry), stored_bytes), "the file");
-    if (has_known_size) {
-      require_bytes(scheme == no_scheme ? stored_bytes : head.u64_at(entry + 16),
-                    saturating_product(stored_mip_bytes(file.desc, mip), file.desc.array_size()),
-                    "a mip");
+  for (u32 mip = 0; mip < file.stored_mips; ++mip) {
+    const Level level = level_of(head, mip);
+    require_bytes(head.file_bytes, saturating_sum(level.offset_bytes, level.stored_bytes),
+                  "the file");
+    if (!has_known_size) {
+      continue;
     }
+    const u64 needed_bytes =
+        saturating_product(stored_mip(file.desc, mip, texel_bits).bytes(), file.desc.array_size());
+    require_bytes(level.inflated_bytes, needed_bytes, "a mip");
+    if (level.inflated_bytes > needed_bytes) {
+      throw Unreadable("mip " + std::to_string(mip) + " has more bytes than the " +
+                       std::to_string(needed_bytes) + " that the header calls for, " +
+                       std::to_string(level.inflated_bytes) +
+                       " in all; the header's size, format, layers or faces are wrong");
+    }
+  }
+}
+
+Compression compression_of(u32 scheme) {
+  switch (scheme) {
+    case no_scheme:
+      return Compression::none;
+    case zstandard:
+      return Compression::zstandard;
+    case zlib:
+      return Compression::zlib;
+    default:
+      throw Unreadable("supercompression scheme " + std::to_string(scheme) + " is not known");
   }
 }
 
 }  // namespace
 
-TextureFile parse_ktx2(const Head& head, u32 transcode_target) {
+TextureFile parse_ktx2(const Head& head) {
   TextureFile file{};
-  file.file_bytes = static_cast<i64>(head.file_bytes);
   file.is_ktx2 = true;
-  file.supercompression = head.u32_at(at::scheme);
   read_shape(head, file);
-  read_format(head, transcode_target, file);
-  check_levels(head, file);
+  const u32 texel_bits = read_format(head, file);
+  check_levels(head, file, texel_bits);
   return file;
+}
+
+// A level holds one mip of every slice.
+StoredPixels locate_ktx2_pixels(const Head& whole, const TextureFile& file) {
+  StoredPixels pixels{compression_of(whole.u32_at(at::scheme)),
+                      {},
+                      text_of(whole, "KTXorientation"),
+                      text_of(whole, "KTXswizzle")};
+  for (u32 mip = 0; mip < file.stored_mips; ++mip) {
+    const Level level = level_of(whole, mip);
+    const StoredMip image = stored_mip(file.desc, mip);
+    StoredBlock block{level.offset_bytes, level.stored_bytes, level.inflated_bytes, {}};
+    for (u32 slice = 0; slice < file.desc.array_size(); ++slice) {
+      block.images.push_back({mip, slice, slice * image.bytes(), image.row_bytes});
+    }
+    pixels.blocks.push_back(std::move(block));
+  }
+  return pixels;
 }
 
 }  // namespace d3dfp::files

@@ -16,9 +16,7 @@ using namespace std::string_view_literals;
 // What people find under a texture's name.
 constexpr std::pair<std::string_view, const char*> impostors[] = {
     {"version https://git-lfs"sv, "this is a Git LFS pointer, not the texture; run `git lfs pull`"},
-    {"\xABKTX 11"sv, "this is a KTX 1 file; only DDS and KTX2 are read"},
-    {"\x89PNG"sv, "this is a PNG file; only DDS and KTX2 are read"},
-    {"\xFF\xD8\xFF"sv, "this is a JPEG file; only DDS and KTX2 are read"},
+    {"\xABKTX 11"sv, "this is a KTX 1 file, which cannot be sized; convert it to KTX2 or DDS"},
     {"\0\5\x16\7"sv, "this is macOS's AppleDouble metadata, not the texture; exclude ._*"},
 };
 
@@ -43,12 +41,12 @@ bool Head::has_text(u64 offset, std::string_view text) const {
          std::memcmp(bytes.data() + offset, text.data(), text.size()) == 0;
 }
 
-TextureFile parse_texture(const Head& head, u32 transcode_target) {
+TextureFile parse_texture(const Head& head) {
   if (head.has_text(0, "DDS ")) {
     return parse_dds(head);
   }
   if (head.has_text(0, "\xABKTX 20\xBB\r\n\x1A\n")) {
-    return parse_ktx2(head, transcode_target);
+    return parse_ktx2(head);
   }
   if (head.file_bytes == 0) {
     throw Unreadable("the file is empty");
@@ -58,10 +56,14 @@ TextureFile parse_texture(const Head& head, u32 transcode_target) {
       throw Unreadable(cause);
     }
   }
-  throw Unreadable("this is no DDS or KTX2 file: it starts with neither magic number");
+  throw Foreign("this is no DDS or KTX2 file: it starts with neither magic number");
 }
 
-TextureFile read_texture(std::string_view path, u32 transcode_target) {
+StoredPixels locate_pixels(const Head& whole, const TextureFile& file) {
+  return file.is_ktx2 ? locate_ktx2_pixels(whole, file) : locate_dds_pixels(whole, file);
+}
+
+Head read_head(std::string_view path, std::span<u8, head_bytes> buffer) {
   const auto failure = [] {
     return Unreadable("the file cannot be read: " + std::generic_category().message(errno));
   };
@@ -71,14 +73,12 @@ TextureFile read_texture(std::string_view path, u32 transcode_target) {
   if (!file) {
     throw failure();
   }
-  u8 bytes[head_bytes];
   const std::streamoff length = file.seekg(0, std::ios::end).tellg();
   const std::streamoff wanted = std::min<std::streamoff>(length, head_bytes);
-  if (length < 0 || !file.seekg(0).read(reinterpret_cast<char*>(bytes), wanted)) {
+  if (length < 0 || !file.seekg(0).read(reinterpret_cast<char*>(buffer.data()), wanted)) {
     throw failure();
   }
-  return parse_texture({{bytes, static_cast<size_t>(wanted)}, static_cast<u64>(length)},
-                       transcode_target);
+  return {buffer.first(static_cast<size_t>(wanted)), static_cast<u64>(length)};
 }
 
 }  // namespace d3dfp::files

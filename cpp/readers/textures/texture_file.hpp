@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "d3d12/desc.hpp"
 
@@ -28,12 +29,36 @@ inline constexpr Named pixels_names[] = {
 
 struct TextureFile {
   Desc desc;
-  i64 file_bytes;
-  u32 data_offset;       // DDS only; a KTX2 file has an index of levels
-  u32 supercompression;  // KTX2's scheme
+  u32 stored_mips;  // fewer than the descriptor's where the file asks its loader to make the rest
   Pixels pixels;
   bool is_ktx2;
   bool is_cube;
+};
+
+// One mip of one array slice. Planes follow one another at the same pitch.
+struct StoredImage {
+  u32 mip;
+  u32 array_slice;
+  u64 offset_bytes;  // in its block, once that is inflated
+  u64 row_pitch_bytes;
+};
+
+// Bytes that are compressed together: a KTX2 level, or all of a DDS file's pixels.
+struct StoredBlock {
+  u64 offset_bytes;
+  u64 stored_bytes;
+  u64 inflated_bytes;
+  std::vector<StoredImage> images;
+};
+
+enum class Compression : u8 { none, zstandard, zlib };
+
+struct StoredPixels {
+  Compression compression = Compression::none;
+  std::vector<StoredBlock> blocks;
+  // KTX2's KTXorientation and KTXswizzle. Empty where the file has none.
+  std::string orientation;
+  std::string swizzle;
 };
 
 // The file is no texture that Direct3D could be given. The message names the cause.
@@ -41,10 +66,18 @@ class Unreadable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Goes by the magic number, not the name. Basis Universal is sized as `transcode_target`.
-TextureFile parse_texture(const Head& head, u32 transcode_target);
+// The file is neither DDS nor KTX2, though it may be some other kind of image.
+class Foreign : public Unreadable {
+  using Unreadable::Unreadable;
+};
 
-// `path` is in UTF-8, or in the system's own bytes on POSIX.
-TextureFile read_texture(std::string_view path, u32 transcode_target);
+// Goes by the magic number, not the name. Basis Universal is given as BC7, or as BC6H if it is HDR.
+TextureFile parse_texture(const Head& head);
+
+// Where the images lie in a file whose pixels are native. `whole` holds all of the file.
+StoredPixels locate_pixels(const Head& whole, const TextureFile& file);
+
+// Reads the head of a file into `buffer`. `path` is in UTF-8, or in the system's bytes on POSIX.
+Head read_head(std::string_view path, std::span<u8, head_bytes> buffer);
 
 }  // namespace d3dfp::files

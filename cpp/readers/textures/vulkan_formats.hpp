@@ -9,6 +9,7 @@ namespace d3dfp::files {
 struct VulkanFormat {
   u32 number;
   u8 format;
+  u32 stored_bits = 0;  // where the texels are not the format's own
 };
 
 // Packed Vulkan names run from the high bits and DXGI names from the low.
@@ -51,6 +52,12 @@ inline constexpr VulkanFormat vulkan_formats[] = {
     {143, dxgi("BC6H_UF16")},               {144, dxgi("BC6H_SF16")},
     {145, dxgi("BC7_UNORM")},               {146, dxgi("BC7_UNORM_SRGB")},
     {1000340000, dxgi("B4G4R4A4_UNORM")},   {1000470001, dxgi("A8_UNORM")},
+    // R8G8B8 and B8G8R8, which gain an alpha channel.
+    {23, dxgi("R8G8B8A8_UNORM"), 24},       {30, dxgi("R8G8B8A8_UNORM"), 24},
+    {24, dxgi("R8G8B8A8_SNORM"), 24},       {31, dxgi("R8G8B8A8_SNORM"), 24},
+    {27, dxgi("R8G8B8A8_UINT"), 24},        {34, dxgi("R8G8B8A8_UINT"), 24},
+    {28, dxgi("R8G8B8A8_SINT"), 24},        {35, dxgi("R8G8B8A8_SINT"), 24},
+    {29, dxgi("R8G8B8A8_UNORM_SRGB"), 24},  {36, dxgi("R8G8B8A8_UNORM_SRGB"), 24},
 };
 // clang-format on
 
@@ -65,7 +72,6 @@ inline constexpr VulkanFamily unmapped_vulkan_families[] = {
     {2, 7, "a 16-bit channel order"},
     {15, 15, "R8_SRGB"},
     {22, 22, "R8G8_SRGB"},
-    {23, 36, "three channels of 8 bits"},
     {58, 63, "A2R10G10B10"},
     {84, 90, "three channels of 16 bits"},
     {110, 121, "64-bit channels"},
