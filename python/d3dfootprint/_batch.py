@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._cells import Cells
-from ._desc_columns import desc_columns
-from ._table import Columns, named_columns
+from ._columns.cells import Cells
+from ._columns.descs import REQUIRED_ADVICE, DescBinding, match_descs
+from ._columns.schema import Binding
+from ._columns.tables import named_columns
 from .device import DEFAULT_DEVICE, Device
 from .dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records
 from .errors import InvalidDescriptorError, bad_rows_error
@@ -35,14 +37,16 @@ def is_native(descs: DescsLike) -> bool:
     return type(descs) is np.ndarray and descs.dtype in (RESOURCE_DESC1, RESOURCE_DESC)
 
 
-def _rows_of(descs: DescsLike) -> Records | Columns:
-    if isinstance(descs, Columns):
+def _rows_of(descs: DescsLike) -> Records | Binding:
+    if isinstance(descs, Binding):
         return descs
     if isinstance(descs, list | tuple) and not descs:
         return np.empty(0, RESOURCE_DESC1)
     if isinstance(descs, np.void | np.memmap | np.recarray) and is_native(np.asarray(descs)):
         return np.asarray(descs)
-    return desc_columns(named_columns(descs))
+    binding = DescBinding(match_descs(named_columns(descs)))
+    binding.require_clear_columns(REQUIRED_ADVICE)
+    return binding
 
 
 class Batch:
@@ -53,7 +57,7 @@ class Batch:
             device = DEFAULT_DEVICE
         elif not isinstance(device, Device):
             raise TypeError(f'device is {device!r}, but must be a Device, such as Device("12_0")')
-        self.rows: Records | Columns = descs if is_native(descs) else _rows_of(descs)
+        self.rows: Records | Binding = descs if is_native(descs) else _rows_of(descs)
         self.shape: tuple[int, ...] = self.rows.shape
         self.device = device._native
         self.call = (self._source(), self.device, thread_count(threads), target_index.get())
@@ -63,13 +67,13 @@ class Batch:
         return (source, *self.call[1:])
 
     def _source(self) -> Records | _core.Table:
-        if isinstance(self.rows, Columns):
+        if isinstance(self.rows, Binding):
             return self.rows.native()
         return self.rows if self.rows.ndim < 2 else self.rows.reshape(-1)
 
     @property
     def size(self) -> int:
-        return int(np.prod(self.shape, dtype=np.intp))
+        return math.prod(self.shape)
 
     def broadcast_with(self, *arguments: Cells) -> tuple[npt.NDArray[np.int64], ...]:
         """Widens the descriptors to suit the arguments. Gives each as one value, or one a row."""
@@ -80,12 +84,10 @@ class Batch:
             given = ", ".join(f"{each.field.name} {each.shape}" for each in arguments if each.shape)
             raise ValueError(f"{given} cannot broadcast with descriptors {self.shape}") from None
         if shape != self.shape:
-            rows = self.rows
-            self.rows = (
-                rows.broadcast_to(shape)
-                if isinstance(rows, Columns)
-                else np.broadcast_to(rows, shape)
-            )
+            if isinstance(self.rows, Binding):
+                self.rows.broadcast_to(shape)
+            else:
+                self.rows = np.broadcast_to(self.rows, shape)
             self.shape = shape
             self.call = self.call_on(self._source())
         return tuple(
@@ -98,7 +100,12 @@ class Batch:
         return [problem for problem in found if problem]
 
     def cell_problems(self, row: int) -> list[str]:
-        return self.rows.problems(row) if isinstance(self.rows, Columns) else []
+        return self.rows.problems(row) if isinstance(self.rows, Binding) else []
+
+    def may_share_memory(self, array: Records) -> bool:
+        if isinstance(self.rows, Binding):
+            return self.rows.may_share_memory(array)
+        return np.may_share_memory(array, self.rows)
 
     def copy(self) -> tuple[Records, npt.NDArray[np.bool_]]:
         """Every row as RESOURCE_DESC1, and whether all its cells fit."""
@@ -109,7 +116,7 @@ class Batch:
     def desc(self, row: int) -> Records:
         """One row that has no bad cell, as RESOURCE_DESC1."""
         rows = self.rows
-        one: Any = rows.row(row).native() if isinstance(rows, Columns) else rows.flat[row : row + 1]
+        one: Any = rows.native(row) if isinstance(rows, Binding) else rows.flat[row : row + 1]
         desc = np.empty((), RESOURCE_DESC1)
         _core.copy_descs(self.call_on(one), desc, np.empty((), np.bool_))
         return desc

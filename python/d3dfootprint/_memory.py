@@ -1,16 +1,51 @@
-"""Refusing a result that cannot fit. The system would grant it, and then end the process."""
+"""Refusing a result larger than free memory, since Linux would allocate it and then kill us."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
 # Below this, asking how much memory is free would take longer than the work.
-_ALWAYS_FITS_BYTES = 256 << 20
+_ALWAYS_FITS_BYTES = 64 << 20
+
+_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# For version 2 and version 1: the files of the limit and the usage, and the prefix in memory.stat.
+_CGROUP_FILES = {
+    "": ("memory.max", "memory.current", ""),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+}
 
 
 def require_memory(needed_bytes: int, what: str, advice: str = "") -> None:
     if needed_bytes > _ALWAYS_FITS_BYTES:
         import psutil
 
-        free_bytes = psutil.virtual_memory().available
+        free_bytes = min([psutil.virtual_memory().available, *_free_bytes_in_containers()])
         if needed_bytes > free_bytes:
             raise MemoryError(
                 f"{what} would take {needed_bytes} bytes ({needed_bytes / 2**30:.1f} GiB), "
                 f"but {free_bytes / 2**30:.1f} GiB of memory is free{advice and '; '}{advice}"
             )
+
+
+def _free_bytes_in_containers() -> Iterator[int]:
+    """What is left under each limit of our control group and of those above it."""
+    lines = _OWN_CGROUPS.read_text(errors="replace").splitlines() if _OWN_CGROUPS.exists() else []
+    for _, controllers, path in (line.split(":", 2) for line in lines):
+        for controller in _CGROUP_FILES.keys() & controllers.split(","):
+            limit, usage, prefix = _CGROUP_FILES[controller]
+            group = PurePosixPath(path.lstrip("/"))
+            for step in (group, *group.parents):
+                folder = _CGROUP_ROOT / controller / step
+                # A container sees only some of the folders, and "max" is no limit.
+                with contextlib.suppress(OSError, ValueError):
+                    free_bytes = int((folder / limit).read_text()) - int(
+                        (folder / usage).read_text()
+                    )
+                    yield max(0, free_bytes + _cached_file_bytes(folder, prefix))
+
+
+def _cached_file_bytes(folder: Path, prefix: str) -> int:
+    """The usage includes these, but the kernel drops them when memory runs short."""
+    path = folder / "memory.stat"
+    counts = dict(map(str.split, path.read_text().splitlines())) if path.exists() else {}
+    return sum(int(counts.get(f"{prefix}{kind}_file", 0)) for kind in ("active", "inactive"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import decimal
-import difflib
 import enum
 import functools
 import re
@@ -12,20 +11,14 @@ from typing import Any, ClassVar, TypeVar, cast
 import numpy as np
 import numpy.typing as npt
 
+from ._format_spellings import D3D9_SPELLINGS, dxgi_spellings
+
 # An SDK name that starts with a digit cannot be a member's name.
 _MEMBER_NAMES = {
     "420_OPAQUE": "OPAQUE_420",
     "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
     "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
 } | {f"{count}_SAMPLES": f"SAMPLES_{count}" for count in range(2, 17)}
-# What apitrace and the FourCCs call some Direct3D 9 formats.
-_SYNONYMS = {
-    "ATI1N": "ATI1",
-    "ATI2N": "ATI2",
-    "RGBG": "R8G8_B8G8",
-    "GRGB": "G8R8_G8B8",
-    "MET1": "MULTI2_ARGB8",
-}
 _Self = TypeVar("_Self", bound="Named")
 
 
@@ -38,7 +31,9 @@ class Named:
     @classmethod
     def parse(cls: type[_Self], value: int | str) -> _Self:
         """The member for a number, or for a name in any case, with or without the SDK's prefix."""
-        number = number_of(cls, value) if isinstance(value, str) else value
+        number = find_number(cls, value) if isinstance(value, str) else value
+        if number is None:
+            raise ValueError(unknown_name(cls, str(value)))
         return cls(number)  # type: ignore[call-arg]
 
     @classmethod
@@ -77,7 +72,20 @@ def _numbers_by_name(names: Any) -> dict[str, int]:
     return {name.upper(): int(member) for name, member in names.__members__.items()}
 
 
+@functools.cache
+def _numbers_by_spelling(names: Any) -> dict[str, int]:
+    """The other names of an enum's members, with no underscores or hyphens."""
+    known, spellings = _numbers_by_name(names), dict(_MEMBER_NAMES)
+    if "D3DFMT_" in names.__prefixes__:
+        spellings |= D3D9_SPELLINGS
+    if "DXGI_FORMAT_" in names.__prefixes__:
+        spellings |= dxgi_spellings() | {name: name for name in known}
+        spellings |= {f"PF{spelling}": name for spelling, name in spellings.items()}
+    return {each.replace("_", ""): known[name] for each, name in spellings.items() if name in known}
+
+
 _DECIMAL = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?(e[+-]?\d{1,2})?")
+_HEXADECIMAL = re.compile(r"0x[0-9a-f]{1,32}")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
 
 
@@ -88,7 +96,7 @@ def parse_integer(text: str) -> int | None:
     thousand in much of the world, so those do not.
     """
     text = text.strip().lower()
-    if re.fullmatch(r"0x[0-9a-f]{1,32}", text):
+    if _HEXADECIMAL.fullmatch(text):
         return int(text, 16)
     if not _DECIMAL.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
@@ -97,28 +105,52 @@ def parse_integer(text: str) -> int | None:
     return int(number) if has_every_digit and number == int(number) else None
 
 
-def number_of(names: type[Named], text: str) -> int:
-    """What a name, a number or flags joined by `|` stand for. Raises ValueError."""
+def find_number(names: type[Named], text: str) -> int | None:
+    """What a name, a number or flags joined by `|` stand for, if anything."""
     number = 0
-    for part in text.split("|") if issubclass(names, enum.Flag) else [text]:
-        number |= _number_of_part(names, part)
+    for part in _parts(names, text):
+        if (found := _number_of_part(names, part)) is None:
+            return None
+        number |= found
     return number
 
 
-def _number_of_part(names: type[Named], text: str) -> int:
-    known = _numbers_by_name(cast("Any", names))
+def unknown_name(names: type[Named], text: str, suggest: bool = True) -> str | None:
+    """The words for the first part of `text` that stands for nothing."""
+    for part in _parts(names, text):
+        if _number_of_part(names, part) is None:
+            hint = _suggestion(cast("Any", names), _bare_name(names, part)[:80]) if suggest else ""
+            return f"{part.strip()[:80]!r} is no name of a {names.__name__}{hint}"
+    return None
+
+
+def _parts(names: type[Named], text: str) -> list[str]:
+    return text.split("|") if issubclass(names, enum.Flag) else [text]
+
+
+def _bare_name(names: type[Named], text: str) -> str:
     name = text.strip().upper()
     for prefix in (f"{names.__name__.upper()}.", *names.__prefixes__):
         name = name.removeprefix(prefix)
-    number = known.get(
-        (_MEMBER_NAMES | _SYNONYMS).get(name, name.replace("-", "_")), parse_integer(text)
-    )
+    return name.replace("-", "_")
+
+
+def _number_of_part(names: Any, text: str) -> int | None:
+    name = _bare_name(names, text)
+    number = _numbers_by_name(names).get(name)
     if number is None:
-        similar = [other for other in known if name and other.startswith(name)]
-        close = similar[:3] or difflib.get_close_matches(name[:80], known, n=1)
-        hint = f"; did you mean {' or '.join(close)}?" if close else ""
-        raise ValueError(f"{text.strip()!r} is no name of a {names.__name__}{hint}")
-    return number
+        number = _numbers_by_spelling(names).get(name.replace("_", ""))
+    return parse_integer(text) if number is None else number
+
+
+@functools.lru_cache(maxsize=256)
+def _suggestion(names: Any, name: str) -> str:
+    import difflib
+
+    known = _numbers_by_name(names)
+    similar = [other for other in known if name and other.startswith(name)]
+    close = similar[:3] or difflib.get_close_matches(name, known, n=1)
+    return f"; did you mean {' or '.join(close)}?" if close else ""
 
 
 def name_of(names: type[Named], number: int) -> str:

@@ -7,7 +7,8 @@ import numpy.typing as npt
 
 from . import _core
 from ._batch import Batch
-from ._cells import LARGEST, Field, read_cells
+from ._columns.cells import read_cells
+from ._columns.fields import LARGEST, Field
 from .descriptors import Values
 from .device import Device
 from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records
@@ -34,10 +35,12 @@ def analyze(
     batch = Batch(descs, device, threads)
     summary = out if out is not None and _is_direct(out, batch) else np.empty(batch.shape, SUMMARY)
     bad_rows = _core.analyze(batch.call, summary)
+    # The error is worded from the input, which `out` may overlap.
+    error = batch.error(summary["valid"]) if bad_rows and raises else None
     if out is not None and summary is not out:
         out[...] = summary
-    if bad_rows and raises:
-        raise batch.error(summary["valid"])
+    if error:
+        raise error
     return summary if out is None else out
 
 
@@ -49,7 +52,7 @@ def _is_direct(out: Records, batch: Batch) -> bool:
         raise ValueError(f"out has shape {out.shape}, but the descriptors have {batch.shape}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    overlaps = isinstance(batch.rows, np.ndarray) and np.may_share_memory(out, batch.rows)
+    overlaps = batch.may_share_memory(out)
     return out.flags.c_contiguous and out["texel_bytes"].flags.aligned and not overlaps
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._table import named_columns
+from ._columns.tables import named_columns
 from .analysis import analyze
 from .device import Device
 from .dtypes import SUMMARY, Records, field_names, has_summary
@@ -74,7 +74,7 @@ def with_summary(table: Any, summary: Records) -> Any:
 
     results = field_names(SUMMARY)
     if has_summary(table.column_names):
-        table = table.drop_columns(list(results))
+        table = table.drop_columns([name for name in results if name in table.column_names])
     elif set(results) & set(table.column_names):
         taken, names = {*results, *table.column_names}, []
         for name in table.column_names:

@@ -7,8 +7,9 @@ import numpy.typing as npt
 
 from . import _core
 from ._batch import Batch, is_native
-from ._cells import BAD, read_cells
-from ._desc_columns import FIELDS, field_of
+from ._columns.cells import read_cells
+from ._columns.descs import FIELDS, field_of
+from ._columns.fields import BAD
 from .dtypes import RESOURCE_DESC1, DescsLike, Records
 from .enums import Dimension, Layout, ResourceFlags
 from .errors import OnInvalid, bad_rows_error, should_raise
@@ -21,7 +22,8 @@ def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
     """Any structured array, mapping of columns, dataframe or Arrow table, as RESOURCE_DESC1.
 
     Validity is not judged. A row is bad only if a cell does not fit its field; with
-    `on_invalid="zero"` such a row is all zeros, which no calculation accepts.
+    `on_invalid="zero"` such a row is all zeros, which no calculation accepts. A missing column, or
+    columns that leave a row open to two readings, raise ValueError in either case.
 
     >>> as_descs({"Width": [64], "Height": [32], "Format": ["bc1_unorm"], "Mips": [0]})["format"]
     array([71], dtype=uint32)

@@ -38,14 +38,18 @@ MIP = _core.MIP
 FOOTPRINT = _core.FOOTPRINT
 TILING = _core.TILING
 
+# Results that a table of the user's own is unlikely to have, as it might `valid` or `tile_count`.
+_TELLTALE_RESULTS = {"copyable_bytes", "min_allocation_bytes", "allocation_is_exact"}
+_TELLTALE_RESULTS |= {"resolved_mip_levels", "resolved_alignment", "small_tile_count"}
+
 
 def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
     return dtype.names or ()
 
 
-def has_summary(column_names: Iterable[str]) -> bool:
-    """Whether a table holds the results of an earlier `analyze`."""
-    return set(field_names(SUMMARY)).issubset(column_names)
+def has_summary(column_names: Iterable[Any]) -> bool:
+    """Whether a table holds the results of an earlier `analyze`, of this version or another."""
+    return len(_TELLTALE_RESULTS.intersection(column_names)) >= 2
 
 
 def as_dict(record: Any) -> dict[str, Any]:

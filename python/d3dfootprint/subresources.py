@@ -5,7 +5,8 @@ import numpy.typing as npt
 
 from . import _core
 from ._batch import Batch
-from ._cells import LARGEST, Field, read_cells
+from ._columns.cells import read_cells
+from ._columns.fields import LARGEST, Field
 from .descriptors import Values
 from .device import Device
 from .dtypes import FOOTPRINT, MIP, SUMMARY, TILING, DescsLike, Records

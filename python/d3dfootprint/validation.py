@@ -4,7 +4,8 @@ import numpy as np
 
 from . import _core
 from ._batch import Batch
-from ._cells import BAD, Field, read_cells
+from ._columns.cells import read_cells
+from ._columns.fields import BAD, Field
 from .descriptors import Values
 from .device import Device
 from .dtypes import DescsLike, Records

@@ -1,13 +1,44 @@
 """The command line. Each command's module, with the libraries it needs, loads only when it runs."""
 
+import contextlib
 import errno
 import importlib
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from typing import NoReturn
 
 _USAGE_ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
+# A shell gives this, plus the signal's number, for a process that a signal ended.
+_SIGNALLED = 128
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        with _unwinding_on_signals(), _checked_stdout():
+            from .parser import build_parser
+
+            options = build_parser().parse_args(arguments)
+            status: int = importlib.import_module(f".{options.command}", __name__).run(options)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (ValueError, OSError, MemoryError) as error:
+        from .terminal import warn
+
+        if _is_closed_pipe(error):
+            return _CLOSED_PIPE
+        text = str(error)
+        if isinstance(error, OSError) and error.filename is not None:
+            text = f"{error.filename}: {error.strerror}"
+        warn(f"d3dfootprint: error: {text or 'out of memory'}")
+        return _USAGE_ERROR
+    return status
 
 
 def _is_closed_pipe(error: Exception) -> bool:
@@ -16,28 +47,37 @@ def _is_closed_pipe(error: Exception) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+@contextlib.contextmanager
+def _checked_stdout() -> Iterator[None]:
+    """Standard output as a buffered file of our own, whose every failure is raised by the end.
+
+    Under PYTHONUNBUFFERED, Python's own drops in silence what a full disk does not take.
+    """
     try:
-        from .parser import build_parser
+        descriptor = sys.stdout.fileno()
+    except (OSError, AttributeError):  # the caller collects it in memory
+        yield
+        return
+    sys.stdout.flush()
+    encoding = sys.stdout.encoding
+    with (
+        open(descriptor, "w", encoding=encoding, errors="backslashreplace", closefd=False) as file,
+        contextlib.redirect_stdout(file),
+    ):
+        yield
 
-        options = build_parser().parse_args(arguments)
-        status: int = importlib.import_module(f".{options.command}", __name__).run(options)
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except (ValueError, OSError, MemoryError) as error:
-        from .terminal import warn
 
-        if _is_closed_pipe(error):
-            # Python would flush again as it exits, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return _CLOSED_PIPE
-        text = str(error)
-        if isinstance(error, OSError) and error.filename is not None:
-            text = f"{error.filename}: {error.strerror}"
-        warn(f"d3dfootprint: error: {text or 'out of memory'}")
-        return _USAGE_ERROR
-    return status
+@contextlib.contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """By default these end the process at once, which would leave a temporary file behind."""
+
+    def stop(number: int, _frame: object) -> NoReturn:
+        raise SystemExit(_SIGNALLED + number)
+
+    with contextlib.ExitStack() as restore:
+        is_main_thread = threading.current_thread() is threading.main_thread()
+        for name in ("SIGTERM", "SIGHUP") if is_main_thread else ():
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) == signal.SIG_DFL:
+                restore.callback(signal.signal, number, signal.signal(number, stop))
+        yield

@@ -6,22 +6,23 @@ import itertools
 import sys
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 
 import d3dfootprint as fp
 
-from .._desc_columns import ENUM_FIELDS
+from .._columns.descs import ENUM_FIELDS
 from ..arrow import with_summary
 from ..dtypes import field_names
 from ..files.arrow_columns import conform
-from ..files.atomic import refuse_to_overwrite, replacing
+from ..files.atomic import refuse_to_overwrite, write_files
+from ..files.reading import Reading
 from ..files.writers import WRITERS
 from ..reports.inventory import name_column
-from ..reports.wording import counted
+from ..reports.wording import counted, images
 from .parser import device_of
-from .reading import Reading
+from .reading import read_options, require_used_values, told_parts
 from .terminal import warn
 from .values import exit_status
 
@@ -32,17 +33,23 @@ def run(options: argparse.Namespace) -> int:
     suffix = ".csv" if options.output in (None, "-") else Path(options.output).suffix.lower()
     if suffix not in WRITERS:
         raise ValueError(f"cannot write {options.output}: use one of {', '.join(WRITERS)}")
-    reading = Reading(options.paths, options)
+    reading = Reading(options.paths, read_options(options))
     rows = _Rows(reading, device_of(options))
-    destination: Any = contextlib.nullcontext(sys.stdout.buffer)
-    if options.output not in (None, "-"):
-        refuse_to_overwrite(options.output, options.paths)
-        destination = replacing(options.output)
-    with destination as file, contextlib.closing(rows.tables()) as tables:
-        WRITERS[suffix](itertools.chain([next(tables)], tables), file)
+
+    def write(file: BinaryIO) -> None:
+        with contextlib.closing(rows.tables()) as tables:
+            WRITERS[suffix](itertools.chain([next(tables)], tables), file)
+
+    if options.output in (None, "-"):
+        write(sys.stdout.buffer)
+    else:
+        refuse_to_overwrite(options.output, reading.files())
+        write_files({options.output: write})
+    if count := reading.tally.cooked_images:
+        warn(f"note: {images({'skipped': count})[0]}")
     if rows.invalid:
         warn(f"{counted(rows.invalid, 'invalid resource')} written with valid false and sizes of 0")
-    return exit_status(options, invalid=rows.invalid, unreadable=reading.problems)
+    return exit_status(options, invalid=rows.invalid, unreadable=reading.tally.problems)
 
 
 class _Rows:
@@ -51,12 +58,14 @@ class _Rows:
         self.invalid = 0
 
     def tables(self) -> Generator[Any, None, None]:
-        for part in self._reading.parts():
+        types = self._reading.column_types
+        for part in told_parts(self._reading):
             summary = fp.analyze(part.descs, device=self._device, on_invalid="zero")
             self._tell_invalid(part.names, part.descs, (~summary["valid"]).nonzero()[0])
             columns = {"name": part.names} | dict(_descriptor_columns(part.descs))
-            columns |= conform(part.columns, self._reading.column_types, len(summary))
+            columns |= conform(part.columns, types, len(summary))
             yield with_summary(pa.table(columns), summary)
+        require_used_values([self._reading])
 
     def _tell_invalid(self, names: Any, descs: Any, rows: Any) -> None:
         for row in rows[: max(0, _INVALID_SHOWN - self.invalid)].tolist():

@@ -8,10 +8,10 @@ from typing import Any
 
 import d3dfootprint as fp
 
-from ..dtypes import Records, as_dict
-from ..files.atomic import refuse_to_overwrite, replacing
+from ..dtypes import as_dict
+from ..files.atomic import refuse_to_overwrite, write_files
 from ..files.catalog import UnreadableError
-from ..files.pixels import read_upload
+from ..files.pixels import Upload, read_upload
 from ..reports.wording import counted
 from .parser import device_of
 from .terminal import printable, say, warn
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
     for output in (options.output, manifest_path):
         refuse_to_overwrite(output, [options.file])
     try:
-        desc, is_cube, staging = read_upload(Path(options.file), device)
+        upload = read_upload(Path(options.file), device)
     except UnreadableError as error:
         warn(f"{options.file}: {error}")
         return 1
@@ -36,24 +36,37 @@ def run(options: argparse.Namespace) -> int:
         warn(f"{options.file}: {'; '.join(error.reasons)}")
         return 1
 
-    manifest = _manifest(Path(options.file).name, desc, is_cube, device)
-    with replacing(manifest_path) as manifest_file, replacing(options.output) as data_file:
-        manifest_file.write(json.dumps(manifest, indent=1).encode() + b"\n")
-        manifest_file.flush()  # so that a full disk stops both
-        data_file.write(staging.data)
-    subresources = counted(len(manifest["footprints"]), "subresource")
-    say(f"Wrote {subresources} in {len(staging):,} bytes to {options.output}, and {manifest_path}")
+    manifest = _manifest(Path(options.file).name, upload, device)
+    text = json.dumps(manifest, indent=1).encode() + b"\n"
+    write_files(
+        {
+            options.output: lambda file: file.write(upload.staging.data),
+            manifest_path: lambda file: file.write(text),
+        }
+    )
+    subresources, size_bytes = (
+        counted(len(manifest["footprints"]), "subresource"),
+        len(upload.staging),
+    )
+    say(f"Wrote {subresources} in {size_bytes:,} bytes to {options.output}, and {manifest_path}")
+    if not "rdi".startswith(upload.orientation or ""):
+        warn(f"note: the pixels are as stored, in the orientation {upload.orientation!r}, not 'rd'")
+    if upload.swizzle not in (None, "rgba"):
+        warn(f"note: the pixels are as stored, and their view needs the swizzle {upload.swizzle!r}")
     return 0
 
 
-def _manifest(name: str, desc: Records, is_cube: bool, device: fp.Device) -> dict[str, Any]:
+def _manifest(name: str, upload: Upload, device: fp.Device) -> dict[str, Any]:
+    desc = upload.desc
     footprints = fp.copyable_footprints(desc, device=device)
     return {
         "version": MANIFEST_VERSION,
         "source": printable(name),
         "desc": as_dict(desc),
         "format_name": fp.Format(int(desc["format"])).name,
-        "is_cube": is_cube,
+        "is_cube": upload.is_cube,
+        "orientation": upload.orientation,
+        "swizzle": upload.swizzle,
         "total_bytes": int(footprints.total_bytes[0]),
         "footprints": list(map(as_dict, footprints.rows)),
     }

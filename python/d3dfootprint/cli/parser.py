@@ -7,15 +7,16 @@ from typing import Any
 
 import d3dfootprint as fp
 
+from ..reports.verdict import FAILURES
 from . import values
 
 _EXIT_STATUS = """\
 exit status:
   0  fine
-  1  a resource is invalid or unreadable, or a budget is exceeded
+  1  a resource is invalid or unreadable, or a budget is not met
   2  the call is wrong, a path does not exist, or it holds no resource"""
 
-_INPUT = "a folder, a DDS or KTX2 file, or a table"
+_INPUT = "a folder, a texture, an image or a table"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -77,7 +78,7 @@ def _add_report(commands: Any) -> None:
         "--budget",
         type=values.byte_count,
         metavar="SIZE",
-        help="fail if the heap estimate is above this",
+        help="fail if the heap estimate is above this, or if anything is left out",
     )
     add(
         "--max-size",
@@ -201,7 +202,7 @@ def _add_lists(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON, for CI")
 
 
-def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(values.FAILURES)) -> None:
+def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(FAILURES)) -> None:
     parser.add_argument(
         "--fail-on",
         type=values.failures,
@@ -219,7 +220,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="GLOB",
-        help="leave out the names that match",
+        help="leave out the names or paths that match",
     )
     add(
         "--transcode-target",
@@ -241,8 +242,9 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FIELD=VALUE",
-        help="the value of a field that a table lacks",
+        help="the value of a field that a table lacks or leaves blank",
     )
+    add("--encoding", metavar="NAME", help="for text that is not Unicode, such as cp1252")
     add("--record", metavar="TYPE", help="RESOURCE_DESC1 or RESOURCE_DESC, for a raw dump")
     _add_device(parser)
 

@@ -5,42 +5,43 @@ from collections.abc import Iterable
 
 import d3dfootprint as fp
 
-from .._table import simplify
+from .._columns.tables import simplify
 from ..dtypes import field_names
-from ..files.atomic import refuse_to_overwrite, replacing
+from ..files.atomic import refuse_to_overwrite, write_files
+from ..files.reading import Reading
 from ..reports import wording
 from ..reports.inventory import take_inventory
 from ..reports.memory import BYTES, Questions, memory_report
 from ..reports.wording import Json, bytes_text, counted
 from .parser import device_of
-from .reading import Reading
-from .terminal import heading, print_json, print_table, printable, say
-from .values import exit_status
+from .reading import read_options, require_used_values, told_parts
+from .terminal import heading, print_failure, print_json, print_table, printable, say
+from .values import fail_on
 
 
 def run(options: argparse.Namespace) -> int:
-    device, reading = device_of(options), Reading(options.paths, options)
+    device, reading = device_of(options), Reading(options.paths, read_options(options))
     if options.html:
-        refuse_to_overwrite(options.html, options.paths)
+        refuse_to_overwrite(options.html, reading.files())
     by = [_column_named(name, reading.column_types) for name in options.by]
-    inventory = take_inventory(reading.parts(), device, options.max_size, filter(None, by))
-    asked = Questions(options.budget, options.max_size, options.depth, options.top)
-    report = memory_report(inventory, reading.problems, device, asked)
+    inventory = take_inventory(told_parts(reading), device, options.max_size, filter(None, by))
+    require_used_values([reading])
+    asked = Questions(
+        options.budget, options.max_size, options.depth, options.top, fail_on(options)
+    )
+    report = memory_report(inventory, reading.tally, device, asked)
 
     if options.html:
         from ..reports.page import render_page
 
         page = render_page(report, inventory, printable(", ".join(options.paths[:5])))
-        with replacing(options.html) as file:
-            file.write(page.encode(errors="backslashreplace"))
+        write_files({options.html: lambda file: file.write(page.encode(errors="backslashreplace"))})
     if options.json:
         print_json(report)
     else:
         _print_report(report, options.top)
-    is_over = report["budget"] and report["budget"]["exceeded"]
-    return exit_status(
-        options, invalid=inventory.invalid, unreadable=reading.problems, budget=is_over
-    )
+        print_failure(report, report["resources"])
+    return int(not report["passed"])
 
 
 def _column_named(given: str, columns: Iterable[str]) -> str | None:

@@ -8,12 +8,12 @@ from typing import Any
 import d3dfootprint as fp
 
 from ..dtypes import Records, as_dict
-from ..files.sources import find_sources, gather
+from ..files.reading import Reading
 from ..reports.inventory import ANY_DEVICE, with_options
 from ..reports.memory import size_text
 from ..reports.wording import bytes_text, counted
 from .parser import device_of
-from .reading import read_options
+from .reading import read_options, require_used_values
 from .terminal import heading, print_table, say, warn
 from .values import exit_status
 
@@ -22,6 +22,7 @@ _FOOTPRINTS_SHOWN = 32
 _PIXEL_NOTES = {
     "converted": "The file's pixels need converting to this format.",
     "transcoded": "The file is Basis Universal, sized here as transcoded to this format.",
+    "assumed": "The file is a source image, assumed to become this texture.",
     "xbox_tiled": "The file's pixels are Xbox-tiled; these are the sizes on Windows.",
 }
 
@@ -32,7 +33,8 @@ def run(options: argparse.Namespace) -> int:
         name: value for name in _FIELD_OPTIONS if (value := getattr(options, name)) is not None
     }
     if options.format is None and (os.path.exists(options.subject) or not _sides(options.subject)):
-        catalog = gather(find_sources([options.subject], read_options(options)))
+        reading = Reading([options.subject], read_options(options))
+        catalog = reading.catalog()
         for problem in catalog.problems:
             warn(f"{problem.name}: {problem.message}")
         if catalog.problems and not len(catalog):
@@ -41,6 +43,7 @@ def run(options: argparse.Namespace) -> int:
             raise ValueError(
                 f"{options.subject} holds {len(catalog)} resources, but show takes one"
             )
+        require_used_values([reading])
         given = as_dict(catalog.descs[0])
         given["array_size" if "array_size" in fields else "depth_or_array_size"] = given.pop(
             "depth_or_array_size"
@@ -48,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
         desc = _build(lambda: fp.as_descs(given | fields))
         note = _PIXEL_NOTES.get(next(iter(catalog.columns.get("pixels", [])), ""))
     else:
+        require_used_values([Reading([], read_options(options))])
         desc = _from_words(options.subject, options.format, fields)
 
     is_valid = bool(fp.analyze(desc, device=device, on_invalid="zero")["valid"])

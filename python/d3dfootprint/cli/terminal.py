@@ -12,6 +12,8 @@ import rich.progress
 import rich.text
 from rich.cells import cell_len, set_cell_size
 
+from ..reports import wording
+
 _CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -69,6 +71,13 @@ def _elided(text: str, width: int) -> str:
         return text
     end = set_cell_size(text[::-1], width * 2 // 3)[::-1]
     return f"{set_cell_size(text, width - width * 2 // 3 - 3)}...{end}"
+
+
+def print_failure(result: wording.Json, counts: wording.Json) -> None:
+    """The last line of a report or a diff that fails."""
+    if not result["passed"]:
+        say()
+        say(wording.verdict(result, counts), "bold red")
 
 
 def print_json(document: Any) -> None:

@@ -1,11 +1,10 @@
 """The values that options take."""
 
 import argparse
-import dataclasses
 import fractions
 import re
 
-FAILURES = ("invalid", "unreadable", "budget")
+from ..reports.verdict import FAILURES, Growth, failures_among
 
 
 def byte_count(text: str) -> int:
@@ -16,15 +15,6 @@ def byte_count(text: str) -> int:
     number, prefix, binary = match.groups()
     unit = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1) if prefix else 1
     return int(fractions.Fraction(number) * unit)
-
-
-@dataclasses.dataclass(frozen=True)
-class Growth:
-    extra_bytes: int = 0
-    share: fractions.Fraction = dataclasses.field(default_factory=fractions.Fraction)
-
-    def allowed_bytes(self, old_bytes: int) -> int:
-        return self.extra_bytes + int(self.share * old_bytes)
 
 
 def growth(text: str) -> Growth:
@@ -55,6 +45,9 @@ def failures(text: str) -> frozenset[str]:
     return kinds
 
 
+def fail_on(options: argparse.Namespace) -> frozenset[str]:
+    return frozenset().union(*(options.fail_on or [FAILURES]))
+
+
 def exit_status(options: argparse.Namespace, **happened: object) -> int:
-    chosen = frozenset().union(*options.fail_on) if options.fail_on else FAILURES
-    return int(any(happened.get(kind) for kind in chosen))
+    return int(bool(failures_among(happened, fail_on(options))))

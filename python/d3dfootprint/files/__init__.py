@@ -3,31 +3,53 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .catalog import Catalog, PathLike, Problem, ReadOptions
+from .catalog import Catalog, Problem
+from .options import PathLike, ReadOptions
 
 __all__ = ["Catalog", "Problem", "load"]
 
 
 def load(
     *paths: PathLike,
-    exclude: Iterable[str] = (),
+    exclude: Iterable[PathLike] = (),
     transcode_target: int | str = "BC7_UNORM",
     columns: Mapping[str, str] | None = None,
     values: Mapping[str, Any] | None = None,
     record: str | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
 ) -> Catalog:
-    """Reads folders, DDS and KTX2 files, and tables. It does not judge validity: `validate` does.
+    """Reads folders, textures, source images and tables. It does not judge validity.
 
-    Every texture file and table row ends up in `descs` or in `problems`.
+    Every texture, image and table row ends up in the catalog's `descs` or in its `problems`.
 
-    exclude: globs of names to leave out.
-    transcode_target: the format that Basis Universal textures are sized as.
-    columns: for a field, the name of the table's column that holds it.
-    values: for a field that a table lacks, its value.
-    record: "RESOURCE_DESC1" or "RESOURCE_DESC", for files that are raw dumps of those.
+    Parameters
+    ----------
+    paths
+        Files and folders. They may have wildcards.
+    exclude
+        Globs of names or paths to leave out.
+    transcode_target
+        The format that Basis Universal textures are sized as.
+    columns
+        For a field, the title of the table's column that holds it.
+    values
+        For a field that a table lacks or leaves blank, its value.
+    record
+        "RESOURCE_DESC1" or "RESOURCE_DESC", for files that are raw dumps of those.
+    encoding
+        The name of a Python codec, such as "cp1252", for text that is not Unicode.
+    threads
+        How many read texture headers. The default is one for each core.
+
+    Raises
+    ------
+    FileNotFoundError
+        If a path does not exist, or a wildcard matches nothing.
     """
-    from .sources import find_sources, gather
+    from .reading import Reading
 
-    options = ReadOptions.checked(exclude, transcode_target, columns, values, record, threads)
-    return gather(find_sources(paths, options))
+    options = ReadOptions.checked(
+        exclude, transcode_target, columns, values, record, encoding, threads
+    )
+    return Reading(paths, options).catalog()

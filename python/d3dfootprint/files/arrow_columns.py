@@ -6,17 +6,16 @@ from typing import Any
 
 import pyarrow as pa
 
+from .kinds import printable_name
+
 _NO_CONVERSION = (pa.ArrowException, OverflowError, UnicodeError)
 
 
 def text_array(texts: Sequence[str | None]) -> Any:
-    """A byte that is not UTF-8, as a file's name may have, is written as an escape."""
     try:
         return pa.array(texts, pa.string())
     except UnicodeError:
-        return pa.array(
-            [text and text.encode(errors="backslashreplace") for text in texts], pa.string()
-        )
+        return pa.array([text and printable_name(text) for text in texts], pa.string())
 
 
 def as_text(column: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
-from .._table import named_columns
+from .._columns.tables import named_columns
 from .catalog import UnreadableError
 from .rows import ROWS_PER_PART, Rows
 
@@ -17,9 +17,9 @@ from .rows import ROWS_PER_PART, Rows
 def read_parquet(path: Path) -> Iterator[Rows]:
     import pyarrow.parquet
 
-    def to_rows(batch: Any, first: int) -> Rows:
-        columns = [(name, column.combine_chunks()) for name, column in named_columns(batch)]
-        return Rows(columns, np.arange(first, first + len(batch)))
+    def to_rows(table: Any, first: int) -> Rows:
+        columns = [(name, column.combine_chunks()) for name, column in named_columns(table)]
+        return Rows(columns, np.arange(first, first + len(table)), parquet.metadata.num_rows)
 
     # Arrow's own file, so that its threads hold no Python object as the process exits.
     # Buffered, or a whole row group is read at once.
@@ -33,27 +33,39 @@ def read_parquet(path: Path) -> Iterator[Rows]:
 
 
 def read_npy(path: Path) -> Iterator[Rows]:
-    array = np.lib.format.open_memmap(path, mode="r")  # which never unpickles
-    if not array.dtype.names:
-        raise UnreadableError(f"the array is of {array.dtype}, but must have named fields")
-    return _in_parts(array.reshape(-1))
+    """The map only parses the header. Touching it would kill us if the file were then cut short."""
+    mapped = np.lib.format.open_memmap(path, mode="r")  # which never unpickles
+    if not mapped.dtype.names:
+        raise UnreadableError(f"the array is of {mapped.dtype}, but must have named fields")
+    if not mapped.flags.c_contiguous:
+        return iter([_to_rows(np.load(path).reshape(-1), 0, mapped.size)])
+    return _in_parts(path, mapped.dtype, mapped.offset, mapped.size)
 
 
 def read_dump(path: Path, record: np.dtype[np.void]) -> Iterator[Rows]:
-    size_bytes = path.stat().st_size
-    if size_bytes % record.itemsize:
+    count, rest = divmod(size_bytes := path.stat().st_size, record.itemsize)
+    if rest:
         raise UnreadableError(
             f"the file has {size_bytes} bytes, which is no multiple of the record's "
             f"{record.itemsize}; it is truncated, or of the other record type"
         )
-    return _in_parts(np.memmap(path, record, mode="r"))
+    return _in_parts(path, record, 0, count)
 
 
-def _in_parts(records: npt.NDArray[Any]) -> Iterator[Rows]:
-    for first in range(0, max(len(records), 1), ROWS_PER_PART):
-        part = np.array(records[first : first + ROWS_PER_PART])
-        columns = [(name, _one_cell_a_row(column)) for name, column in named_columns(part)]
-        yield Rows(columns, np.arange(first + 1, first + 1 + len(part)))
+def _in_parts(path: Path, record: np.dtype[Any], offset_bytes: int, count: int) -> Iterator[Rows]:
+    yield _to_rows(np.empty(0, record), 0, count)
+    with path.open("rb") as file:
+        file.seek(offset_bytes)
+        for first in range(0, count, ROWS_PER_PART):
+            part = np.empty(min(ROWS_PER_PART, count - first), record)
+            if file.readinto(part.view(np.uint8).data) != part.nbytes:
+                raise UnreadableError("the file was cut short while it was being read")
+            yield _to_rows(part, first, count)
+
+
+def _to_rows(part: npt.NDArray[Any], first: int, file_row_count: int) -> Rows:
+    columns = [(name, _one_cell_a_row(column)) for name, column in named_columns(part)]
+    return Rows(columns, np.arange(first + 1, first + 1 + len(part)), file_row_count)
 
 
 def _one_cell_a_row(column: npt.NDArray[Any]) -> npt.NDArray[Any]:

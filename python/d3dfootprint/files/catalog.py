@@ -1,37 +1,24 @@
-"""What reading files takes and gives."""
+"""What reading files gives."""
 
 from __future__ import annotations
 
 import dataclasses
-import fnmatch
-import functools
-import os
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from .._batch import thread_count
-from .._desc_columns import FIELDS, field_of
-from .._table import simplify
-from ..descriptors import format_info
-from ..dtypes import RESOURCE_DESC, RESOURCE_DESC1, Records
-from ..enums import Format
-
-PathLike = str | os.PathLike[str]
-RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
+from ..dtypes import RESOURCE_DESC1, Records
 
 
 @dataclasses.dataclass(frozen=True)
 class Problem:
-    """A file or a row that gave no descriptor."""
+    """A file, a folder or a row that gave no descriptor."""
 
     name: str
     message: str
-    #: Above 1 where a table has too many bad rows to list each.
+    #: The number of rows, where it stands for several.
     count: int = 1
 
 
@@ -53,6 +40,37 @@ class Catalog:
         return f"<Catalog: {len(self)} resources, {len(self.problems)} problems>"
 
 
+@dataclasses.dataclass
+class Tally:
+    """What reading met besides descriptors."""
+
+    problems: list[Problem] = dataclasses.field(default_factory=list)
+    notes: list[str] = dataclasses.field(default_factory=list)
+    #: The files, folders and rows that a glob left out.
+    excluded: int = 0
+    #: The images that were not counted, since a DDS or KTX2 file stands for each.
+    cooked_images: int = 0
+    #: Whether any texture file or table row was met, read or not.
+    has_entries: bool = False
+    #: Whether some problem may stand for resources of other names than its own.
+    hides_names: bool = False
+    #: The fields whose value in the options some row took.
+    used_values: set[str] = dataclasses.field(default_factory=set)
+
+    @property
+    def unreadable(self) -> int:
+        return sum(problem.count for problem in self.problems)
+
+    def add(self, other: Tally) -> None:
+        self.problems += other.problems
+        self.notes += [note for note in other.notes if note not in self.notes]
+        self.excluded += other.excluded
+        self.cooked_images += other.cooked_images
+        self.has_entries |= other.has_entries
+        self.hides_names |= other.hides_names
+        self.used_values |= other.used_values
+
+
 @dataclasses.dataclass(frozen=True, eq=False)
 class Part:
     """A run of a catalog's rows. Names and columns are Arrow arrays."""
@@ -60,109 +78,21 @@ class Part:
     names: Any
     descs: Records
     columns: dict[str, Any]
-    problems: list[Problem] = dataclasses.field(default_factory=list)
-    notes: list[str] = dataclasses.field(default_factory=list)
-    #: Whether it stands for any texture file or table row, read or not.
-    has_entries: bool = False
-    #: The files, folders and rows that a glob left out.
-    excluded: int = 0
+    tally: Tally
+    #: The results of an earlier `analyze`. They are kept apart so that no command relies on them.
+    stored_results: dict[str, Any] = dataclasses.field(default_factory=dict)
 
     @classmethod
-    def empty(cls, problems: Iterable[Problem] = (), excluded: int = 0) -> Part:
+    def empty(cls, tally: Tally | None = None) -> Part:
         import pyarrow as pa
 
-        names, descs = pa.array([], pa.string()), np.empty(0, RESOURCE_DESC1)
-        return cls(names, descs, {}, list(problems), excluded=excluded)
+        return cls(pa.nulls(0, pa.string()), np.empty(0, RESOURCE_DESC1), {}, tally or Tally())
 
-
-def is_texture_name(name: str) -> bool:
-    return name.lower().endswith((".dds", ".ktx2"))
+    @classmethod
+    def unreadable(cls, problems: Iterable[Problem]) -> Part:
+        """For problems that stand for rows whose names are not known."""
+        return cls.empty(Tally(list(problems), hides_names=True))
 
 
 class UnreadableError(ValueError):
     """A whole file cannot be read."""
-
-
-@dataclasses.dataclass(frozen=True)
-class ReadOptions:
-    exclude: tuple[str, ...]
-    transcode_target: int
-    columns: Mapping[str, str]  # by field, or "name"
-    values: Mapping[str, int]  # by field
-    record: np.dtype[np.void] | None
-    threads: int
-
-    @classmethod
-    def checked(
-        cls,
-        exclude: Iterable[str] = (),
-        transcode_target: int | str = "BC7_UNORM",
-        columns: Mapping[str, str] | None = None,
-        values: Mapping[str, Any] | None = None,
-        record: str | None = None,
-        threads: int | None = None,
-    ) -> ReadOptions:
-        return cls(
-            (exclude,) if isinstance(exclude, str) else tuple(exclude),
-            _target_format(transcode_target),
-            {
-                "name" if simplify(field) == "name" else _field(field): column
-                for field, column in (columns or {}).items()
-            },
-            {_field(key): FIELDS[_field(key)].number(each) for key, each in (values or {}).items()},
-            None if record is None else _record_dtype(record),
-            thread_count(threads),
-        )
-
-    @property
-    def _globs(self) -> list[str]:
-        return [_folded(glob).replace("\\", "/").removeprefix("./") for glob in self.exclude]
-
-    @functools.cached_property
-    def _excluded(self) -> re.Pattern[str]:
-        # A glob may match the whole name, its end from any folder on, or a folder on the way.
-        forms = (
-            f"{a}{glob.rstrip('/')}{b}"
-            for glob in self._globs
-            for a in ("", "*/")
-            for b in ("", "/*")
-        )
-        return re.compile("|".join(map(fnmatch.translate, forms)))
-
-    def within(self, folder: str, prefix: str) -> ReadOptions:
-        """A glob may start with the folder as given, which `prefix` stands for in names."""
-        start = _folded(folder).replace("\\", "/").rstrip("/") + "/"
-        inner = [
-            prefix + glob.removeprefix(start) for glob in self._globs if glob.startswith(start)
-        ]
-        return dataclasses.replace(self, exclude=(*self.exclude, *inner))
-
-    def excludes(self, name: str) -> bool:
-        return bool(self.exclude) and self._excluded.match(_folded(name)) is not None
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
-
-
-def _field(name: str) -> str:
-    field = field_of(name)
-    if field is None:
-        raise ValueError(f"there is no field {name!r}; the fields are {', '.join(FIELDS)}")
-    return field
-
-
-def _target_format(given: int | str) -> int:
-    short_names = {"RGBA8": "R8G8B8A8_UNORM", "BC6H": "BC6H_UF16"}
-    short_names |= {f"BC{number}": f"BC{number}_UNORM" for number in (1, 2, 3, 4, 5, 7)}
-    format = Format.parse(short_names.get(str(given).upper(), given))
-    if not format_info(format)["has_mips"]:
-        raise ValueError(f"transcode_target is {format.name}, but must be a format with mips")
-    return int(format)
-
-
-def _record_dtype(given: Any) -> np.dtype[np.void]:
-    for name, dtype in RECORDS.items():
-        if given is dtype or str(given).upper() in (name, f"D3D12_{name}", name.split("_")[1]):
-            return dtype
-    raise ValueError(f"record is {given!r}, but must be {' or '.join(RECORDS)}")

@@ -1,49 +1,27 @@
 """JSON and JSON Lines."""
 
 import collections
+import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .._desc_columns import field_of
+from .._columns.tables import NamedColumns, columns_of_rows, flattened
 from .catalog import UnreadableError
-from .rows import Rows, open_text, require_size
+from .rows import FieldOf, Malformed, Rows
+from .text import open_text
 
 MAX_BYTES = 512 << 20
-MAX_KEYS = 1000
+MAX_COLUMNS = 1000
+# Past this many cells, a key that few rows have is not worth a column of its own.
+_MAX_DENSE_CELLS, _ROWS_PER_RARE_KEY = 1 << 21, 16
+_Object = dict[str, Any]
 
 
-def read_json(path: Path) -> Iterator[Rows]:
-    require_size(path, MAX_BYTES)
-    with open_text(path) as file:
-        text = file.read()
-    try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        if error.msg != "Extra data" or not text.lstrip().startswith("{"):
-            raise UnreadableError(f"the file is not JSON: {error}") from None
-        yield from read_json_lines(path)  # as Spark and BigQuery name it
-    else:
-        yield _to_rows(list(enumerate(_records(document), 1)), [])
-
-
-def read_json_lines(path: Path) -> Iterator[Rows]:
-    require_size(path, MAX_BYTES)
-    records, malformed = [], []
-    with open_text(path) as file:
-        for number, line in enumerate(file, 1):
-            try:
-                if line.strip():
-                    records.append((number, json.loads(line, object_pairs_hook=_without_repeats)))
-            except ValueError as error:
-                malformed.append((number, f"it is not JSON: {getattr(error, 'msg', error)}"))
-    yield _to_rows(records, malformed)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> _Object:
     """Of a repeated key, `json` would silently keep the last."""
     found = dict(pairs)
     if len(found) < len(pairs):
@@ -52,67 +30,180 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _records(document: Any) -> list[Any]:
-    """Takes a list of records, an object that wraps one, an object of columns, or one record."""
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    if isinstance(titles := document.get("columns"), list) and isinstance(
-        document.get("data"), list
-    ):
-        return [  # pandas' "split"
-            dict(zip(map(str, titles), row, strict=True)) if isinstance(row, list) else row
-            for row in document["data"]
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def read_json(path: Path, encoding: str | None, field_of: FieldOf) -> Iterator[Rows]:
+    with open_text(path, encoding, MAX_BYTES) as file:
+        text = file.read().lstrip()
+    try:
+        document, end = _DECODER.raw_decode(text)
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"the file is not JSON: {error}") from None
+    if not text[end:].strip():
+        yield _to_rows(enumerate(_Finder(field_of).rows_of_file(document), 1), field_of)
+    elif isinstance(document, dict):  # JSON Lines, as Spark and BigQuery name it
+        yield from read_json_lines(path, encoding, field_of)
+    else:
+        raise UnreadableError("the file is not JSON: more text follows the first value")
+
+
+def read_json_lines(path: Path, encoding: str | None, field_of: FieldOf) -> Iterator[Rows]:
+    def parsed(line: str) -> Any:
+        try:
+            return _DECODER.decode(line)
+        except ValueError as error:
+            return ValueError(f"it is not JSON: {getattr(error, 'msg', error)}")
+
+    with open_text(path, encoding, MAX_BYTES) as file:
+        rows = [(number, parsed(line)) for number, line in enumerate(file, 1) if line.strip()]
+    yield _to_rows(rows, field_of)
+
+
+class _Finder:
+    """Finds every row in a document. An object with no sign of a resource in it is metadata."""
+
+    def __init__(self, field_of: FieldOf) -> None:
+        self._field_of = field_of
+
+    def rows_of_file(self, document: Any) -> Iterator[Any]:
+        if not isinstance(document, dict):
+            return self._rows(document) if isinstance(document, list) else iter([document])
+        if isinstance(document.get("schema"), dict) and "data" in document:  # pandas' "table"
+            document = {key: value for key, value in document.items() if key != "schema"}
+        return self._rows_of_object(document, None)
+
+    def _rows(self, node: Any, name: str | None = None) -> Iterator[Any]:
+        if isinstance(node, dict):
+            yield from self._rows_of_object(node, name)
+            return
+        for item in node:
+            if isinstance(item, list) and self._holds_rows(item):
+                yield from self._rows(item)
+            else:
+                yield item
+
+    def _rows_of_object(self, node: _Object, name: str | None) -> Iterator[Any]:
+        """`name` is its key in its parent, or None for the whole document."""
+        named = {} if name is None else {"name": name}
+        fields = self._fields(node)
+        is_table = _is_split(node) or _is_mostly(list, fields) or _is_mostly(dict, fields)
+        if name is not None and len(fields) >= 3 and not is_table:
+            yield named | node
+            return
+        # With no field of its own, and objects alone in it, it lists its rows by name.
+        is_by_name = not is_table and _are_objects(node.values())
+        own, nested = _Object(), _Object()
+        for key, value in node.items():
+            is_part = key in fields or (key == "data" and _is_split(node))
+            is_nested = not is_part and (is_by_name or self._is_collection(value, name is None))
+            (nested if is_nested else own)[key] = value
+        if is_table:
+            yield from _table_rows(own, fields)
+        elif not nested or len(fields) >= 2:
+            yield named | own
+        for key, value in nested.items():
+            yield from self._rows(value, key)
+
+    def _fields(self, node: _Object) -> _Object:
+        """The members that are fields. A row that is named `depth` or `cube` is not one."""
+        found = {}
+        for key, value in node.items():
+            is_object = isinstance(value, dict)
+            if self._field_of(key):
+                if not (is_object and self._holds_rows(value)) and not _lists_objects(value):
+                    found[key] = value
+            elif is_object and self._field_of(f"{key}.width"):  # such as Desc
+                found |= {key: None} | {f"{key}.{member}": None for member in self._fields(value)}
+        return found
+
+    def _holds_rows(self, value: Any) -> bool:
+        if isinstance(value, list):
+            return any(map(self._holds_rows, value))
+        if not isinstance(value, dict):
+            return False
+        fields = list(map(self._field_of, self._fields(value)))
+        is_row = len(fields) >= 2 or "width" in fields
+        return is_row or _is_split(value) or any(map(self._holds_rows, value.values()))
+
+    def _is_collection(self, value: Any, is_at_top: bool) -> bool:
+        """At the top, a list of objects or objects by name count whatever their keys are."""
+        is_by_name = isinstance(value, dict) and _are_objects(value.values())
+        return (is_at_top and (is_by_name or _lists_objects(value))) or self._holds_rows(value)
+
+
+def _are_objects(values: Iterable[Any]) -> bool:
+    return set(map(type, values)) == {dict}
+
+
+def _lists_objects(value: Any) -> bool:
+    return isinstance(value, list) and dict in map(type, value)
+
+
+def _is_mostly(kind: type, fields: _Object) -> bool:
+    return 2 * sum(isinstance(value, kind) for value in fields.values()) > len(fields) > 1
+
+
+def _is_split(node: _Object) -> bool:
+    return isinstance(node.get("columns"), list) and isinstance(node.get("data"), list)
+
+
+def _table_rows(table: _Object, fields: _Object) -> list[Any]:
+    """The rows of pandas' "split", of columns as lists, or of columns by index."""
+    if _is_split(table):
+        titles = list(map(str, table["columns"]))
+        misfit = ValueError(f"it does not have the table's {len(titles)} cells")
+        return [
+            (dict(zip(titles, row, strict=True)) if len(row) == len(titles) else misfit)
+            if isinstance(row, list)
+            else row
+            for row in table["data"]
         ]
-    values = list(document.values())
-    lists = {
-        key: value
-        for key, value in document.items()
-        if isinstance(value, list) and any(isinstance(item, dict) for item in value)
-    }
-    if len(lists) > 1:
-        raise UnreadableError(f"the file has several lists of records: {', '.join(lists)}")
-    if lists:
-        return next(iter(lists.values()))
-    if values and all(isinstance(value, list) for value in values):
-        if len(set(map(len, values))) > 1:
+    kind = list if _is_mostly(list, fields) else dict
+    columns = {title: cells for title, cells in table.items() if isinstance(cells, kind)}
+    shared = {title: value for title, value in fields.items() if title not in columns}
+    if kind is list:
+        if len(set(map(len, columns.values()))) > 1:
             raise UnreadableError("the file's columns have different lengths")
-        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
-    if values and all(isinstance(value, dict) for value in values):
-        if sum(map(bool, map(field_of, document))) > 1:  # columns by index, as pandas writes them
-            indices = dict.fromkeys(key for column in values for key in column)
-            named = not all(key.isdigit() for key in indices)
-            return [
-                ({"name": key} if named else {})
-                | {title: cells.get(key) for title, cells in document.items()}
-                for key in indices
-            ]
-        return [{"name": name} | record for name, record in document.items()]
-    return [document]
+        rows = zip(*columns.values(), strict=True)
+        return [shared | dict(zip(columns, row, strict=True)) for row in rows]
+    indices = dict.fromkeys(itertools.chain.from_iterable(columns.values()))
+    is_named = not all(map(str.isdigit, indices))
+    return [
+        ({"name": key} if is_named else {})
+        | shared
+        | {title: table[title].get(key) for title in columns}
+        for key in indices
+    ]
 
 
-def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in record.items():
-        if isinstance(value, dict) and value:
-            flat |= _flattened(value, f"{prefix}{key}.")
+def _to_rows(numbered: Iterable[tuple[int, Any]], field_of: FieldOf) -> Rows:
+    """A ValueError stands for a row that could not be parsed."""
+    numbers, records, malformed = [], [], []
+    for number, row in numbered:
+        if isinstance(row, dict):
+            numbers.append(number)
+            records.append(flattened(row) if dict in map(type, row.values()) else row)
         else:
-            flat[prefix + key] = value
-    return flat
+            reason = str(row) if isinstance(row, ValueError) else "it is no object"
+            malformed.append(Malformed(number, reason))
+    if not records and not malformed:
+        raise UnreadableError("the file has no record; it is empty")
+    row_count = len(records) + len(malformed)
+    return Rows(_columns(records, field_of), np.array(numbers, np.int64), row_count, malformed)
 
 
-def _to_rows(numbered: list[tuple[int, Any]], malformed: list[tuple[int, str]]) -> Rows:
-    malformed += [
-        (number, "it is no object") for number, row in numbered if not isinstance(row, dict)
-    ]
-    records = {number: _flattened(row) for number, row in numbered if isinstance(row, dict)}
-    keys = dict.fromkeys(key for record in records.values() for key in record)
-    if not keys:
-        cause = "row {}: {}".format(*malformed[0]) if malformed else "it is empty"
-        raise UnreadableError(f"the file has no record; {cause}")
-    if len(keys) > MAX_KEYS:
-        raise UnreadableError(f"the records have {len(keys)} keys, but the limit is {MAX_KEYS}")
-    columns = [
-        (key, np.fromiter((record.get(key) for record in records.values()), object, len(records)))
-        for key in keys
-    ]
-    return Rows(columns, np.array(list(records), np.int64), sorted(malformed))
+def _columns(records: list[_Object], field_of: FieldOf) -> NamedColumns:
+    """Where columns would be too many or mostly blank, the rare keys share one, `other_keys`."""
+    counts = collections.Counter(itertools.chain.from_iterable(records))
+    rare = set()
+    if len(counts) > MAX_COLUMNS or len(counts) * len(records) > _MAX_DENSE_CELLS:
+        common = counts.most_common(MAX_COLUMNS)
+        rare = set(counts) - {key for key, n in common if n * _ROWS_PER_RARE_KEY >= len(records)}
+        rare = {key for key in rare if not field_of(key) and key.lower() != "name"}
+    columns = columns_of_rows(records, [key for key in counts if key not in rare])
+    if rare:
+        rest = [{key: value for key, value in row.items() if key in rare} for row in records]
+        texts = (json.dumps(each, ensure_ascii=False) if each else None for each in rest)
+        columns.append(("other_keys", np.fromiter(texts, object, len(records))))
+    return columns

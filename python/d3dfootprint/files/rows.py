@@ -1,37 +1,37 @@
 """What every reader of a table format gives: its columns, a run of rows at a time."""
 
 import dataclasses
-import io
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
-from .catalog import UnreadableError
-from .encodings import detect_encoding
+from .._columns.tables import NamedColumns
 
 ROWS_PER_PART = 1 << 17
+
+#: The field that a column's title stands for, if any.
+FieldOf = Callable[[str], str | None]
+
+
+class Malformed(NamedTuple):
+    """A row that could not be split into the table's cells."""
+
+    number: int
+    reason: str
+    #: What may be its cells, by title, from which to take a name.
+    cells: Mapping[str, Any] = {}
+    #: Above 1 where it has swallowed other rows.
+    row_count: int = 1
 
 
 @dataclasses.dataclass(frozen=True)
 class Rows:
-    #: Each column's name, and its cells as an Arrow or numpy array.
-    columns: list[tuple[str, Any]]
+    #: The cells are Arrow or numpy arrays.
+    columns: NamedColumns
     #: Each row's number as its author sees it, counted from 1.
     numbers: npt.NDArray[np.int64]
-    #: The number of each row that could not be split into cells, and why.
-    malformed: list[tuple[int, str]] = dataclasses.field(default_factory=list)
-
-
-def require_size(path: Path, limit_bytes: int) -> None:
-    size_bytes = path.stat().st_size
-    if size_bytes > limit_bytes:
-        raise UnreadableError(
-            f"the file has {size_bytes} bytes, but the limit for {path.suffix} is {limit_bytes}; "
-            "split it, or use Parquet"
-        )
-
-
-def open_text(path: Path) -> io.TextIOWrapper:
-    return path.open(encoding=detect_encoding(path.read_bytes()), newline="")
+    #: Of the whole file, so that the rest can be counted if reading stops.
+    file_row_count: int
+    malformed: list[Malformed] = dataclasses.field(default_factory=list)

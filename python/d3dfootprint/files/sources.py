@@ -1,95 +1,136 @@
-"""From the paths that a user gives to a stream of parts, and from those to a catalog."""
+"""From the paths that a user gives to the sources of resources, each counted once."""
 
 import dataclasses
 import errno
 import functools
+import glob
+import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import numpy.typing as npt
-import pyarrow as pa
-
-from ..dtypes import RESOURCE_DESC1
-from .arrow_columns import as_text, conform, merged_types
-from .catalog import Catalog, Part, PathLike, ReadOptions, is_texture_name
-from .tables import read_table
-from .textures import read_files, read_folder
+from .catalog import Part, Problem, Tally
+from .folders import Folder, NamedFile, identity, walk
+from .kinds import is_picture_name, printable_name
+from .options import PathLike, ReadOptions
+from .tables import TableFile, read_table
+from .textures import read_pictures
 
 
 @dataclasses.dataclass(frozen=True)
 class Source:
     path: Path
-    #: Each call reads it again from the start. All its parts that have rows have the same columns.
+    #: Each call reads it again. The parts up to the first that has rows show all of its columns.
     parts: Callable[[], Iterator[Part]]
+    #: The paths of the files that it reads.
+    files: Callable[[], Iterable[PathLike]]
+    #: Whether another source counts some of what it holds.
+    is_shared: bool = False
 
 
-def find_sources(paths: Iterable[PathLike], options: ReadOptions) -> list[Source]:
-    """Raises FileNotFoundError before anything is read. What is given twice counts once."""
-    distinct: dict[Path, Path] = {}
-    for given in paths:
-        if not os.path.exists(given):
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(given))
-        distinct.setdefault(Path(given).resolve(), Path(given))
-    folders = {path for path in distinct if path.is_dir()}
-    for path in list(distinct):
-        if (path in folders or is_texture_name(path.name)) and not folders.isdisjoint(path.parents):
-            del distinct[path]  # the walk of another folder finds it
-    has_several_folders = len(folders & distinct.keys()) > 1
+def find_sources(given: Iterable[PathLike], options: ReadOptions) -> list[Source]:
+    """Raises FileNotFoundError before anything is read."""
+    paths = _distinct(itertools.chain.from_iterable(map(_expanded, given)))
+    roots = [path for path in paths if path.is_dir()]
+    folders = {
+        path: Folder(
+            str(path),
+            f"{Path(os.path.abspath(path)).name}/" if len(roots) > 1 else "",
+            options.exclude.within(str(path)),
+        )
+        for path in roots
+    }
+    visited = walk(list(folders.values()))
 
     sources: list[Source] = []
-    files: list[tuple[str, str]] = []  # the current run of texture files, which are read together
-    for path in distinct.values():
-        if not path.is_dir() and is_texture_name(path.name):
-            if not files:
-                sources.append(Source(path, functools.partial(read_files, files, options)))
-            files.append((path.name, str(path)))
+    for is_picture, run in itertools.groupby(paths, lambda path: _is_picture(path, folders)):
+        if is_picture:  # they are read together, unless the search of a folder has found them
+            files = [path for path in run if not (visited and _parent_of(path) in visited)]
+            sources += [_picture_source(files, options)] if files else []
             continue
-        files = []
-        if path.is_dir():
-            prefix = f"{Path(os.path.abspath(path)).name}/" if has_several_folders else ""
-            sources.append(Source(path, functools.partial(read_folder, str(path), prefix, options)))
-        else:
-            prefix = f"{path.name} " if len(distinct) > 1 else ""
-            sources.append(Source(path, functools.partial(read_table, path, prefix, options)))
+        for path in run:
+            row_prefix = f"{path.name} " if len(paths) > 1 else ""
+            if path in folders:
+                sources += _folder_sources(folders[path], row_prefix, options)
+            elif not any(_is_table_part(path, folder) for folder in folders.values()):
+                sources.append(_table_source(path, row_prefix, options))
     return sources
 
 
-def column_types(sources: Iterable[Source]) -> dict[str, Any]:
-    """The columns of all the sources together, from the first part of each."""
-    return merged_types(next(source.parts()).columns for source in sources)
+def _expanded(given: PathLike) -> list[Path]:
+    """Windows shells leave wildcards to the program. Brackets may be part of a folder's name."""
+    text = os.fspath(given)
+    if os.path.lexists(text):
+        return [Path(text)]
+    for pattern in (text, text.replace("[", "[[]")):
+        if found := glob.glob(pattern, recursive=True):
+            return list(map(Path, sorted(found)))
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
 
 
-def gather(sources: Iterable[Source]) -> Catalog:
-    parts = [part for source in sources for part in source.parts()]
-    types = merged_types(part.columns for part in parts)
-    conformed = [conform(part.columns, types, len(part.descs)) for part in parts]
-    descs = np.empty(sum(len(part.descs) for part in parts), RESOURCE_DESC1)
-    if parts:
-        np.concatenate([part.descs.view("V64") for part in parts], out=descs.view("V64"))
-    return Catalog(
-        pa.chunked_array([part.names for part in parts], pa.string()).to_numpy(),
-        descs,
-        {
-            name: _to_numpy(pa.chunked_array([columns[name] for columns in conformed], kind))
-            for name, kind in types.items()
-        },
-        [problem for part in parts for problem in part.problems],
-        list(dict.fromkeys(note for part in parts for note in part.notes)),
+def _parent_of(path: Path) -> Hashable:
+    return identity(path.parent)
+
+
+def _distinct(paths: Iterable[Path]) -> list[Path]:
+    """Without repeats, and without the folders that lie in others."""
+    distinct: dict[Hashable, Path] = {}
+    for path in paths:
+        real = Path(os.path.realpath(path))
+        is_file = real.is_file()
+        key = (_parent_of(real), os.path.normcase(real.name)) if is_file else real
+        distinct.setdefault(identity(path) if not is_file and real.is_dir() else key, path)
+
+    def is_inside_another(path: Path) -> bool:
+        return path.is_dir() and any(identity(each) in distinct for each in path.resolve().parents)
+
+    return [path for path in distinct.values() if not is_inside_another(path)]
+
+
+def _is_picture(path: Path, folders: dict[Path, Folder]) -> bool:
+    return path not in folders and is_picture_name(path.name)
+
+
+def _is_table_part(path: Path, folder: Folder) -> bool:
+    named_alike = (part for _, part in folder.table_parts if part.endswith(path.name))
+    return path.exists() and any(map(path.samefile, named_alike))
+
+
+def _picture_source(paths: list[Path], options: ReadOptions) -> Source:
+    exclude_in = functools.cache(options.exclude.within)
+    files: list[NamedFile] = []
+    tally = Tally()
+    for path in paths:
+        if exclude_in(str(path.parent)).matches(path.name):
+            tally.excluded += 1
+        elif path.is_file():
+            files.append((path.name, os.path.abspath(path)))
+        else:
+            cause = "this is a broken link, a pipe or a device, not a file"
+            tally.add(Tally([Problem(printable_name(path.name), cause)], has_entries=True))
+    return Source(paths[0], functools.partial(read_pictures, files, tally, options), lambda: paths)
+
+
+def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
+    if options.exclude.within(str(path.parent)).matches(path.name):
+        return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), lambda: [path])
+    files = [TableFile(printable_name(path.name), path)]
+    return Source(path, functools.partial(read_table, files, row_prefix, options), lambda: [path])
+
+
+def _folder_sources(folder: Folder, row_prefix: str, options: ReadOptions) -> list[Source]:
+    """Its textures and images, and the one table that its Parquet files make."""
+    path, has_table = Path(folder.path), bool(folder.table_parts)
+    pictures = Source(
+        path,
+        functools.partial(read_pictures, folder.pictures, folder.tally, options),
+        lambda: (file for _, file in folder.pictures),
+        folder.is_shared or has_table,
     )
-
-
-def _to_numpy(column: Any) -> npt.NDArray[Any]:
-    """Text becomes integers only where they read back the same, so `007` stays as it is."""
-    if pa.types.is_string(column.type):
-        try:
-            integers = column.cast(pa.int64())
-        except pa.ArrowInvalid:
-            integers = None
-        if integers is not None and as_text(integers).equals(column):
-            column = integers
-    if column.null_count and pa.types.is_integer(column.type):
-        return np.array(column.to_pylist(), dtype=object)  # as floats they could be rounded
-    return np.asarray(column.to_numpy())
+    parts = [
+        TableFile(printable_name(name), Path(file), name.removeprefix(folder.prefix))
+        for name, file in folder.table_parts
+    ]
+    read_parts = functools.partial(read_table, parts, row_prefix, options)
+    table = Source(path, read_parts, lambda: (part.path for part in parts))
+    return [pictures, table] if has_table else [pictures]

@@ -2,45 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+import dataclasses
+import functools
+import urllib.parse
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._batch import Batch
-from .._cells import read_cells
-from .._desc_columns import (
-    FIELDS,
-    AmbiguousRowsError,
-    MissingFieldsError,
-    desc_columns,
-    field_of,
-    fields_covered,
-)
-from .._table import simplify
-from ..dtypes import Records
-from .arrow_columns import as_text, text_array
+from .._columns.cells import Bools
+from .._columns.descs import REQUIRED_ADVICE, DescBinding, field_of, is_own_output, match_descs
+from .._columns.schema import Column
+from .._columns.tables import NamedColumns, simplify
+from ..dtypes import SUMMARY, field_names, has_summary
+from .arrow_columns import as_text, text_array, to_arrow
 from .binary_tables import read_dump, read_npy, read_parquet
-from .catalog import Part, Problem, ReadOptions, UnreadableError
-from .column_roles import FieldColumn, assign_roles
+from .catalog import Part, Problem, Tally, UnreadableError
 from .delimited import read_delimited
 from .json_tables import read_json, read_json_lines
-from .rows import Rows
+from .kinds import PARQUET_SUFFIXES
+from .options import ReadOptions
+from .rows import Malformed, Rows
+from .textures import retarget
 
 MAX_LISTED_PROBLEMS = 100_000
+# Finding a spelling to suggest takes far longer than reading a row.
+_PROBLEMS_WITH_SUGGESTIONS = 200
 
-_READERS = {
-    ".parquet": read_parquet,
-    ".pq": read_parquet,
-    ".npy": read_npy,
-    ".json": read_json,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-}
+_TEXT_READERS = dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_delimited)
+_TEXT_READERS |= {".json": read_json, ".jsonl": read_json_lines, ".ndjson": read_json_lines}
+_READ_ERRORS = (ValueError, OSError, RecursionError, pa.ArrowException)
+# These describe a resource further than its descriptor does.
+_FIELDS_ALSO_CARRIED = ("is_cube", "faces")
 _DEFAULTS_WORTH_SAYING = {
     "dimension": "TEXTURE2D",
     "depth_or_array_size": "1",
@@ -51,29 +49,42 @@ _DEFAULTS_WORTH_SAYING = {
 }
 
 
-def read_table(path: Path, prefix: str, options: ReadOptions) -> Iterator[Part]:
-    """`prefix` starts the name of a row that has none."""
-    if options.excludes(path.name):
-        yield Part.empty(excluded=1)
-        return
-    table = _Table(path.name, prefix, options)
-    try:
-        for rows in _open(path, options):
-            yield table.convert(rows)
-        problems = table.unlisted_problems()
-    except (ValueError, OSError, RecursionError, pa.ArrowException) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        if isinstance(error, MissingFieldsError):
-            cause += "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
-        if table.row_count:
-            cause = f"reading stopped after {table.row_count} rows: {cause}"
-        problems = [*table.unlisted_problems(), Problem(path.name, cause)]
-    yield Part.empty(problems)
+class TableFile(NamedTuple):
+    name: str
+    path: Path
+    #: Its path within a folder of parts, where a step such as `team=ui` is a column.
+    partition: str = ""
 
 
-def _open(path: Path, options: ReadOptions) -> Iterator[Rows]:
+def read_table(files: Sequence[TableFile], row_prefix: str, options: ReadOptions) -> Iterator[Part]:
+    """The files are the parts of one table. `row_prefix` starts the name of a row that has none."""
+    for file in files[1:] and files:  # the columns of all come first
+        with contextlib.suppress(*_READ_ERRORS):
+            columns = (
+                _Converter(row_prefix, options).convert(file, next(_open(file, options))).columns
+            )
+            yield dataclasses.replace(Part.empty(), columns=columns)
+    converter = _Converter(row_prefix, options)
+    for file in files:
+        yield from converter.read(file)
+
+
+def _open(file: TableFile, options: ReadOptions) -> Iterator[Rows]:
+    steps = [step.partition("=") for step in file.partition.split("/")[:-1] if "=" in step]
+    partition = {
+        urllib.parse.unquote(title): urllib.parse.unquote(value) for title, _, value in steps
+    }
+    for rows in _rows_of(file.path, options):
+        for title, value in partition.items():
+            if title not in dict(rows.columns):
+                cell = text_array([None if value == "__HIVE_DEFAULT_PARTITION__" else value])[0]
+                rows.columns.append((title, pa.repeat(cell, len(rows.numbers))))
+        yield rows
+
+
+def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
     if not path.is_file():
-        raise UnreadableError("this is a pipe or a device; save the table to a file first")
+        raise UnreadableError("this is a broken link, a pipe or a device; give a table as a file")
     with path.open("rb") as file:
         start = file.read(64)
     if not start:
@@ -81,112 +92,185 @@ def _open(path: Path, options: ReadOptions) -> Iterator[Rows]:
     if start.startswith(b"version https://git-lfs"):
         raise UnreadableError("this is a Git LFS pointer, not the table; run `git lfs pull`")
     suffix = path.suffix.lower()
-    if suffix in _READERS:
-        return _READERS[suffix](path)
-    if suffix in (".csv", ".tsv", ".tab", ".txt"):
-        mapped = set(map(simplify, options.columns.values()))
-        return read_delimited(path, lambda name: bool(field_of(name)) or simplify(name) in mapped)
+    if suffix in PARQUET_SUFFIXES:
+        return read_parquet(path)
+    if suffix == ".npy":
+        return read_npy(path)
+    if suffix in _TEXT_READERS:
+        mapped = {simplify(title): role for role, title in options.columns.items()}
+
+        @functools.lru_cache(maxsize=4096)
+        def role_of(title: str) -> str | None:
+            return (mapped and mapped.get(simplify(title))) or field_of(title)
+
+        return _TEXT_READERS[suffix](path, options.encoding, role_of)
     if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise UnreadableError("this is a workbook or an archive; save it as CSV, or unpack it")
     if options.record is not None:
         return read_dump(path, options.record)
     raise UnreadableError(
-        "the extension is none of .dds, .ktx2, .csv, .tsv, .parquet, .json, .jsonl and .npy; "
-        "for a raw dump, name its record type (--record RESOURCE_DESC1)"
+        "the extension is not that of a texture, an image or a table (.csv, .tsv, .parquet, .json, "
+        ".jsonl or .npy); for a raw dump, name its record type (--record RESOURCE_DESC1)"
     )
 
 
-class _Table:
-    """Converts one file's rows, run after run."""
-
-    def __init__(self, file_name: str, prefix: str, options: ReadOptions) -> None:
-        self._file_name, self._prefix, self._options = file_name, prefix, options
-        self._problem_count = 0
-        self.row_count = 0
-
-    def convert(self, rows: Rows) -> Part:
-        roles = assign_roles(rows.columns, self._options)
-        fields, others = roles.fields, roles.others
-        names = self._names(roles.names, len(rows.numbers))
-        constants = {
-            key: each for key, each in self._options.values.items() if key not in roles.present
-        }
-        is_wanted = np.ones(len(names), np.bool_)
-        if self._options.exclude:
-            is_wanted = ~np.array(list(map(self._options.excludes, names.to_pylist())), np.bool_)
-        descs, is_good, ambiguities = _convert_cells(fields, constants, is_wanted)
-
-        problems = [
-            Problem(self._file_name, f"row {number}: {reason}")
-            for number, reason in rows.malformed[: self._room_for(len(rows.malformed))]
-        ]
-        bad_rows = np.flatnonzero(is_wanted & ~is_good)
-        if len(listed := bad_rows[: self._room_for(len(bad_rows))].tolist()):
-            cells = [(title, read_cells(FIELDS[field], column)) for field, title, column in fields]
-            for row in listed:
-                causes = [
-                    f"column {title!r}: {why}" for title, c in cells if (why := c.problem(row))
-                ]
-                cause = "; ".join(causes) or ambiguities.get(row, "a number is too large")
-                where = f"{self._file_name}, row {rows.numbers[row]}"
-                problems.append(Problem(names[row].as_py(), f"{where}, {cause}"))
-
-        self.row_count += len(names)
-        notes = _defaults_note(roles.present | fields_covered(constants))
-        if not is_good.all():
-            names = names.filter(is_good)
-            others = {title: column.filter(is_good) for title, column in others.items()}
-        has_entries, excluded = bool(is_wanted.any() or rows.malformed), int((~is_wanted).sum())
-        return Part(names, descs, others, problems, notes, has_entries, excluded)
-
-    def unlisted_problems(self) -> list[Problem]:
-        count = self._problem_count - MAX_LISTED_PROBLEMS
-        return [Problem(self._file_name, f"{count} more rows are bad", count)] if count > 0 else []
-
-    def _room_for(self, count: int) -> int:
-        room = max(0, MAX_LISTED_PROBLEMS - self._problem_count)
-        self._problem_count += count
-        return room
-
-    def _names(self, given: Any, count: int) -> Any:
-        if given is not None:
-            given = given.fill_null("")
-            if count == 0 or pc.min(pc.binary_length(given)).as_py():
-                return given
-        numbers = pa.array(np.arange(self.row_count + 1, self.row_count + 1 + count))
-        start = text_array([f"{self._prefix}row "])[0]
-        numbered = pc.binary_join_element_wise(start, as_text(numbers), "")
-        return numbered if given is None else pc.if_else(pc.equal(given, ""), numbered, given)
+class _Roles(NamedTuple):
+    columns: list[Column]
+    name: Column | None
+    carried: dict[str, Any]
 
 
-def _convert_cells(
-    fields: list[FieldColumn], constants: dict[str, int], is_wanted: npt.NDArray[np.bool_]
-) -> tuple[Records, npt.NDArray[np.bool_], dict[int, str]]:
-    """The good rows' descriptors, which rows those are, and the reason for each ambiguous row."""
-    is_good, ambiguities = is_wanted.copy(), dict[int, str]()
-    while True:
-        rows = np.flatnonzero(is_good)
-        named: list[tuple[str, Any]] = [
-            (
-                title if field_of(title) == field else field,
-                cells if is_good.all() else cells.take(rows),
+def _assign_roles(named: NamedColumns, options: ReadOptions) -> _Roles:
+    """A column that the user chose for a field, or for the name, displaces the usual one."""
+    matched, titles = match_descs(named), [title for title, _ in named]
+    # In our own output, an earlier run has applied the choices.
+    choices = {} if is_own_output(titles) else options.columns
+    by_title = {simplify(column.title): column for column in reversed(matched)} if choices else {}
+    chosen = []
+    for role, title in choices.items():
+        if (column := by_title.get(simplify(title))) is None:
+            raise UnreadableError(
+                f"there is no column {title!r}; there are {', '.join(titles[:30])}"
             )
-            for field, title, cells in fields
-        ]
+        chosen.append(column._replace(field=role))
+    name = next((column for column in chosen if column.field == "name"), None)
+    columns, carried = [column for column in chosen if column is not name], dict[str, Any]()
+    for position, column in enumerate(matched, 1):
+        title, field, cells = column
+        is_name, is_chosen = simplify(title) == "name", any(title == each.title for each in chosen)
+        if is_name and name is None and not is_chosen:
+            name = column
+        elif not is_chosen:
+            is_used = field is not None and field not in choices
+            columns.append(column if is_used else column._replace(field=None))
+            if not is_used or field in _FIELDS_ALSO_CARRIED:
+                key = f"input_{title}" if is_name or (field and not is_used) else title
+                key = key or f"column_{position}"
+                carried[f"{key}_{position}" if key in carried else key] = to_arrow(cells)
+    if not any(column.field for column in columns):
+        raise UnreadableError(
+            "no column is a descriptor's field, such as width; "
+            f"the columns are {', '.join(titles[:30])}"
+        )
+    return _Roles(columns, name, carried)
+
+
+class _Converter:
+    """Converts a table's rows, run after run, and accounts for each of them."""
+
+    def __init__(self, row_prefix: str, options: ReadOptions) -> None:
+        self._row_prefix, self._options = row_prefix, options
+        self._row_count = self._listed_count = 0
+        #: The rows that have no problem of their own, by the message that stands for them.
+        self._unlisted = dict[str, int]()
+
+    def read(self, file: TableFile) -> Iterator[Part]:
+        done_count = file_row_count = 0
+        problems = []
         try:
-            descs, fits = Batch(desc_columns(named + list(constants.items())), None, None).copy()
-        except AmbiguousRowsError as error:
-            is_good[rows[error.rows]] = False
-            ambiguities |= dict.fromkeys(rows[error.rows].tolist(), error.reason)
-        else:
-            is_good[rows[~fits]] = False
-            return descs if fits.all() else descs[fits], is_good, ambiguities
+            for rows in _open(file, self._options):
+                file_row_count = rows.file_row_count
+                yield self.convert(file, rows)
+                done_count += len(rows.numbers) + sum(each.row_count for each in rows.malformed)
+        except _READ_ERRORS as error:
+            cause = getattr(error, "strerror", None) or str(error)
+            cause = f"reading stopped after {done_count} rows: {cause}" if done_count else cause
+            problems.append(Problem(file.name, cause, max(1, file_row_count - done_count)))
+        problems[:0] = [
+            Problem(file.name, message or f"{count} more rows are bad", count)
+            for message, count in self._unlisted.items()
+        ]
+        self._unlisted.clear()
+        if problems:
+            yield Part.unreadable(problems)
+
+    def convert(self, file: TableFile, rows: Rows) -> Part:
+        if not rows.columns and rows.malformed:
+            reason = f"the file has no record; row {rows.malformed[0].number}: "
+            raise UnreadableError(reason + rows.malformed[0].reason)
+        roles, options = _assign_roles(rows.columns, self._options), self._options
+        binding = DescBinding(roles.columns, options.values)
+        descs, fits = Batch(binding, None, options.threads or None).copy()
+        names, is_unnamed = self._names(roles.name, len(rows.numbers))
+        tally = Tally(used_values=binding.used_values if len(descs) else set())
+
+        is_wanted = np.ones(len(names), np.bool_)
+        if options.exclude:
+            is_wanted = ~np.fromiter(map(options.exclude.matches, names.to_pylist()), np.bool_)
+            tally.excluded = int((~is_wanted).sum())
+        if binding.missing:
+            is_lacking = is_wanted & np.logical_or.reduce(list(binding.missing.values()))
+            advice = "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
+            self._count_unlisted(
+                binding.missing_columns(REQUIRED_ADVICE) + advice, is_lacking.sum()
+            )
+            is_wanted &= ~is_lacking
+        tally.has_entries = bool(is_wanted.any())
+        for each in rows.malformed:
+            self._add_malformed(tally, file, each, roles.name)
+        is_bad = is_wanted & ~fits
+        tally.hides_names |= bool((is_bad & is_unnamed).any())
+        self._add_bad_rows(tally, file, rows, binding, names, np.flatnonzero(is_bad))
+
+        is_kept, carried = is_wanted & fits, roles.carried
+        if not is_kept.all():
+            descs, names = descs[is_kept], names.filter(is_kept)
+            carried = {title: column.filter(is_kept) for title, column in carried.items()}
+        if len(descs):
+            tally.notes = _notes(binding)
+        stored = {}
+        if has_summary(carried):
+            stored = {name: carried.pop(name) for name in field_names(SUMMARY) if name in carried}
+            if "pixels" in carried:
+                is_transcoded = pc.equal(as_text(carried["pixels"]), "transcoded").fill_null(False)
+                retarget(descs, np.asarray(is_transcoded), options.transcode_target)
+        return Part(names, descs, carried, tally, stored)
+
+    def _names(self, column: Column | None, count: int) -> tuple[Any, Bools]:
+        """Each row's name, and which rows have only a number for one."""
+        first, self._row_count = self._row_count + 1, self._row_count + count
+        given = as_text(to_arrow(column.cells)) if column else pa.nulls(count, pa.string())
+        is_unnamed = np.asarray(pc.equal(given, "").fill_null(True), np.bool_)
+        if not is_unnamed.any():
+            return given, is_unnamed
+        start, numbers = text_array([f"{self._row_prefix}row "])[0], np.arange(first, first + count)
+        numbered = pc.binary_join_element_wise(start, as_text(pa.array(numbers)), "")
+        return pc.if_else(is_unnamed, numbered, given) if column else numbered, is_unnamed
+
+    def _count_unlisted(self, message: str, count: Any) -> None:
+        if count:
+            self._unlisted[message] = self._unlisted.get(message, 0) + int(count)
+
+    def _add_malformed(
+        self, tally: Tally, file: TableFile, row: Malformed, name_column: Column | None
+    ) -> None:
+        name = (name_column and row.cells.get(name_column.title)) or f"{file.name} row {row.number}"
+        if self._options.exclude.matches(name):
+            tally.excluded += row.row_count
+            return
+        tally.has_entries = tally.hides_names = True  # its cells may be in the wrong columns
+        if self._listed_count >= MAX_LISTED_PROBLEMS:
+            self._count_unlisted("", row.row_count)
+            return
+        self._listed_count += 1
+        message = f"row {row.number}: {row.reason}, in {file.name}"
+        tally.problems.append(Problem(name, message, row.row_count))
+
+    def _add_bad_rows(
+        self, tally: Tally, file: TableFile, rows: Rows, binding: DescBinding, names: Any, bad: Any
+    ) -> None:
+        listed = bad[: max(0, MAX_LISTED_PROBLEMS - self._listed_count)]
+        self._count_unlisted("", len(bad) - len(listed))
+        for row, name in zip(listed.tolist(), names.take(listed).to_pylist(), strict=True):
+            suggest = self._listed_count < _PROBLEMS_WITH_SUGGESTIONS
+            cause = "; ".join(binding.problems(row, with_titles=True, suggest=suggest))
+            tally.problems.append(Problem(name, f"{file.name}, row {rows.numbers[row]}, {cause}"))
+            self._listed_count += 1
 
 
-def _defaults_note(present: set[str]) -> list[str]:
-    taken = [
-        f"{field} {value}"
-        for field, value in _DEFAULTS_WORTH_SAYING.items()
-        if field not in present
+def _notes(binding: DescBinding) -> list[str]:
+    absent = [
+        f"{name} {value}" for name, value in _DEFAULTS_WORTH_SAYING.items() if name not in binding
     ]
-    return [f"fields with no column took their defaults: {', '.join(taken)}"] if taken else []
+    notes = [f"fields with no column took their defaults: {', '.join(absent)}"] if absent else []
+    return notes + [f"blank cells of {name} took its default" for name in binding.defaulted]

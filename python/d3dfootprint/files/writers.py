@@ -10,10 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from .._memory import require_memory
 from .arrow_columns import as_text
 from .formulas import escape_formulas
 
 Writer = Callable[[Iterable[Any], BinaryIO], None]
+
+# A .npy file may take this much, and so many times the bytes of its cells on top.
+_MIN_NPY_LIMIT_BYTES, _MAX_NPY_GROWTH = 32 << 20, 32
 
 
 def _is_number(kind: Any) -> bool:
@@ -70,16 +74,27 @@ def write_json(tables: Iterable[Any], file: BinaryIO) -> None:
 
 
 def write_npy(tables: Iterable[Any], file: BinaryIO) -> None:
-    def plain(column: Any) -> Any:
-        if _is_number(column.type) and not column.null_count:
-            return column.to_numpy()
-        return as_text(column).fill_null("").to_numpy().astype(np.str_)
-
+    """Every text is padded to its column's longest, so one long text could fill a disk."""
     table = pa.concat_tables(tables)
-    columns = dict(zip(table.column_names, map(plain, table.columns), strict=True))
-    records = np.empty(len(table), [(name, column.dtype) for name, column in columns.items()])
+    columns, dtypes = {}, dict[str, np.dtype[Any]]()
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if _is_number(column.type) and not column.null_count:
+            columns[name], dtypes[name] = column, np.dtype(column.type.to_pandas_dtype())
+        else:
+            columns[name] = as_text(column).fill_null("")
+            dtypes[name] = np.dtype(f"U{pc.max(pc.utf8_length(columns[name])).as_py() or 1}")
+    record = np.dtype(list(dtypes.items()))
+    size_bytes = len(table) * record.itemsize
+    if size_bytes > _MIN_NPY_LIMIT_BYTES + _MAX_NPY_GROWTH * table.nbytes:
+        longest = max(dtypes, key=lambda name: dtypes[name].itemsize)
+        raise ValueError(
+            f"a .npy file would take {size_bytes} bytes, as it pads every cell of {longest!r} to "
+            f"the longest, of {dtypes[longest].itemsize // 4} characters; write .parquet or .csv"
+        )
+    require_memory(size_bytes, "the .npy file", "write .parquet or .csv, which are streamed")
+    records = np.empty(len(table), record)
     for name, column in columns.items():
-        records[name] = column
+        records[name] = column.to_numpy()
     np.save(file, records, allow_pickle=False)
 
 

@@ -13,10 +13,11 @@ import pyarrow.compute as pc
 
 import d3dfootprint as fp
 
-from .._desc_columns import ENUM_FIELDS
+from .._columns.descs import ENUM_FIELDS
 from ..dtypes import Records
 from ..files.arrow_columns import as_text, conform
 from ..files.catalog import Part
+from ..files.textures import ASSUMED
 
 MAX_NAMES_PER_RULE = 1000
 #: A texture just misses 4KB alignment if it covers at most half as many tiles again as are allowed.
@@ -71,9 +72,8 @@ def take_inventory(
         uncapped = summary if max_size is None else measure(part.descs, device, None)[1]
         pixels = conform(part.columns, {"pixels": pa.string()}, len(descs))["pixels"]
         table = _to_table(part.names, descs, summary, uncapped, is_valid)
-        table = table.append_column(
-            "is_transcoded", pc.equal(pixels, "transcoded").fill_null(False)
-        )
+        for kind in ("transcoded", ASSUMED):
+            table = table.append_column(f"is_{kind}", pc.equal(pixels, kind).fill_null(False))
         tables.append(table.filter(counts))
         for name, chunks in groups.items():
             chunks.append(_group_keys(name, part, descs, summary).filter(counts))

@@ -1,6 +1,7 @@
 """Where the memory goes, in the documented form of `report --json`."""
 
 import dataclasses
+from collections.abc import Collection
 from typing import Any
 
 import pyarrow as pa
@@ -8,7 +9,9 @@ import pyarrow.compute as pc
 
 import d3dfootprint as fp
 
+from ..files.catalog import Tally
 from .inventory import Inventory, composed
+from .verdict import FAILURES, is_exceeded, verdict
 from .wording import Json
 
 #: Rises when a key is removed or changes its meaning.
@@ -23,11 +26,10 @@ class Questions:
     max_size: int | None = None
     folder_depth: int | None = None
     top: int = 10
+    fail_on: Collection[str] = FAILURES
 
 
-def memory_report(
-    inventory: Inventory, problems: list[fp.Problem], device: fp.Device, asked: Questions
-) -> Json:
+def memory_report(inventory: Inventory, tally: Tally, device: fp.Device, asked: Questions) -> Json:
     resources = inventory.resources
     totals = {name: total(resources[name]) for name in BYTES}
     keys = {
@@ -39,25 +41,45 @@ def memory_report(
         f"{name} column" if name == "folder" else name: each
         for name, each in inventory.groups.items()
     }
+    counts = counts_of(inventory, tally) | {
+        "transcoded": total(resources["is_transcoded"]),
+        "without_footprint": len(resources) - total(resources["has_footprint"]),
+    }
+    budget = None
+    if asked.budget_bytes is not None:
+        exceeded = is_exceeded(totals["heap_bytes"], asked.budget_bytes, counts)
+        budget = {"budget_bytes": asked.budget_bytes, "exceeded": exceeded}
     return {
         "version": JSON_VERSION,
+        **verdict(counts, budget, asked.fail_on),
         "device": dataclasses.asdict(device),
-        "resources": {
-            "counted": len(resources),
-            "invalid": inventory.invalid,
-            "left_out": inventory.left_out,
-            "unreadable": sum(problem.count for problem in problems),
-            "transcoded": total(resources["is_transcoded"]),
-            "without_footprint": len(resources) - total(resources["has_footprint"]),
-        },
+        "resources": counts,
+        **other_counts_of(inventory, tally),
         "totals": totals | {"heap_is_estimate": total(resources["heap_is_estimate"]) > 0},
-        "budget": _budget(totals["heap_bytes"], asked.budget_bytes),
+        "budget": budget,
         "max_size": _what_if(resources, asked.max_size),
         "by": {name: _groups(resources, key) for name, key in keys.items()},
         "largest": _listed(resources, "heap_bytes", asked.top),
         "waste": _waste(resources, asked.top),
         "invalid": [dataclasses.asdict(rule) for rule in inventory.broken_rules],
-        "problems": [dataclasses.asdict(problem) for problem in problems],
+        "problems": [dict(vars(problem)) for problem in tally.problems],
+    }
+
+
+def counts_of(inventory: Inventory, tally: Tally) -> Json:
+    return {
+        "counted": len(inventory.resources),
+        "invalid": inventory.invalid,
+        "left_out": inventory.left_out,
+        "unreadable": tally.unreadable,
+    }
+
+
+def other_counts_of(inventory: Inventory, tally: Tally) -> Json:
+    assumed = total(inventory.resources["is_assumed"])
+    return {
+        "excluded": tally.excluded,
+        "source_images": {"assumed": assumed, "skipped": tally.cooked_images},
     }
 
 
@@ -72,12 +94,6 @@ def folders_of(names: Any, depth: int | None) -> Any:
         pattern = f"(?s)^(/?(?:[^/]*/){{{depth - 1}}}[^/]*).*$"
         folders = pc.replace_substring_regex(folders, pattern, r"\1")
     return pc.if_else(pc.equal(folders, ""), ".", folders)
-
-
-def _budget(heap_bytes: int, budget_bytes: int | None) -> Json | None:
-    if budget_bytes is None:
-        return None
-    return {"budget_bytes": budget_bytes, "exceeded": heap_bytes > budget_bytes}
 
 
 def _what_if(resources: Any, max_size: int | None) -> Json | None:

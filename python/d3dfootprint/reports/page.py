@@ -180,7 +180,7 @@ def _tables(report: Json, resources: list[Json]) -> list[Json]:
         table(
             "Invalid resources, by rule", invalid, "rule", "resources", "left_out", "fix", "names"
         ),
-        table("Unreadable", report["problems"], "name", "message"),
+        table("Unreadable", report["problems"], "name", "message", "count"),
         *(
             table(f"By {name}", rows, "key", "resources", *sums)
             for name, rows in report["by"].items()

@@ -4,6 +4,8 @@ from typing import Any
 
 import humanize
 
+from .verdict import unsized_count
+
 Json = dict[str, Any]
 
 
@@ -31,15 +33,16 @@ def accounting(report: Json) -> list[str]:
     counts, what_if = report["resources"], report["max_size"]
     lines = [
         f"{counted(counts['counted'], 'resource')} counted; "
-        f"{counts['left_out'] + counts['unreadable']:,} left out"
+        f"{unsized_count(counts):,} left out"
         + (
             f" ({counts['unreadable']:,} unreadable, {counts['left_out']:,} invalid on any device)."
-            if counts["left_out"] + counts["unreadable"]
+            if unsized_count(counts)
             else "."
         )
     ]
     if allowed := counts["invalid"] - counts["left_out"]:
         lines.append(f"Counted although invalid, as a device option would allow them: {allowed:,}.")
+    lines += images(report["source_images"])
     if counts["transcoded"]:
         lines.append(f"Basis Universal, sized as its transcode target: {counts['transcoded']:,}.")
     if counts["without_footprint"]:
@@ -58,14 +61,44 @@ def accounting(report: Json) -> list[str]:
     return lines
 
 
+def images(counts: Json) -> list[str]:
+    lines = {
+        "assumed": "Source images, assumed to be uncompressed with a full mip chain",
+        "skipped": "Source images not counted, as a DDS or KTX2 file is beside each",
+    }
+    return [f"{line}: {counts[key]:,}." for key, line in lines.items() if counts.get(key)]
+
+
 def budget(report: Json) -> str | None:
     if report["budget"] is None:
         return None
     limit, heap = report["budget"]["budget_bytes"], report["totals"]["heap_bytes"]
     subject = "The heap estimate" if report["totals"]["heap_is_estimate"] else "The heap"
-    side = "over" if report["budget"]["exceeded"] else "within"
-    margin = bytes_text(abs(heap - limit))
-    return f"{subject} is {side} the budget of {bytes_text(limit)}, by {margin}."
+    left_out, margin = unsized_count(report["resources"]), bytes_text(abs(heap - limit))
+    if left_out and heap <= limit:
+        return f"The budget of {bytes_text(limit)} fails: {undercount(left_out)}"
+    side = "over" if heap > limit else "within"
+    more = " Not everything is counted, so it may be further over." if left_out else ""
+    return f"{subject} is {side} the budget of {bytes_text(limit)}, by {margin}.{more}"
+
+
+def undercount(left_out: int) -> str:
+    return (
+        f"{counted(left_out, 'resource')} could not be sized, so the total is too low. "
+        "Fix what is left out, or name it with --exclude."
+    )
+
+
+def verdict(result: Json, counts: Json) -> str:
+    """Of a report or a diff. `counts` are those of the side that is judged."""
+    reasons = {
+        "invalid": counted(counts["invalid"], "invalid resource"),
+        "unreadable": counted(counts["unreadable"], "unreadable resource"),
+        "budget": "the budget is not met" if "budget" in result else "the growth limit is not met",
+    }
+    if result["passed"]:
+        return "Passed."
+    return f"Failed: {'; '.join(reasons[kind] for kind in result['failures'])}."
 
 
 def waste(report: Json) -> list[str]:

@@ -1,0 +1,115 @@
+"""What one cell stands for, and the words for a cell that stands for nothing."""
+
+from __future__ import annotations
+
+import dataclasses
+import decimal
+import enum
+import functools
+import numbers
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .._names import Named, find_number, parse_integer, unknown_name
+
+#: These stand for a cell that its field cannot hold, and for one with nothing in it.
+BAD = int(np.iinfo(np.int64).min)
+BLANK = BAD + 1
+LARGEST = int(np.iinfo(np.int64).max)
+
+SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
+SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Field:
+    """What a column must fit."""
+
+    name: str
+    dtype: np.dtype[Any]
+    names: type[Named] | None = None
+    #: Where it is below the dtype's.
+    highest: int | None = None
+    #: Lower-case words that stand for numbers. True and False count as "true" and "false".
+    words: Mapping[str, int] = dataclasses.field(default_factory=dict)
+
+    @functools.cached_property
+    def is_switch(self) -> bool:
+        return self.dtype.kind == "b"
+
+    @functools.cached_property
+    def limits(self) -> tuple[int, int]:
+        if self.is_switch:
+            return 0, 1
+        limits = np.iinfo(self.dtype)
+        return limits.min, self.highest or limits.max
+
+    def number(self, cell: Any) -> int:
+        """What a cell stands for, or BAD, or BLANK."""
+        number: int | None = cell
+        if type(cell) is not int:
+            if _may_be_rounded(cell) or self._is_of_another_enum(cell):
+                return BAD
+            if _is_blank(cell := _plain(cell)):
+                return BLANK
+            number = self._parse(cell)
+        lowest, highest = self.limits
+        return number if number is not None and lowest <= number <= min(highest, LARGEST) else BAD
+
+    def refusal(self, cell: Any, suggest: bool = True) -> str:
+        """Why a cell that is known to be bad is so. A spelling suggestion is slow to find."""
+        if _may_be_rounded(cell):
+            return f"{self.name} is {cell}, which as a {cell.dtype} may have been rounded"
+        if self.names and self._is_of_another_enum(cell):
+            return f"{self.name} is {cell!r}, which is no {self.names.__name__}"
+        if _is_blank(cell := _plain(cell)):
+            return f"{self.name} is missing"
+        lowest, highest = self.limits
+        if isinstance(cell, str):
+            if self.names and (unknown := unknown_name(self.names, cell, suggest)):
+                return f"{self.name} {unknown}"
+            highest = min(highest, LARGEST)
+        wanted = "True or False" if self.is_switch else f"a whole number from {lowest} to {highest}"
+        shown = repr(int(cell) if isinstance(cell, enum.Enum) and isinstance(cell, int) else cell)
+        shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
+        return f"{self.name} is {shown}, but must be {wanted}"
+
+    def _is_of_another_enum(self, cell: Any) -> bool:
+        return bool(self.names and isinstance(cell, Named) and not isinstance(cell, self.names))
+
+    def _parse(self, cell: Any) -> int | None:
+        if isinstance(cell, str | bool):
+            if self.names:
+                return find_number(self.names, str(cell))
+            words = SWITCH_WORDS if self.is_switch else self.words
+            text = str(cell).strip().lower()
+            return words[text] if text in words else parse_integer(text)
+        if isinstance(cell, numbers.Integral):
+            return int(cell)
+        if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+            return int(cell)
+        return parse_integer(f"{cell.normalize():f}") if isinstance(cell, decimal.Decimal) else None
+
+
+def _may_be_rounded(cell: Any) -> bool:
+    """Whether a float is so large that its type cannot tell it from the next whole number."""
+    if not isinstance(cell, np.floating):
+        return False
+    return bool(abs(cell) >= 2.0 ** (np.finfo(cell.dtype).nmant + 1))
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, np.generic):
+        cell = str(cell) if isinstance(cell, np.datetime64 | np.timedelta64) else cell.item()
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else cell
+
+
+def _is_blank(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return not cell.strip()
+    pandas_null = getattr(sys.modules.get("pandas"), "NA", None)
+    is_nan = isinstance(cell, float) and cell != cell
+    return cell is None or cell is np.ma.masked or cell is pandas_null or is_nan

@@ -1,0 +1,108 @@
+"""Any table as a list of named columns."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ..dtypes import field_names
+
+#: Each column's title and cells. It is a list because two may share a title.
+NamedColumns = list[tuple[Any, Any]]
+
+_PUNCTUATION = re.compile(r"[\W_]")
+
+
+def simplify(title: object) -> str:
+    """A column's title without its letter case, spacing and punctuation."""
+    return _PUNCTUATION.sub("", str(title)).lower()
+
+
+def named_columns(table: Any) -> NamedColumns:
+    if isinstance(table, Mapping):
+        return list(table.items())
+    if isinstance(table, np.ndarray | np.void) and table.dtype.names:
+        return list(_leaf_fields(np.asanyarray(table), ""))
+    if hasattr(table, "iloc"):  # after set_index or groupby, a field may be in the index
+        index = table.index if table.ndim == 2 else None
+        levels = [name for name in getattr(index, "names", []) if name and name not in table]
+        return [*table.items(), *((name, table.index.get_level_values(name)) for name in levels)]
+    if hasattr(table, "get_columns"):
+        return [(column.name, column) for column in table.get_columns()]
+    if hasattr(table, "__arrow_c_stream__") or hasattr(table, "__arrow_c_array__"):
+        import pyarrow as pa
+
+        arrow = pa.table(table)
+        while any(map(pa.types.is_struct, arrow.schema.types)):
+            arrow = arrow.flatten()
+        return list(zip(arrow.column_names, arrow.columns, strict=True))
+    if is_list_of_mappings(table):
+        return columns_of_rows(table)
+    if isinstance(table, list | tuple) and table and all(map(_has_fields, table)):
+        return named_columns(np.concatenate([np.reshape(row, -1) for row in table]))
+    given = f"an array of {table.dtype}" if isinstance(table, np.ndarray) else type(table).__name__
+    raise TypeError(
+        f"got {given}, but fields are found by name: pass a structured array, "
+        "a mapping of columns, a dataframe or an Arrow table"
+    )
+
+
+def is_list_of_mappings(table: Any) -> bool:
+    is_list = isinstance(table, list | tuple) and bool(table)
+    return is_list and all(issubclass(kind, Mapping) for kind in set(map(type, table)))
+
+
+def columns_of_rows(
+    rows: Sequence[Mapping[Any, Any]], keys: Iterable[Any] | None = None
+) -> NamedColumns:
+    """A key that a row lacks is a blank cell."""
+    keys = dict.fromkeys(itertools.chain.from_iterable(rows)) if keys is None else keys
+    return [(key, np.fromiter([row.get(key) for row in rows], object, len(rows))) for key in keys]
+
+
+def flattened(row: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
+    """The members of nested mappings, under keys such as `SampleDesc.Count`."""
+    flat: dict[str, Any] = {}
+    for key, value in row.items():
+        if isinstance(value, Mapping):
+            flat |= flattened(value, f"{prefix}{key}.")
+        else:
+            flat[f"{prefix}{key}"] = value
+    return flat
+
+
+def members_of(title: Any, column: Any) -> NamedColumns:
+    """A column of structs as a column for each member. Other cells stay under its own title."""
+    if isinstance(column, Mapping):
+        return list(flattened(column, f"{title}.").items())
+    if _has_fields(column):
+        return list(_leaf_fields(np.asanyarray(column), f"{title}."))
+    if hasattr(column, "__arrow_c_stream__") and not hasattr(column, "iloc"):
+        import pyarrow as pa
+
+        return named_columns(pa.table({title: pa.chunked_array(column)}))
+    if (
+        isinstance(column, str)
+        or not isinstance(column, Iterable)
+        or getattr(column, "ndim", 1) != 1
+    ):
+        return [(title, column)]
+    cells = column.to_pylist() if hasattr(column, "to_pylist") else column
+    return columns_of_rows([flattened({title: cell}) for cell in cells])
+
+
+def _has_fields(value: Any) -> bool:
+    return isinstance(value, np.ndarray | np.void) and bool(value.dtype.names)
+
+
+def _leaf_fields(records: npt.NDArray[Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for name in field_names(records.dtype):
+        if records.dtype[name].names:
+            yield from _leaf_fields(records[name], f"{prefix}{name}.")
+        else:
+            yield prefix + name, records[name]

@@ -1,0 +1,99 @@
+"""Telling a CSV file's headers from its titles and its data."""
+
+import collections
+import csv
+import dataclasses
+from collections.abc import Sequence
+
+from .._columns.tables import simplify
+from .._names import find_number, parse_integer
+from ..enums import Format
+from .catalog import UnreadableError
+from .rows import FieldOf, Malformed
+
+_DELIMITERS = ",;\t|"
+
+Row = Sequence[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    header: Row
+    header_end_line: int
+    #: Of most data rows, which may have more or fewer empty cells at their end than the header.
+    cell_count: int
+    #: Rows above the header that look like data, not like titles.
+    strays: list[Malformed]
+
+
+def used_cells(row: Row) -> int:
+    """How many there are, without the empty ones at the end."""
+    return max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0)
+
+
+def filled_cells(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def is_header(row: Row, field_of: FieldOf) -> bool:
+    numbers = sum(cell.lstrip()[:1].isdigit() for cell in row)
+    return numbers * 2 < len(row) and _field_count(row, field_of) > max(1, numbers)
+
+
+def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
+    """The delimiter is the one under which some row names the most fields."""
+    parsed = {}
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        parsed[delimiter] = [(reader.line_num, row) for row in reader if used_cells(row)]
+    ranked = [
+        (_field_count(row, field_of), -line, len(row), delimiter, index)
+        for delimiter, rows in parsed.items()
+        for index, (line, row) in enumerate(rows)
+    ]
+    if not ranked:
+        raise UnreadableError("the file is empty")
+    *_, delimiter, best = max(ranked, key=lambda found: found[:3])
+    rows = parsed[delimiter]
+    # An earlier section may have fewer columns. A title that names fields has no data under it.
+    first = next(
+        (
+            index
+            for index in range(best)
+            if is_header(rows[index][1], field_of) and _integer_count(rows[index + 1][1])
+        ),
+        best,
+    )
+    end_line, header = rows[first]
+    width = used_cells(header)
+    counts = collections.Counter(
+        len(row) for _, row in rows[first + 1 :] if used_cells(row) <= width <= len(row)
+    )
+    cell_count = max(counts, key=counts.__getitem__, default=len(header))
+    strays = _strays(rows[:first], field_of) if _field_count(header, field_of) else []
+    return Layout(delimiter, header, end_line, cell_count, strays)
+
+
+def _strays(above: Sequence[tuple[int, Row]], field_of: FieldOf) -> list[Malformed]:
+    """Such a row has two numbers or a format, or a number under a row of column titles."""
+    strays, is_under_titles = [], False
+    for line, row in above:
+        if filled_cells(row) < 2:
+            continue
+        integers = _integer_count(row)
+        has_format = any(parse_integer(cell) is None and find_number(Format, cell) for cell in row)
+        if integers >= 2 or has_format or (integers and is_under_titles):
+            reason = "it looks like a resource, but no header above it names its columns"
+            strays.append(Malformed(line, reason))
+        elif not integers:
+            is_under_titles = "name" in map(simplify, row) or _field_count(row, field_of) > 0
+    return strays
+
+
+def _field_count(row: Row, field_of: FieldOf) -> int:
+    return sum(bool(field_of(cell)) for cell in row)
+
+
+def _integer_count(row: Row) -> int:
+    return sum(parse_integer(cell) is not None for cell in row)

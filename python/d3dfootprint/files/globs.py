@@ -1,0 +1,72 @@
+"""Matching the names of resources against globs, which may also be paths."""
+
+from __future__ import annotations
+
+import copy
+import fnmatch
+import glob
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+class Globs:
+    """Letter case, the form of accents and the direction of slashes make no difference.
+
+    A glob matches a whole name, its end from any folder on, or a folder on the way. One that has a
+    slash and does not start with `*` is also a path, absolute or from the working directory.
+    """
+
+    def __init__(self, globs: Iterable[str]) -> None:
+        given = [each.replace("\\", "/") for each in globs]
+        names = [form for each in given for form in _forms(each.removeprefix("./").rstrip("/"))]
+        self._names = _compiled(f"{start}{name}" for name in names for start in ("", "*/"))
+        paths = [each for each in given if "/" in each and not each.startswith("*")]
+        self._paths = _compiled(form for each in paths for form in _absolute_forms(each))
+        self._folders: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self._names is not None
+
+    def within(self, folder: str) -> Globs:
+        """The same globs, for names that are also paths from `folder`."""
+        spellings = (os.path.abspath(folder), os.path.realpath(folder)) if self._paths else ()
+        within = copy.copy(self)
+        within._folders = (*self._folders, *{_folded(each).rstrip("/") for each in spellings})
+        return within
+
+    def matches(self, name: str, prefix: str = "") -> bool:
+        """`prefix` starts the name as it is shown, but is no part of its path."""
+        if self._names is None:
+            return False
+        name, paths = _folded(name), self._paths
+        return bool(
+            self._names.match(_folded(prefix) + name if prefix else name)
+            or (paths and any(paths.match(f"{folder}/{name}") for folder in self._folders))
+        )
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold().replace("\\", "/")
+
+
+def _forms(pattern: str) -> set[str]:
+    """Brackets are a set of characters, or else part of a name such as `rock[1].png`."""
+    return {pattern, pattern.replace("[", "[[]")}
+
+
+def _absolute_forms(pattern: str) -> set[str]:
+    """The part that exists is resolved, but for its last step: a link's target is not excluded."""
+    path = os.path.abspath(pattern)
+    head = path
+    while not os.path.lexists(head) and os.path.dirname(head) != head:
+        head = os.path.dirname(head)
+    folder, last = os.path.split(head)
+    heads = (head, os.path.join(os.path.realpath(folder), last))
+    return {glob.escape(each) + tail for each in heads for tail in _forms(path[len(head) :])}
+
+
+def _compiled(patterns: Iterable[str]) -> re.Pattern[str] | None:
+    ends = [fnmatch.translate(_folded(each) + end) for each in patterns for end in ("", "/*")]
+    return re.compile("|".join(ends)) if ends else None

@@ -1,0 +1,97 @@
+"""The options of reading, checked once."""
+
+from __future__ import annotations
+
+import dataclasses
+import io
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from .._batch import thread_count
+from .._columns.descs import FIELDS, field_of
+from .._columns.fields import BAD, BLANK
+from .._columns.tables import simplify
+from ..descriptors import format_info
+from ..dtypes import RESOURCE_DESC, RESOURCE_DESC1
+from ..enums import Format
+from .globs import Globs
+
+PathLike = str | os.PathLike[str]
+_RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadOptions:
+    exclude: Globs
+    transcode_target: Format
+    #: The title of the column that holds a field, or "name".
+    columns: Mapping[str, str]
+    values: Mapping[str, int]
+    record: np.dtype[np.void] | None
+    encoding: str | None
+    threads: int
+
+    @classmethod
+    def checked(
+        cls,
+        exclude: Iterable[PathLike] = (),
+        transcode_target: int | str = "BC7_UNORM",
+        columns: Mapping[str, str] | None = None,
+        values: Mapping[str, Any] | None = None,
+        record: str | None = None,
+        encoding: str | None = None,
+        threads: int | None = None,
+    ) -> ReadOptions:
+        globs = [exclude] if isinstance(exclude, str | os.PathLike) else exclude
+        return cls(
+            Globs([os.fspath(each) for each in globs]),
+            _target_format(transcode_target),
+            {
+                "name" if simplify(field) == "name" else _field(field): column
+                for field, column in (columns or {}).items()
+            },
+            {_field(key): _value(_field(key), each) for key, each in (values or {}).items()},
+            None if record is None else _record_dtype(record),
+            None if encoding is None else _codec(encoding),
+            thread_count(threads),
+        )
+
+
+def _field(name: str) -> str:
+    field = field_of(name)
+    if field is None:
+        raise ValueError(f"there is no field {name!r}; the fields are {', '.join(FIELDS)}")
+    return field
+
+
+def _value(field: str, given: Any) -> int:
+    number = FIELDS[field].number(given)
+    if number in (BAD, BLANK):
+        raise ValueError(FIELDS[field].refusal(given))
+    return number
+
+
+def _target_format(given: int | str) -> Format:
+    format = Format.parse(given)
+    if not format_info(format)["has_mips"]:
+        raise ValueError(f"transcode_target is {format.name}, but must be a format with mips")
+    return format
+
+
+def _record_dtype(given: Any) -> np.dtype[np.void]:
+    for name, dtype in _RECORDS.items():
+        if given is dtype or str(given).upper() in (name, f"D3D12_{name}", name.split("_")[1]):
+            return dtype
+    raise ValueError(f"record is {given!r}, but must be {' or '.join(_RECORDS)}")
+
+
+def _codec(name: str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(), name).encoding
+    except LookupError:
+        raise ValueError(
+            f"encoding is {name!r}, but must be one of Python's text codecs, such as cp1252"
+        ) from None

@@ -1,0 +1,132 @@
+"""One pass over the paths that a user gives, which accounts for all that they hold."""
+
+import functools
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..dtypes import RESOURCE_DESC1
+from .arrow_columns import conform, merged_types
+from .catalog import Catalog, Part, Tally
+from .options import PathLike, ReadOptions
+from .sources import find_sources
+
+
+class Reading:
+    """`tally` grows as `parts` is consumed. Raises FileNotFoundError before anything is read."""
+
+    def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
+        self._paths, self.options = [os.fspath(path) for path in paths], options
+        self._sources = find_sources(self._paths, options)
+        self._streams = [source.parts() for source in self._sources]
+        self._empty_paths: list[os.PathLike[str]] = []
+        self.tally = Tally()
+
+    def files(self) -> Iterator[PathLike]:
+        return itertools.chain.from_iterable(source.files() for source in self._sources)
+
+    @functools.cached_property
+    def column_types(self) -> dict[str, Any]:
+        """Of all the sources. The first is kept open, and the others are opened again later."""
+        heads = [_head(self._streams[0])] if self._streams else []
+        self._streams[:1] = map(itertools.chain, heads, self._streams)
+        others = (_head(source.parts()) for source in self._sources[1:])
+        return merged_types(
+            part.columns for head in itertools.chain(heads, others) for part in head
+        )
+
+    def parts(self) -> Iterator[Part]:
+        for source, stream in zip(self._sources, self._streams, strict=True):
+            is_accounted_for = source.is_shared
+            for part in stream:
+                found = part.tally
+                is_accounted_for |= bool(found.has_entries or found.problems or found.excluded)
+                self.tally.add(found)
+                yield part
+            if not is_accounted_for:
+                self._empty_paths.append(source.path)
+
+    def gated_parts(self, watch: Callable[[Part], None] = lambda _: None) -> Iterator[Part]:
+        """The parts that have rows, and at least one. `watch` sees every part.
+
+        Raises ValueError if a path holds nothing, since that would pass any budget.
+        """
+        has_rows = False
+        for part in self.parts():
+            watch(part)
+            if len(part.descs):
+                has_rows = True
+                yield part
+        for path in self._empty_paths:
+            hint = (
+                ": it has no texture, image or Parquet file, and other tables go by their own paths"
+            )
+            raise ValueError(f"{path} holds no resource{hint if os.path.isdir(path) else ''}")
+        if not self.tally.has_entries:
+            raise ValueError(f"no resource could be read from {', '.join(self._paths)}")
+        if not has_rows:
+            yield Part.empty()
+
+    def catalog(self) -> Catalog:
+        parts = list(self.parts())
+        column_sets = [part.columns | part.stored_results for part in parts]
+        types = merged_types(column_sets)
+        conformed = [
+            conform(columns, types, len(part.descs))
+            for columns, part in zip(column_sets, parts, strict=True)
+        ]
+        descs = np.empty(sum(len(part.descs) for part in parts), RESOURCE_DESC1)
+        if parts:
+            np.concatenate([part.descs.view("V64") for part in parts], out=descs.view("V64"))
+        notes = list(self.tally.notes)
+        if count := self.tally.cooked_images:
+            notes.append(
+                f"source images not counted, as a DDS or KTX2 file is beside each: {count}"
+            )
+        return Catalog(
+            pa.chunked_array([part.names for part in parts], pa.string()).to_numpy(),
+            descs,
+            {
+                name: _to_numpy(pa.chunked_array([columns[name] for columns in conformed], kind))
+                for name, kind in types.items()
+            },
+            self.tally.problems,
+            notes,
+        )
+
+
+def unused_values(readings: Iterable[Reading]) -> list[str]:
+    """The fields whose value in the options no row of any finished reading took."""
+    first, *others = readings
+    used = first.tally.used_values.union(*(other.tally.used_values for other in others))
+    return [field for field in first.options.values if field not in used]
+
+
+def _head(parts: Iterator[Part]) -> list[Part]:
+    """Up to the first that has rows."""
+    head = []
+    for part in parts:
+        head.append(part)
+        if len(part.descs):
+            break
+    return head
+
+
+def _to_numpy(column: Any) -> npt.NDArray[Any]:
+    """Text becomes integers only where they read back the same, so `007` stays as it is."""
+    if pa.types.is_string(column.type) and _is_integers(column[:100]) and _is_integers(column):
+        column = column.cast(pa.int64())
+    if column.null_count and pa.types.is_integer(column.type):
+        return np.array(column.to_pylist(), dtype=object)  # as floats they could be rounded
+    return np.asarray(column.to_numpy())
+
+
+def _is_integers(texts: Any) -> bool:
+    matches = pc.match_substring_regex(texts, r"^(0|-?[1-9]\d{0,17}|-?[1-8]\d{18})$")
+    return bool(pc.all(matches, min_count=0).as_py())
