@@ -17,7 +17,13 @@ import d3dfootprint as fp
 from timing import Ratio, best_seconds
 from workloads import game
 
-FILES, TABLE_ROWS = 100_000, 10_000_000
+FILES, IMAGES, TABLE_ROWS = 100_000, 10_000, 10_000_000
+
+
+def open_each(names: list[str]) -> None:
+    """Pillow is given the paths, and so has no folder to walk."""
+    for name in names:
+        Image.open(name).close()
 
 
 def folder_of_textures(root: Path) -> Iterator[Ratio]:
@@ -28,19 +34,32 @@ def folder_of_textures(root: Path) -> Iterator[Ratio]:
         path.write_bytes(texture)
     names = list(map(str, paths))
 
-    def pillow() -> None:  # it is given the paths, and so has no folder to walk
-        for name in names:
-            Image.open(name).close()
-
     if len(fp.load(root)) != FILES:
         raise RuntimeError("some files were not read")
     seconds = best_seconds(
-        {"one": lambda: fp.load(root, threads=1), "all": lambda: fp.load(root), "pillow": pillow},
+        {
+            "one": lambda: fp.load(root, threads=1),
+            "all": lambda: fp.load(root),
+            "pillow": lambda: open_each(names),
+        },
         rounds=3,
     )
     ns = {key: value * 1e9 / FILES for key, value in seconds.items()}
     yield Ratio("`load` / Pillow's `Image.open`", "100,000 DDS", ns["all"], ns["pillow"], 4)
     yield Ratio("`load`, one thread / Pillow's", "100,000 DDS", ns["one"], ns["pillow"], 4)
+
+
+def folder_of_images(root: Path) -> Iterator[Ratio]:
+    names = [str(root / f"image{index}.png") for index in range(IMAGES)]
+    for name in names:
+        Image.new("RGB", (8, 8)).save(name)
+    if len(fp.load(root)) != IMAGES:
+        raise RuntimeError("some images were not read")
+    seconds = best_seconds(
+        {"ours": lambda: fp.load(root), "pillow": lambda: open_each(names)}, rounds=3
+    )
+    ours_ns, pillow_ns = (seconds[key] * 1e9 / IMAGES for key in ("ours", "pillow"))
+    yield Ratio("`load` / Pillow's `Image.open`", "10,000 PNG", ours_ns, pillow_ns)
 
 
 def large_table(root: Path) -> Iterator[Ratio]:
@@ -73,6 +92,6 @@ def large_table(root: Path) -> Iterator[Ratio]:
 
 
 def measure(_: int) -> Iterator[Ratio]:
-    for part in (folder_of_textures, large_table):
+    for part in (folder_of_textures, folder_of_images, large_table):
         with tempfile.TemporaryDirectory() as root:
             yield from part(Path(root))

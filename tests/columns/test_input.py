@@ -208,8 +208,8 @@ def test_a_float_that_may_be_rounded_is_a_bad_cell():
 
 
 def test_an_unknown_name_gets_a_suggestion():
-    with pytest.raises(fp.InvalidDescriptorError, match=r"format 'BC7'.*BC7_UNORM"):
-        fp.texture2d(8, 8, "BC7")
+    with pytest.raises(fp.InvalidDescriptorError, match=r"format 'BC7_UNROM'.*BC7_UNORM"):
+        fp.texture2d(8, 8, "BC7_UNROM")
 
 
 def test_a_bad_cell_is_named_after_broadcasting():
@@ -242,9 +242,9 @@ def test_a_cell_that_its_type_leaves_in_doubt_spoils_only_its_row(widths):
 @pytest.mark.parametrize(
     "columns",
     [
-        {"depth": [1, None], "array_size": [1, 4], "dimension": 3},
+        {"depth": [1, -1], "array_size": [1, 4], "dimension": 3},
         {"depth": [1, 2], "array_size": [1, 4], "dimension": [3, 7]},
-        {"mips": [1, None]},
+        {"mips": [1, "x"]},
         {"format": [fp.Format.R8G8B8A8_UNORM, fp.Dimension.TEXTURE2D]},
     ],
     ids=range(4),

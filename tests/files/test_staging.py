@@ -9,7 +9,7 @@ import pytest
 import d3dfootprint as fp
 from outside import SHARED, needs_shared, shared_rows
 from samples import valid_descs
-from texture_files import dx10_dds, ktx2, legacy_dds, patched
+from texture_files import dx10_dds, ktx2, legacy_dds, patched, with_keys
 
 
 def test_every_format_with_a_footprint():
@@ -85,7 +85,9 @@ def test_real_files(cli, tmp_path):
         if row["converted"] == "1" or "G8X24" in row["format"] or "S8" in row["format"]:
             assert (status, "need converting" in errors) == (1, True), path
         elif "crc32" in notes and status == 0:
-            assert f"{zlib.crc32(unpadded(output)):08x}" == notes["crc32"], path
+            # The reference reader takes only the first 2 slices of gli's cube array.
+            pixels = unpadded(output)[: 8 if path.name == "cube_rgba8_unorm.dds" else None]
+            assert f"{zlib.crc32(pixels):08x}" == notes["crc32"], path
             checked += 1
         elif "crc32" in notes:
             assert fp.validate(fp.load(path).descs, device=fp.Device("12_2"))["is_error"].any(), (
@@ -116,6 +118,14 @@ def test_files_are_put_in_subresource_order(kind, cli, tmp_path):
     assert unpadded(tmp_path / "out") == expected
 
 
+def test_the_manifest_gives_keys_that_lie_far_into_the_file(cli, tmp_path):
+    keys = {"KTXorientation": "rd", "Comment": "x" * 5000, "KTXswizzle": "rrr1"}
+    (tmp_path / "in").write_bytes(with_keys(ktx2(9, 1, 1, [b"a"]), keys))
+    assert "'rrr1'" in cli("pack", tmp_path / "in", "-o", tmp_path / "out")[2]
+    manifest = json.loads((tmp_path / "out.json").read_text())
+    assert (manifest["orientation"], manifest["swizzle"]) == ("rd", "rrr1")
+
+
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
@@ -124,8 +134,11 @@ def test_files_are_put_in_subresource_order(kind, cli, tmp_path):
         (ktx2(0, 4, 4, [bytes(16)], model=166), "transcoding"),
         (legacy_dds(3, 2, L8, b"abc.def.trailer"), "may be padded rows"),
         (dx10_dds(6, 6, "BC1_UNORM"), "unaligned_block_textures"),
-        (ktx2(9, 2, 2, [bytes(10**7)], scheme=2), "does not inflate to its 4 bytes"),
-        (ktx2(9, 2, 2, [bytes(10**7)], scheme=3), "more bytes than the 4"),
+        (
+            patched(ktx2(9, 2, 2, [bytes(10**7)], scheme=2), 96, 4),
+            "does not inflate to its 4 bytes",
+        ),
+        (patched(ktx2(9, 2, 2, [bytes(10**7)], scheme=3), 96, 4), "it has more bytes"),
         (patched(ktx2(9, 2, 2, [bytes(3)], scheme=2), 96, 4), "does not inflate"),
         (patched(ktx2(9, 2, 2, [bytes(3)], scheme=3), 96, 4), "fewer bytes"),
         (ktx2(9, 2, 2, [bytes(4)], scheme=3)[:-1] + b"\xff", "does not inflate"),

@@ -1,6 +1,7 @@
 """Each table format, in the spellings that people and tools save."""
 
 import json
+import os
 import sys
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.files import delimited, tables
+from d3dfootprint.files import binary_tables, delimited, tables
 from samples import mixed_descs
 
 CLEAN = """\
@@ -29,9 +30,17 @@ SPELLINGS = {
     "clean.csv": CLEAN,
     "capitals.CSV": CLEAN.replace("width", " WIDTH ").replace("mips", "Mip Levels"),
     "bom.csv": CLEAN.encode("utf-8-sig"),
-    "excel.csv": ("sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n")).encode("cp1252"),
+    "excel.csv": ("sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n")).encode("utf-8-sig"),
     "unicode text.txt": CLEAN.replace(",", "\t").encode("utf-16"),
     "powershell.csv": ("#TYPE System.Object\r\n" + QUOTED).encode("utf-16"),
+    "utf-16 with no mark.csv": CLEAN.encode("utf-16-le"),
+    "utf-32.csv": CLEAN.encode("utf-32"),
+    "joined.csv": "".join(f"\ufeff{QUOTED.split()[0]}\n{row}\n" for row in QUOTED.split()[1:]),
+    "sections.csv": CLEAN.replace(
+        "\nui", "\n,,,,,\nIcons,,,,,\nname,height,width,format,mips,team\nui"
+    ),
+    "fields in the title.csv": "Textures by size, format, mips\nExported,2024-01-01,10:00\n"
+    + CLEAN,
     "old mac.csv": CLEAN.replace("\n", "\r"),
     "title.csv": "Textures, by format,,,,\n,,,,,\n\n" + CLEAN,
     "blank rows.csv": CLEAN.replace("\nui", "\n\n  \n,,,,,\n,,\nui") + "\n\n",
@@ -50,6 +59,10 @@ SPELLINGS = {
     "pandas.json": FRAME.to_json(),
     "split.json": FRAME.to_json(orient="split"),
     "indexed.json": FRAME.set_index("name").to_json(),
+    "table.json": FRAME.to_json(orient="table", index=False),
+    "two lists.json": json.dumps({"world": RECORDS[:1], "ui": {"icons": RECORDS[1:]}}),
+    "metadata.json": json.dumps({"format": "v2", "tool": {"version": 3}, "textures": RECORDS}),
+    "list.jsonl": json.dumps(RECORDS, indent=1),
     "lines.jsonl": "\r\n\r\n".join(map(json.dumps, RECORDS)),
     "lines.json": "\n".join(map(json.dumps, RECORDS)),
     "frame.parquet": FRAME.to_parquet(),
@@ -78,7 +91,17 @@ def test_every_spelling_gives_the_clean_result(name, tmp_path):
 )
 def test_names_in_any_script(name, encoding, tmp_path):
     text = f"name,width,height,format,mips\n{name},8,8,BC1_UNORM,1\n"
-    assert load_table(tmp_path, "t.csv", text.encode(encoding)).names == [name]
+    assert load_table(tmp_path, "t.csv", text.encode(encoding), encoding=encoding).names == [name]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.json", "t.jsonl"])
+def test_text_that_is_not_unicode_is_a_problem_wherever_the_byte_is(name, tmp_path):
+    line = json.dumps(RECORDS[0], ensure_ascii=False) + "\n" if "json" in name else CLEAN
+    catalog = load_table(tmp_path, name, line.encode() * 2000 + line.encode("cp1252"))
+    assert (len(catalog), ["--encoding" in each.message for each in catalog.problems]) == (
+        0,
+        [True],
+    )
 
 
 def test_utf8_late_in_a_long_file(tmp_path):
@@ -158,7 +181,7 @@ def test_too_many_bad_rows_are_counted(tmp_path, monkeypatch):
         ("t.parquet", SPELLINGS["frame.parquet"][:-9], "Parquet"),
         ("t.json", '[{"width": 8},]', "not JSON"),
         ("t.json", "[" * 100_000, "recursion"),
-        ("t.json", '{"a": [{}], "b": [{}]}', "several lists"),
+        ("t.json", '{"a": [{"x": 1}], "b": [{}]}', "the columns are x"),
         ("t.json", '[{"width": 8, "width": 16}]', "more than once"),
         ("t.xlsx", "PK\3\4", "save it as CSV"),
         ("t.doc", "text", "extension"),
@@ -201,7 +224,7 @@ def test_the_columns_of_several_files_line_up(tmp_path):
 def test_an_open_quote_loses_no_row_in_silence(row, tmp_path):
     catalog = load_table(tmp_path, "t.csv", f"{CLEAN}{row}\nb,8,8,28,1,x\nc,8,8,28,1,x\n")
     assert catalog.names.tolist() == NAMES
-    assert "open quote" in catalog.problems[0].message
+    assert ("open quote" in catalog.problems[0].message, catalog.problems[0].count) == (True, 3)
 
 
 def test_blank_cells_are_filled_only_where_nothing_is_guessed(tmp_path):
@@ -216,3 +239,63 @@ def test_blank_cells_are_filled_only_where_nothing_is_guessed(tmp_path):
 def test_a_file_name_need_not_be_utf8(name, tmp_path):
     catalog = load_table(tmp_path, f"caf\udce9 {name}", SPELLINGS[name])
     assert (catalog.problems, catalog.names.tolist()) == ([], NAMES)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "counted", "named"),
+    [
+        ("t.csv", "rock,64,64,28,1\n" + CLEAN, 2, 1),
+        ("t.csv", "name,bytes\nvertices,4096\nindices,512\n\n" + CLEAN, 2, 2),
+        ("t.csv", CLEAN + "\nname,width,height\na,8,8\nb,8,8\n", 2, 2),
+        ("t.csv", "name,width,height,format\n" + "a,8,8,28\n" * 7, 0, 7),
+        ("t.csv", "a,b\n" + "1,2\n" * 7, 0, 7),
+        ("t.json", json.dumps({"textures": RECORDS, "buffers": {"vb": {"bytes": 9}}}), 2, 1),
+        ("t.json", json.dumps({"textures": RECORDS, "buffers": [{"bytes": 9}, 7]}), 2, 2),
+        ("t.json", json.dumps({"textures": RECORDS, "depth": RECORDS[0]}), 3, 0),
+        ("t.json", json.dumps(RECORDS[0] | {"children": RECORDS}), 3, 0),
+        ("t.json", json.dumps({"depth": RECORDS[0], "cube": RECORDS[1]}), 2, 0),
+        ("t.json", json.dumps(FRAME.to_dict("list") | {"mips": 1, "more": RECORDS}), 4, 0),
+        ("t.json", json.dumps(FRAME.to_dict("split") | {"more": RECORDS}), 4, 0),
+        ("t.json", json.dumps({"a": FRAME.to_dict("list"), "b": FRAME.to_dict("split")}), 4, 0),
+    ],
+    ids=range(13),
+)
+def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path):
+    catalog = load_table(tmp_path, name, content)
+    assert (len(catalog), sum(problem.count for problem in catalog.problems)) == (counted, named)
+
+
+def test_a_rows_name_is_excluded_whichever_way_its_slashes_lean(tmp_path):
+    catalog = load_table(tmp_path, "t.csv", CLEAN.replace("/", "\\"), exclude=["ui/*"])
+    assert catalog.names.tolist() == ["décor\\café"]
+
+
+def test_a_long_cell_near_the_top(tmp_path):
+    note = "a, b " * 30_000
+    catalog = load_table(tmp_path, "t.csv", CLEAN.replace("007", f'"{note}."'))
+    assert (catalog.problems, catalog.columns["team"][0]) == ([], f"{note}.")
+
+
+def test_rare_keys_share_one_column(tmp_path):
+    rows = [RECORDS[1] | {f"key{index % 900}": index} for index in range(3000)]
+    rows[5]["array_size"] = 6
+    catalog = load_table(tmp_path, "t.jsonl", "\n".join(map(json.dumps, rows)))
+    assert (len(catalog), list(catalog.columns)) == (3000, ["team", "other_keys"])
+    assert catalog.columns["other_keys"][5] == '{"key5": 5}'
+    assert catalog.descs["depth_or_array_size"][5] == 6
+
+
+@pytest.mark.parametrize("name", ["t.npy", "t.bin"])
+def test_a_file_cut_short_during_the_read_is_a_problem(name, tmp_path, monkeypatch):
+    def cut_short(part, *rest, to_rows=binary_tables._to_rows):
+        if len(part):
+            os.truncate(path, 1000)
+        return to_rows(part, *rest)
+
+    descs, path = mixed_descs(5000), tmp_path / name
+    np.save(path, descs) if name == "t.npy" else descs.tofile(path)
+    monkeypatch.setattr(binary_tables, "ROWS_PER_PART", 2000)
+    monkeypatch.setattr(binary_tables, "_to_rows", cut_short)
+    catalog = fp.load(path, record="RESOURCE_DESC1")
+    (problem,) = catalog.problems
+    assert (len(catalog), problem.count, "cut short" in problem.message) == (2000, 3000, True)

@@ -1,6 +1,5 @@
-"""DDS and KTX2 headers, and folders of them."""
+"""DDS and KTX2 headers."""
 
-import os
 import struct
 
 import pytest
@@ -12,6 +11,11 @@ from texture_files import dx10_dds, ktx2, legacy_dds, patched
 F = fp.Format
 FIELDS = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format"]
 SMALL = dx10_dds(8, 8, "BC1_UNORM")
+# The reference readers miss a cube that only caps2 marks, and the mips that a loader must make.
+CORRECTED = {
+    "gli/cube_rgba8_unorm.dds": "TEXTURE2D/1/1/12/1/R8G8B8A8_UNORM/1",
+    "ktx-cts/output_R8G8B8A8_UNORM.ktx2": "TEXTURE2D/16/16/1/5/R8G8B8A8_UNORM/0",
+}
 
 
 def load_bytes(tmp_path, data, **options):
@@ -29,7 +33,12 @@ def test_real_files():
         name = row["path"].removeprefix("files/")
         notes = dict(note.partition("=")[::2] for note in row["note"].split("; "))
         expected = [row[field] for field in [*FIELDS, "is_cube"]]
-        if "permissive" in notes:
+        if name in CORRECTED:
+            expected = CORRECTED[name].split("/")
+        elif notes.get("vk", "").startswith("R8G8B8_") and row["status"] == "no_dxgi_format":
+            expected[5] = "R8G8B8A8_UNORM" + "_SRGB" * notes["vk"].endswith("SRGB")
+            row["converted"] = "1"
+        elif "permissive" in notes:
             expected = notes["permissive"].split("/")
         elif row["status"] == "no_dxgi_format" or "load_error" in notes:
             assert name in refused
@@ -72,6 +81,21 @@ READABLE = {
     "KTX2 of depth 1": (ktx2(9, 2, 2, [bytes(4)], depth=1), (4, 2, 2, 1, 1, 61)),
     "KTX2 cubes": (ktx2(9, 1, 1, [bytes(12)], layers=2, faces=6, scheme=2), (3, 1, 1, 12, 1, 61)),
     "Basis": (ktx2(0, 4, 4, [bytes(3)], model=163, srgb=True), (3, 4, 4, 1, 1, F.BC7_UNORM_SRGB)),
+    "XUASTC": (ktx2(0, 4, 4, [bytes(3)], model=169, scheme=5), (3, 4, 4, 1, 1, F.BC7_UNORM)),
+    "XUBC7": (ktx2(0, 4, 4, [bytes(3)], model=170), (3, 4, 4, 1, 1, F.BC7_UNORM)),
+    "KTX2 BGR": (ktx2(30, 2, 1, [bytes(6)]), (3, 2, 1, 1, 1, 28)),
+    "alpha with no bit count": (legacy_dds(2, 1, (2, 0, 0, 0, 0, 0xFF), bytes(2)), (3, 2, 1, 1, 1, F.A8_UNORM)),
+    "24 bits in any order": (legacy_dds(2, 1, (0x40, 24, 0xFF00, 0xFF, 0xFF0000, 0), bytes(6)), (3, 2, 1, 1, 1, 28)),
+    "DX10 with no flags": (patched(SMALL, 80, 0), (3, 8, 8, 1, 1, 71)),
+    "Xbox's R4G4": (patched(dx10_dds(2, 2, 61), 128, 190), (3, 2, 2, 1, 1, 61)),
+    "faces with no cube bit": (legacy_dds(4, 4, b"DXT1", bytes(48), caps2=0xFC00), (3, 4, 4, 6, 1, 71)),
+    "cube with a depth flag": (legacy_dds(4, 4, b"DXT1", bytes(48), depth=1, caps2=0xFE00), (3, 4, 4, 6, 1, 71)),
+    "caps2 cube of one face": (patched(SMALL, 112, 0xFE00), (3, 8, 8, 1, 1, 71)),
+    "caps2 volume of one slice": (patched(legacy_dds(4, 4, b"DXT1", bytes(8), caps2=0x200000), 24, 4), (3, 4, 4, 1, 1, 71)),
+    "depth with no flag": (patched(legacy_dds(4, 4, b"DXT1", bytes(32)), 24, 4), (3, 4, 4, 1, 1, 71)),
+    "DX10 volume with no depth flag": (patched(dx10_dds(4, 4, 71, depth=3), 8, 0x1007), (4, 4, 4, 3, 1, 71)),
+    "DX10 volume marked 2D": (patched(dx10_dds(4, 4, 71, depth=3), 132, 3), (4, 4, 4, 3, 1, 71)),
+    "cube with no tails": (legacy_dds(4, 4, b"DXT1", bytes(48), 3, caps2=0xFE00), (3, 4, 4, 6, 3, 71)),
     "Basis HDR": (ktx2(0, 4, 4, [bytes(3)], model=168), (3, 4, 4, 1, 1, F.BC6H_UF16)),
 }  # fmt: skip
 
@@ -103,6 +127,12 @@ def test_readable(kind, tmp_path):
         (legacy_dds(4, 4, b"DXT1", bytes(48), caps2=0x7E00), "partial cube"),
         (legacy_dds(4, 4, b"\xff\0\x1b\0", bytes(8)), "FourCC 1769727"),
         (patched(SMALL, 128, 134), "ASTC"),
+        (patched(XBOX, 128, 118), "Xbox's 16-bit depth"),
+        (patched(SMALL, 112, 0xFE00) + bytes(64), "has 96 bytes of 192"),
+        (dx10_dds(4, 4, 71, 1, 6, cube=True, payload=bytes(200)), "has 200 bytes of 288"),
+        (legacy_dds(8, 8, b"DXT1", bytes(39), 4), "has 39 bytes of 56"),
+        (ktx2(9, 2, 2, [bytes(24)]), "more bytes than the 4"),
+        (ktx2(23, 2, 2, [bytes(11)]), "a mip has 11 bytes of 12"),
         (ktx2(147, 4, 4, [bytes(8)]), "ETC2"),
         (ktx2(1000066000, 4, 4, [bytes(16)], model=167), "UASTC HDR 4x4"),
         (ktx2(9, 2, 2, [bytes(4)])[:-1], "shorter than the header says"),
@@ -125,36 +155,3 @@ def test_the_transcode_target_can_be_chosen(tmp_path):
     assert (catalog.descs["format"], catalog.columns["pixels"]) == ([71], ["transcoded"])
     with pytest.raises(ValueError, match="transcode_target is UNKNOWN"):
         fp.load(tmp_path, transcode_target=0)
-
-
-def make_tree(root, names):
-    for name in names:
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(SMALL)
-
-
-def test_names_order_and_exclusion(tmp_path):
-    names = ["a/B.DDS", "a/deep/岩.Ktx2", "a/z.dds", "b/ü.dds"]
-    make_tree(tmp_path, [*reversed(names), "a/notes.txt"])
-    assert fp.load(tmp_path).names.tolist() == names
-    assert fp.load(tmp_path / "a", tmp_path / "b", tmp_path / "a").names.tolist() == names
-    assert fp.load(tmp_path / "a/z.dds").names.tolist() == ["z.dds"]
-    assert fp.load(tmp_path, exclude=["deep", "b.dds", "b/*"]).names.tolist() == ["a/z.dds"]
-    with pytest.raises(FileNotFoundError, match="absent"):
-        fp.load(tmp_path, tmp_path / "absent")
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
-def test_links_pipes_and_undecodable_names(tmp_path):
-    make_tree(tmp_path, ["root/real/a.dds", "elsewhere/b.dds"])
-    root = tmp_path / "root"
-    (root / "real/loop").symlink_to(root)
-    (root / "alias").symlink_to(root / "real")
-    (root / "outside").symlink_to(tmp_path / "elsewhere")
-    (root / "broken.dds").symlink_to(root / "absent")
-    (root / "itself.dds").symlink_to(root / "itself.dds")
-    os.mkfifo(root / "pipe.dds")
-    (root / os.fsdecode(b"\xe9.dds")).write_bytes(SMALL)
-    catalog = fp.load(root)
-    assert catalog.names.tolist() == ["outside/b.dds", "real/a.dds", "\\udce9.dds"]
-    assert [each.name for each in catalog.problems] == ["broken.dds", "itself.dds", "pipe.dds"]

@@ -49,3 +49,10 @@ def ktx2(
 
 def patched(data, offset, value):
     return data[:offset] + struct.pack("<I", value) + data[offset + 4 :]
+
+
+def with_keys(data, keys):
+    """A KTX2 file with key/value data at its end."""
+    pairs = [f"{key}\0{value}\0".encode() for key, value in keys.items()]
+    block = b"".join(struct.pack("<I", len(pair)) + pair + bytes(-len(pair) % 4) for pair in pairs)
+    return patched(patched(data, 56, len(data)), 60, len(block)) + block

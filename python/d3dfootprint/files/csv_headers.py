@@ -37,8 +37,11 @@ def filled_cells(row: Row) -> int:
 
 
 def is_header(row: Row, field_of: FieldOf) -> bool:
+    """It names two fields, and has fewer numbers than fields, and no more than two."""
+    if sum(map(str.isdigit, row)) > 2:
+        return False
     numbers = sum(cell.lstrip()[:1].isdigit() for cell in row)
-    return numbers * 2 < len(row) and _field_count(row, field_of) > max(1, numbers)
+    return _field_count(row, field_of) > max(1, numbers)
 
 
 def find_layout(lines: list[str], field_of: FieldOf) -> Layout:

@@ -6,7 +6,6 @@ import bisect
 import collections
 import csv
 import dataclasses
-import io
 import itertools
 import os
 import re
@@ -175,7 +174,9 @@ class _Sheet:
     ) -> tuple[Row, _Grid, list[Malformed]]:
         """A row of another length than most may have its cells in the wrong columns."""
         lengths = collections.Counter(
-            len(row) for row in odd.values() if used_cells(row) <= len(titles) <= len(row)
+            len(row)
+            for row in odd.values()
+            if len(row) >= len(titles) and not "".join(row[len(titles) :]).strip()
         )
         if grid.table.num_columns >= len(titles):
             lengths[grid.table.num_columns] = int((~grid.is_filled(len(titles))).sum())
@@ -247,7 +248,7 @@ def _parse(path: Path, layout: Layout, encoding: str) -> tuple[_Grid, dict[int, 
         table = pyarrow.csv.read_csv(file, reading, parsing, as_text)
     numbers = np.arange(first_number, first_number + len(table) + len(skipped), dtype=np.int64)
     odd: dict[int, Row] = {
-        number: next(csv.reader(io.StringIO(text, newline=""), delimiter=layout.delimiter))
+        number: next(csv.reader([text], delimiter=layout.delimiter))
         for number, text in skipped.items()
         if text.strip(f'{layout.delimiter}" \t\r\n\x1a')
     }

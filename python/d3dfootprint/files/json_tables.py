@@ -56,8 +56,10 @@ def read_json_lines(path: Path, encoding: str | None, field_of: FieldOf) -> Iter
             return ValueError(f"it is not JSON: {getattr(error, 'msg', error)}")
 
     with open_text(path, encoding, MAX_BYTES) as file:
-        rows = [(number, parsed(line)) for number, line in enumerate(file, 1) if line.strip()]
-    yield _to_rows(rows, field_of)
+        lines = [(number, line) for number, line in enumerate(file, 1) if line.strip()]
+    if lines and lines[0][1].lstrip()[0] == "[" and lines[-1][1].rstrip()[-1] == "]":
+        return read_json(path, encoding, field_of)  # one list, under the wrong extension
+    return iter([_to_rows(((number, parsed(line)) for number, line in lines), field_of)])
 
 
 class _Finder:
@@ -87,12 +89,11 @@ class _Finder:
         """`name` is its key in its parent, or None for the whole document."""
         named = {} if name is None else {"name": name}
         fields = self._fields(node)
-        is_table = _is_split(node) or _is_mostly(list, fields) or _is_mostly(dict, fields)
-        if name is not None and len(fields) >= 3 and not is_table:
+        if name is not None and _is_row(node, fields):
             yield named | node
             return
-        # With no field of its own, and objects alone in it, it lists its rows by name.
-        is_by_name = not is_table and _are_objects(node.values())
+        is_table = _is_table(node, fields)
+        is_by_name = not is_table and self._lists_rows_by_name(node)
         own, nested = _Object(), _Object()
         for key, value in node.items():
             is_part = key in fields or (key == "data" and _is_split(node))
@@ -105,15 +106,24 @@ class _Finder:
         for key, value in nested.items():
             yield from self._rows(value, key)
 
+    def _lists_rows_by_name(self, node: _Object) -> bool:
+        """If so, each of its members is a row, even one that lacks its fields."""
+        members = node.values()
+        return _are_objects(members) and (
+            any(_is_row(member, self._fields(member)) for member in members)
+            or not any(map(self._holds_rows, members))
+        )
+
     def _fields(self, node: _Object) -> _Object:
         """The members that are fields. A row that is named `depth` or `cube` is not one."""
         found = {}
         for key, value in node.items():
-            is_object = isinstance(value, dict)
             if self._field_of(key):
-                if not (is_object and self._holds_rows(value)) and not _lists_objects(value):
+                if type(value) not in (dict, list) or not self._holds_rows(value):
                     found[key] = value
-            elif is_object and self._field_of(f"{key}.width"):  # such as Desc
+            elif (
+                isinstance(value, dict) and "desc" in key.lower() and self._field_of(f"{key}.width")
+            ):
                 found |= {key: None} | {f"{key}.{member}": None for member in self._fields(value)}
         return found
 
@@ -141,7 +151,15 @@ def _lists_objects(value: Any) -> bool:
 
 
 def _is_mostly(kind: type, fields: _Object) -> bool:
-    return 2 * sum(isinstance(value, kind) for value in fields.values()) > len(fields) > 1
+    return 2 * list(map(type, fields.values())).count(kind) > len(fields) > 1
+
+
+def _is_table(node: _Object, fields: _Object) -> bool:
+    return _is_split(node) or _is_mostly(list, fields) or _is_mostly(dict, fields)
+
+
+def _is_row(node: _Object, fields: _Object) -> bool:
+    return len(fields) >= 3 and not _is_table(node, fields)
 
 
 def _is_split(node: _Object) -> bool:

@@ -45,7 +45,7 @@ def find_sources(given: Iterable[PathLike], options: ReadOptions) -> list[Source
     sources: list[Source] = []
     for is_picture, run in itertools.groupby(paths, lambda path: _is_picture(path, folders)):
         if is_picture:  # they are read together, unless the search of a folder has found them
-            files = [path for path in run if not (visited and _parent_of(path) in visited)]
+            files = [path for path in run if not (visited and identity(path.parent) in visited)]
             sources += [_picture_source(files, options)] if files else []
             continue
         for path in run:
@@ -68,18 +68,17 @@ def _expanded(given: PathLike) -> list[Path]:
     raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), text)
 
 
-def _parent_of(path: Path) -> Hashable:
-    return identity(path.parent)
-
-
 def _distinct(paths: Iterable[Path]) -> list[Path]:
     """Without repeats, and without the folders that lie in others."""
     distinct: dict[Hashable, Path] = {}
+    folder_identity = functools.cache(identity)
     for path in paths:
-        real = Path(os.path.realpath(path))
-        is_file = real.is_file()
-        key = (_parent_of(real), os.path.normcase(real.name)) if is_file else real
-        distinct.setdefault(identity(path) if not is_file and real.is_dir() else key, path)
+        if path.is_dir():
+            distinct.setdefault(identity(path), path)
+        else:
+            is_link = path.is_symlink() and path.is_file()
+            folder, name = os.path.split(path.resolve() if is_link else path)
+            distinct.setdefault((folder_identity(folder or "."), os.path.normcase(name)), path)
 
     def is_inside_another(path: Path) -> bool:
         return path.is_dir() and any(identity(each) in distinct for each in path.resolve().parents)

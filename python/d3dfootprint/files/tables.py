@@ -244,7 +244,8 @@ class _Converter:
     def _add_malformed(
         self, tally: Tally, file: TableFile, row: Malformed, name_column: Column | None
     ) -> None:
-        name = (name_column and row.cells.get(name_column.title)) or f"{file.name} row {row.number}"
+        given = row.cells.get(name_column.title) if name_column else None
+        name = given or f"{file.name} row {row.number}"
         if self._options.exclude.matches(name):
             tally.excluded += row.row_count
             return
@@ -253,7 +254,7 @@ class _Converter:
             self._count_unlisted("", row.row_count)
             return
         self._listed_count += 1
-        message = f"row {row.number}: {row.reason}, in {file.name}"
+        message = f"row {row.number}: {row.reason}" + (f", in {file.name}" if given else "")
         tally.problems.append(Problem(name, message, row.row_count))
 
     def _add_bad_rows(

@@ -1,0 +1,258 @@
+"""Everything in a folder that could take GPU memory is counted once, or named."""
+
+import io
+import json
+import os
+import struct
+import zlib
+
+import pandas as pd
+import pytest
+from PIL import Image, TiffImagePlugin
+
+import d3dfootprint as fp
+from texture_files import dx10_dds
+
+F = fp.Format
+SMALL = dx10_dds(8, 8, "BC1_UNORM")
+RGBA8, RGBA16, RGBA32 = F.R8G8B8A8_UNORM, F.R16G16B16A16_UNORM, F.R32G32B32A32_FLOAT
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+
+
+def make_tree(root, files):
+    for name, data in (files if isinstance(files, dict) else dict.fromkeys(files, SMALL)).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+
+
+def names_of(*paths, **options):
+    return fp.load(*paths, **options).names.tolist()
+
+
+def saved(mode, format, **options):
+    Image.new(mode, (20, 12)).save(file := io.BytesIO(), format, **options)
+    return file.getvalue()
+
+
+def png(width, height, bits, colour_type):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    header = struct.pack(">IIBB3x", width, height, bits, colour_type)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", b"") + chunk(b"IEND", b"")
+
+
+def psd(channels, bits, mode):
+    return struct.pack(">4sH6xHIIHH12x", b"8BPS", 1, channels, 12, 20, bits, mode)
+
+
+def colour_tiff(bits):
+    tags = TiffImagePlugin.ImageFileDirectory_v2()
+    tags.update({256: 20, 257: 12, 258: (bits,) * 3, 262: 2, 277: 3})
+    tags.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+IMAGES = {
+    "rgb.png": (saved("RGB", "PNG"), RGBA8),
+    "palette.png": (saved("P", "PNG"), RGBA8),
+    "grey.PNG": (saved("L", "PNG"), F.R8_UNORM),
+    "one bit.png": (saved("1", "PNG"), F.R8_UNORM),
+    "grey and alpha.png": (saved("LA", "PNG"), RGBA8),
+    "grey 16.png": (saved("I;16", "PNG"), F.R16_UNORM),
+    "rgb 16.png": (png(20, 12, 16, 2), RGBA16),
+    "grey and alpha 16.png": (png(20, 12, 16, 4), RGBA16),
+    "misnamed.dds": (saved("RGBA", "PNG"), RGBA8),
+    "photo.jpg": (saved("RGB", "JPEG"), RGBA8),
+    "print.jpeg": (saved("CMYK", "JPEG"), RGBA8),
+    "grey.jpg": (saved("L", "JPEG"), F.R8_UNORM),
+    "colour.tga": (saved("RGBA", "TGA", rle=True), RGBA8),
+    "grey.tga": (saved("L", "TGA"), F.R8_UNORM),
+    "colour.bmp": (saved("RGB", "BMP"), RGBA8),
+    "colour.gif": (saved("P", "GIF"), RGBA8),
+    "colour.webp": (saved("RGB", "WEBP"), RGBA8),
+    "colour.tif": (saved("RGB", "TIFF"), RGBA8),
+    "palette.tif": (saved("P", "TIFF"), RGBA8),
+    "big.tif": (saved("RGB", "TIFF", big_tiff=True), RGBA8),
+    "grey 16.tiff": (saved("I;16B", "TIFF"), F.R16_UNORM),
+    "float.tif": (saved("F", "TIFF"), F.R32_FLOAT),
+    "rgb 16.tif": (colour_tiff(16), RGBA16),
+    "rgb 32.tif": (colour_tiff(32), RGBA32),
+    "colour.psd": (psd(3, 8, 3), RGBA8),
+    "grey 16.psd": (psd(1, 16, 1), F.R16_UNORM),
+    "rgb 32.psd": (psd(4, 32, 3), RGBA32),
+}
+
+
+@pytest.mark.parametrize("name", IMAGES)
+def test_a_source_image_is_counted_with_a_full_chain(name, tmp_path):
+    data, format = IMAGES[name]
+    make_tree(tmp_path, {name: data})
+    for catalog in (fp.load(tmp_path), fp.load(tmp_path / name)):
+        assert (catalog.problems, catalog.descs) == ([], [fp.texture2d(20, 12, format, mips=5)])
+        assert (catalog.columns["pixels"], "assumed" in catalog.notes[0]) == (["assumed"], True)
+
+
+def test_a_huge_image_is_only_a_header(tmp_path):
+    make_tree(tmp_path, {"a.png": png(16384, 16384, 8, 6), "b.png": SMALL})
+    limit, catalog = Image.MAX_IMAGE_PIXELS, fp.load(tmp_path)
+    assert catalog.descs[["width", "mip_levels"]].tolist() == [(16384, 15), (8, 1)]
+    assert (catalog.columns["container"].tolist(), Image.MAX_IMAGE_PIXELS) == (
+        ["PNG", "DDS"],
+        limit,
+    )
+
+
+@pytest.mark.parametrize("name", IMAGES)
+def test_a_damaged_image_is_counted_or_named(name, tmp_path):
+    data = IMAGES[name][0]
+    files = {f"cut {at} {name}": data[:at] for at in range(60)}
+    for byte in (0, 255):
+        files |= {
+            f"{byte} {at} {name}": data[:at] + bytes([byte]) + data[at + 1 :] for at in range(90)
+        }
+    make_tree(tmp_path, files)
+    catalog = fp.load(tmp_path)
+    assert len(catalog) + len(catalog.problems) == len(files)
+
+
+def test_an_image_beside_its_texture_is_its_source(cli, tmp_path):
+    image = saved("RGB", "PNG")
+    make_tree(tmp_path, {"rock.dds": SMALL, "Rock.png": image, "rock.exr": b"v/1\1"})
+    make_tree(tmp_path, {"ui/rock.png": image, "rock.2.png": image})
+    assert names_of(tmp_path) == ["rock.2.png", "rock.dds", "ui/rock.png"]
+    assert names_of(tmp_path / "?ock.???") == ["rock.dds"]
+    report = json.loads(cli("report", tmp_path, "--json")[1])
+    assert (report["source_images"], report["passed"]) == ({"assumed": 2, "skipped": 2}, True)
+    assert "is beside each: 2." in cli("report", tmp_path)[1]
+
+
+@pytest.mark.parametrize("suffix", ["exr", "hdr", "ktx", "basis", "pvr", "png", "tga"])
+def test_an_image_that_cannot_be_sized_is_a_problem(suffix, tmp_path):
+    make_tree(tmp_path, {f"sky.{suffix}": b"some other format", "notes.txt": b"no image"})
+    (problem,) = fp.load(tmp_path).problems
+    assert (problem.name, f".{suffix} image" in problem.message) == (f"sky.{suffix}", True)
+
+
+def test_names_and_order(tmp_path):
+    names = ["a/B.DDS", "a/deep/岩.Ktx2", "a/z.dds", "b/ü.dds"]
+    make_tree(tmp_path, [*reversed(names), "a/notes.txt"])
+    assert names_of(tmp_path) == names_of(tmp_path / "a", tmp_path / "b", tmp_path / "a") == names
+    assert names_of(tmp_path / "a/z.dds") == ["z.dds"]
+    with pytest.raises(FileNotFoundError, match="absent"):
+        fp.load(tmp_path, tmp_path / "absent")
+
+
+def test_wildcards_are_expanded(tmp_path):
+    make_tree(tmp_path, ["[old]/a.dds", "[old]/b.ktx2", "[old]/deep/c.dds"])
+    assert names_of(tmp_path / "[old]/*.dds") == ["a.dds"]
+    assert names_of(tmp_path / "**/*.dds") == ["a.dds", "c.dds"]
+    with pytest.raises(FileNotFoundError):
+        fp.load(tmp_path / "*.png")
+
+
+@pytest.mark.parametrize(
+    "glob",
+    [
+        "ui",
+        "UI/",
+        "ui\\*",
+        "./ui",
+        "art/ui",
+        "art\\ui\\*.dds",
+        "./art/ui/",
+        "{}/art/ui",
+        "i[1].dds",
+    ],
+)
+@pytest.mark.parametrize("root", ["art", "./art/", "{}/art", "art/../art"])
+def test_exclusion_by_name_or_path(glob, root, tmp_path, monkeypatch):
+    make_tree(tmp_path, ["art/ui/i[1].dds", "art/rock.dds"])
+    monkeypatch.chdir(tmp_path)
+    assert names_of(root.format(tmp_path), exclude=[glob.format(tmp_path)]) == ["rock.dds"]
+
+
+def test_an_excluded_path_is_only_that_path(tmp_path):
+    make_tree(tmp_path, ["test/ui/a.dds", "test/menu/ui/b.dds"])
+    root, files = tmp_path / "test", tmp_path / "**/*.dds"
+    assert names_of(root, exclude=[root / "ui", "*test*"]) == ["menu/ui/b.dds"]
+    assert names_of(files, exclude=[root / "ui"]) == ["b.dds"]
+
+
+@needs_posix
+def test_links_pipes_and_undecodable_names(tmp_path):
+    make_tree(tmp_path, ["root/real/a.dds", "elsewhere/b.dds", os.fsdecode(b"root/\xe9.dds")])
+    root = tmp_path / "root"
+    links = {"real/loop": ".", "alias": "real", "outside": "../elsewhere", "gone": "absent"}
+    for name, target in (links | {"broken.dds": "absent", "itself.dds": "itself.dds"}).items():
+        (root / name).symlink_to(root / target)
+    os.mkfifo(root / "pipe.dds")
+    catalog = fp.load(root)
+    assert catalog.names.tolist() == ["outside/b.dds", "real/a.dds", "\\udce9.dds"]
+    problems = [each.name for each in catalog.problems]
+    assert problems == ["broken.dds", "gone", "itself.dds", "pipe.dds"]
+    assert "real/a.dds" in names_of(root, exclude=[root / "alias"])
+
+
+@needs_posix
+def test_a_folder_reached_twice_counts_once(cli, tmp_path):
+    make_tree(tmp_path, ["a/x.dds", "b/y.dds"])
+    (tmp_path / "a/to b").symlink_to(tmp_path / "b")
+    (tmp_path / "alias").symlink_to(tmp_path / "a")
+    paths = [tmp_path / name for name in ("a", "alias", "b", "b/../a", "alias/to b/y.dds")]
+    assert names_of(*paths) == ["a/x.dds", "b/y.dds"]
+    assert names_of(tmp_path / "a", tmp_path / "b/y.dds") == ["to b/y.dds", "x.dds"]
+    assert cli("report", *paths)[0] == 0
+
+
+@pytest.mark.parametrize("call", ["scandir", "stat"])
+def test_a_folder_that_cannot_be_searched_is_a_problem(call, tmp_path, monkeypatch):
+    def denying(path, *rest, **options):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied")
+        return real(path, *rest, **options)
+
+    make_tree(tmp_path, ["a.dds", "locked/b.dds"])
+    real = getattr(os, call)
+    monkeypatch.setattr(os, call, denying)
+    (problem,) = fp.load(tmp_path).problems
+    assert (problem.name, "Permission denied" in problem.message) == ("locked/", True)
+
+
+FRAME = pd.DataFrame({"width": range(4, 52, 4), "height": 8, "mips": 1, "format": "BC1_UNORM"})
+
+
+def test_a_folder_of_parquet_parts_is_a_table(cli, tmp_path):
+    (table := tmp_path / "table").mkdir()
+    for row in range(len(FRAME)):
+        FRAME[row : row + 1].to_parquet(table / f"part.{row}.parquet", index=False)
+    FRAME[-1:].assign(array_size=6, team="ui").to_parquet(table / "part.11.parquet", index=False)
+    make_tree(
+        table, {"_SUCCESS": b"", "_temporary/part.0.parquet": b"", "part.12.parquet": b"PAR1"}
+    )
+    catalog = fp.load(table)
+    assert catalog.descs["width"].tolist() == FRAME["width"].tolist()
+    assert (catalog.names[-1], catalog.descs["depth_or_array_size"][-1]) == ("row 12", 6)
+    assert [problem.name for problem in catalog.problems] == ["part.12.parquet"]
+    assert len(fp.load(table, table / "part.0.parquet")) == 12
+    assert '"ui"' in cli("analyze", table)[1]
+    assert cli("analyze", table, "-o", table / "part.0.parquet")[0] == 2
+
+
+def test_partitions_are_columns(tmp_path):
+    frame = FRAME.assign(array_size=[1, 6] * 6, team="a/b")
+    frame.to_parquet(tmp_path, partition_cols=["format", "array_size", "team"])
+    catalog = fp.load(tmp_path)
+    assert (
+        catalog.descs[["format", "depth_or_array_size"]].tolist() == [(71, 1)] * 6 + [(71, 6)] * 6
+    )
+    assert set(catalog.columns["team"]) == {"a/b"}
+
+
+def test_a_baseline_among_textures_is_not_content(tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, "last-night.parquet": FRAME.to_parquet()})
+    make_tree(tmp_path, {"more/part-0.parquet": FRAME.to_parquet()})
+    catalog = fp.load(tmp_path)
+    assert (len(catalog), "were not read: 1" in catalog.notes[0]) == (1 + len(FRAME), True)

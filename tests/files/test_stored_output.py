@@ -1,0 +1,91 @@
+"""What earlier versions wrote still opens whole, and never stands in for fresh results."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import d3dfootprint as fp
+from outside import ROOT
+from texture_files import ktx2
+
+STORED = Path(__file__).parent / "version-1"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
+def test_the_output_of_analyze_opens_whole(suffix, cli):
+    given, stored = fp.load(STORED / "input.csv"), fp.load(STORED / f"analyzed.{suffix}")
+    assert (stored.problems, stored.names.tolist()) == ([], given.names.tolist())
+    np.testing.assert_array_equal(stored.descs, given.descs)
+    assert stored.columns["team"].tolist() == given.columns["team"].tolist()
+    assert stored.columns["texel_bytes"][0] == 5488
+    fresh = cli("analyze", STORED / "input.csv")[1]
+    assert cli("analyze", STORED / f"analyzed.{suffix}")[1] == fresh
+
+
+def test_a_baseline_of_a_folder_still_matches_it(cli):
+    folder = ROOT / "examples/content"
+    changes = json.loads(cli("diff", STORED / "content.csv", folder, "--json")[1])
+    assert (changes["old"], changes["growth_bytes"]) == (changes["new"], 0)
+
+
+def keys_of(document, path=()):
+    """Every key, with the type of its value."""
+    if isinstance(document, list):
+        return set().union(*(keys_of(item, path) for item in document))
+    if isinstance(document, dict):
+        return set().union(*(keys_of(value, (*path, key)) for key, value in document.items()))
+    return {(path, type(document))}
+
+
+def test_json_keeps_its_keys(cli, tmp_path):
+    table = STORED / "input.csv"
+    cli("pack", ROOT / "examples/content/ui/cursor.dds", "-o", tmp_path / "out")
+    options = ["--json", "--budget", "8GiB", "--max-size", 1024, "--by", "team"]
+    fresh = {
+        "report": cli("report", table, *options)[1],
+        "diff": cli("diff", table, ROOT / "examples/level.csv", "--json", "--max-growth", "1%")[1],
+        "manifest": (tmp_path / "out.json").read_text(),
+    }
+    fresh = {name: json.loads(text) for name, text in fresh.items()}
+    old = {name: json.loads((STORED / f"{name}.json").read_text("utf-8")) for name in fresh}
+    # Which rows grow or shrink depends on the heap estimate, and those of `added` have their keys.
+    old["diff"] |= {"grew": [], "shrank": []}
+    assert keys_of(old) <= keys_of(fresh)
+    assert old["report"]["resources"] == fresh["report"]["resources"]
+    assert old["report"]["totals"]["texel_bytes"] == fresh["report"]["totals"]["texel_bytes"]
+    assert old["manifest"].items() <= fresh["manifest"].items()
+
+
+def test_output_with_other_result_columns_is_still_ours(cli, tmp_path):
+    frame = pd.read_csv(STORED / "analyzed.csv").drop(columns=["tile_depth", "valid"])
+    frame.assign(msaa=8, is_cube=True).to_csv(tmp_path / "t.csv", index=False)
+    catalog, given = fp.load(tmp_path / "t.csv"), fp.load(STORED / "input.csv")
+    assert catalog.names.tolist() == given.names.tolist()
+    np.testing.assert_array_equal(catalog.descs, given.descs)
+    np.testing.assert_array_equal(fp.as_descs(pd.read_csv(tmp_path / "t.csv")), given.descs)
+    assert "input_" not in cli("analyze", tmp_path / "t.csv")[1]
+
+
+def test_stored_results_are_worked_out_again(cli, tmp_path):
+    frame = pd.read_parquet(STORED / "analyzed.parquet")
+    frame.assign(min_alignment=7).to_parquet(tmp_path / "t.parquet")
+    report = json.loads(cli("report", tmp_path / "t.parquet", "--by", "min_alignment", "--json")[1])
+    assert {group["key"] for group in report["by"]["min_alignment"]} == {"4096", "65536", "4194304"}
+
+
+def test_a_baselines_transcoded_rows_follow_the_target(cli, tmp_path):
+    (folder := tmp_path / "art").mkdir()
+    for name, model, srgb in [("colour", 163, True), ("hdr", 168, False), ("linear", 166, False)]:
+        data = ktx2(0, 1024, 1024, [bytes(16)], model=model, srgb=srgb)
+        (folder / f"{name}.ktx2").write_bytes(data)
+    cli("analyze", folder, "-o", baseline := tmp_path / "old.csv")
+    formats = fp.load(baseline, transcode_target="RGBA8").descs["format"]
+    assert fp.Format.names(formats).tolist() == [
+        "R8G8B8A8_UNORM_SRGB",
+        "BC6H_UF16",
+        "R8G8B8A8_UNORM",
+    ]
+    assert cli("diff", baseline, folder, "--transcode-target", "RGBA8", "--max-growth", 0)[0] == 0
