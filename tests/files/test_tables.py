@@ -257,8 +257,14 @@ def test_a_file_name_need_not_be_utf8(name, tmp_path):
         ("t.json", json.dumps(FRAME.to_dict("list") | {"mips": 1, "more": RECORDS}), 4, 0),
         ("t.json", json.dumps(FRAME.to_dict("split") | {"more": RECORDS}), 4, 0),
         ("t.json", json.dumps({"a": FRAME.to_dict("list"), "b": FRAME.to_dict("split")}), 4, 0),
+        ("t.json", json.dumps({"textures": RECORDS, "targets": [["depth", 8, 8]]}), 2, 1),
+        ("t.json", json.dumps([{"level": 1, "textures": RECORDS}, RECORDS]), 4, 0),
+        ("t.json", json.dumps([RECORDS[0] | {"normal": RECORDS[1]}]), 2, 0),
+        ("t.json", json.dumps([RECORDS[0] | {"levels": [{"width": 8, "height": 8}]}]), 1, 0),
+        ("t.jsonl", f"{json.dumps(RECORDS)}\n[1]\n{json.dumps(RECORDS)}", 4, 1),
+        ("t.csv", "name,width,height,format,mips,name,width\na,8,8,28,1,b,8\n", 0, 1),
     ],
-    ids=range(13),
+    ids=range(19),
 )
 def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path):
     catalog = load_table(tmp_path, name, content)
@@ -268,6 +274,13 @@ def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path):
 def test_a_rows_name_is_excluded_whichever_way_its_slashes_lean(tmp_path):
     catalog = load_table(tmp_path, "t.csv", CLEAN.replace("/", "\\"), exclude=["ui/*"])
     assert catalog.names.tolist() == ["décor\\café"]
+
+
+def test_a_row_may_stop_before_its_optional_cells(tmp_path):
+    text = "width,height,format,mips,layers,team\n4,4,28,1\n8,8,28,1,2,ui\n9,9,28,1,3\n8,8,28\n"
+    catalog = load_table(tmp_path, "t.csv", text)
+    assert catalog.descs[["width", "depth_or_array_size"]].tolist() == [(4, 1), (8, 2), (9, 3)]
+    assert [problem.name for problem in catalog.problems] == ["t.csv row 5"]
 
 
 def test_a_long_cell_near_the_top(tmp_path):

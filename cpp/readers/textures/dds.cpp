@@ -151,8 +151,9 @@ Reading settle(const Head& head, const PixelFormat& format, u64 present_bytes) {
                saturating_sum(reading.bytes, std::min(reading.bytes, max_trailer_bytes));
   };
   // Of two that are equally long, the later one has heeded more of the header.
-  const auto found = std::find_if(readings.rbegin(), readings.rend(), accounts_for_file);
-  return present_bytes >= largest.least_bytes || found == readings.rend() ? largest : *found;
+  std::ranges::reverse(readings);
+  const auto found = std::ranges::find_if(readings, accounts_for_file);
+  return present_bytes >= largest.least_bytes || found == readings.end() ? largest : *found;
 }
 
 u64 payload_bytes(const Head& head, const PixelFormat& format) {

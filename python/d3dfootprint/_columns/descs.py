@@ -8,7 +8,7 @@ import numpy as np
 from .._names import Named
 from ..dtypes import RESOURCE_DESC, RESOURCE_DESC1, field_names, has_summary
 from ..enums import Dimension, Format, Layout, ResourceFlags
-from .fields import BLANK, SWITCH_WORDS, Field
+from .fields import BLANK, Field
 from .schema import Binding, Column, Schema, disagreement
 from .tables import NamedColumns
 
@@ -19,11 +19,13 @@ ENUM_FIELDS: dict[str, type[Named]] = {
     "flags": ResourceFlags,
 }
 _THIRD_SIDE = "depth_or_array_size"
-_STRUCTS = ("SampleDesc", "SamplerFeedbackMipRegion")
+_STRUCTS = {"SampleDesc": "sample_count", "SamplerFeedbackMipRegion": "mip_region_width"}
 _CUBE_FACES, _MAX_SLICES = 6, 2**16 - 1
+_SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
+_SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
 # What `msaa` reads as where it says that there are several samples, but not how many.
 _SEVERAL_SAMPLES = 2**32 - 1
-_MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in SWITCH_WORDS.items()}
+_MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in _SWITCH_WORDS.items()}
 _MSAA_WORDS |= {form.format(2**n): 2**n for form in ("{}x", "x{}") for n in range(6)} | {"none": 1}
 
 # fmt: off
@@ -55,7 +57,7 @@ DESCS = Schema(
         Field("depth", np.dtype("u2")),
         Field("array_size", np.dtype("u2")),
         Field("faces", np.dtype("u4")),
-        Field("is_cube", np.dtype("?")),
+        Field("is_cube", np.dtype("?"), words=_SWITCH_WORDS),
         Field("msaa", np.dtype("u4"), words=_MSAA_WORDS),
     ],
     {"dimension": Dimension.TEXTURE2D, "height": 1, _THIRD_SIDE: 1}
@@ -69,7 +71,7 @@ FIELDS, field_of = DESCS.fields, DESCS.field_of
 _IMAGES = [BLANK, Dimension.TEXTURE2D, Dimension.TEXTURE3D]
 _TEXTURES = [*_IMAGES, Dimension.TEXTURE1D]
 _NEEDED_BY = {"height": _IMAGES, "format": _TEXTURES, "mip_levels": _TEXTURES}
-_REQUIRED = ("width", *_NEEDED_BY)
+REQUIRED = ("width", *_NEEDED_BY)
 REQUIRED_ADVICE = ": textures need width, height, format and mip_levels (0 for the full chain)"
 # A buffer can have no other values, so a blank cell for one of these leaves nothing to guess.
 _BUFFER_VALUES = {"format": Format.UNKNOWN, "layout": Layout.ROW_MAJOR, "sample_quality": 0}
@@ -107,7 +109,7 @@ class DescBinding(Binding):
             if field not in self:
                 self.require(field, self._has_dimension(dimensions))
         #: The fields in which blank cells took the default.
-        self.defaulted = self.fill_defaults(_REQUIRED)
+        self.defaulted = self.fill_defaults(REQUIRED)
 
     def _has_dimension(self, dimensions: Sequence[int]) -> Any:
         numbers = self.numbers("dimension")

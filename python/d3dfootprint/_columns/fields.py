@@ -20,8 +20,7 @@ BAD = int(np.iinfo(np.int64).min)
 BLANK = BAD + 1
 LARGEST = int(np.iinfo(np.int64).max)
 
-SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
-SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
+_TRUTHS = {"true": 1, "false": 0}
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -68,10 +67,11 @@ class Field:
         if _is_blank(cell := _plain(cell)):
             return f"{self.name} is missing"
         lowest, highest = self.limits
-        if isinstance(cell, str):
-            if self.names and (unknown := unknown_name(self.names, cell, suggest)):
-                return f"{self.name} {unknown}"
-            highest = min(highest, LARGEST)
+        names = self.names if isinstance(cell, str) else None
+        if names and (unknown := unknown_name(names, cell, suggest)):
+            return f"{self.name} {unknown}"
+        if isinstance(cell, str) or (isinstance(cell, int) and LARGEST < cell <= highest):
+            highest = min(highest, LARGEST)  # all that a column of mixed cells can hold
         wanted = "True or False" if self.is_switch else f"a whole number from {lowest} to {highest}"
         shown = repr(int(cell) if isinstance(cell, enum.Enum) and isinstance(cell, int) else cell)
         shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
@@ -84,7 +84,7 @@ class Field:
         if isinstance(cell, str | bool):
             if self.names:
                 return find_number(self.names, str(cell))
-            words = SWITCH_WORDS if self.is_switch else self.words
+            words = self.words or (_TRUTHS if self.is_switch else {})
             text = str(cell).strip().lower()
             return words[text] if text in words else parse_integer(text)
         if isinstance(cell, numbers.Integral):

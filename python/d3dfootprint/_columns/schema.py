@@ -19,7 +19,6 @@ from .tables import NamedColumns, members_of, simplify
 
 # What captures put before a member's name: `Desc.Width`, `pDesc->Width`, `ResourceDesc.Width`.
 _DESC_PREFIX = re.compile(r"p?(resource|texture|surface|volume|buffer)?desc1?")
-_ANY_FIELD = Field("cell", np.dtype("u4"))
 
 
 class Column(NamedTuple):
@@ -40,7 +39,8 @@ class Schema:
     """A record's fields, with their defaults and the titles that they go by.
 
     `fields` may have more than the record does, which the caller of Binding folds into those.
-    `structs` are the titles of columns that may hold several fields, as `SampleDesc` does.
+    `structs` has the titles of columns that may hold several fields, as `SampleDesc` does, each
+    with the field that would be wrong if such a column could not be opened.
     """
 
     def __init__(
@@ -49,13 +49,13 @@ class Schema:
         fields: Iterable[Field],
         defaults: Mapping[str, int],
         other_titles: Mapping[str, Iterable[str]],
-        structs: Iterable[str] = (),
+        structs: Mapping[str, str | None],
     ) -> None:
         self.dtype, self.fields = dtype, {field.name: field for field in fields}
         self.defaults: Records = np.zeros((), dtype)
         for name, value in defaults.items():
             self.defaults[name] = value
-        self._structs = set(map(simplify, structs))
+        self._structs = {simplify(title): field for title, field in structs.items()}
         self._by_title = {
             simplify(title): name
             for name in self.fields
@@ -67,6 +67,9 @@ class Schema:
 
     def is_struct(self, title: object) -> bool:
         return _bare(str(title)) in self._structs
+
+    def field_in_struct(self, title: object) -> str | None:
+        return self._structs.get(_bare(str(title)))
 
     def match(self, named: NamedColumns) -> list[Column]:
         """Each column with its field, if it has one, after structs are opened."""
@@ -109,10 +112,10 @@ class Binding:
             else:
                 self._cells[cells.field.name] = cells
         for title, field, unopened in columns:
-            if field is None and schema.is_struct(title):
-                blanks = read_cells(_ANY_FIELD, unopened).blanks
-                is_filled = np.array(True) if blanks is None else ~blanks
-                self.doubt(is_filled, f"column {title!r} must hold structs, with named members")
+            if field is None and (member := schema.field_in_struct(title)) in schema.fields:
+                blanks = read_cells(schema.fields[member], unopened).blanks
+                is_lost = self.blanks(member) & (True if blanks is None else ~blanks)
+                self.doubt(is_lost, f"column {title!r} must hold structs, with named members")
 
     def __contains__(self, field: str) -> bool:
         return field in self._cells
@@ -134,6 +137,7 @@ class Binding:
 
     def set(self, field: str, numbers: Any) -> None:
         numbers = np.asarray(numbers, np.int64)
+        self.refuse(numbers == BAD, f"{field} is too large")
         self._cells[field] = Cells.of_numbers(self._schema.fields[field], numbers, self.shape)
 
     def rename(self, field: str, new_field: str) -> None:

@@ -53,13 +53,11 @@ def _checked_stdout() -> Iterator[None]:
 
     Under PYTHONUNBUFFERED, Python's own drops in silence what a full disk does not take.
     """
-    try:
-        descriptor = sys.stdout.fileno()
-    except (OSError, AttributeError):  # the caller collects it in memory
-        yield
+    if not isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase | io.BufferedWriter):
+        yield  # the caller collects it in memory
         return
     sys.stdout.flush()
-    encoding = sys.stdout.encoding
+    descriptor, encoding = sys.stdout.fileno(), sys.stdout.encoding
     with (
         open(descriptor, "w", encoding=encoding, errors="backslashreplace", closefd=False) as file,
         contextlib.redirect_stdout(file),

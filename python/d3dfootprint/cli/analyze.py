@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
     if options.output in (None, "-"):
         write(sys.stdout.buffer)
     else:
-        refuse_to_overwrite(options.output, reading.files())
+        refuse_to_overwrite(options.output, reading.table_files())
         write_files({options.output: write})
     if count := reading.tally.cooked_images:
         warn(f"note: {images({'skipped': count})[0]}")

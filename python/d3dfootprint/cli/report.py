@@ -22,7 +22,7 @@ from .values import fail_on
 def run(options: argparse.Namespace) -> int:
     device, reading = device_of(options), Reading(options.paths, read_options(options))
     if options.html:
-        refuse_to_overwrite(options.html, reading.files())
+        refuse_to_overwrite(options.html, reading.table_files())
     by = [_column_named(name, reading.column_types) for name in options.by]
     inventory = take_inventory(told_parts(reading), device, options.max_size, filter(None, by))
     require_used_values([reading])

@@ -86,7 +86,7 @@ class Kind:
     ) -> None:
         self._dtype, self._required, self._refused = dtype, required, refused
         fields = [Field(name, dtype[name], _ENUMS.get(name)) for name in field_names(dtype)]
-        structs = (*_REGION_STRUCTS, *_LOCKED_STRUCTS)
+        structs = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUCTS)
         self._schema = Schema(dtype, fields, defaults, _OTHER_TITLES, structs)
 
     def read(self, table: Any, is_typed: bool = False) -> Rows:

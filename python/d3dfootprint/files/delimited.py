@@ -19,6 +19,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from .._columns.descs import REQUIRED
 from ..dtypes import has_summary
 from .catalog import UnreadableError
 from .csv_headers import Layout, Row, filled_cells, find_layout, is_header, used_cells
@@ -48,6 +49,11 @@ class _Grid:
     def between(self, first_number: int, end_number: int) -> _Grid:
         first, end = np.searchsorted(self.numbers, [first_number, end_number])
         return _Grid(self.table[first:end], self.numbers[first:end])
+
+    def joined(self, other: _Grid) -> _Grid:
+        numbers = np.concatenate([self.numbers, other.numbers])
+        order = np.argsort(numbers, kind="stable")
+        return _Grid(pa.concat_tables([self.table, other.table]).take(order), numbers[order])
 
     def rows(self) -> dict[int, Row]:
         cells = zip(*(column.to_pylist() for column in self.table.columns), strict=True)
@@ -185,10 +191,23 @@ class _Sheet:
             odd = dict(sorted((odd | grid.rows()).items()))
             grid = self._to_grid({n: row for n, row in odd.items() if len(row) == length}, length)
             odd = {number: row for number, row in odd.items() if len(row) != length}
+        if short := self._padded(odd, titles, length):
+            grid = grid.joined(self._to_grid(short, length))
+            odd = {number: row for number, row in odd.items() if number not in short}
         is_faulty = grid.is_filled(len(titles)) | self._may_swallow_rows(grid, len(titles))
         odd |= grid.where(is_faulty).rows()
         malformed = [self._malformed(n, row, titles, length) for n, row in sorted(odd.items())]
         return titles, grid.where(~is_faulty), malformed
+
+    def _padded(self, odd: dict[int, Row], titles: Row, length: int) -> dict[int, Row]:
+        """The rows that stop early, but not before any cell that a texture needs."""
+        needed = [at for at, title in enumerate(titles, 1) if self._field_of(title) in REQUIRED]
+        least = length if self._is_own_output else max(needed, default=length)
+        return {
+            number: [*row, *[""] * (length - len(row))]
+            for number, row in odd.items()
+            if least <= len(row) < length
+        }
 
     def _swallowed_row(self, title_count: int) -> str:
         """A pattern for a later line of a cell that has as many delimiters as a whole row."""
@@ -208,7 +227,7 @@ class _Sheet:
         if swallowed := len(re.findall(self._swallowed_row(len(titles)), "\0".join(row))):
             reason = "an open quote makes a cell swallow the rows after it"
             return Malformed(number, reason, row_count=1 + swallowed)
-        reason = f"it has {len(row)} cells, but the table has {length}"
+        reason = f"it has {len(row)} cell{'s' * (len(row) != 1)}, but the table has {length}"
         if len(row) == length:
             reason = "it has text past the header's last column"
         return Malformed(number, reason, dict(zip(titles, map(str.strip, row), strict=False)))

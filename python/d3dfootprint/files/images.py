@@ -57,7 +57,7 @@ def read_header(path: str) -> Header | None:
         if start.startswith(b"\x89PNG"):
             raise UnreadableError("this is a PNG file, but its header is damaged") from None
         return None
-    except (OSError, ValueError, KeyError, TypeError, SyntaxError, struct.error) as error:
+    except (OSError, ValueError, OverflowError, TypeError, SyntaxError, struct.error) as error:
         raise UnreadableError(f"the image's header cannot be read: {error}") from None
 
 
@@ -74,7 +74,7 @@ def _pillow_header(file: BinaryIO, suffix: str) -> Header:
     image = Image.open(file, formats=[*_PILLOW_FORMATS, *by_suffix])
     container = {"MPO": "JPEG", "WEBP": "WebP", "DIB": "BMP"}.get(image.format or "", image.format)
     # Pillow's mode for a 16-bit colour PNG is that of an 8-bit one.
-    is_deep = container == "PNG" and ";16" in str(image.tile[0].args if image.tile else "")
+    is_deep = container == "PNG" and ";16" in str(image.tile[0][3] if image.tile else "")
     is_grey = image.mode in _GREY_MODES and container != "GIF"
     return _header(str(container), image.size, is_grey, 16 if is_deep else 8)
 

@@ -28,8 +28,8 @@ class Reading:
         self._empty_paths: list[os.PathLike[str]] = []
         self.tally = Tally()
 
-    def files(self) -> Iterator[PathLike]:
-        return itertools.chain.from_iterable(source.files() for source in self._sources)
+    def table_files(self) -> list[PathLike]:
+        return [file for source in self._sources for file in source.table_files]
 
     @functools.cached_property
     def column_types(self) -> dict[str, Any]:

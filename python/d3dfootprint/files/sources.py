@@ -6,7 +6,7 @@ import functools
 import glob
 import itertools
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .catalog import Part, Problem, Tally
@@ -22,8 +22,7 @@ class Source:
     path: Path
     #: Each call reads it again. The parts up to the first that has rows show all of its columns.
     parts: Callable[[], Iterator[Part]]
-    #: The paths of the files that it reads.
-    files: Callable[[], Iterable[PathLike]]
+    table_files: Sequence[Path] = ()
     #: Whether another source counts some of what it holds.
     is_shared: bool = False
 
@@ -107,14 +106,14 @@ def _picture_source(paths: list[Path], options: ReadOptions) -> Source:
         else:
             cause = "this is a broken link, a pipe or a device, not a file"
             tally.add(Tally([Problem(printable_name(path.name), cause)], has_entries=True))
-    return Source(paths[0], functools.partial(read_pictures, files, tally, options), lambda: paths)
+    return Source(paths[0], functools.partial(read_pictures, files, tally, options))
 
 
 def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
     if options.exclude.within(str(path.parent)).matches(path.name):
-        return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), lambda: [path])
+        return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), [path])
     files = [TableFile(printable_name(path.name), path)]
-    return Source(path, functools.partial(read_table, files, row_prefix, options), lambda: [path])
+    return Source(path, functools.partial(read_table, files, row_prefix, options), [path])
 
 
 def _folder_sources(folder: Folder, row_prefix: str, options: ReadOptions) -> list[Source]:
@@ -123,13 +122,12 @@ def _folder_sources(folder: Folder, row_prefix: str, options: ReadOptions) -> li
     pictures = Source(
         path,
         functools.partial(read_pictures, folder.pictures, folder.tally, options),
-        lambda: (file for _, file in folder.pictures),
-        folder.is_shared or has_table,
+        is_shared=folder.is_shared or has_table,
     )
     parts = [
         TableFile(printable_name(name), Path(file), name.removeprefix(folder.prefix))
         for name, file in folder.table_parts
     ]
     read_parts = functools.partial(read_table, parts, row_prefix, options)
-    table = Source(path, read_parts, lambda: (part.path for part in parts))
+    table = Source(path, read_parts, [part.path for part in parts])
     return [pictures, table] if has_table else [pictures]

@@ -147,6 +147,9 @@ def _assign_roles(named: NamedColumns, options: ReadOptions) -> _Roles:
                 key = f"input_{title}" if is_name or (field and not is_used) else title
                 key = key or f"column_{position}"
                 carried[f"{key}_{position}" if key in carried else key] = to_arrow(cells)
+    widths = [simplify(column.title) for column in columns if column.field == "width"]
+    if len(set(widths)) < len(widths) and list(map(simplify, titles)).count("name") > 1:
+        raise UnreadableError("it has two tables side by side; put one under the other")
     if not any(column.field for column in columns):
         raise UnreadableError(
             "no column is a descriptor's field, such as width; "
