@@ -126,7 +126,8 @@ def test_an_image_beside_its_texture_is_its_source(cli, tmp_path):
     assert names_of(tmp_path / "?ock.???") == ["rock.dds"]
     report = json.loads(cli("report", tmp_path, "--json")[1])
     assert (report["source_images"], report["passed"]) == ({"assumed": 2, "skipped": 2}, True)
-    assert "is beside each: 2." in cli("report", tmp_path)[1]
+    output = cli("report", tmp_path)[1]
+    assert ("is beside each: 2." in output, "exact" in output) == (True, False)
 
 
 @pytest.mark.parametrize("suffix", ["exr", "hdr", "ktx", "basis", "pvr", "png", "tga"])

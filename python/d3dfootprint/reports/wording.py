@@ -21,9 +21,10 @@ def totals(report: Json) -> list[tuple[str, str, str]]:
     """Each kind of bytes, its amount and what it means."""
     sums = report["totals"]
     exactness = "an estimate" if sums["heap_is_estimate"] else "exact"
+    basis = "partly assumed" if report["source_images"]["assumed"] else "exact"
     return [
-        ("Texels", bytes_text(sums["texel_bytes"]), "exact: the pixels alone"),
-        ("Upload", bytes_text(sums["upload_bytes"]), "exact: staging buffers, with padded rows"),
+        ("Texels", bytes_text(sums["texel_bytes"]), f"{basis}: the pixels alone"),
+        ("Upload", bytes_text(sums["upload_bytes"]), f"{basis}: staging buffers, with padded rows"),
         ("Heap", bytes_text(sums["heap_bytes"]), f"{exactness}: GPU memory, with alignment"),
     ]
 
