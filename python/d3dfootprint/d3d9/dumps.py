@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import io
+import json
 import os
 from collections.abc import Callable
 from typing import Any, BinaryIO
@@ -14,7 +15,6 @@ from .sequences import checked_frames_in_flight
 #: Rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
 _CHUNK_BYTES = 1 << 20
-_SAMPLE_BYTES = 1 << 14
 
 
 def read_dump(
@@ -27,18 +27,16 @@ def read_dump(
 
     Raises ValueError if there is no Direct3D 9 call in it.
     """
-    from ..files.encodings import detect_encoding
-
     reader = native.TraceReader(checked_frames_in_flight(frames_in_flight))
     with contextlib.ExitStack() as stack:
         file = (
             stack.enter_context(open(dump, "rb")) if isinstance(dump, str | os.PathLike) else dump
         )
-        chunk = file.read(_SAMPLE_BYTES)
+        chunk = file.read(_CHUNK_BYTES)
         if isinstance(chunk, str):
             raise TypeError("open the dump in binary mode, or pass its path")
         # All that we read is ASCII, so no odd byte in a shader's text need stop us.
-        decoder = codecs.getincrementaldecoder(detect_encoding(chunk))("replace")
+        decoder = codecs.getincrementaldecoder(json.detect_encoding(chunk))("replace")
         lines = io.IncrementalNewlineDecoder(decoder, translate=True)
         while chunk:
             reader.feed(lines.decode(chunk))
