@@ -31,7 +31,7 @@ void register_types(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Lock, resource, level, face, flags, left, top, right, bottom, front, back,
                        offset, size, observed_pitch, observed_slice_pitch, has_region, gpu_busy,
                        pending_readback, device_lost);
-  PYBIND11_NUMPY_DTYPE(LockResult, offset, pitch, slice_pitch, span_bytes, region_bytes,
+  PYBIND11_NUMPY_DTYPE(WideLockResult, offset, pitch, slice_pitch, span_bytes, region_bytes,
                        discarded_bytes, read_begin, read_end, written_begin, written_end,
                        staging_bytes, hresult, effective_flags, staging_row_pitch, staging_width,
                        staging_height, staging_depth, staging_num_rows, subresource, staging_format,
@@ -44,7 +44,7 @@ void register_types(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(ReplayFinding, row, frame, other, resource, rule, is_error);
   module.attr("RESOURCE") = py::dtype::of<Resource>();
   module.attr("LOCK") = py::dtype::of<Lock>();
-  module.attr("LOCK_RESULT") = py::dtype::of<LockResult>();
+  module.attr("LOCK_RESULT") = py::dtype::of<WideLockResult>();
   module.attr("CONVERSION") = py::dtype::of<Conversion>();
   module.attr("TOTALS") = py::dtype::of<Totals>();
 
@@ -69,7 +69,7 @@ void register_batches(py::module_& module) {
                                  py::array out) {
     const auto of = all_of<Resource>(resources);
     const auto calls = all_of<Lock>(locks);
-    auto* const results = output<LockResult>(out, calls.size());
+    auto* const results = output<WideLockResult>(out, calls.size());
     return without_gil([&] { return analyze_locks(of, calls, interruptible(threads), results); });
   });
   module.def("validate_locks", [](const py::array& resources, const py::array& locks, u32 threads) {

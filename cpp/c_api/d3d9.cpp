@@ -80,8 +80,12 @@ d3dfp_status d3dfp9_replay(const d3dfp9_resource* resources, size_t resource_cou
     }
     if (wants_findings) {
       std::ranges::transform(out.findings, output->findings, [](const ReplayFinding& found) {
-        return d3dfp9_replay_finding{found.row,      found.frame, found.other,
-                                     found.resource, found.rule,  static_cast<u8>(found.is_error)};
+        return d3dfp9_replay_finding{found.row,
+                                     found.frame,
+                                     found.other,
+                                     static_cast<u32>(found.resource),
+                                     static_cast<u16>(found.rule),
+                                     static_cast<u8>(found.is_error)};
       });
     }
     return status_of(out.bad_rows);

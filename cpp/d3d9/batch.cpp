@@ -40,8 +40,9 @@ void add_findings(std::span<const Resource> resources, const Lock& lock, i64 row
 
 }  // namespace
 
+template <class Row>
 size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> locks,
-                     const Threads& threads, LockResult* out) {
+                     const Threads& threads, Row* out) {
   const std::vector<u8> is_creatable = find_creatable(resources, threads);
   return parallel_sum(locks.size(), threads, [&](size_t begin, size_t end) {
     size_t bad_rows = 0;
@@ -49,12 +50,17 @@ size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> 
       const Lock lock = locks[row];
       const bool is_good =
           has_usable_arguments(resources, lock) && is_creatable[lock.resource] != 0;
-      out[row] = is_good ? analyze_lock(resources[lock.resource], lock) : LockResult{};
+      out[row] = is_good ? analyze_lock<Row>(resources[lock.resource], lock) : Row{};
       bad_rows += is_good ? 0 : 1;
     }
     return bad_rows;
   });
 }
+
+template size_t analyze_locks(std::span<const Resource>, std::span<const Lock>, const Threads&,
+                              LockResult*);
+template size_t analyze_locks(std::span<const Resource>, std::span<const Lock>, const Threads&,
+                              WideLockResult*);
 
 void validate_locks(std::span<const Resource> resources, std::span<const Lock> locks,
                     const Threads& threads, Findings& out) {

@@ -8,8 +8,10 @@
 
 namespace d3dfp::d3d9 {
 
+// `Row` is LockResult or WideLockResult.
+template <class Row>
 size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> locks,
-                     const Threads& threads, LockResult* out);
+                     const Threads& threads, Row* out);
 
 void validate_locks(std::span<const Resource> resources, std::span<const Lock> locks,
                     const Threads& threads, Findings& out);
@@ -30,8 +32,8 @@ struct ReplayFinding {
   i64 row;
   i64 frame;
   i64 other;
-  u32 resource;
-  u16 rule;
+  i64 resource;
+  i32 rule;
   bool is_error;
 };
 #pragma pack(pop)

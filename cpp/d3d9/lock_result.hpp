@@ -7,7 +7,13 @@
 namespace d3dfp::d3d9 {
 
 // docs/d3d9.md describes each field. A lock that fails has only its verdicts.
-struct LockResult {
+#pragma pack(push, 1)  // results have no hidden padding
+template <class LargeType, class NumberType, class SmallType>
+struct LockRow {
+  using Large = LargeType;
+  using Number = NumberType;
+  using Small = SmallType;
+
   i64 offset;
   i64 pitch;
   i64 slice_pitch;
@@ -19,15 +25,15 @@ struct LockResult {
   i64 written_begin;
   i64 written_end;
   i64 staging_bytes;
-  u32 hresult;
-  u32 effective_flags;
-  u32 staging_row_pitch;
-  u32 staging_width;
-  u32 staging_height;
-  u32 staging_depth;
-  u32 staging_num_rows;
-  u8 subresource;
-  u8 staging_format;
+  Large hresult;
+  Number effective_flags;
+  Large staging_row_pitch;
+  Number staging_width;
+  Number staging_height;
+  Number staging_depth;
+  Number staging_num_rows;
+  Small subresource;
+  Small staging_format;
   bool valid;
   bool keeps_contract;
   bool pitch_is_exact;
@@ -38,8 +44,18 @@ struct LockResult {
   bool writes_back;
   bool adds_dirty;
   bool holds_system_lock;
+
+  [[nodiscard]] constexpr bool has_in_effect(u32 any_flag) const {
+    return (static_cast<u32>(effective_flags) & any_flag) != 0;
+  }
 };
+#pragma pack(pop)
+
+// The C API's layout.
+using LockResult = LockRow<u32, u32, u8>;
 static_assert(sizeof(LockResult) == 128);
+// Python's: signed and wide, so that users' arithmetic on it does not wrap.
+using WideLockResult = LockRow<i64, i32, i32>;
 
 // The order of the steps is inferred; most follow DXVK.
 constexpr u32 effective_flags(const Resource& resource, const Lock& lock) {
@@ -58,7 +74,8 @@ constexpr u32 effective_flags(const Resource& resource, const Lock& lock) {
 
 // In a CPU pool rows are padded to 4 bytes. In DEFAULT the pitch is the driver's, and this
 // estimates it.
-constexpr void locate_in_image(const Resource& resource, const Lock& lock, LockResult& result) {
+template <class Row>
+constexpr void locate_in_image(const Resource& resource, const Lock& lock, Row& result) {
   const Format& format = format_of(resource.format);
   const Blocks blocks = Blocks::as_locked(format);
   const Box level = resource.level_box(lock.level), region = region_of(resource, lock);
@@ -83,7 +100,8 @@ constexpr void locate_in_image(const Resource& resource, const Lock& lock, LockR
   }
 }
 
-constexpr void locate_in_buffer(const Resource& resource, const Lock& lock, LockResult& result) {
+template <class Row>
+constexpr void locate_in_buffer(const Resource& resource, const Lock& lock, Row& result) {
   const Box region = region_of(resource, lock);
   result.offset = region.left;
   result.span_bytes = std::max<i64>(0, region.right - region.left);
@@ -92,10 +110,14 @@ constexpr void locate_in_buffer(const Resource& resource, const Lock& lock, Lock
 }
 
 // The locked box, clipped and in whole blocks, alone in a staging buffer.
-constexpr void stage_image(const Resource& resource, const Lock& lock, LockResult& result) {
+template <class Row>
+constexpr void stage_image(const Resource& resource, const Lock& lock, Row& result) {
+  using Large = typename Row::Large;
+  using Number = typename Row::Number;
+  using Small = typename Row::Small;
   const Box box = region_of(resource, lock).within(resource.level_box(lock.level));
   Desc staged = plain_texture(dimension::texture3d, image_format(resource));
-  result.subresource = static_cast<u8>(lock.level + (lock.face * d3d12_levels(resource)));
+  result.subresource = static_cast<Small>(lock.level + (lock.face * d3d12_levels(resource)));
   if (box.is_empty() || staged.format == format_unknown) {
     return;
   }
@@ -107,17 +129,18 @@ constexpr void stage_image(const Resource& resource, const Lock& lock, LockResul
   const CopyLayout copy = copy_layout(staged, 0, 0);
   result.staging_bytes =
       static_cast<i64>(format.is_planar() ? copyable_bytes(staged) : copy.bytes());
-  result.staging_format = static_cast<u8>(copy.format);
-  result.staging_row_pitch = static_cast<u32>(copy.row_pitch);
-  result.staging_width = static_cast<u32>(copy.padded.width);
-  result.staging_height = copy.padded.height;
-  result.staging_depth = copy.padded.depth;
-  result.staging_num_rows = copy.num_rows;
+  result.staging_format = static_cast<Small>(copy.format);
+  result.staging_row_pitch = static_cast<Large>(copy.row_pitch);
+  result.staging_width = static_cast<Number>(copy.padded.width);
+  result.staging_height = static_cast<Number>(copy.padded.height);
+  result.staging_depth = static_cast<Number>(copy.padded.depth);
+  result.staging_num_rows = static_cast<Number>(copy.num_rows);
 }
 
 // Inferred. A buffer's ranges are in the buffer, and an image's in its staging buffer.
-constexpr void find_map_ranges(const Resource& resource, const Lock& lock, LockResult& result) {
-  const bool discards = (result.effective_flags & lock_flag::discard) != 0;
+template <class Row>
+constexpr void find_map_ranges(const Resource& resource, const Lock& lock, Row& result) {
+  const bool discards = result.has_in_effect(lock_flag::discard);
   const i64 begin = resource.is_buffer() && result.staging_bytes != 0 ? result.offset : 0;
   const i64 end = begin + result.staging_bytes;
   const bool only_writes =
@@ -128,15 +151,16 @@ constexpr void find_map_ranges(const Resource& resource, const Lock& lock, LockR
   }
   if (discards && resource.is_buffer()) {
     result.written_end = resource.width;
-  } else if ((result.effective_flags & lock_flag::read_only) == 0) {
+  } else if (!result.has_in_effect(lock_flag::read_only)) {
     result.written_begin = begin;
     result.written_end = end;
   }
 }
 
 // For a resource that can be created, and a lock with usable arguments.
-constexpr LockResult analyze_lock(const Resource& resource, const Lock& lock) {
-  LockResult result{};
+template <class Row = LockResult>
+constexpr Row analyze_lock(const Resource& resource, const Lock& lock) {
+  Row result{};
   result.valid = result.keeps_contract = true;
   bool is_refused = false;
   visit_lock_rules(resource, lock,
@@ -149,10 +173,8 @@ constexpr LockResult analyze_lock(const Resource& resource, const Lock& lock) {
     return result;
   }
 
-  result.effective_flags = effective_flags(resource, lock);
-  const auto in_effect = [&result](u32 any_flag) {
-    return (result.effective_flags & any_flag) != 0;
-  };
+  result.effective_flags = static_cast<typename Row::Number>(effective_flags(resource, lock));
+  const auto in_effect = [&result](u32 any_flag) { return result.has_in_effect(any_flag); };
   result.may_stall =
       resource.is_shared_with_gpu() && !in_effect(lock_flag::discard | lock_flag::no_overwrite);
   const bool waits = (result.may_stall && lock.gpu_busy) ||

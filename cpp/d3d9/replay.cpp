@@ -113,7 +113,7 @@ class Replayer final : Sequence {
     const auto frame_of_call =
         std::ranges::lower_bound(frame_ends_, occurrence.call) - frame_ends_.begin();
     out_.findings.push_back({occurrence.call, frame_of_call, occurrence.other,
-                             static_cast<u32>(&tracked - tracked_.data()), occurrence.rule,
+                             &tracked - tracked_.data(), occurrence.rule,
                              occurrence.level == Level::error});
   }
 

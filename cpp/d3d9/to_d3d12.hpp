@@ -8,8 +8,8 @@ namespace d3dfp::d3d9 {
 
 // What must happen to the texels on the way.
 struct Conversion {
-  u32 format;         // DXGI; for an index buffer, that of its view
-  u32 heap_type;      // 0 for SCRATCH, which needs nothing on the GPU
+  i32 format;         // DXGI; for an index buffer, that of its view
+  i32 heap_type;      // 0 for SCRATCH, which needs nothing on the GPU
   char swizzle[4];    // what a view must feed to red, green, blue and alpha
   bool is_converted;  // the bytes must be rewritten
   bool is_padded;     // the size is rounded up to whole blocks
@@ -86,8 +86,8 @@ constexpr Conversion conversion_for(const Resource& resource, const Desc& desc) 
   const bool is_image = !resource.is_buffer();
   const bool is_replaced = is_image && desc.format != format.dxgi_format;
   const char* swizzle = is_image && !is_replaced ? format.swizzle : "rgba";
-  return {resource.type == type::index_buffer ? format.dxgi_format : desc.format,
-          heap_type_for(resource),
+  return {static_cast<i32>(resource.type == type::index_buffer ? format.dxgi_format : desc.format),
+          static_cast<i32>(heap_type_for(resource)),
           {swizzle[0], swizzle[1], swizzle[2], swizzle[3]},
           is_replaced || (is_image && format.is(kind::converted)),
           desc.width != resource.width || desc.height != resource.height,

@@ -9,6 +9,7 @@ import d3dfootprint as fp
 from d3dfootprint import d3d9
 from outside import ROOT
 
+# These have the layout of their dtypes.
 STRUCTS = {
     "d3dfp_desc": fp.RESOURCE_DESC1,
     "d3dfp_summary": fp.SUMMARY,
@@ -17,10 +18,12 @@ STRUCTS = {
     "d3dfp_footprint": fp.FOOTPRINT,
     "d3dfp9_resource": d3d9.RESOURCE,
     "d3dfp9_lock": d3d9.LOCK,
-    "d3dfp9_lock_result": d3d9.LOCK_RESULT,
     "d3dfp9_conversion": d3d9.CONVERSION,
     "d3dfp9_totals": d3d9.TOTALS,
 }
+# Python's rows are wider than these, so they are held to the core's struct of the same fields.
+TWINS = {"d3dfp9_lock_result": ("d3dfp::d3d9::LockResult", d3d9.LOCK_RESULT)}
+HEADERS = ["include/d3dfootprint.h", "d3d9/lock_result.hpp"]
 
 
 @pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler called c++")
@@ -33,7 +36,13 @@ def test_the_header_matches_the_core():
         for name, (kind, offset) in dtype.fields.items():
             claims.append(f"offsetof({struct}, {name}) == {offset}")
             claims.append(f"sizeof({struct}::{name}) == {kind.itemsize}")
-    source = "#include <d3dfootprint.h>\n" + "".join(f"static_assert({each});\n" for each in claims)
-    command = ["c++", "-std=c++17", "-fsyntax-only", f"-I{ROOT}/cpp/include", "-xc++", "-"]
+    for struct, (twin, dtype) in TWINS.items():
+        claims.append(f"sizeof({struct}) == sizeof({twin})")
+        for name in dtype.names:
+            claims.append(f"offsetof({struct}, {name}) == offsetof({twin}, {name})")
+            claims.append(f"sizeof({struct}::{name}) == sizeof({twin}::{name})")
+    source = "".join(f'#include "{header}"\n' for header in HEADERS)
+    source += "".join(f"static_assert({each});\n" for each in claims)
+    command = ["c++", "-std=c++20", "-fsyntax-only", f"-I{ROOT}/cpp", "-xc++", "-"]
     compiled = subprocess.run(command, input=source, text=True, capture_output=True)
     assert compiled.returncode == 0, compiled.stderr
