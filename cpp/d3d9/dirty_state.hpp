@@ -21,16 +21,23 @@ constexpr Box scaled_to_level(const Resource& resource, const Box& top, u32 leve
 
 class DirtyState {
  public:
+  // Bounds the time and memory that a texture costs.
+  static constexpr size_t max_unmarked_writes = 64;
+
   void add(u32 face, const Box& region) {
     boxes_.resize(std::max<size_t>(boxes_.size(), face + 1));
     boxes_[face] = boxes_[face].with(region);
+    forget_unmarked_writes(face, boxes_[face]);
   }
 
-  void add_all(const Resource& resource) { boxes_.assign(resource.faces(), resource.level_box(0)); }
+  void add_all(const Resource& resource) {
+    boxes_.assign(resource.faces(), resource.level_box(0));
+    unmarked_writes_.clear();
+  }
 
-  // A write that marks nothing, and so arrives only if something else marks its region.
+  // A write to a lower level marks nothing, and so arrives only if something else marks its region.
   void add_lower_write(u32 face, u32 level, const Box& region, i64 call) {
-    const auto same = find(face, level);
+    const auto same = find_lower_write(face, level);
     if (same == lower_writes_.end()) {
       lower_writes_.push_back({face, level, region, call});
     } else {
@@ -38,19 +45,33 @@ class DirtyState {
     }
   }
 
-  void forget_lower_write(u32 face, u32 level) {
-    if (const auto same = find(face, level); same != lower_writes_.end()) {
+  // A NO_DIRTY_UPDATE write to level 0. The flag exists so that a program can lock much and mark
+  // only what it changed, so marking any part of the region, however late, settles the write.
+  void add_unmarked_write(u32 face, const Box& region, i64 call) {
+    const auto is_same = [&](const Write& write) {
+      return write.face == face && write.region == region;
+    };
+    if (!box_of(face).overlaps(region) && unmarked_writes_.size() < max_unmarked_writes &&
+        std::ranges::none_of(unmarked_writes_, is_same)) {
+      unmarked_writes_.push_back({face, 0, region, call});
+    }
+  }
+
+  // The region was copied whatever its dirty state, so the writes to it have arrived.
+  void note_copied(u32 face, u32 level, const Box& region) {
+    if (level == 0) {
+      forget_unmarked_writes(face, region);
+    } else if (const auto same = find_lower_write(face, level); same != lower_writes_.end()) {
       lower_writes_.erase(same);
     }
   }
 
-  // Clears the state. Calls lost(call) for each lower write that it does not carry, and returns the
-  // bytes that it does.
+  // Clears the dirty regions. Calls lost(call) for each lower write that they do not carry, and
+  // returns the bytes that they do.
   template <class Lost>
   i64 upload(const Resource& resource, Lost lost) {
-    for (const LowerWrite& write : lower_writes_) {
-      const Box top = write.face < boxes_.size() ? boxes_[write.face] : Box{};
-      if (!scaled_to_level(resource, top, write.level).contains(write.region)) {
+    for (const Write& write : lower_writes_) {
+      if (!scaled_to_level(resource, box_of(write.face), write.level).contains(write.region)) {
         lost(write.call);
       }
     }
@@ -65,21 +86,38 @@ class DirtyState {
     return bytes;
   }
 
+  // At the resource's end, calls lost(call) for each write to level 0 that nothing marked.
+  template <class Lost>
+  void take_unmarked_writes(Lost lost) {
+    for (const Write& write : unmarked_writes_) {
+      lost(write.call);
+    }
+    unmarked_writes_.clear();
+  }
+
  private:
-  struct LowerWrite {
+  struct Write {
     u32 face, level;
     Box region;
     i64 call;  // the first
   };
 
-  std::vector<LowerWrite>::iterator find(u32 face, u32 level) {
-    return std::ranges::find_if(lower_writes_, [=](const LowerWrite& write) {
+  [[nodiscard]] Box box_of(u32 face) const { return face < boxes_.size() ? boxes_[face] : Box{}; }
+
+  std::vector<Write>::iterator find_lower_write(u32 face, u32 level) {
+    return std::ranges::find_if(lower_writes_, [=](const Write& write) {
       return write.face == face && write.level == level;
     });
   }
 
+  void forget_unmarked_writes(u32 face, const Box& region) {
+    std::erase_if(unmarked_writes_, [&](const Write& write) {
+      return write.face == face && write.region.overlaps(region);
+    });
+  }
+
   std::vector<Box> boxes_;  // by face, in level 0's texels
-  std::vector<LowerWrite> lower_writes_;
+  std::vector<Write> lower_writes_, unmarked_writes_;
 };
 
 }  // namespace d3dfp::d3d9

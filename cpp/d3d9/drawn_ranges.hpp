@@ -4,17 +4,9 @@
 #include <map>
 #include <optional>
 
-#include "common/integers.hpp"
+#include "d3d9/timeline.hpp"
 
 namespace d3dfp::d3d9 {
-
-// A point in the GPU's work.
-struct Use {
-  i64 frame = 0;
-  i64 serial = 0;  // counts uses from 1, so 0 is none
-
-  bool operator==(const Use&) const = default;
-};
 
 // A call adds at most two ranges, and each is removed once, so the cost a call is constant but for
 // the logarithm of the ranges in flight.
@@ -22,7 +14,7 @@ class DrawnRanges {
  public:
   void clear() { ranges_.clear(); }
 
-  void add(i64 begin, i64 end, Use use) {
+  void add(i64 begin, i64 end, const Moment& use) {
     auto next = ranges_.upper_bound(begin);
     if (next != ranges_.end() && next->second.begin < begin) {
       ranges_.emplace_hint(next, begin, next->second);  // the part before stays as it was
@@ -38,7 +30,7 @@ class DrawnRanges {
 
   // A use of any of these bytes that is still busy. Those that are not are forgotten on the way.
   template <class IsBusy>
-  std::optional<Use> find_busy(i64 begin, i64 end, IsBusy is_busy) {
+  std::optional<Moment> find_busy(i64 begin, i64 end, IsBusy is_busy) {
     auto next = ranges_.upper_bound(begin);
     while (next != ranges_.end() && next->second.begin < end) {
       if (is_busy(next->second.use)) {
@@ -61,7 +53,7 @@ class DrawnRanges {
  private:
   struct Range {
     i64 begin;
-    Use use;
+    Moment use;
   };
   std::map<i64, Range> ranges_;  // by end
   size_t prune_at_ = 64;

@@ -165,13 +165,15 @@ string explain_occurrence(const Resource& resource, const Occurrence& occurrence
   for (const SequenceRule* rule : sequence_rule::all) {
     if (rule->number == occurrence.rule) {
       const auto [use, fix] = stall_words(resource, occurrence.lock);
-      return fill_in(rule->message, {{"resource", kind_of(resource)},
-                                     {"other", to_string(occurrence.other)},
-                                     {"ours", to_string(occurrence.ours)},
-                                     {"recorded_result", result_text(occurrence.other)},
-                                     {"our_result", result_text(occurrence.ours)},
-                                     {"use", use},
-                                     {"stall_fix", fix}});
+      return fill_in(rule->message,
+                     {{"resource", kind_of(resource)},
+                      {"other", to_string(occurrence.other)},
+                      {"ours", to_string(occurrence.ours)},
+                      {"recorded_result", result_text(occurrence.other)},
+                      {"our_result", result_text(occurrence.ours)},
+                      {"add_dirty", resource.is_volume() ? "AddDirtyBox" : "AddDirtyRect"},
+                      {"use", use},
+                      {"stall_fix", fix}});
     }
   }
   const Lock lock = occurrence.lock != nullptr ? *occurrence.lock : Lock{};

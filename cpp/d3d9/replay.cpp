@@ -22,11 +22,11 @@ class Replayer final : Sequence {
     has_open_frame_ = next.kind != event::present;
     if (next.kind == event::present) {
       frame_ends_.push_back(row);
-      end_frame();
+      present(*timeline_);
     } else if (next.kind == event::wait) {
-      finish_through(serial());
+      timeline_->finish_through(serial());
     } else if (next.kind == event::evict) {
-      evict_managed();
+      ++timeline_->evictions;
     } else if (next.kind == event::create) {
       release(tracked_[next.call.resource]);
       start(next.call.resource);
@@ -72,7 +72,7 @@ class Replayer final : Sequence {
   }
 
   void start(u32 index) {
-    create(tracked_[index], resources_[index]);
+    create(tracked_[index], resources_[index], timeline_);
     was_created_[index] = true;
   }
 
@@ -120,6 +120,7 @@ class Replayer final : Sequence {
   void frame_ended(const Totals& totals) override { out_.by_frame.push_back(totals); }
 
   std::span<const Resource> resources_;
+  std::shared_ptr<Timeline> timeline_ = std::make_shared<Timeline>();  // events are of one device
   std::vector<Tracked> tracked_;
   std::vector<bool> was_created_;
   std::vector<i64> frame_ends_;

@@ -33,6 +33,10 @@ struct Box {
             std::min(bottom, bounds.bottom), std::min(back, bounds.back)};
   }
 
+  [[nodiscard]] constexpr bool overlaps(const Box& other) const {
+    return !within(other).is_empty();
+  }
+
   // The smallest box around both.
   [[nodiscard]] constexpr Box with(const Box& other) const {
     if (is_empty() || other.is_empty()) {

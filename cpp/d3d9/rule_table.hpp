@@ -133,7 +133,8 @@ constexpr void visit_lock_rules(const Resource& r, const Lock& lock, Visitor rul
        "NOOVERWRITE needs DYNAMIC usage, but usage is {usage}; add that, or drop the flag");
   rule(24, "nooverwrite-buffers-only", error, no_overwrite && !buffer, false,
        "NOOVERWRITE is for buffers, not a {type}; drop it");
-  rule(25, "discard-subrect", error, discard && is_image_region && !r.is_volume() && region != level, false,
+  // Documented for rectangles. For boxes it is inferred, as DXVK drops the flag on both.
+  rule(25, "discard-subrect", error, discard && is_image_region && region != level, false,
        "DISCARD needs the whole {level_size} level, not {region}, and is ignored; lock it all, or drop the flag");
   rule(26, "discard-top-level-only", error, discard && (lock.level != 0 || lock.face != 0), false,
        "DISCARD is for level 0 of face 0, not level {level} of face {face}; use it on that lock alone");
@@ -183,7 +184,7 @@ inline constexpr SequenceRule
     dirty_region{42, "dirty-region", Level::error,
         "marks a region of a {resource} dirty that is empty or outside it; clip it"},
     dirty_sublevel{43, "dirty-sublevel", Level::error,
-        "writes to a lower mip of a {resource}, which marks nothing dirty, so the update is lost; call AddDirtyRect, or lock level 0 too"},
+        "writes to a lower mip of a {resource}, which marks nothing dirty, so the update is lost; call {add_dirty}, or lock level 0 too"},
     use_after_release{44, "use-after-release", Level::error,
         "uses a {resource} that was released"},
     stall{45, "stall", Level::warning,
@@ -205,13 +206,15 @@ inline constexpr SequenceRule
     lock_open_at_end{53, "lock-open-at-end", Level::warning,
         "locks a {resource} in the last frame, and the calls end before any unlock; they may be cut short"},
     was_still_drawing{54, "was-still-drawing", Level::warning,
-        "is inferred to return D3DERR_WASSTILLDRAWING on a {resource}, and so locks nothing; check its result"};
+        "is inferred to return D3DERR_WASSTILLDRAWING on a {resource}, and so locks nothing; check its result"},
+    never_marked_dirty{55, "never-marked-dirty", Level::warning,
+        "writes to level 0 of a {resource} with NO_DIRTY_UPDATE, and nothing marks that region dirty, so the write never reaches the GPU; call {add_dirty}, or drop the flag"};
 
 inline constexpr const SequenceRule* all[] = {
     &already_locked, &unlock_without_lock, &lock_without_unlock, &draw_while_locked, &update_while_locked,
     &update_pools, &dirty_region, &dirty_sublevel, &use_after_release, &stall, &nooverwrite_overlap,
     &nooverwrite_whole_buffer, &lock_across_frames, &nested_buffer_lock, &hresult_differs, &pitch_differs,
-    &pitch_estimate_differs, &lock_open_at_end, &was_still_drawing};
+    &pitch_estimate_differs, &lock_open_at_end, &was_still_drawing, &never_marked_dirty};
 }  // namespace sequence_rule
 
 // clang-format on

@@ -5,10 +5,25 @@ namespace {
 
 namespace rule = sequence_rule;
 
-HeldLock* held_at(Tracked& tracked, u32 face, u32 level) {
-  const auto held = std::ranges::find_if(
-      tracked.held, [=](const HeldLock& each) { return each.face == face && each.level == level; });
+// By the given kind of holder, or else by any.
+HeldLock* held_at(Tracked& tracked, u32 face, u32 level, std::optional<Holder> holder = {}) {
+  const auto held = std::ranges::find_if(tracked.held, [=](const HeldLock& each) {
+    return each.face == face && each.level == level && each.holder == holder.value_or(each.holder);
+  });
   return held == tracked.held.end() ? nullptr : &*held;
+}
+
+// Whether draws go on reading a buffer's own bytes after they return, so that NOOVERWRITE is a
+// promise. The flag saves no wait in SYSTEMMEM, but the promise is the same.
+bool is_drawn_in_place(const Resource& resource) {
+  return resource.is_buffer() && !resource.software_vertex_processing &&
+         (resource.in_video_memory() ||
+          (resource.pool == pool::system && resource.has(usage::dynamic)));
+}
+
+bool promises_no_overwrite(const Resource& resource, const Lock& asked, const LockResult& result) {
+  return asked.has(lock_flag::no_overwrite) && is_drawn_in_place(resource) &&
+         result.hresult == hresult::ok;
 }
 
 // Elsewhere, writes reach the GPU at once or never.
@@ -23,19 +38,26 @@ void Sequence::count(Tracked& tracked, i64 Totals::* total, i64 amount) {
   add_to(frame_totals_.*total, amount);
 }
 
+void Sequence::present(Timeline& timeline) {
+  ++timeline.frame;
+  end_frame();
+}
+
 void Sequence::end_frame() {
   frame_ended(frame_totals_);
   frame_totals_ = {};
   ++frame_;
 }
 
-void Sequence::create(Tracked& tracked, const Resource& resource) const {
+void Sequence::create(Tracked& tracked, const Resource& resource,
+                      std::shared_ptr<Timeline> timeline) {
   const Totals earlier = tracked.totals;
   tracked = {};
   tracked.resource = resource;
   tracked.totals = earlier;
   tracked.is_alive = true;
-  tracked.evictions_seen = evictions_;
+  tracked.evictions_seen = timeline->evictions;
+  tracked.timeline = std::move(timeline);
   if (tracks_dirt(resource)) {
     tracked.dirty.add_all(resource);
   }
@@ -44,14 +66,28 @@ void Sequence::create(Tracked& tracked, const Resource& resource) const {
 void Sequence::release(Tracked& tracked, bool is_at_end) {
   for (const HeldLock& held : tracked.held) {
     count(tracked, &Totals::unmatched_locks, held.count);
-    const SequenceRule& broken =
-        is_at_end && held.frame == frame_ ? rule::lock_open_at_end : rule::lock_without_unlock;
+    const SequenceRule& broken = is_at_end && held.since.device_frame == tracked.timeline->frame
+                                     ? rule::lock_open_at_end
+                                     : rule::lock_without_unlock;
     found(tracked, {broken.number, broken.level, held.call});
   }
   tracked.held.clear();
   tracked.drawn.clear();
   take_dirty(tracked);
+  tracked.dirty.take_unmarked_writes([&](i64 lock_call) {
+    found(tracked, {rule::never_marked_dirty.number, rule::never_marked_dirty.level, lock_call});
+  });
   tracked.is_alive = false;
+}
+
+bool Sequence::report_if_held(Tracked& tracked, u32 face, u32 level) {
+  const HeldLock* const held = held_at(tracked, face, level);
+  if (held != nullptr) {
+    count(tracked, &Totals::double_locks);
+    report(tracked, tracked.resource.is_buffer() ? rule::nested_buffer_lock : rule::already_locked,
+           held->call);
+  }
+  return held != nullptr;
 }
 
 LockResult Sequence::lock(Tracked& tracked, Lock asked, std::optional<bool> succeeded) {
@@ -64,19 +100,14 @@ LockResult Sequence::lock(Tracked& tracked, Lock asked, std::optional<bool> succ
                              {.rule = number, .level = level, .call = call_, .lock = &asked});
                      }
                    });
-  HeldLock* const held = held_at(tracked, asked.face, asked.level);
-  const bool is_nested = held != nullptr && resource.is_buffer();
-  if (held != nullptr) {
-    count(tracked, &Totals::double_locks);
-    report(tracked, is_nested ? rule::nested_buffer_lock : rule::already_locked, held->call);
-  }
+  const bool was_held = report_if_held(tracked, asked.face, asked.level);
   // A trace that shows DONOTWAIT succeeding knows better than the model.
   const bool was_idle =
       succeeded == true && asked.has(lock_flag::do_not_wait) && resource.is_surface();
-  asked.gpu_busy = !was_idle && is_busy(tracked.last_use);
-  asked.pending_readback = !was_idle && is_busy(tracked.pending_readback);
+  asked.gpu_busy = !was_idle && is_busy(tracked, tracked.last_use);
+  asked.pending_readback = !was_idle && is_busy(tracked, tracked.pending_readback);
   LockResult result = analyze_lock(resource, asked);
-  if (held != nullptr && !is_nested) {
+  if (was_held && !resource.is_buffer()) {
     result = {};
     result.hresult = hresult::invalid_call;
   }
@@ -85,40 +116,51 @@ LockResult Sequence::lock(Tracked& tracked, Lock asked, std::optional<bool> succ
     return result;
   }
 
+  HeldLock* const held = held_at(tracked, asked.face, asked.level, Holder::lock);
   if (held == nullptr) {
-    tracked.held.push_back({asked.face, asked.level, 1, call_, frame_, asked.flags});
+    tracked.held.push_back(
+        {Holder::lock, asked.face, asked.level, 1, call_, now(tracked), asked.flags});
     synchronise(tracked, asked, result);
     mark_written(tracked, asked, result);
-  } else if (is_nested) {
+  } else if (resource.is_buffer()) {
     // An inner lock takes the first one's flags, so only the first can wait or rename.
     ++held->count;
     asked.flags = held->flags;
     const LockResult inherited = analyze_lock(resource, asked);
-    if ((inherited.effective_flags & lock_flag::no_overwrite) != 0) {
-      synchronise(tracked, asked, inherited);
+    if (promises_no_overwrite(resource, asked, inherited)) {
+      check_no_overwrite(tracked, asked);
     }
     mark_written(tracked, asked, inherited);
   }
   return result;
 }
 
-void Sequence::synchronise(Tracked& tracked, const Lock& asked, const LockResult& result) {
-  if ((result.effective_flags & lock_flag::no_overwrite) != 0) {
-    const Box whole = tracked.resource.level_box(0);
-    const Box range = region_of(tracked.resource, asked).within(whole);
-    const auto busy = [this](Use use) { return is_busy(use); };
-    if (const auto use = tracked.drawn.find_busy(range.left, range.right, busy);
-        use && !range.is_empty()) {
-      count(tracked, &Totals::nooverwrite_breaches);
-      report(tracked, range == whole ? rule::nooverwrite_whole_buffer : rule::nooverwrite_overlap,
-             use->frame);
-    }
-    return;
+void Sequence::check_no_overwrite(Tracked& tracked, const Lock& asked) {
+  const Box whole = tracked.resource.level_box(0);
+  const Box range = region_of(tracked.resource, asked).within(whole);
+  const auto busy = [&](const Moment& use) { return is_busy(tracked, use); };
+  if (const auto use = tracked.drawn.find_busy(range.left, range.right, busy);
+      use && !range.is_empty()) {
+    count(tracked, &Totals::nooverwrite_breaches);
+    report(tracked, range == whole ? rule::nooverwrite_whole_buffer : rule::nooverwrite_overlap,
+           use->frame);
   }
+}
+
+void Sequence::synchronise(Tracked& tracked, const Lock& asked, const LockResult& result) {
+  const bool awaits_readback = tracked.resource.pool == pool::system;
+  const Moment awaited = awaits_readback ? tracked.pending_readback : tracked.last_use;
   if (result.stalls) {
     count(tracked, &Totals::stalls);
-    const Use awaited = result.may_stall ? tracked.last_use : tracked.pending_readback;
     found(tracked, {rule::stall.number, rule::stall.level, call_, awaited.frame, 0, &asked});
+  }
+  // The lock returned, so that work is done, whether it stalled or DONOTWAIT found it finished.
+  if (result.may_stall || awaits_readback) {
+    tracked.timeline->finish_through(awaited.serial);
+  }
+  if (promises_no_overwrite(tracked.resource, asked, result)) {
+    check_no_overwrite(tracked, asked);
+    return;
   }
   count(tracked, &Totals::discarded_bytes, result.discarded_bytes);
   count(tracked, &Totals::renamed_bytes, result.renames ? result.discarded_bytes : 0);
@@ -137,21 +179,42 @@ void Sequence::mark_written(Tracked& tracked, const Lock& asked, const LockResul
   if (result.adds_dirty) {
     // DXVK: a buffer's size of 0 dirties all of it, whatever the offset.
     tracked.dirty.add(asked.face, resource.is_buffer() && asked.size == 0 ? level : region);
-  } else if (asked.level != 0 && !asked.has(lock_flag::read_only) && !region.is_empty()) {
+    return;
+  }
+  // Whether NO_DIRTY_UPDATE holds back a buffer's write on Windows is not established.
+  if (resource.is_buffer() || asked.has(lock_flag::read_only) || region.is_empty()) {
+    return;
+  }
+  if (asked.level == 0) {
+    tracked.dirty.add_unmarked_write(asked.face, region, call_);
+  } else {
     tracked.dirty.add_lower_write(asked.face, asked.level, region, call_);
   }
 }
 
-bool Sequence::unlock(Tracked& tracked, u32 face, u32 level) {
-  HeldLock* const held = held_at(tracked, face, level);
+void Sequence::open_device_context(Tracked& tracked, u32 face, u32 level, bool has_failed) {
+  report_if_held(tracked, face, level);
+  if (has_failed) {
+    return;
+  }
+  if (held_at(tracked, face, level, Holder::device_context) == nullptr) {
+    tracked.held.push_back({Holder::device_context, face, level, 1, call_, now(tracked), 0});
+  }
+  if (tracks_dirt(tracked.resource)) {
+    tracked.dirty.add_all(tracked.resource);
+  }
+}
+
+bool Sequence::unlock(Tracked& tracked, u32 face, u32 level, Holder holder) {
+  HeldLock* const held = held_at(tracked, face, level, holder);
   if (held == nullptr) {
     count(tracked, &Totals::unmatched_locks);
     report(tracked, rule::unlock_without_lock);
     return false;
   }
   if (--held->count == 0) {
-    if (held->frame != frame_) {
-      report(tracked, rule::lock_across_frames, held->frame);
+    if (held->since.device_frame != tracked.timeline->frame) {
+      report(tracked, rule::lock_across_frames, held->since.frame);
     }
     tracked.held.erase(tracked.held.begin() + (held - tracked.held.data()));
   }
@@ -159,8 +222,9 @@ bool Sequence::unlock(Tracked& tracked, u32 face, u32 level) {
 }
 
 i64 Sequence::take_dirty(Tracked& tracked) {
-  if (tracked.resource.pool == pool::managed && tracked.evictions_seen != evictions_) {
-    tracked.evictions_seen = evictions_;
+  if (tracked.resource.pool == pool::managed &&
+      tracked.evictions_seen != tracked.timeline->evictions) {
+    tracked.evictions_seen = tracked.timeline->evictions;
     tracked.dirty.add_all(tracked.resource);
   }
   return tracked.dirty.upload(tracked.resource, [&](i64 lock_call) {
@@ -181,14 +245,13 @@ void Sequence::draw(Tracked& tracked, const Box& region) {
     report(tracked, rule::draw_while_locked, tracked.held.front().call);
   }
   preload(tracked);
-  if (!resource.is_shared_with_gpu()) {
-    return;
+  if (resource.is_shared_with_gpu()) {
+    tracked.last_use = now(tracked);
   }
-  tracked.last_use = next_use();
   if (const Box range = region.within(resource.level_box(0));
-      resource.is_buffer() && !range.is_empty()) {
-    tracked.drawn.add(range.left, range.right, tracked.last_use);
-    tracked.drawn.prune([this](Use use) { return is_busy(use); });
+      is_drawn_in_place(resource) && !range.is_empty()) {
+    tracked.drawn.add(range.left, range.right, now(tracked));
+    tracked.drawn.prune([&](const Moment& use) { return is_busy(tracked, use); });
   }
 }
 
@@ -229,8 +292,7 @@ bool Sequence::update_surface(Tracked& source, u32 face, u32 level, const Box& r
     return false;
   }
   if (!has_failed) {
-    // It ignores the dirty state, so it carries a lower mip's write too.
-    source.dirty.forget_lower_write(face, level);
+    source.dirty.note_copied(face, level, region);
     count(source, &Totals::uploaded_bytes,
           stored_bytes(source.resource, region.within(source.resource.level_box(level))));
   }

@@ -1,12 +1,12 @@
 // What a sequence of calls does to resources. Both `replay` and the reader of traces drive it.
-//
-// Whether the GPU is busy is a model, not a fact: a resource is busy if it was used in this frame
-// or the `frames_in_flight - 1` before it, and neither a lock nor a query has waited for it since.
 #pragma once
+
+#include <memory>
 
 #include "d3d9/dirty_state.hpp"
 #include "d3d9/drawn_ranges.hpp"
 #include "d3d9/lock_result.hpp"
+#include "d3d9/timeline.hpp"
 
 namespace d3dfp::d3d9 {
 
@@ -28,10 +28,15 @@ constexpr void add_to(i64& total, i64 amount) {
   total += std::min(amount, std::numeric_limits<i64>::max() - total);
 }
 
+// Either keeps a level from being locked, and only its own kind of call lets it go.
+enum class Holder : u8 { lock, device_context };
+
 struct HeldLock {
+  Holder holder;
   u32 face, level;
   i64 count;  // above 1 only for a buffer
-  i64 call, frame;
+  i64 call;
+  Moment since;
   u32 flags;
 };
 
@@ -40,8 +45,9 @@ struct Tracked {
   Resource resource{};
   Totals totals;
   bool is_alive = false;
-  Use last_use;
-  Use pending_readback;
+  std::shared_ptr<Timeline> timeline;  // its device's
+  Moment last_use;
+  Moment pending_readback;
   i64 evictions_seen = 0;
   std::vector<HeldLock> held;
   DrawnRanges drawn;
@@ -68,20 +74,26 @@ class Sequence {
   virtual void found(Tracked& tracked, const Occurrence& occurrence) = 0;
   virtual void frame_ended(const Totals& totals) = 0;
 
-  // The call that findings are put down to.
-  void begin_call(i64 call) { call_ = call; }
+  // The call that findings are put down to. All the work of one call finishes together.
+  void begin_call(i64 call) {
+    call_ = call;
+    ++serial_;
+  }
   [[nodiscard]] i64 call() const { return call_; }
   [[nodiscard]] i64 frame() const { return frame_; }
   [[nodiscard]] i64 serial() const { return serial_; }
 
-  void create(Tracked& tracked, const Resource& resource) const;
+  static void create(Tracked& tracked, const Resource& resource,
+                     std::shared_ptr<Timeline> timeline);
   // `is_at_end` where the calls end with it still alive.
   void release(Tracked& tracked, bool is_at_end = false);
 
   // Returns what we expect of the call. The state follows `succeeded` where a trace recorded it.
   LockResult lock(Tracked& tracked, Lock asked, std::optional<bool> succeeded = std::nullopt);
   // Returns whether it was locked.
-  bool unlock(Tracked& tracked, u32 face, u32 level);
+  bool unlock(Tracked& tracked, u32 face, u32 level, Holder holder = Holder::lock);
+  // GetDC holds the level as a lock does, and may write anything. `unlock` lets it go.
+  void open_device_context(Tracked& tracked, u32 face, u32 level, bool has_failed);
 
   // The GPU uses the resource; of a buffer, these bytes.
   void draw(Tracked& tracked, const Box& region);
@@ -93,11 +105,10 @@ class Sequence {
   // These return whether we expect them to succeed, and copy nothing where `has_failed`.
   bool update_texture(Tracked& source, Tracked* destination, bool has_failed = false);
   bool update_surface(Tracked& source, u32 face, u32 level, const Box& region, bool has_failed);
-  void read_back(Tracked& destination) { destination.pending_readback = next_use(); }
+  void read_back(Tracked& destination) const { destination.pending_readback = now(destination); }
 
-  // The GPU is known to have finished every use up to this one.
-  void finish_through(i64 serial) { finished_serial_ = std::max(finished_serial_, serial); }
-  void evict_managed() { ++evictions_; }
+  void present(Timeline& timeline);
+  // Hands over the totals since the last Present.
   void end_frame();
 
   void report(Tracked& tracked, const SequenceRule& rule, i64 other = 0, i64 ours = 0) {
@@ -105,17 +116,21 @@ class Sequence {
   }
 
  private:
-  [[nodiscard]] bool is_busy(Use use) const {
-    return use.serial > finished_serial_ && frame_ - use.frame < frames_in_flight_;
+  [[nodiscard]] Moment now(const Tracked& tracked) const {
+    return {serial_, frame_, tracked.timeline->frame};
   }
-  Use next_use() { return {frame_, ++serial_}; }
+  [[nodiscard]] bool is_busy(const Tracked& tracked, const Moment& use) const {
+    return tracked.timeline->is_busy_with(use, frames_in_flight_);
+  }
+  bool report_if_held(Tracked& tracked, u32 face, u32 level);
+  void check_no_overwrite(Tracked& tracked, const Lock& asked);
   void count(Tracked& tracked, i64 Totals::* total, i64 amount = 1);
   void synchronise(Tracked& tracked, const Lock& asked, const LockResult& result);
   void mark_written(Tracked& tracked, const Lock& asked, const LockResult& result) const;
   i64 take_dirty(Tracked& tracked);
 
   i64 frames_in_flight_;
-  i64 call_ = 0, frame_ = 0, serial_ = 0, finished_serial_ = 0, evictions_ = 0;
+  i64 call_ = 0, frame_ = 0, serial_ = 0;
   Totals frame_totals_;
 };
 

@@ -1,6 +1,5 @@
 """`d3dfootprint locks`, and the reader under it."""
 
-import io
 import json
 import re
 import subprocess
@@ -8,23 +7,12 @@ import sys
 
 import pytest
 
-from d3dfootprint import _core, d3d9
+from d3dfootprint import _core
 from outside import ROOT
-from traces import Trace, ring_buffer
+from traces import Trace, found, read, ring_buffer
 
 FAULTS = (ROOT / "examples/locks/faults.txt").read_text(encoding="utf-8")
 NOOVERWRITE = "D3DLOCK_NOOVERWRITE"
-
-
-def read(trace, **options):
-    text = trace.text() if isinstance(trace, Trace) else trace
-    return d3d9.read_dump(io.BytesIO(text.encode() if isinstance(text, str) else text), **options)
-
-
-def found(trace, **options):
-    report = read(trace, **options)
-    assert report["problems"] == []
-    return sorted((each["call"], each["rule"]) for each in report["findings"])
 
 
 @pytest.fixture
@@ -48,6 +36,24 @@ def test_the_planted_faults_are_found(cli):
     assert cli("locks", ROOT / "examples/locks/faults.txt", "--fail-on", "none")[0] == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("user-memory", []),
+        ("never-marked-dirty", [(4, "never-marked-dirty")]),
+        ("reset-ex", [(5, "stall")]),
+        ("second-device", [(8, "stall")]),
+        ("numeric-flags", [(4, "stall")]),
+        ("wait-proves-idle", [(7, "stall")]),
+    ],
+)
+def test_a_stored_dump(name, expected, cli):
+    status, output, errors = cli("locks", ROOT / f"tests/d3d9/dumps/{name}.txt", "--json")
+    findings = json.loads(output)["findings"]
+    assert [(each["call"], each["rule"]) for each in findings] == expected
+    assert (status, errors, sum(each["count"] for each in findings)) == (0, "", len(expected))
+
+
 def test_a_correct_ring_buffer_is_quiet(cli):
     status, output, errors = cli("locks", ROOT / "examples/locks/ring_buffer.txt", "--json")
     report = json.loads(output)
@@ -61,6 +67,11 @@ def test_a_correct_ring_buffer_is_quiet(cli):
         FAULTS.replace("\n", "\r\n").encode("utf-16"),
         FAULTS.encode("utf-8-sig"),
         FAULTS.encode("utf-16-le"),
+        FAULTS.encode("utf-16-be"),
+        FAULTS.encode("utf-32"),
+        FAULTS.encode("utf-32-le"),
+        FAULTS.encode("utf-16") + b"\x00\xd8\n\x00x",
+        b"// \x8a\xff\xe9 \0\n" + FAULTS.encode(),
         FAULTS.rstrip(),
         FAULTS.replace("\n", "\r"),
         re.sub(r"(?m)^(\d+) ", r"\1 @1a2c ", FAULTS),
@@ -69,7 +80,7 @@ def test_a_correct_ring_buffer_is_quiet(cli):
         FAULTS.replace("\n", "\n    mov oC0, r0\n7 memcpy(dest = 0x1, n = 9) // fake\n\n", 3),
         FAULTS.encode() + b"// caf\xe9\n" + b"x" * 3_000_000,
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_every_spelling_gives_the_same_report(saved):
     assert read(saved) == read(FAULTS)
@@ -180,7 +191,7 @@ def test_cubes_volumes_and_their_aliases(trace):
 def test_the_back_buffer_and_donotwait():
     trace = Trace()
     trace.create_device("D3DPRESENTFLAG_LOCKABLE_BACKBUFFER")
-    trace.device("GetBackBuffer", iSwapChain=0, iBackBuffer=0, Type=0, ppBackBuffer="&0xe0")
+    trace.back_buffer("0xe0")
     for result in ("D3DERR_WASSTILLDRAWING", "D3D_OK"):
         trace.draw()
         trace.lock_rect("0xe0", 2560, flags="D3DLOCK_DONOTWAIT", result=result)
@@ -289,7 +300,7 @@ def test_what_the_runtime_created_is_checked_whatever_we_think_of_it():
     trace = Trace()
     trace.create_device()
     trace.lines[0] = trace.lines[0].replace("640", "0").replace("480", "0")
-    trace.device("GetBackBuffer", iSwapChain=0, iBackBuffer=0, Type=0, ppBackBuffer="&0xe0")
+    trace.back_buffer("0xe0")
     refused = trace.lock_rect("0xe0", 0, result="D3DERR_INVALIDCALL")
     trace.texture("0xc0", usage="D3DUSAGE_DYNAMIC")
     extra = trace.unlock_rect("0xc0", level=0)
@@ -328,6 +339,110 @@ def test_a_device_context_is_a_lock(trace):
     assert found(trace) == [(again, "already-locked")]
 
 
+def test_a_device_context_follows_the_rules_of_a_lock(trace):
+    def context(method, result="D3D_OK"):
+        return trace.call("Surface", method, "0xd0", result, hdc="0x77")
+
+    trace.texture("0xc0")
+    trace.call("Texture", "GetSurfaceLevel", "0xc0", Level=0, ppSurfaceLevel="&0xd0")
+    trace.lock_rect("0xd0", 256)
+    expected = [
+        (context("GetDC", "D3DERR_INVALIDCALL"), "already-locked"),
+        (context("ReleaseDC", "D3DERR_INVALIDCALL"), "unlock-without-lock"),
+    ]
+    trace.unlock_rect("0xd0")
+    context("GetDC")
+    trace.present()
+    expected.append((context("ReleaseDC"), "lock-across-frames"))
+    expected.append((context("GetDC"), "lock-without-unlock"))
+    trace.present()
+    report = read(trace)
+    assert (found(trace), set(report["by_rule"].values())) == (expected, {1})
+    assert [report["totals"][name] for name in ("locks", "double_locks")] == [1, 1]
+
+
+def test_a_device_context_dirties_the_texture(trace):
+    trace.texture("0xc0", format="L8", side=2)
+    trace.call("Texture", "GetSurfaceLevel", "0xc0", Level=1, ppSurfaceLevel="&0xd0")
+    for _ in range(2):
+        trace.call("Surface", "GetDC", "0xd0", phdc="&0x77")
+        trace.call("Surface", "ReleaseDC", "0xd0", hdc="0x77")
+        trace.call("Texture", "PreLoad", "0xc0")
+    assert (found(trace), read(trace)["totals"]["uploaded_bytes"]) == ([], 10)
+
+
+@pytest.mark.parametrize(
+    ("handle", "pitch"),
+    [("blob(1089)", 33), ("&blob(1089)", 33), ("&0x5000", 33), ("NULL", 36), ("&NULL", 36)],
+)
+def test_a_texture_over_user_memory_is_unpadded(trace, handle, pitch):
+    trace.texture("0xc0", "SYSTEMMEM", "L8", side=33, handle=handle)
+    trace.lock_rect("0xc0", pitch, level=0)
+    trace.unlock_rect("0xc0", level=0)
+    assert found(trace) == []
+
+
+def test_a_wait_finishes_all_of_its_draw_and_no_later_one(trace):
+    for address in ("0xc0", "0xc1"):
+        trace.texture(address, "DEFAULT", usage="D3DUSAGE_DYNAMIC")
+    trace.vertex_buffer("0xb0")
+    trace.stream("0xb0")
+    trace.device("SetTexture", Stage=0, pTexture="0xc0")
+    trace.draw()
+    trace.stream("NULL")
+    trace.device("SetTexture", Stage=0, pTexture="0xc1")
+    trace.draw()
+    waits = [trace.write("0xb0")]
+    trace.write_rect("0xc0", 256, level=0)
+    waits.append(trace.write_rect("0xc1", 256, level=0))
+    assert found(trace) == [(call, "stall") for call in waits]
+
+
+@pytest.mark.parametrize(("result", "stalls"), [("D3D_OK", 0), ("D3DERR_WASSTILLDRAWING", 1)])
+def test_donotwait_that_succeeds_proves_earlier_work_done(result, stalls):
+    trace = Trace()
+    trace.create_device("D3DPRESENTFLAG_LOCKABLE_BACKBUFFER")
+    trace.back_buffer("0xe0")
+    trace.vertex_buffer("0xb0")
+    trace.stream("0xb0")
+    trace.draw()
+    trace.lock_rect("0xe0", 2560, flags="D3DLOCK_DONOTWAIT", result=result)
+    trace.write("0xb0")
+    assert read(trace)["totals"]["stalls"] == stalls
+
+
+@pytest.mark.parametrize(("copied_level", "is_lost"), [(0, False), (1, True)])
+def test_update_surface_carries_an_unmarked_write(trace, copied_level, is_lost):
+    trace.texture("0xc0", "SYSTEMMEM")
+    trace.call("Texture", "GetSurfaceLevel", "0xc0", Level=copied_level, ppSurfaceLevel="&0xd0")
+    trace.device("UpdateTexture", pSourceTexture="0xc0", pDestinationTexture="0x1")
+    write = trace.write_rect("0xc0", 256, level=0, flags="D3DLOCK_NO_DIRTY_UPDATE")
+    trace.device(
+        "UpdateSurface", pSourceSurface="0xd0", pSourceRect="NULL", pDestinationSurface="0x2"
+    )
+    assert found(trace) == [(write, "never-marked-dirty")] * is_lost
+
+
+@pytest.mark.parametrize(
+    ("flags", "stalls"),
+    [
+        *((flags, 1) for flags in ("D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER", "0x1", "7")),
+        *((flags, 0) for flags in ("D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL", "0x6")),
+        ("D3DCLEAR_STENCIL | 0x1", 1),
+    ],
+)
+@pytest.mark.parametrize(
+    "lockable", ["D3DPRESENTFLAG_LOCKABLE_BACKBUFFER", "3", "D3DPRESENTFLAG_VIDEO | 0x1"]
+)
+def test_clear_and_present_flags_are_names_or_numbers(lockable, flags, stalls):
+    trace = Trace()
+    trace.create_device(lockable)
+    trace.back_buffer("0xe0")
+    trace.device("Clear", Count=0, pRects="NULL", Flags=flags)
+    lock = trace.write_rect("0xe0", 2560)
+    assert found(trace) == [(lock, "stall")] * stalls
+
+
 def test_an_instance_stream_advances_by_instance(trace):
     trace.vertex_buffer("0xb1")
     trace.stream("0xb1", 1, stride=16)
@@ -347,14 +462,24 @@ def test_an_instance_stream_advances_by_instance(trace):
     assert found(trace) == [(breach, "nooverwrite-overlap")]
 
 
-def test_a_software_device_never_stalls():
+@pytest.mark.parametrize(
+    ("behaviour", "stalls"),
+    [
+        ("D3DCREATE_FPU_PRESERVE | D3DCREATE_SOFTWARE_VERTEXPROCESSING", 0),
+        ("D3DCREATE_MULTITHREADED | 0x20", 0),
+        ("34", 0),
+        ("D3DCREATE_MIXED_VERTEXPROCESSING", 1),
+        ("0x44", 1),
+    ],
+)
+def test_a_software_device_never_stalls(behaviour, stalls):
     trace = Trace()
-    trace.create_device(behaviour="D3DCREATE_SOFTWARE_VERTEXPROCESSING")
+    trace.create_device(behaviour=behaviour)
     trace.vertex_buffer("0xb0", usage="0x0")
     trace.stream("0xb0")
     trace.draw()
-    trace.write("0xb0")
-    assert found(trace) == []
+    lock = trace.write("0xb0")
+    assert found(trace) == [(lock, "stall")] * stalls
 
 
 def test_updates_copy_what_is_dirty(trace):
@@ -382,6 +507,7 @@ def test_memory_does_not_grow_with_the_dumps_length():
     churn.write("0xb0")
     churn.lock("0xb0")
     churn.texture("0xc0")
+    churn.device("CreateQuery", Type="D3DQUERYTYPE_EVENT", ppQuery="&0xf0")
     churn.call("Texture", "GetSurfaceLevel", "0xc0", Level=0, ppSurfaceLevel="&0xd0")
     program = """if True:
         import psutil, sys

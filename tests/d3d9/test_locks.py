@@ -76,6 +76,7 @@ BOUNDARIES = [
     ("nooverwrite-needs-dynamic", DYNAMIC | dict(flags="NOOVERWRITE"), "usage", "DYNAMIC", 0, OK),
     ("nooverwrite-buffers-only", TEXTURE, "flags", 0, "NOOVERWRITE", OK),
     ("discard-subrect", TEXTURE | dict(flags="DISCARD", bottom=8), "right", 16, 15, OK),
+    ("discard-subrect", VOLUME | dict(flags="DISCARD", right=16, bottom=8), "back", 4, 3, OK),
     ("discard-top-level-only", CUBE | dict(flags="DISCARD"), "face", 0, 1, OK),
     ("discard-with-readonly", TEXTURE, "flags", "DISCARD", "DISCARD|READONLY", INVALID),
     ("discard-with-readonly", TEXTURE | dict(pool="SYSTEMMEM"), "flags", 0x10, 0x2010, OK),

@@ -11,15 +11,24 @@ import d3dfootprint as fp
 from d3dfootprint import d3d9
 
 LENGTH, SIDE, LEVELS = 24, 8, 4
-DYNAMIC, STATIC, MANAGED_BUFFER, MANAGED, SYSTEM, VIDEO, CUBE = range(7)
+DYNAMIC, STATIC, MANAGED_BUFFER, MANAGED, SYSTEM, VIDEO, CUBE, SYSTEM_BUFFER = range(8)
 RESOURCES = d3d9.resources(
-    type=["VERTEXBUFFER"] * 3 + ["TEXTURE"] * 3 + ["CUBETEXTURE"],
-    format=["VERTEXDATA"] * 3 + ["L8"] * 4,
-    width=[LENGTH] * 3 + [SIDE] * 4,
-    height=[1] * 3 + [SIDE] * 4,
-    levels=[1] * 3 + [0] * 4,
-    usage=["DYNAMIC", 0, 0, 0, 0, "DYNAMIC", 0],
-    pool=["DEFAULT", "DEFAULT", "MANAGED", "MANAGED", "SYSTEMMEM", "DEFAULT", "MANAGED"],
+    type=["VERTEXBUFFER"] * 3 + ["TEXTURE"] * 3 + ["CUBETEXTURE", "VERTEXBUFFER"],
+    format=["VERTEXDATA"] * 3 + ["L8"] * 4 + ["VERTEXDATA"],
+    width=[LENGTH] * 3 + [SIDE] * 4 + [LENGTH],
+    height=[1] * 3 + [SIDE] * 4 + [1],
+    levels=[1] * 3 + [0] * 4 + [1],
+    usage=["DYNAMIC", 0, 0, 0, 0, "DYNAMIC", 0, "DYNAMIC"],
+    pool=[
+        "DEFAULT",
+        "DEFAULT",
+        "MANAGED",
+        "MANAGED",
+        "SYSTEMMEM",
+        "DEFAULT",
+        "MANAGED",
+        "SYSTEMMEM",
+    ],
 )
 PRESENT = {"kind": "present"}
 
@@ -41,6 +50,15 @@ def findings(*events, **options):
 
 DRAWN = event("draw", DYNAMIC, offset=4, size=4)
 APPEND = dict(flags="NOOVERWRITE", size=4)
+SYSTEM_DRAWN = event("draw", SYSTEM_BUFFER, offset=4, size=4)
+UPLOAD, UPDATE = event("draw", MANAGED), event("update", SYSTEM, destination=VIDEO)
+CORNER, FAR_CORNER = dict(right=2, bottom=2), dict(left=6, top=6, right=8, bottom=8)
+
+
+def unmarked(resource, **fields):
+    return write(resource, flags="NO_DIRTY_UPDATE", **fields)
+
+
 SEQUENCES = [
     ([event("lock", MANAGED), *write(MANAGED)], [(1, "ALREADY_LOCKED")]),
     ([event("lock", CUBE), *write(CUBE, face=1), *write(CUBE, level=1), event("unlock", CUBE)], []),
@@ -71,6 +89,61 @@ SEQUENCES = [
     ([event("draw", MANAGED), *write(MANAGED, level=1), event("dirty", MANAGED)], []),
     ([event("draw", MANAGED), *write(MANAGED, level=1), event("evict")], []),
     ([event("draw", CUBE), *write(CUBE, level=1, face=2), *write(CUBE)], [(1, "DIRTY_SUBLEVEL")]),
+    # A wait finishes earlier work and no later work. A lock that does not wait finishes none.
+    ([event("draw", STATIC), DRAWN, *write(DYNAMIC), *write(STATIC)], [(2, "STALL")]),
+    ([DRAWN, event("draw", STATIC), *write(DYNAMIC), *write(STATIC)], [(2, "STALL"), (4, "STALL")]),
+    (
+        [DRAWN, event("read_back", SYSTEM), *write(SYSTEM), *write(DYNAMIC, offset=4, **APPEND)],
+        [(2, "STALL")],
+    ),
+    (
+        [event("draw", STATIC), DRAWN, *write(DYNAMIC, flags="DISCARD"), *write(STATIC)],
+        [(4, "STALL")],
+    ),
+    ([event("draw", STATIC), DRAWN, *write(DYNAMIC, **APPEND), *write(STATIC)], [(4, "STALL")]),
+    ([DRAWN, SYSTEM_DRAWN, *write(SYSTEM_BUFFER), *write(DYNAMIC)], [(4, "STALL")]),
+    # NOOVERWRITE in SYSTEMMEM.
+    ([SYSTEM_DRAWN, *write(SYSTEM_BUFFER, offset=7, **APPEND)], [(1, "NOOVERWRITE_OVERLAP")]),
+    ([SYSTEM_DRAWN, *write(SYSTEM_BUFFER, flags="NOOVERWRITE")], [(1, "NOOVERWRITE_WHOLE_BUFFER")]),
+    ([SYSTEM_DRAWN, *write(SYSTEM_BUFFER, offset=8, **APPEND)], []),
+    (
+        [
+            SYSTEM_DRAWN,
+            *write(SYSTEM_BUFFER, flags="DISCARD"),
+            *write(SYSTEM_BUFFER, offset=4, **APPEND),
+        ],
+        [],
+    ),
+    ([SYSTEM_DRAWN, PRESENT, PRESENT, *write(SYSTEM_BUFFER, offset=4, **APPEND)], []),
+    # NO_DIRTY_UPDATE.
+    ([UPLOAD, *unmarked(MANAGED), UPLOAD, *unmarked(MANAGED)], [(1, "NEVER_MARKED_DIRTY")]),
+    ([UPDATE, *unmarked(SYSTEM), UPDATE, event("release", SYSTEM)], [(1, "NEVER_MARKED_DIRTY")]),
+    (
+        [UPLOAD, *unmarked(MANAGED, **CORNER), event("dirty", MANAGED, **FAR_CORNER)],
+        [(1, "NEVER_MARKED_DIRTY")],
+    ),
+    (
+        [
+            UPLOAD,
+            *unmarked(MANAGED, **CORNER),
+            *unmarked(MANAGED, **FAR_CORNER),
+            event("dirty", MANAGED, **CORNER),
+        ],
+        [(3, "NEVER_MARKED_DIRTY")],
+    ),
+    (
+        [event("draw", CUBE), *unmarked(CUBE, face=2), event("dirty", CUBE)],
+        [(1, "NEVER_MARKED_DIRTY")],
+    ),
+    ([*unmarked(MANAGED), UPLOAD], []),
+    ([UPLOAD, *unmarked(MANAGED), event("dirty", MANAGED, **CORNER), UPLOAD], []),
+    ([UPLOAD, event("dirty", MANAGED), *unmarked(MANAGED), UPLOAD], []),
+    ([UPLOAD, *unmarked(MANAGED), UPLOAD, PRESENT, event("dirty", MANAGED)], []),
+    ([UPLOAD, *unmarked(MANAGED), *write(MANAGED)], []),
+    ([UPLOAD, *unmarked(MANAGED), event("evict")], []),
+    ([UPLOAD, *write(MANAGED, flags="NO_DIRTY_UPDATE|READONLY")], []),
+    ([UPDATE, event("wait"), *unmarked(VIDEO)], []),
+    ([event("draw", MANAGED_BUFFER), *unmarked(MANAGED_BUFFER)], []),
 ]
 
 
@@ -83,6 +156,13 @@ def test_a_lock_that_is_turned_away_says_so():
     target = d3d9.resources("RENDER_TARGET", "A8R8G8B8", 8, 8, lockable=True)
     result = d3d9.replay(target, [event("draw"), event("lock", flags="DONOTWAIT")])
     assert result.findings["rule"].tolist() == [d3d9.Rule.WAS_STILL_DRAWING]
+
+
+def test_an_unmarked_volume_is_a_warning_that_names_its_own_call():
+    volume = d3d9.resources("VOLUMETEXTURE", "L8", 8, 8, 8, pool="MANAGED")
+    result = d3d9.replay(volume, [event("draw"), *unmarked(0)])
+    assert result.findings["is_error"].tolist() == [False]
+    assert "call AddDirtyBox" in result.explain()[0]
 
 
 def test_a_read_is_not_told_to_discard():
@@ -106,8 +186,8 @@ def test_frames_in_flight():
     ("bad", "reason"),
     [
         (event(99), "kind is 99"),
-        (event("draw", 7), "only 7 resources"),
-        (event("update", SYSTEM, destination=7), "destination is 7"),
+        (event("draw", 8), "only 8 resources"),
+        (event("update", SYSTEM, destination=8), "destination is 8"),
         (event("lock", level=-1), "level is -1"),
     ],
 )
@@ -133,7 +213,8 @@ class Slow:
     def __init__(self, frames_in_flight):
         self.frames_in_flight, self.frame = frames_in_flight, 0
         self.totals = collections.Counter()
-        self.drawn_in = [{} for _ in RESOURCES]  # a frame for each cell
+        self.drawn_in = [{} for _ in RESOURCES]  # a step and a frame for each cell
+        self.step = self.finished_step = 0
         self.dirty = [self.cells(index, {}) for index in range(CUBE)]
         self.lower = [collections.defaultdict(set) for _ in RESOURCES]
 
@@ -148,8 +229,8 @@ class Slow:
     def busy_cells(self, index):
         return {
             c
-            for c, frame in self.drawn_in[index].items()
-            if self.frame - frame < self.frames_in_flight
+            for c, (step, frame) in self.drawn_in[index].items()
+            if step > self.finished_step and self.frame - frame < self.frames_in_flight
         }
 
     def count(self, index, name, amount):
@@ -179,6 +260,8 @@ class Slow:
                 self.count(index, "renamed_bytes", whole * bool(busy))
             else:
                 self.count(index, "stalls", bool(busy))
+                awaited = [self.drawn_in[index][cell][0] for cell in busy]
+                self.finished_step = max([self.finished_step, *awaited])
             self.drawn_in[index].clear()
         elif call.get("level", 0) and flags != "READONLY":
             self.lower[index][call["level"]] |= cells
@@ -187,19 +270,20 @@ class Slow:
 
     def play(self, call):
         kind, index = call["kind"], call.get("resource")
+        self.step += 1
         if kind == "lock":
             self.lock(index, call)
         elif kind == "draw" and index in (MANAGED_BUFFER, MANAGED):
             self.count(index, "uploaded_bytes", self.upload(index))
         elif kind == "draw":
-            self.drawn_in[index] |= dict.fromkeys(self.cells(index, call), self.frame)
+            self.drawn_in[index] |= dict.fromkeys(self.cells(index, call), (self.step, self.frame))
         elif kind == "dirty":
             self.dirty[index] |= self.cells(index, call)
         elif kind == "update" and (size := self.upload(SYSTEM)):
             self.count(SYSTEM, "uploaded_bytes", size)
             self.play(event("draw", VIDEO))
         elif kind == "wait":
-            self.drawn_in = [{} for _ in RESOURCES]
+            self.finished_step = self.step
         self.frame += kind == "present"
 
 

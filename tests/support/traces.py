@@ -1,38 +1,56 @@
-"""Writing the text of `apitrace dump`, for tests and the benchmark."""
+"""Writing the text of `apitrace dump`, and reading it back."""
+
+import io
+
+from d3dfootprint import d3d9
 
 DEVICE = "0xa0"
 DYNAMIC = "D3DUSAGE_WRITEONLY | D3DUSAGE_DYNAMIC"
 
 
+def presentation(flags="0x0"):
+    return (
+        "&{BackBufferWidth = 640, BackBufferHeight = 480, BackBufferFormat = D3DFMT_X8R8G8B8, "
+        "MultiSampleType = D3DMULTISAMPLE_NONE, EnableAutoDepthStencil = TRUE, "
+        f"AutoDepthStencilFormat = D3DFMT_D24S8, Flags = {flags}}}"
+    )
+
+
 class Trace:
-    def __init__(self):
-        self.lines = []
+    """Calls on one device."""
+
+    def __init__(self, address=DEVICE, lines=None):
+        self.address, self.lines = address, [] if lines is None else lines
+
+    def on_device(self, address):
+        """Writes another device's calls into the same dump."""
+        return Trace(address, self.lines)
 
     def text(self):
         return "".join(f"{number} {line}\n" for number, line in enumerate(self.lines))
 
-    def call(self, interface, method, this=DEVICE, result="D3D_OK", **arguments):
+    def call(self, interface, method, this, result="D3D_OK", **arguments):
         """Returns the call's number."""
         listed = "".join(f", {name} = {value}" for name, value in arguments.items())
         self.lines.append(f"IDirect3D{interface}9::{method}(this = {this}{listed}) = {result}")
         return len(self.lines) - 1
 
     def device(self, method, **arguments):
-        return self.call("Device", method, **arguments)
+        return self.call("Device", method, self.address, **arguments)
 
     def create_device(self, flags="0x0", behaviour="D3DCREATE_HARDWARE_VERTEXPROCESSING"):
-        present = (
-            "&{BackBufferWidth = 640, BackBufferHeight = 480, BackBufferFormat = D3DFMT_X8R8G8B8, "
-            "MultiSampleType = D3DMULTISAMPLE_NONE, EnableAutoDepthStencil = TRUE, "
-            f"AutoDepthStencilFormat = D3DFMT_D24S8, Flags = {flags}}}"
-        )
         self.call(
             "",
             "CreateDevice",
             "0x90",
             BehaviorFlags=behaviour,
-            pPresentationParameters=present,
-            ppReturnedDeviceInterface=f"&{DEVICE}",
+            pPresentationParameters=presentation(flags),
+            ppReturnedDeviceInterface=f"&{self.address}",
+        )
+
+    def back_buffer(self, address):
+        self.device(
+            "GetBackBuffer", iSwapChain=0, iBackBuffer=0, Type=0, ppBackBuffer=f"&{address}"
         )
 
     def vertex_buffer(self, address, length=4096, usage=DYNAMIC, pool="DEFAULT"):
@@ -46,7 +64,9 @@ class Trace:
             pSharedHandle="NULL",
         )
 
-    def texture(self, address, pool="MANAGED", format="A8R8G8B8", usage="0x0", side=64):
+    def texture(
+        self, address, pool="MANAGED", format="A8R8G8B8", usage="0x0", side=64, handle="NULL"
+    ):
         self.device(
             "CreateTexture",
             Width=side,
@@ -56,7 +76,7 @@ class Trace:
             Format=f"D3DFMT_{format}",
             Pool=f"D3DPOOL_{pool}",
             ppTexture=f"&{address}",
-            pSharedHandle="NULL",
+            pSharedHandle=handle,
         )
 
     def lock(self, address, offset=0, size=0, flags="0x0", interface="VertexBuffer"):
@@ -93,6 +113,11 @@ class Trace:
         which = {} if level is None else {"Level": level}
         return self.call("Texture" if which else "Surface", "UnlockRect", address, result, **which)
 
+    def write_rect(self, address, pitch, level=None, flags="0x0"):
+        number = self.lock_rect(address, pitch, level, flags)
+        self.unlock_rect(address, level)
+        return number
+
     def stream(self, address, number=0, stride=32):
         self.device(
             "SetStreamSource",
@@ -118,6 +143,17 @@ class Trace:
             hDestWindowOverride="NULL",
             pDirtyRegion="NULL",
         )
+
+
+def read(trace, **options):
+    text = trace.text() if isinstance(trace, Trace) else trace
+    return d3d9.read_dump(io.BytesIO(text.encode() if isinstance(text, str) else text), **options)
+
+
+def found(trace, **options):
+    report = read(trace, **options)
+    assert report["problems"] == []
+    return sorted((each["call"], each["rule"]) for each in report["findings"])
 
 
 def ring_buffer(frames, draws_a_frame=3, slots=4):

@@ -6,9 +6,15 @@ namespace {
 using namespace d3d9;
 using std::string_view;
 
-bool mentions(const Fields& fields, string_view name, string_view flag, u32 bit) {
-  const string_view text = fields.text(name);
-  return text.find(flag) != string_view::npos || (parse_value(text).value_or(0) & bit) != 0;
+// Whether one flag is set, among others that we need no names for. False if the field is missing.
+bool has_flag(const Fields& fields, string_view name, string_view prefix, Named flag) {
+  return fields.find(name) && (fields.number32(name, {{&flag, 1}, prefix, true}) & flag.value) != 0;
+}
+
+// apitrace prints the caller's memory as a blob. An address means the same.
+bool has_user_memory(const Fields& arguments) {
+  const string_view handle = arguments.find("pSharedHandle").value_or("NULL");
+  return handle.starts_with("blob(") || parse_value(handle).value_or(0) != 0;
 }
 
 // 0, which is UNKNOWN, for a name that we lack.
@@ -85,8 +91,7 @@ std::optional<Creation> read_creation(string_view method, const Fields& argument
   } else {
     r.pool = arguments.number32("Pool", {pool::names, "D3DPOOL_"});
   }
-  r.user_memory = r.pool == pool::system && !r.is_buffer() &&
-                  parse_value(arguments.find("pSharedHandle").value_or("0")).value_or(0) != 0;
+  r.user_memory = r.pool == pool::system && !r.is_buffer() && has_user_memory(arguments);
   return Creation{r, arguments.address(creator->output)};
 }
 
@@ -103,7 +108,7 @@ std::optional<SwapChain> read_presentation(const Fields& arguments) {
   back.format = back.format == 0 ? x8r8g8b8 : back.format;  // inferred: the desktop's
   back.multisample =
       given->find("MultiSampleType") ? read_multisample(*given, "MultiSampleType") : 0;
-  back.lockable = given->find("Flags") && mentions(*given, "Flags", "LOCKABLE_BACKBUFFER", 0x1);
+  back.lockable = has_flag(*given, "Flags", "D3DPRESENTFLAG_", {"LOCKABLE_BACKBUFFER", 0x1});
   if (given->find("EnableAutoDepthStencil") && given->number("EnableAutoDepthStencil") != 0) {
     Resource& depth = chain.depth_surface.emplace(back);
     depth.type = type::depth_stencil;
@@ -111,6 +116,10 @@ std::optional<SwapChain> read_presentation(const Fields& arguments) {
     depth.lockable = false;
   }
   return chain;
+}
+
+bool asks_for_software_vertex_processing(const Fields& arguments) {
+  return has_flag(arguments, "BehaviorFlags", "D3DCREATE_", {"SOFTWARE_VERTEXPROCESSING", 0x20});
 }
 
 std::pair<u32, u32> read_subresource(const Fields& arguments, u32 face, u32 level) {

@@ -21,6 +21,9 @@ struct SwapChain {
 
 std::optional<SwapChain> read_presentation(const Fields& arguments);
 
+// Of CreateDevice.
+bool asks_for_software_vertex_processing(const Fields& arguments);
+
 // `method` is Lock, LockRect or LockBox.
 d3d9::Lock read_lock(std::string_view method, const Fields& arguments);
 

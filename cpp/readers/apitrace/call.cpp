@@ -9,13 +9,6 @@ namespace {
 
 using std::string_view;
 
-string_view trimmed(string_view text) {
-  const size_t first = text.find_first_not_of(" \t\r");
-  return first == string_view::npos
-             ? string_view()
-             : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
-}
-
 // Where the first comma or unmatched closing bracket outside all brackets is, or the text's length.
 size_t end_of_item(string_view text, size_t at) {
   for (size_t depth = 0; at < text.size(); ++at) {
@@ -50,17 +43,15 @@ std::optional<i64> parse_word(string_view word, Vocabulary words) {
   if (word == "NULL" || word == "FALSE" || word == "false" || word == "TRUE" || word == "true") {
     return word == "TRUE" || word == "true" ? 1 : 0;
   }
+  if (!word.starts_with(words.prefix)) {
+    return std::nullopt;
+  }
   for (const Named& named : words.names) {
-    if (word.starts_with(words.prefix) && word.substr(words.prefix.size()) == named.name) {
+    if (word.substr(words.prefix.size()) == named.name) {
       return named.value;
     }
   }
-  return std::nullopt;
-}
-
-bool is_name_letter(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-         (letter >= '0' && letter <= '9') || letter == '_';
+  return words.is_partial ? std::optional<i64>(0) : std::nullopt;
 }
 
 string_view take_name(string_view& text) {
@@ -72,6 +63,19 @@ string_view take_name(string_view& text) {
 }
 
 }  // namespace
+
+string_view trimmed(string_view text) {
+  const auto is_blank = [](char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r';
+  };
+  while (!text.empty() && is_blank(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_blank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
 
 std::optional<i64> parse_value(string_view text, Vocabulary words) {
   i64 value = 0;
@@ -153,11 +157,21 @@ std::optional<Call> Call::parse(string_view line) {
     call.interface_name = call.method;
     call.method = take_name(line);
   }
-  if (call.method.empty() || !line.starts_with('(')) {
-    return std::nullopt;
+  call.has_bracket = !call.method.empty() && line.starts_with('(');
+  if (call.has_bracket) {
+    call.rest = line.substr(1);
+    return call;
   }
-  call.rest = line.substr(1);
-  return call;
+  // A method's name with no bracket is a damaged call, unless it is a backtrace's.
+  const bool is_damaged = !call.interface_name.empty() &&
+                          (call.number || line.empty() || trimmed(line).starts_with('('));
+  return is_damaged ? std::optional(call) : std::nullopt;
+}
+
+bool Call::lists_values() const {
+  string_view after_name = rest;
+  take_name(after_name);
+  return lacks_argument_names() || trimmed(after_name).starts_with('=');
 }
 
 std::pair<Fields, string_view> Call::split() const {
@@ -169,9 +183,15 @@ std::pair<Fields, string_view> Call::split() const {
     throw Malformed("the line ends within its arguments");
   }
   const string_view after = rest.substr(end + 1);
-  const string_view result = trimmed(after.substr(0, after.find("//")));
-  return {Fields(rest.substr(0, end)),
-          result.starts_with('=') ? trimmed(result.substr(1)) : string_view()};
+  const string_view tail = trimmed(after.substr(0, after.find("//")));
+  const string_view result = tail.starts_with('=') ? trimmed(tail.substr(1)) : string_view();
+  const auto is_result_letter = [](char letter) {
+    return is_name_letter(letter) || letter == '-' || letter == '?';
+  };
+  if ((!tail.empty() && result.empty()) || !std::ranges::all_of(result, is_result_letter)) {
+    throw Malformed("what follows its arguments is not a result");
+  }
+  return {Fields(rest.substr(0, end)), result};
 }
 
 }  // namespace d3dfp::trace

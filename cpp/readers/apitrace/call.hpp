@@ -17,6 +17,7 @@ class Malformed : public std::runtime_error {
 struct Vocabulary {
   std::span<const Named> names;
   std::string_view prefix;
+  bool is_partial = false;  // other names with the prefix are flags that do not matter to us
 };
 
 // `name = value` pairs: a call's arguments, or a struct's members.
@@ -41,17 +42,32 @@ class Fields {
   std::string_view text_;
 };
 
-// A number, a name, or several joined by `|`.
+constexpr bool is_name_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         (letter >= '0' && letter <= '9') || letter == '_';
+}
+
+std::string_view trimmed(std::string_view text);
+
+// A number, a name, or several joined by `|`. Every flag and enum is read by this.
 std::optional<i64> parse_value(std::string_view text, Vocabulary words = {});
 
 struct Call {
   std::optional<i64> number;
   std::string_view interface_name;  // empty for a function
   std::string_view method;
+  bool has_bracket = false;
   std::string_view rest;  // from after the opening bracket
 
   // Empty if the line is no call: a comment, a backtrace or shader text.
   static std::optional<Call> parse(std::string_view line);
+
+  // Its first argument, which is `this` or a version, is a bare number.
+  [[nodiscard]] bool lacks_argument_names() const {
+    return !rest.empty() && rest.front() >= '0' && rest.front() <= '9';
+  }
+  // As opposed to types, which a backtrace lists.
+  [[nodiscard]] bool lists_values() const;
 
   // The arguments, and the result, which is empty if the call never finished. Throws Malformed.
   [[nodiscard]] std::pair<Fields, std::string_view> split() const;

@@ -31,11 +31,12 @@ size_t checked_slot(u32 index, size_t count) {
 
 void Reader::on_set_target(const Invocation& invocation) {
   const Fields& arguments = invocation.arguments;
+  DeviceState& device = device_of(invocation);
   if (invocation.call.method == "SetRenderTarget") {
-    targets_[checked_slot(arguments.number32("RenderTargetIndex"), targets_.size())] =
+    device.targets[checked_slot(arguments.number32("RenderTargetIndex"), device.targets.size())] =
         at(arguments.address("pRenderTarget"));
   } else {
-    depth_surface_ = at(arguments.address("pNewZStencil"));
+    device.depth_surface = at(arguments.address("pNewZStencil"));
   }
 }
 
@@ -43,9 +44,10 @@ void Reader::on_set_target(const Invocation& invocation) {
 void Reader::on_set_input(const Invocation& invocation) {
   const std::string_view method = invocation.call.method;
   const Fields& arguments = invocation.arguments;
-  Inputs& inputs = recording_ ? recording_->values : inputs_;
+  DeviceState& device = device_of(invocation);
+  Inputs& inputs = device.recording ? device.recording->values : device.inputs;
   StateBlock::Members unused;
-  StateBlock::Members& has = recording_ ? recording_->has : unused;
+  StateBlock::Members& has = device.recording ? device.recording->has : unused;
   if (method == "SetTexture") {
     const size_t slot = checked_slot(texture_slot(arguments), Inputs::texture_count);
     inputs.textures[slot] = at(arguments.address("pTexture")).object;
@@ -82,13 +84,19 @@ void Reader::on_create_declaration(const Invocation& invocation) {
 void Reader::on_state_block(const Invocation& invocation) {
   const std::string_view method = invocation.call.method;
   const Fields& arguments = invocation.arguments;
+  DeviceState& device = device_of(invocation);
   const auto known = state_blocks_.find(invocation.self);
+  const auto keep = [&](const StateBlock& block) {
+    const u64 address = arguments.address("ppSB");
+    state_blocks_[address] = block;
+    devices_.adopt(address, invocation.self);
+  };
   if (method == "BeginStateBlock") {
-    recording_.emplace();
-  } else if (method == "EndStateBlock" && recording_) {
-    const StateBlock recorded = *recording_;
-    recording_.reset();
-    state_blocks_[arguments.address("ppSB")] = recorded;
+    device.recording.emplace();
+  } else if (method == "EndStateBlock" && device.recording) {
+    const StateBlock recorded = *device.recording;
+    device.recording.reset();
+    keep(recorded);
   } else if (method == "CreateStateBlock") {
     constexpr u32 all = 1, vertex_state = 3;
     constexpr Named types[] = {{"ALL", all}, {"PIXELSTATE", 2}, {"VERTEXSTATE", vertex_state}};
@@ -103,14 +111,14 @@ void Reader::on_state_block(const Invocation& invocation) {
       block.has.textures.set();
       block.has.indices = true;
     }
-    block.capture(inputs_);
-    state_blocks_[arguments.address("ppSB")] = block;
+    block.capture(device.inputs);
+    keep(block);
   } else if (method == "Capture" && known != state_blocks_.end()) {
-    known->second.capture(inputs_);
+    known->second.capture(device.inputs);
   } else if (method == "Apply" && known != state_blocks_.end()) {
-    known->second.apply(inputs_);
+    known->second.apply(device.inputs);
   } else if (method == "Apply") {
-    inputs_ = {};  // a block from before the dump began may change any of them
+    device.inputs = {};  // a block from before the dump began may change any of them
   }
 }
 
@@ -126,15 +134,16 @@ void Reader::draw_bytes(const ObjectPointer& object, i64 begin, i64 end) {
   }
 }
 
-void Reader::draw_streams(i64 first_vertex, i64 vertex_count, bool is_indexed) {
-  const u32 leading = inputs_.frequencies[0];
+void Reader::draw_streams(const Inputs& inputs, i64 first_vertex, i64 vertex_count,
+                          bool is_indexed) {
+  const u32 leading = inputs.frequencies[0];
   const i64 instances = is_indexed && (leading & instanced) != 0 ? leading & frequency_count : 1;
-  for (size_t index = 0; index < inputs_.streams.size(); ++index) {
-    const Inputs::Stream& stream = inputs_.streams[index];
-    const u32 frequency = inputs_.frequencies[index];
+  for (size_t index = 0; index < inputs.streams.size(); ++index) {
+    const Inputs::Stream& stream = inputs.streams[index];
+    const u32 frequency = inputs.frequencies[index];
     // With no declaration known, a later stream is taken to be read unless it is locked.
-    const bool is_read = inputs_.declared_streams != 0
-                             ? (inputs_.declared_streams >> index & 1U) != 0
+    const bool is_read = inputs.declared_streams != 0
+                             ? (inputs.declared_streams >> index & 1U) != 0
                              : index == 0 || (stream.buffer && stream.buffer->held.empty());
     if (!stream.buffer || !is_read) {
       continue;
@@ -153,43 +162,45 @@ void Reader::draw_streams(i64 first_vertex, i64 vertex_count, bool is_indexed) {
 void Reader::on_draw(const Invocation& invocation) {
   const std::string_view method = invocation.call.method;
   const Fields& arguments = invocation.arguments;
+  DeviceState& device = device_of(invocation);
   if (method == "DrawPrimitive") {
-    draw_streams(arguments.number32("StartVertex"), read_element_count(arguments, "PrimitiveCount"),
-                 false);
+    draw_streams(device.inputs, arguments.number32("StartVertex"),
+                 read_element_count(arguments, "PrimitiveCount"), false);
   } else if (method == "DrawIndexedPrimitive") {
     const i64 first_index = arguments.number32("startIndex");
     const i64 index_count = read_element_count(arguments, "primCount");
-    draw_streams(arguments.number("BaseVertexIndex") + arguments.number32("MinVertexIndex"),
+    draw_streams(device.inputs,
+                 arguments.number("BaseVertexIndex") + arguments.number32("MinVertexIndex"),
                  arguments.number32("NumVertices"), true);
     const i64 index_bytes =
-        inputs_.indices && inputs_.indices->resource.format == d3d9::index32 ? 4 : 2;
-    draw_bytes(inputs_.indices, first_index * index_bytes,
+        device.inputs.indices && device.inputs.indices->resource.format == d3d9::index32 ? 4 : 2;
+    draw_bytes(device.inputs.indices, first_index * index_bytes,
                (first_index + index_count) * index_bytes);
   } else {
     // A draw from the caller's memory unbinds what it stands in for.
-    inputs_.streams[0].buffer = nullptr;
+    device.inputs.streams[0].buffer = nullptr;
     if (method == "DrawIndexedPrimitiveUP") {
-      inputs_.indices = nullptr;
+      device.inputs.indices = nullptr;
     }
   }
-  for (const ObjectPointer& texture : inputs_.textures) {
+  for (const ObjectPointer& texture : device.inputs.textures) {
     use(texture);
   }
-  for (const Referent& target : targets_) {
+  for (const Referent& target : device.targets) {
     use(target.object);
   }
-  use(depth_surface_.object);
+  use(device.depth_surface.object);
 }
 
 void Reader::on_clear(const Invocation& invocation) {
-  const std::string_view flags = invocation.arguments.text("Flags");
-  const auto clears = [flags](std::string_view what) {
-    return flags.find(what) != std::string_view::npos;
-  };
-  for (const Referent& target : targets_) {
-    use(clears("TARGET") ? target.object : nullptr);
+  constexpr u32 colour = 0x1, depth = 0x2, stencil = 0x4;
+  constexpr Named parts[] = {{"TARGET", colour}, {"ZBUFFER", depth}, {"STENCIL", stencil}};
+  const u32 cleared = invocation.arguments.number32("Flags", {parts, "D3DCLEAR_"});
+  const DeviceState& device = device_of(invocation);
+  for (const Referent& target : device.targets) {
+    use((cleared & colour) != 0 ? target.object : nullptr);
   }
-  use(clears("ZBUFFER") || clears("STENCIL") ? depth_surface_.object : nullptr);
+  use((cleared & (depth | stencil)) != 0 ? device.depth_surface.object : nullptr);
 }
 
 void Reader::on_blit(const Invocation& invocation) {
@@ -200,19 +211,19 @@ void Reader::on_blit(const Invocation& invocation) {
   }
 }
 
-// A query that has answered proves that the GPU is past the point where it was issued.
+void Reader::on_create_query(const Invocation& invocation) {
+  const u64 address = invocation.arguments.address("ppQuery");
+  queries_.erase(address);
+  devices_.adopt(address, invocation.self);
+}
+
+// A query that has answered proves that its device's GPU is past the point where it was issued.
 void Reader::on_query(const Invocation& invocation) {
   if (invocation.call.method == "Issue") {
     queries_[invocation.self] = serial();
   } else if (const auto issued = queries_.find(invocation.self);
              issued != queries_.end() && invocation.hresult == d3d9::hresult::ok) {
-    finish_through(issued->second);
-  }
-}
-
-void Reader::on_present(const Invocation& invocation) {
-  if (invocation.hresult != d3d9::hresult::was_still_drawing) {
-    end_frame();
+    device_of(invocation).timeline->finish_through(issued->second);
   }
 }
 

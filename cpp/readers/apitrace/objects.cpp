@@ -9,7 +9,7 @@ Referent Objects::at(u64 address) const {
   return known == referents_.end() ? Referent{} : known->second;
 }
 
-ObjectPointer Objects::make(d3d9::Resource resource) {
+ObjectPointer Objects::make(d3d9::Resource resource, const TimelinePointer& timeline) {
   const bool is_size_known = resource.width != 0 && resource.height != 0;
   if (!is_size_known && resource.is_target_surface()) {
     resource.width = resource.height = d3d9::max_side;
@@ -18,7 +18,7 @@ ObjectPointer Objects::make(d3d9::Resource resource) {
     return nullptr;
   }
   auto object = std::make_shared<Object>();
-  create(*object, resource);
+  create(*object, resource, timeline);
   object->created_by = call();
   object->is_size_known = is_size_known;
   ++report_.resources;

@@ -19,6 +19,7 @@ struct Object : d3d9::Tracked {
 };
 
 using ObjectPointer = std::shared_ptr<Object>;
+using TimelinePointer = std::shared_ptr<d3d9::Timeline>;
 
 // What an address stands for: a resource, one of its subresources, or nothing that we know.
 struct Referent {
@@ -35,7 +36,7 @@ class Objects : protected d3d9::Sequence {
   [[nodiscard]] Referent at(u64 address) const;
 
   // Null if the resource is one that we cannot model.
-  ObjectPointer make(d3d9::Resource resource);
+  ObjectPointer make(d3d9::Resource resource, const TimelinePointer& timeline);
 
   // Addresses get reused, so these first end whatever the address stood for.
   void bind(u64 address, const ObjectPointer& object);

@@ -23,6 +23,27 @@ bool is_direct3d9(const Call& call) {
              : name.starts_with("IDirect3D") && (name.ends_with('9') || name.ends_with("9Ex"));
 }
 
+// A Direct3D 9 call with other text in front, such as a timestamp. Comments, backtraces and strings
+// may name a method too, so it must go on to list values.
+std::optional<Call> find_buried_call(std::string_view line) {
+  constexpr std::string_view marker = "Direct3D";
+  line = trimmed(line);
+  if (line.starts_with("//")) {
+    return std::nullopt;
+  }
+  for (size_t at = line.find(marker); at != std::string_view::npos; at = line.find(marker, at)) {
+    const size_t start = at > 0 && line[at - 1] == 'I' ? at - 1 : at;
+    const std::optional<Call> call = Call::parse(line.substr(start));
+    if (call && is_direct3d9(*call) && call->lists_values()) {
+      return call;
+    }
+    while (at < line.size() && is_name_letter(line[at])) {
+      ++at;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 const Reader::Handling* Reader::handling_of(std::string_view method) {
@@ -36,6 +57,7 @@ const Reader::Handling* Reader::handling_of(std::string_view method) {
     };
     add(&Reader::on_lock, {"Lock", "LockRect", "LockBox"});
     add(&Reader::on_unlock, {"Unlock", "UnlockRect", "UnlockBox"});
+    add(&Reader::on_device_context, {"GetDC", "ReleaseDC"});
     add(&Reader::on_add_dirty, {"AddDirtyRect", "AddDirtyBox"});
     add(&Reader::on_update_texture, {"UpdateTexture"});
     add(&Reader::on_update_surface, {"UpdateSurface"});
@@ -47,15 +69,16 @@ const Reader::Handling* Reader::handling_of(std::string_view method) {
          "CreateVolumeTexture", "CreateOffscreenPlainSurface", "CreateOffscreenPlainSurfaceEx",
          "CreateRenderTarget", "CreateRenderTargetEx", "CreateDepthStencilSurface",
          "CreateDepthStencilSurfaceEx"});
-    add(&Reader::on_create_device, {"CreateDevice", "CreateDeviceEx", "Reset", "ResetEx"});
+    add(&Reader::on_create_device, {"CreateDevice", "CreateDeviceEx"});
+    add(&Reader::on_reset, {"Reset", "ResetEx"});
     add(&Reader::on_create_swap_chain, {"CreateAdditionalSwapChain"});
+    add(&Reader::on_get_swap_chain, {"GetSwapChain"});
     add(&Reader::on_get_subresource, {"GetSurfaceLevel", "GetCubeMapSurface", "GetVolumeLevel"});
     add(&Reader::on_get_back_buffer, {"GetBackBuffer"});
     add(&Reader::on_get_bound_surface, {"GetRenderTarget", "GetDepthStencilSurface"});
     add(&Reader::on_query_interface, {"QueryInterface"});
     add(&Reader::on_release, {"Release"});
     add(&Reader::on_dirty_everything, {"GenerateMipSubLevels", "SetAutoGenFilterType"});
-    add(&Reader::on_device_context, {"GetDC", "ReleaseDC"});
     add(&Reader::on_preload, {"PreLoad"});
     add(&Reader::on_read_back, {"GetRenderTargetData", "GetFrontBufferData"});
     add(&Reader::on_evict, {"EvictManagedResources"});
@@ -69,6 +92,7 @@ const Reader::Handling* Reader::handling_of(std::string_view method) {
         {"DrawPrimitive", "DrawIndexedPrimitive", "DrawPrimitiveUP", "DrawIndexedPrimitiveUP"});
     add(&Reader::on_clear, {"Clear"});
     add(&Reader::on_blit, {"ColorFill", "StretchRect"});
+    add(&Reader::on_create_query, {"CreateQuery"});
     add(&Reader::on_query, {"Issue", "GetData"});
     return table;
   }();
@@ -100,38 +124,63 @@ void Reader::read_line(std::string_view line) {
     copy_without_colours(line, plain_line_);
     line = plain_line_;
   }
-  const std::optional<Call> next = Call::parse(line);
-  if (!next || !is_direct3d9(*next)) {
+  if (const std::optional<Call> next = Call::parse(line); next && is_direct3d9(*next)) {
+    follow(*next);
+  } else if (const std::optional<Call> buried = find_buried_call(line)) {
+    count_call(*buried);
+    leave_out(*buried, "other text, such as a timestamp, comes before the call; remove it");
+  }
+}
+
+void Reader::count_call(const Call& call) {
+  ++findings().calls;
+  if (call.method == "Lock" || call.method == "LockRect" || call.method == "LockBox") {
+    ++findings().lock_calls;
+  }
+}
+
+void Reader::leave_out(const Call& call, std::string_view cause) {
+  Report& report = findings();
+  report.lacks_argument_names |= call.lacks_argument_names();
+  if (++report.unreadable_line_count <= i64{Report::unreadable_lines_kept}) {
+    report.unreadable_lines.push_back(
+        {line_number_, std::string(call.method) + ": " + std::string(cause)});
+  }
+}
+
+void Reader::follow(const Call& call) {
+  count_call(call);
+  if (!call.has_bracket) {
+    leave_out(call, "no arguments follow its name");
     return;
   }
-  ++findings().calls;
-  const Handling* handling = handling_of(next->method);
+  if (call.lacks_argument_names()) {
+    leave_out(call, "its arguments have no names, as with --arg-names=no");
+    return;
+  }
+  const Handling* handling = handling_of(call.method);
   if (handling == nullptr) {
     return;
   }
-  begin_call(next->number.value_or(line_number_));
+  begin_call(call.number.value_or(line_number_));
   try {
-    const auto [arguments, result] = next->split();
-    const Invocation invocation{*next, arguments, result, read_hresult(result),
+    const auto [arguments, result] = call.split();
+    const Invocation invocation{call, arguments, result, read_hresult(result),
                                 arguments.address("this")};
     if (handling->sees_failures || !invocation.has_failed()) {
       (this->*handling->handler)(invocation);
     }
   } catch (const Malformed& fault) {
-    if (++findings().unreadable_line_count <= i64{Report::unreadable_lines_kept}) {
-      findings().unreadable_lines.push_back(
-          {line_number_, std::string(next->method) + ": " + fault.what()});
-    }
+    leave_out(call, fault.what());
   }
 }
 
 Report Reader::finish() {
   feed("\n");
   retire_all();
-  reset_swap_chain(own_swap_chain_, {});
-  retire(own_depth_surface_);
-  for (auto& [address, chain] : extra_swap_chains_) {
-    reset_swap_chain(chain, {});
+  devices_.for_each([this](const DeviceState& device) { retire_own_surfaces(device); });
+  for (const auto& [address, chain] : extra_swap_chains_) {
+    retire_buffers(chain);
   }
   findings().frames = frame();
   end_frame();

@@ -1,9 +1,9 @@
 // Follows the text of `apitrace dump` for a Direct3D 9 program, in memory that grows only with its
-// live resources. It assumes one device at a time.
+// live objects.
 #pragma once
 
 #include "readers/apitrace/arguments.hpp"
-#include "readers/apitrace/inputs.hpp"
+#include "readers/apitrace/devices.hpp"
 #include "readers/apitrace/objects.hpp"
 
 namespace d3dfp::trace {
@@ -38,13 +38,13 @@ class Reader final : Objects {
   static const Handling* handling_of(std::string_view method);
 
   void read_line(std::string_view line);
+  void follow(const Call& call);
+  void count_call(const Call& call);
+  void leave_out(const Call& call, std::string_view cause);
 
   // resource_calls.cpp
   void on_create(const Invocation& invocation);
-  void on_create_device(const Invocation& invocation);
-  void on_create_swap_chain(const Invocation& invocation);
   void on_get_subresource(const Invocation& invocation);
-  void on_get_back_buffer(const Invocation& invocation);
   void on_get_bound_surface(const Invocation& invocation);
   void on_query_interface(const Invocation& invocation);
   void on_release(const Invocation& invocation);
@@ -58,6 +58,7 @@ class Reader final : Objects {
   void on_device_context(const Invocation& invocation);
   void on_preload(const Invocation& invocation);
   void on_evict(const Invocation& invocation);
+  void compare_results(Object& object, const Invocation& invocation, u32 ours);
 
   // device_calls.cpp
   void on_set_target(const Invocation& invocation);
@@ -67,30 +68,33 @@ class Reader final : Objects {
   void on_draw(const Invocation& invocation);
   void on_clear(const Invocation& invocation);
   void on_blit(const Invocation& invocation);
+  void on_create_query(const Invocation& invocation);
   void on_query(const Invocation& invocation);
-  void on_present(const Invocation& invocation);
-
-  struct SwapChainState {
-    d3d9::Resource back_buffer{};
-    std::array<ObjectPointer, 4> buffers;
-  };
-  void reset_swap_chain(SwapChainState& chain, const d3d9::Resource& back_buffer);
   void draw_bytes(const ObjectPointer& object, i64 begin, i64 end);
-  void draw_streams(i64 first_vertex, i64 vertex_count, bool is_indexed);
-  void compare_results(Object& object, const Invocation& invocation, u32 ours);
+  void draw_streams(const Inputs& inputs, i64 first_vertex, i64 vertex_count, bool is_indexed);
   void use(const ObjectPointer& object);
 
-  Inputs inputs_;
-  std::array<Referent, 4> targets_;
-  Referent depth_surface_;
-  std::optional<StateBlock> recording_;
+  // swap_chain_calls.cpp
+  void on_create_device(const Invocation& invocation);
+  void on_reset(const Invocation& invocation);
+  void on_create_swap_chain(const Invocation& invocation);
+  void on_get_swap_chain(const Invocation& invocation);
+  void on_get_back_buffer(const Invocation& invocation);
+  void on_present(const Invocation& invocation);
+  // The device that the call is made on, or that owns the object that it is made on.
+  DeviceState& device_of(const Invocation& invocation);
+  void renew_own_surfaces(DeviceState& device, const std::optional<SwapChain>& chain);
+  void retire_own_surfaces(const DeviceState& device);
+  void retire_buffers(const SwapChainState& chain);
+  // These do nothing if the address is of something else.
+  void end_device(u64 address);
+  void end_extra_swap_chain(u64 address);
+
+  Devices devices_;
   std::unordered_map<u64, StateBlock> state_blocks_;
-  bool has_software_vertex_processing_ = false;
-  ObjectPointer own_depth_surface_;
-  SwapChainState own_swap_chain_;
-  std::unordered_map<u64, SwapChainState> extra_swap_chains_;
+  std::map<u64, SwapChainState> extra_swap_chains_;
   std::unordered_map<u64, u32> declarations_;  // the streams that each reads
-  std::unordered_map<u64, i64> queries_;       // the GPU's last use when each was issued
+  std::unordered_map<u64, i64> queries_;       // the serial of the call that issued each
 
   std::string unfinished_line_, plain_line_;
   i64 line_number_ = 0;

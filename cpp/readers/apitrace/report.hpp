@@ -96,10 +96,12 @@ struct Report {
   i64 calls = 0;  // of Direct3D 9
   i64 frames = 0;
   i64 resources = 0;
+  i64 lock_calls = 0;       // whether or not they could be checked
   i64 untracked_locks = 0;  // of resources that the trace never creates, or that we cannot model
   i64 errors = 0;
   i64 unreadable_line_count = 0;
   std::vector<UnreadableLine> unreadable_lines;
+  bool lacks_argument_names = false;  // in some unreadable line
   d3d9::Totals totals;
   std::map<u16, i64> count_by_rule;
   std::map<u16, Top<Advice>> advice_by_rule;  // so that one rule's flood hides no other

@@ -16,38 +16,10 @@ void Reader::compare_results(Object& object, const Invocation& invocation, u32 o
 
 void Reader::on_create(const Invocation& invocation) {
   if (auto creation = read_creation(invocation.call.method, invocation.arguments)) {
-    creation->resource.software_vertex_processing = has_software_vertex_processing_;
-    bind(creation->address, creation->address == 0 ? nullptr : make(creation->resource));
-  }
-}
-
-void Reader::reset_swap_chain(SwapChainState& chain, const Resource& back_buffer) {
-  for (const ObjectPointer& buffer : chain.buffers) {
-    retire(buffer);
-  }
-  chain = {back_buffer, {make(back_buffer)}};
-}
-
-void Reader::on_create_device(const Invocation& invocation) {
-  const std::optional<SwapChain> chain = read_presentation(invocation.arguments);
-  if (const auto flags = invocation.arguments.find("BehaviorFlags")) {
-    has_software_vertex_processing_ =
-        flags->find("SOFTWARE_VERTEXPROCESSING") != std::string_view::npos;
-  }
-  retire(own_depth_surface_);
-  reset_swap_chain(own_swap_chain_, chain ? chain->back_buffer : Resource{});
-  own_depth_surface_ = chain && chain->depth_surface ? make(*chain->depth_surface) : nullptr;
-  inputs_ = {};
-  targets_ = {Referent{own_swap_chain_.buffers[0]}};
-  depth_surface_ = {own_depth_surface_};
-}
-
-void Reader::on_create_swap_chain(const Invocation& invocation) {
-  const Fields& arguments = invocation.arguments;
-  if (const std::optional<SwapChain> chain = read_presentation(arguments)) {
-    const u64 address =
-        arguments.address(arguments.find("ppSwapChain") ? "ppSwapChain" : "pSwapChain");
-    reset_swap_chain(extra_swap_chains_[address], chain->back_buffer);
+    const DeviceState& device = device_of(invocation);
+    creation->resource.software_vertex_processing = device.has_software_vertex_processing;
+    bind(creation->address,
+         creation->address == 0 ? nullptr : make(creation->resource, device.timeline));
   }
 }
 
@@ -58,29 +30,15 @@ void Reader::on_get_subresource(const Invocation& invocation) {
   bind_alias(invocation.arguments.address(output), {at(invocation.self).object, face, level});
 }
 
-void Reader::on_get_back_buffer(const Invocation& invocation) {
-  const auto extra = extra_swap_chains_.find(invocation.self);
-  SwapChainState& chain = extra == extra_swap_chains_.end() ? own_swap_chain_ : extra->second;
-  const u32 index = invocation.arguments.number32("iBackBuffer");
-  const u64 address = invocation.arguments.address("ppBackBuffer");
-  if (index >= chain.buffers.size()) {
-    forget(address);
-    return;
-  }
-  if (!chain.buffers[index]) {
-    chain.buffers[index] = make(chain.back_buffer);
-  }
-  bind_alias(address, {chain.buffers[index]});
-}
-
 void Reader::on_get_bound_surface(const Invocation& invocation) {
   const Fields& arguments = invocation.arguments;
   const bool is_depth = invocation.call.method == "GetDepthStencilSurface";
   const u32 index = is_depth ? 0 : arguments.number32("RenderTargetIndex");
   const u64 address = arguments.address(is_depth ? "ppZStencilSurface" : "ppRenderTarget");
+  const DeviceState& device = device_of(invocation);
   // An address that we know is better evidence than our idea of the bindings.
-  if (!at(address).object && index < targets_.size()) {
-    bind_alias(address, is_depth ? depth_surface_ : targets_[index]);
+  if (!at(address).object && index < device.targets.size()) {
+    bind_alias(address, is_depth ? device.depth_surface : device.targets[index]);
   }
 }
 
@@ -89,20 +47,22 @@ void Reader::on_query_interface(const Invocation& invocation) {
   const auto address = static_cast<u64>(parse_value(output.value_or("0")).value_or(0));
   if (address != invocation.self) {
     forget(address);
+    devices_.add_alias(address, invocation.self);
   }
 }
 
 void Reader::on_release(const Invocation& invocation) {
-  on_released(invocation.self, invocation.result == "0");
-  if (invocation.result != "0") {
+  const bool is_last_reference = parse_value(invocation.result) == 0;
+  on_released(invocation.self, is_last_reference);
+  if (!is_last_reference) {
     return;
   }
   state_blocks_.erase(invocation.self);
   declarations_.erase(invocation.self);
   queries_.erase(invocation.self);
-  if (auto chain = extra_swap_chains_.extract(invocation.self)) {
-    reset_swap_chain(chain.mapped(), {});
-  }
+  end_extra_swap_chain(invocation.self);
+  end_device(invocation.self);
+  devices_.disown(invocation.self);
 }
 
 void Reader::on_lock(const Invocation& invocation) {
@@ -121,8 +81,8 @@ void Reader::on_lock(const Invocation& invocation) {
   const u32 recorded = *invocation.hresult;
   const LockResult ours = lock(object, asked, recorded == hresult::ok);
   // Whether DONOTWAIT finds the GPU busy is a matter of timing.
-  const bool was_turned_away = recorded == hresult::was_still_drawing &&
-                               (ours.effective_flags & lock_flag::do_not_wait) != 0;
+  const bool was_turned_away =
+      recorded == hresult::was_still_drawing && ours.has_in_effect(lock_flag::do_not_wait);
   if (!was_turned_away) {
     compare_results(object, invocation, ours.hresult);
   }
@@ -169,19 +129,15 @@ void Reader::on_dirty_everything(const Invocation& invocation) {
   }
 }
 
-// An open device context counts as a lock, and may write anything.
 void Reader::on_device_context(const Invocation& invocation) {
   const Referent target = at(invocation.self);
-  if (!target.object) {
+  if (!target.object || !invocation.hresult) {
     return;
   }
-  std::vector<HeldLock>& held = target.object->held;
-  std::erase_if(held, [&](const HeldLock& each) {
-    return each.face == target.face && each.level == target.level;
-  });
   if (invocation.call.method == "GetDC") {
-    held.push_back({target.face, target.level, 1, call(), frame(), 0});
-    on_dirty_everything(invocation);
+    open_device_context(*target.object, target.face, target.level, invocation.has_failed());
+  } else {
+    unlock(*target.object, target.face, target.level, Holder::device_context);
   }
 }
 
@@ -222,6 +178,6 @@ void Reader::on_read_back(const Invocation& invocation) {
   }
 }
 
-void Reader::on_evict(const Invocation& /*invocation*/) { evict_managed(); }
+void Reader::on_evict(const Invocation& invocation) { ++device_of(invocation).timeline->evictions; }
 
 }  // namespace d3dfp::trace

@@ -31,7 +31,31 @@ def run(options: argparse.Namespace) -> int:
         print_json(report)
     else:
         _print_report(report, options.top)
-    return exit_status(options, invalid=report["errors"], unreadable=report["unreadable_lines"])
+    is_empty = _checked_no_lock(report)
+    if is_empty:
+        locks = counted(report["unchecked_locks"], "lock")
+        warn(f"{options.dump}: nothing was checked, though the dump has {locks}")
+    # A check of nothing passes no gate, whichever kinds of failure were asked for.
+    return exit_status(
+        options,
+        invalid=report["errors"] or is_empty,
+        unreadable=report["unreadable_lines"] or is_empty,
+    )
+
+
+def _checked_no_lock(report: dict[str, Any]) -> bool:
+    """The dump has locks, and none could be checked."""
+    return bool(report["unchecked_locks"] and not report["totals"]["locks"])
+
+
+def _verdict(report: dict[str, Any]) -> str:
+    if report["findings"]:
+        return "What to fix"
+    if _checked_no_lock(report):
+        return "Nothing was checked"
+    if report["unchecked_locks"] or report["unreadable_lines"]:
+        return "Nothing to fix in what was checked"
+    return "Nothing to fix"
 
 
 def _cells(totals: dict[str, int]) -> list[str]:
@@ -53,10 +77,14 @@ def _print_report(report: dict[str, Any], top: int) -> None:
             f"Not checked: {counted(report['untracked_locks'], 'lock')} of resources that the dump "
             "never creates, or in a format that we do not know."
         )
+    if others := report["unchecked_locks"] - report["untracked_locks"]:
+        say(f"Not checked: {counted(others, 'lock')} that could not be read or never returned.")
     if report["unreadable_lines"]:
         say(f"Left out: {counted(report['unreadable_lines'], 'unreadable line')}.")
 
-    heading("What to fix" if report["findings"] else "Nothing to fix")
+    heading(_verdict(report))
+    if _checked_no_lock(report) and report["untracked_locks"]:
+        say("A lock is checked against the call that created its resource; dump from call 0.")
     # Every rule that is broken shows, and none crowds out the rest.
     shown = collections.Counter[str]()
     for finding in report["findings"]:

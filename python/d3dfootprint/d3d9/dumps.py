@@ -25,7 +25,8 @@ def read_dump(
 ) -> dict[str, Any]:
     """What `d3dfootprint locks --json` prints. `on_progress` is given each count of bytes read.
 
-    Raises ValueError if there is no Direct3D 9 call in it.
+    Raises ValueError if there is no Direct3D 9 call in it, or if it was made with
+    `--arg-names=no`. The report's `unchecked_locks` counts the locks that it does not cover.
     """
     reader = native.TraceReader(checked_frames_in_flight(frames_in_flight))
     with contextlib.ExitStack() as stack:
@@ -48,6 +49,11 @@ def read_dump(
         raise ValueError(
             "there is no Direct3D 9 call in it; give the text that `apitrace dump game.trace` "
             "prints for a Direct3D 9 program, not the trace itself"
+        )
+    if report.pop("lacks_argument_names") and report["unreadable_lines"] == report["calls"]:
+        raise ValueError(
+            "its calls have no argument names, so nothing was checked; run `apitrace dump` again "
+            "without --arg-names=no"
         )
     for entry in (report, *report["by_resource"], *report["by_frame"]):
         entry["totals"] = as_dict(entry["totals"])
