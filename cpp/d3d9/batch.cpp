@@ -1,5 +1,7 @@
 #include "d3d9/batch.hpp"
 
+#include <new>
+
 namespace d3dfp::d3d9 {
 namespace {
 
@@ -50,7 +52,8 @@ size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> 
       const Lock lock = locks[row];
       const bool is_good =
           has_usable_arguments(resources, lock) && is_creatable[lock.resource] != 0;
-      out[row] = is_good ? analyze_lock<Row>(resources[lock.resource], lock) : Row{};
+      // Built in place, which saves copying the row.
+      new (out + row) Row(is_good ? analyze_lock<Row>(resources[lock.resource], lock) : Row{});
       bad_rows += is_good ? 0 : 1;
     }
     return bad_rows;
