@@ -145,13 +145,14 @@ py::dict to_python(trace::Report report) {
   for (const auto& [rule, count] : report.count_by_rule) {
     counts[d3d9::rule_id(rule)] = count;
   }
-  return py::dict("calls"_a = report.calls, "frames"_a = report.frames,
-                  "resources"_a = report.resources, "untracked_locks"_a = report.untracked_locks,
-                  "unchecked_locks"_a = report.lock_calls - report.totals.locks,
-                  "lacks_argument_names"_a = report.lacks_argument_names,
-                  "errors"_a = report.errors, "unreadable_lines"_a = report.unreadable_line_count,
-                  "totals"_a = totals(report.totals), "by_rule"_a = counts, "findings"_a = advice,
-                  "by_resource"_a = resources, "by_frame"_a = frames, "problems"_a = lines);
+  return py::dict(
+      "calls"_a = report.calls, "frames"_a = report.frames, "resources"_a = report.resources,
+      "untracked_locks"_a = report.untracked_locks,
+      "unchecked_locks"_a = report.lock_calls - report.totals.locks,
+      "lacks_argument_names"_a = report.has_call_without_names && !report.has_call_with_names,
+      "errors"_a = report.errors, "unreadable_lines"_a = report.unreadable_line_count,
+      "totals"_a = totals(report.totals), "by_rule"_a = counts, "findings"_a = advice,
+      "by_resource"_a = resources, "by_frame"_a = frames, "problems"_a = lines);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ from traces import read, ring_buffer
 RING = ring_buffer(1).text()
 CALLS = RING.splitlines()
 LOCK = next(line for line in CALLS if "::Lock(" in line)
-WITHOUT_NAMES = re.sub(r"\w+ = ", "", RING)
+WITHOUT_NAMES = "0 Direct3DCreate9(D3D_SDK_VERSION) = 0x90\n" + re.sub(r"\w+ = ", "", RING)
 
 
 @pytest.fixture

@@ -134,6 +134,8 @@ void Reader::read_line(std::string_view line) {
 
 void Reader::count_call(const Call& call) {
   ++findings().calls;
+  findings().has_call_with_names |= call.rest.starts_with("this");
+  findings().has_call_without_names |= call.lacks_argument_names();
   if (call.method == "Lock" || call.method == "LockRect" || call.method == "LockBox") {
     ++findings().lock_calls;
   }
@@ -141,7 +143,6 @@ void Reader::count_call(const Call& call) {
 
 void Reader::leave_out(const Call& call, std::string_view cause) {
   Report& report = findings();
-  report.lacks_argument_names |= call.lacks_argument_names();
   if (++report.unreadable_line_count <= i64{Report::unreadable_lines_kept}) {
     report.unreadable_lines.push_back(
         {line_number_, std::string(call.method) + ": " + std::string(cause)});

@@ -101,7 +101,7 @@ struct Report {
   i64 errors = 0;
   i64 unreadable_line_count = 0;
   std::vector<UnreadableLine> unreadable_lines;
-  bool lacks_argument_names = false;  // in some unreadable line
+  bool has_call_with_names = false, has_call_without_names = false;  // of its arguments
   d3d9::Totals totals;
   std::map<u16, i64> count_by_rule;
   std::map<u16, Top<Advice>> advice_by_rule;  // so that one rule's flood hides no other

@@ -50,7 +50,7 @@ def read_dump(
             "there is no Direct3D 9 call in it; give the text that `apitrace dump game.trace` "
             "prints for a Direct3D 9 program, not the trace itself"
         )
-    if report.pop("lacks_argument_names") and report["unreadable_lines"] == report["calls"]:
+    if report.pop("lacks_argument_names"):
         raise ValueError(
             "its calls have no argument names, so nothing was checked; run `apitrace dump` again "
             "without --arg-names=no"
