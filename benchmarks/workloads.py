@@ -1,4 +1,4 @@
-"""The two synthetic descriptor sets that speed is measured on. Needs only numpy.
+"""The synthetic descriptor sets that speed is measured on. Needs only numpy.
 
 `game`: what a content build holds: mostly power-of-two block-compressed textures with full
 mip chains, then odd-sized UI images, render targets, cube maps, arrays, volumes and buffers.
@@ -111,3 +111,37 @@ def scattered(count: int, seed: int = 2) -> np.ndarray:
 
 
 WORKLOADS = {"game": game, "scattered": scattered}
+
+DEPTH_STENCIL_FORMATS, VIDEO_FORMATS, RGB32_FORMAT = [20, 45], [103, 104, 107], 6
+TEXTURE1D, UNDEFINED_SWIZZLE, TIGHT = 2, 2, 0x400
+
+
+def kinds(count: int, seed: int = 3) -> dict[str, np.ndarray]:
+    """A set for each kind of resource that `game` has little or none of.
+
+    All are valid at feature level 12_0 with `tight_alignment`.
+    """
+    rng = np.random.default_rng(seed)
+
+    def made(formats: list[int], most: int = 2048, **fields: Any) -> np.ndarray:
+        descs = _textures(count)
+        descs["format"] = rng.choice(formats, count)
+        for axis in ("width", "height"):
+            descs[axis] = rng.integers(1, most // 4 + 1, count) * 4
+        for name, value in fields.items():
+            descs[name] = rng.choice(value, count) if np.ndim(value) else value
+        return descs
+
+    either = BLOCK_FORMATS + COLOR_FORMATS
+    return {
+        "4KB placement": made(BLOCK_FORMATS, 256, alignment=4096),
+        "reserved": made(either, layout=UNDEFINED_SWIZZLE),
+        "tight": made(either, flags=TIGHT),
+        "MSAA": made(COLOR_FORMATS, mip_levels=1, sample_count=[2, 4, 8], flags=RENDER_TARGET),
+        "1D": made(COLOR_FORMATS, dimension=TEXTURE1D, height=1),
+        "96-bit": made([RGB32_FORMAT]),
+        "buffers": made([0], 1 << 24, dimension=BUFFER, height=1, mip_levels=1, layout=ROW_MAJOR),
+        "depth-stencil": made(DEPTH_STENCIL_FORMATS, mip_levels=[0, 1], flags=DEPTH_STENCIL),
+        "video": made(VIDEO_FORMATS, mip_levels=1),
+        "volumes": made(either, 256, dimension=TEXTURE3D, depth_or_array_size=np.arange(1, 257)),
+    }

@@ -10,7 +10,8 @@ function(d3dfootprint_configure target)
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /permissive- /constexpr:steps10000000
+    target_compile_options(${target} PRIVATE /W3 /permissive-
+      $<IF:$<CXX_COMPILER_ID:MSVC>,/constexpr:steps10000000,-Wno-bitwise-instead-of-logical>
       $<$<BOOL:${D3DFOOTPRINT_WARNINGS_AS_ERRORS}>:/WX>)
   else()
     # GCC 12 sees overlap in any "literal" + std::string.
@@ -32,19 +33,23 @@ add_library(d3dfootprint_core OBJECT
   d3d9/explain.cpp
   d3d9/replay.cpp
   d3d9/sequence.cpp
-  d3d12/kernel/targets.cpp
-  d3d12/explain.cpp)
+  d3d12/batch/targets.cpp
+  d3d12/explain.cpp
+  d3d12/findings.cpp)
 d3dfootprint_configure(d3dfootprint_core)
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 
-# The one kernel source, once for each target. No other code may link to its AVX2 copy of an inline
-# function, so GCC and Clang inline them all in every build type, and its objects come last.
+# The one kernel source, once for each target. Each has its own namespace, and everything that it
+# shares with other code is inlined, so that no other code can link to an AVX2 copy of a function.
 function(d3dfootprint_add_kernel name)
   set(target d3dfootprint_kernel_${name})
-  add_library(${target} OBJECT d3d12/kernel/kernel.cpp)
+  add_library(${target} OBJECT d3d12/batch/kernel.cpp)
   d3dfootprint_configure(${target})
-  target_compile_definitions(${target} PRIVATE D3DFP_TARGET="${name}" D3DFP_KERNEL=${name}_kernel)
-  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O3> ${ARGN})
+  target_compile_definitions(${target} PRIVATE D3DFP_TARGET=${name}
+    $<$<NOT:$<STREQUAL:${name},reference>>:D3DFP_VECTORS>)
+  # GCC's first scheduling pass spills vectors to memory, which costs a tenth of the speed.
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O2>
+    $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns> ${ARGN})
   string(TOUPPER ${name} upper_name)
   target_compile_definitions(d3dfootprint_core PRIVATE D3DFP_HAS_${upper_name})
   set(core_objects ${core_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
@@ -56,16 +61,14 @@ check_cxx_source_compiles("#if !defined(__x86_64__) && !defined(_M_X64)\n#error\
   D3DFOOTPRINT_X86_64)
 check_cxx_source_compiles("#ifndef __aarch64__\n#error\n#endif\nint main() {}" D3DFOOTPRINT_ARM64)
 
-if(D3DFOOTPRINT_ARM64)
-  d3dfootprint_add_kernel(baseline -fno-tree-vectorize -fno-tree-slp-vectorize)
-  d3dfootprint_add_kernel(neon)
-else()
+d3dfootprint_add_kernel(reference)
+if(D3DFOOTPRINT_ARM64 OR D3DFOOTPRINT_X86_64)
   d3dfootprint_add_kernel(baseline)
-  if(D3DFOOTPRINT_X86_64 AND MSVC)
-    d3dfootprint_add_kernel(avx2 /arch:AVX2)
-  elseif(D3DFOOTPRINT_X86_64)
-    d3dfootprint_add_kernel(avx2 -mavx2 -mbmi -mbmi2)
-  endif()
+endif()
+if(D3DFOOTPRINT_X86_64 AND MSVC)
+  d3dfootprint_add_kernel(avx2 /arch:AVX2)
+elseif(D3DFOOTPRINT_X86_64)
+  d3dfootprint_add_kernel(avx2 -mavx2 -mbmi -mbmi2)
 endif()
 
 # Readers of files, which the Python package has and the C library does not.

@@ -6,6 +6,7 @@
 #include <pybind11/pybind11.h>
 
 #include "common/finding.hpp"
+#include "common/rule.hpp"
 #include "d3d12/batch/batch.hpp"
 
 namespace d3dfp::binding {

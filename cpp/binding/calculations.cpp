@@ -28,7 +28,7 @@ Source to_source(const py::handle descs) {
 
 Batch to_batch(const py::tuple& call) {
   return {to_source(call[0]), call[1].cast<Device>(), interruptible(call[2].cast<u32>()),
-          available_kernels()[call[3].cast<size_t>()]};
+          available_targets()[call[3].cast<size_t>()].kernel};
 }
 
 Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
@@ -73,11 +73,19 @@ py::tuple place(const py::tuple& call, py::array offsets, py::array valid) {
 }
 
 void register_flat(py::module_& module) {
-  module.def("analyze", [](const py::tuple& call, py::array out) {
-    const Batch batch = to_batch(call);
-    auto* const summaries = output<Summary>(out, batch.size());
-    return without_gil([&] { return analyze(batch, summaries); });
-  });
+  module.def(
+      "analyze",
+      [](const py::tuple& call, py::array out,
+         const std::optional<std::vector<std::string>>& fields) {
+        const Batch batch = to_batch(call);
+        RowLayout layout = fields ? RowLayout{} : RowLayout::of<Summary>();
+        for (const std::string& field : fields.value_or(std::vector<std::string>{})) {
+          layout.append(field);
+        }
+        auto* const rows = output<std::byte>(out, batch.size() * layout.row_bytes);
+        return without_gil([&] { return analyze(batch, layout, rows); });
+      },
+      py::arg(), py::arg(), py::arg() = py::none());
   module.def("validate", [](const py::tuple& call, const py::array& placements) {
     const Batch batch = to_batch(call);
     const auto where = per_row<Placement>(placements, batch.size());
@@ -106,9 +114,9 @@ void register_flat(py::module_& module) {
 
 void register_ragged(py::module_& module) {
   module.def("plan_mip_chains", &plan_rows<plan_mip_chains>);
-  module.def("fill_mip_chains", &fill_rows<MipRow, fill_mip_chains>);
+  module.def("fill_mip_chains", &fill_rows<MipRow, fill_mip_chains<MipRow>>);
   module.def("plan_tilings", &plan_rows<plan_tilings>);
-  module.def("fill_tilings", &fill_rows<TilingRow, fill_tilings>);
+  module.def("fill_tilings", &fill_rows<TilingRow, fill_tilings<TilingRow>>);
   module.def("plan_footprints",
              [](const py::tuple& call, const py::tuple& ranges, py::array starts, py::array valid) {
                const Batch batch = to_batch(call);
@@ -128,16 +136,20 @@ void register_ragged(py::module_& module) {
 
 // For a descriptor that Python has found to have a footprint.
 void register_staging(py::module_& module) {
+  module.def("staging_sizes", [](const py::array& record) {
+    const StagingSizes sizes = staging_sizes(*input<Desc>(record, 1));
+    return std::pair(sizes.unpadded_bytes, sizes.staging_bytes);
+  });
   module.def("pack", [](const py::array& record, const py::array& data, py::array staging) {
     const Desc desc = *input<Desc>(record, 1);
-    const u8* const from = input<u8>(data, unpadded_bytes(desc));
-    u8* const to = output<u8>(staging, copyable_bytes(desc));
+    const u8* const from = input<u8>(data, staging_sizes(desc).unpadded_bytes);
+    u8* const to = output<u8>(staging, staging_sizes(desc).staging_bytes);
     without_gil([&] { pack(desc, from, to); });
   });
   module.def("unpack", [](const py::array& record, const py::array& staging, py::array data) {
     const Desc desc = *input<Desc>(record, 1);
-    const u8* const from = input<u8>(staging, copyable_bytes(desc));
-    u8* const to = output<u8>(data, unpadded_bytes(desc));
+    const u8* const from = input<u8>(staging, staging_sizes(desc).staging_bytes);
+    u8* const to = output<u8>(data, staging_sizes(desc).unpadded_bytes);
     without_gil([&] { unpack(desc, from, to); });
   });
 }
@@ -149,10 +161,13 @@ void register_sentences(py::module_& module) {
   module.def("explain_alignment", [](const py::array& desc, const Device& device) {
     return explain_alignment(*input<Desc>(desc, 1), device);
   });
-  module.def("explain_no_footprint",
-             [](const py::array& desc) { return explain_no_footprint(*input<Desc>(desc, 1)); });
-  module.def("explain_no_tiling",
-             [](const py::array& desc) { return explain_no_tiling(*input<Desc>(desc, 1)); });
+  module.def("explain_no_footprints", [](const py::array& desc, const Device& device, i64 first,
+                                         i64 count, i64 base_offset) {
+    return explain_no_footprints(*input<Desc>(desc, 1), device, first, count, base_offset);
+  });
+  module.def("explain_no_tiling", [](const py::array& desc, const Device& device) {
+    return explain_no_tiling(*input<Desc>(desc, 1), device);
+  });
 }
 
 }  // namespace

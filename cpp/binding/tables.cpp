@@ -8,15 +8,17 @@
 namespace d3dfp::binding {
 namespace {
 
+#pragma pack(push, 1)  // results have no hidden padding
 struct FormatRow {
-  u8 bits;
-  u8 unit_width;
-  u8 unit_height;
-  u8 planes;
+  i32 bits;
+  i32 unit_width;
+  i32 unit_height;
+  i32 planes;
   bool block_compressed;
   bool video;
   bool has_mips;
 };
+#pragma pack(pop)
 
 py::array_t<FormatRow> format_rows() {
   py::array_t<FormatRow> rows(formats.size());
@@ -40,12 +42,16 @@ py::dict format_names() {
   return names;
 }
 
+py::dtype summary_dtype() {
+  py::list fields;
+#define D3DFP_APPEND(Type, Lanes, name, needs) \
+  fields.append(py::make_tuple(#name, py::dtype::of<Type>()));
+  D3DFP_SUMMARY_FIELDS(D3DFP_APPEND)
+#undef D3DFP_APPEND
+  return py::dtype::from_args(fields);
+}
+
 void register_dtypes(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(Summary, texel_bytes, copyable_bytes, allocation_bytes, min_allocation_bytes,
-                       tile_count, min_alignment, small_tile_count, subresource_count,
-                       resolved_mip_levels, standard_mips, packed_mips, allocation_is_exact,
-                       resolved_alignment, tile_width, tile_height, tile_depth, has_footprint,
-                       valid);
   PYBIND11_NUMPY_DTYPE(Finding, row, rule, is_error);
   PYBIND11_NUMPY_DTYPE(MipRow, width, height, depth, texel_bytes);
   PYBIND11_NUMPY_DTYPE(FootprintRow, offset, format, width, height, depth, row_pitch, num_rows,
@@ -54,7 +60,7 @@ void register_dtypes(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Placement, heap_flags, heap_type, has_heap_flags, reserved);
   PYBIND11_NUMPY_DTYPE(FormatRow, bits, unit_width, unit_height, planes, block_compressed, video,
                        has_mips);
-  module.attr("SUMMARY") = py::dtype::of<Summary>();
+  module.attr("SUMMARY") = summary_dtype();
   module.attr("FINDING") = py::dtype::of<Finding>();
   module.attr("MIP") = py::dtype::of<MipRow>();
   module.attr("FOOTPRINT") = py::dtype::of<FootprintRow>();
@@ -63,21 +69,15 @@ void register_dtypes(py::module_& module) {
 }
 
 void register_device(py::module_& module) {
-  py::class_<Device>(module, "Device")
-      .def(py::init(&Device::at_level))
-      .def_readwrite("tiled_tier", &Device::tiled_tier)
-      .def_readwrite("address_bits_per_resource", &Device::address_bits_per_resource)
-      .def_readwrite("address_bits_per_process", &Device::address_bits_per_process)
-      .def_readwrite("unaligned_block_textures", &Device::unaligned_block_textures)
-      .def_readwrite("excess_mips", &Device::excess_mips)
-      .def_readwrite("tight_alignment", &Device::tight_alignment)
-      .def_readwrite("tight_alignment_floor", &Device::tight_alignment_floor)
-      .def_readwrite("standard_swizzle", &Device::standard_swizzle)
-      .def_readwrite("cross_adapter_row_major", &Device::cross_adapter_row_major)
-      .def_readwrite("msaa_uav", &Device::msaa_uav)
-      .def_readwrite("large_msaa_64kb_alignment", &Device::large_msaa_64kb_alignment);
-  module.attr("MAX_TILED_TIER") = max_tiled_tier;
-  module.attr("MAX_ADDRESS_BITS") = max_address_bits;
+  py::class_<Device> device(module, "Device");
+  device.def(py::init(&Device::at_level));
+  py::dict fields;
+#define D3DFP_BIND(Type, name, initial, lowest, highest, description) \
+  device.def_readwrite(#name, &Device::name);                         \
+  fields[#name] = py::make_tuple(lowest, highest, description);
+  D3DFP_DEVICE_FIELDS(D3DFP_BIND)
+#undef D3DFP_BIND
+  module.attr("DEVICE_FIELDS") = fields;
 }
 
 }  // namespace
@@ -116,8 +116,8 @@ void register_tables(py::module_& module) {
   module.attr("ALL_SUBRESOURCES") = all_subresources;
 
   py::list targets;
-  for (const Kernel* kernel : available_kernels()) {
-    targets.append(kernel->name);
+  for (const Target& target : available_targets()) {
+    targets.append(target.name);
   }
   module.attr("TARGETS") = py::tuple(targets);
 }

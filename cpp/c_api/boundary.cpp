@@ -8,8 +8,8 @@ d3dfp_options read_options(const d3dfp_options* options) {
 }
 
 const Kernel* to_kernel(const char* target) {
-  for (const Kernel* kernel : available_kernels()) {
-    if (target == nullptr || std::string_view(target) == kernel->name) {
+  for (const auto& [name, kernel] : available_targets()) {
+    if (target == nullptr || std::string_view(target) == name) {
       return kernel;
     }
   }
@@ -27,28 +27,31 @@ Source to_source(const d3dfp_descs* descs) {
 
 }  // namespace
 
+d3dfp_device guaranteed_device(u32 level) {
+  require(is_named(feature_level::names, level));
+  const Device guaranteed = Device::at_level(level);
+  d3dfp_device device{};
+  device.feature_level = level;
+#define D3DFP_COPY(Type, name, ...) device.name = guaranteed.name;
+  D3DFP_DEVICE_FIELDS(D3DFP_COPY)
+#undef D3DFP_COPY
+  return device;
+}
+
 Device to_device(const d3dfp_options* options) {
-  if (read_options(options).device == nullptr) {
+  const d3dfp_device* const caller = read_options(options).device;
+  if (caller == nullptr) {
     return {};
   }
-  const d3dfp_device given = read_struct(options->device);
-  require(is_named(feature_level::names, given.feature_level) &&
-          given.tiled_tier <= max_tiled_tier);
-  for (const u32 bits : {given.address_bits_per_resource, given.address_bits_per_process}) {
-    require(bits >= 1 && bits <= max_address_bits);
-  }
-  return {.feature_level = given.feature_level,
-          .tiled_tier = given.tiled_tier,
-          .address_bits_per_resource = given.address_bits_per_resource,
-          .address_bits_per_process = given.address_bits_per_process,
-          .unaligned_block_textures = given.unaligned_block_textures != 0,
-          .excess_mips = given.excess_mips != 0,
-          .tight_alignment = given.tight_alignment != 0,
-          .tight_alignment_floor = given.tight_alignment_floor != 0,
-          .standard_swizzle = given.standard_swizzle != 0,
-          .cross_adapter_row_major = given.cross_adapter_row_major != 0,
-          .msaa_uav = given.msaa_uav != 0,
-          .large_msaa_64kb_alignment = given.large_msaa_64kb_alignment != 0};
+  const d3dfp_device given =
+      read_struct(caller, guaranteed_device(read_struct(caller).feature_level));
+  Device device = Device::at_level(given.feature_level);
+#define D3DFP_COPY(Type, name, initial, lowest, highest, description) \
+  device.name = static_cast<Type>(given.name);                        \
+  require(std::clamp<u32>(device.name, lowest, highest) == u32{device.name});
+  D3DFP_DEVICE_FIELDS(D3DFP_COPY)
+#undef D3DFP_COPY
+  return device;
 }
 
 Threads to_threads(const d3dfp_options* options) { return {read_options(options).threads}; }
@@ -83,7 +86,8 @@ d3dfp_status write_findings(const Findings& found, d3dfp_finding* findings, size
                             size_t* needed) {
   if (has_room(findings, capacity, found.size(), needed)) {
     found.for_each([&findings](const Finding& finding) {
-      *findings++ = {finding.row, finding.rule, static_cast<u8>(finding.is_error)};
+      *findings++ = {finding.row, static_cast<u32>(finding.rule),
+                     static_cast<u8>(finding.is_error)};
     });
   }
   return D3DFP_OK;

@@ -38,15 +38,17 @@ d3dfp_status guarded(Call call) noexcept {
 
 inline d3dfp_status status_of(size_t bad_rows) { return bad_rows == 0 ? D3DFP_OK : D3DFP_BAD_ROWS; }
 
-// A newer caller's struct is longer. It is refused if it sets a field that this version lacks.
+// An older caller's struct is shorter, and the fields that it lacks stay as in `known`. A newer
+// caller's is longer, and is refused if it sets a field that this version lacks.
 template <class Struct>
-Struct read_struct(const Struct* given) {
+Struct read_struct(const Struct* given, Struct known = {}) {
   constexpr size_t absurd_bytes = 4096;
-  require(given->struct_size >= sizeof(Struct) && given->struct_size < absurd_bytes);
+  const size_t size = given->struct_size, shared = std::min(size, sizeof(Struct));
+  require(size != 0 && size < absurd_bytes && shared % alignof(Struct) == 0);
   const auto* bytes = reinterpret_cast<const u8*>(given);
-  require(std::all_of(bytes + sizeof(Struct), bytes + given->struct_size,
-                      [](u8 byte) { return byte == 0; }));
-  return *given;
+  require(std::all_of(bytes + shared, bytes + size, [](u8 byte) { return byte == 0; }));
+  std::memcpy(&known, given, shared);
+  return known;
 }
 
 // The core's twin of an array of C structs. A test holds each field to its twin's.
@@ -88,6 +90,7 @@ inline bool has_room(const void* output, size_t capacity, u64 size, size_t* need
   return output != nullptr;
 }
 
+d3dfp_device guaranteed_device(u32 level);
 Device to_device(const d3dfp_options* options);
 Threads to_threads(const d3dfp_options* options);
 Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options);

@@ -30,7 +30,7 @@ d3dfp_status footprints(const Batch& batch, const Ranges& ranges, i64* starts, u
       [&](Plan plan) { return plan_footprints(batch, ranges, plan); },
       [&] {
         const Optional<i64> totals(total_bytes, batch.size());
-        fill_footprints(batch, ranges, starts, twin<FootprintRow>(rows, capacity), totals.get());
+        fill_footprints(batch, ranges, starts, rows, totals.get());
       });
 }
 
@@ -65,11 +65,15 @@ d3dfp_status explain_valid(const d3dfp_descs* descs, size_t row, const d3dfp_opt
   });
 }
 
+std::string only_sentence(const std::vector<std::string>& sentences) {
+  return sentences.empty() ? "" : sentences.front();
+}
+
 Desc copyable_desc(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
                    size_t* needed) {
   report_size(needed, 0);
   const Desc desc = desc_at(descs, row);
-  require(is_valid(desc, to_device(options)) && has_footprint(desc), D3DFP_BAD_ROWS);
+  require(explain_no_footprints(desc, to_device(options)).empty(), D3DFP_BAD_ROWS);
   return desc;
 }
 
@@ -94,21 +98,16 @@ const char* d3dfp_format_name(u32 format) { return format_of(format).name; }
 const char* d3dfp_rule_name(u32 rule) { return rule_id(rule); }
 
 const char* d3dfp_target_name(u32 index) {
-  return index < available_kernels().size() ? available_kernels()[index]->name : nullptr;
+  return index < available_targets().size() ? available_targets()[index].name : nullptr;
 }
 
 d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_size, u32 level) {
   return guarded([&] {
-    require(device != nullptr && struct_size >= sizeof *device);
-    require(is_named(feature_level::names, level));
-    const Device guaranteed = Device::at_level(level);
+    require(device != nullptr && struct_size >= offsetof(d3dfp_device, tiled_tier));
+    d3dfp_device guaranteed = guaranteed_device(level);
+    guaranteed.struct_size = static_cast<u32>(struct_size);
     std::memset(device, 0, struct_size);
-    device->struct_size = static_cast<u32>(struct_size);
-    device->feature_level = level;
-    device->tiled_tier = guaranteed.tiled_tier;
-    device->address_bits_per_resource = guaranteed.address_bits_per_resource;
-    device->address_bits_per_process = guaranteed.address_bits_per_process;
-    device->unaligned_block_textures = static_cast<u8>(guaranteed.unaligned_block_textures);
+    std::memcpy(device, &guaranteed, std::min(struct_size, sizeof guaranteed));
     return D3DFP_OK;
   });
 }
@@ -117,7 +116,8 @@ d3dfp_status d3dfp_analyze(const d3dfp_descs* descs, const d3dfp_options* option
                            d3dfp_summary* summaries) {
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
-    return status_of(analyze(batch, twin<Summary>(summaries, batch.size())));
+    require(summaries != nullptr || batch.size() == 0);
+    return status_of(analyze(batch, RowLayout::of<d3dfp_summary>(), summaries));
   });
 }
 
@@ -173,19 +173,26 @@ d3dfp_status d3dfp_explain_alignment(const d3dfp_descs* descs, size_t row,
 d3dfp_status d3dfp_explain_no_footprint(const d3dfp_descs* descs, size_t row,
                                         const d3dfp_options* options, char* text, size_t capacity,
                                         size_t* needed) {
-  return explain_valid(
-      descs, row, options, text, capacity, needed, [](const Desc& desc, const Device& device) {
-        return outline(desc, device).is(Outline::copyable) ? "" : explain_no_footprint(desc);
-      });
+  return explain_valid(descs, row, options, text, capacity, needed,
+                       [](const Desc& desc, const Device& device) {
+                         return only_sentence(explain_no_footprints(desc, device));
+                       });
 }
 
 d3dfp_status d3dfp_explain_no_tiling(const d3dfp_descs* descs, size_t row,
                                      const d3dfp_options* options, char* text, size_t capacity,
                                      size_t* needed) {
-  return explain_valid(
-      descs, row, options, text, capacity, needed, [](const Desc& desc, const Device& device) {
-        return outline(desc, device).is(Outline::tileable) ? "" : explain_no_tiling(desc);
-      });
+  return guarded([&] {
+    const Desc desc = desc_at(descs, row);
+    const Device device = to_device(options);
+    const bool is_good = is_valid(desc, device.for_tilings());
+    std::string written;
+    for (const std::string& reason : explain_no_tiling(desc, device)) {
+      written += is_good ? reason : reason + '\n';
+    }
+    write_text(written, text, capacity, needed);
+    return status_of(is_good ? 0 : 1);
+  });
 }
 
 d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* options, i64* starts,
@@ -195,7 +202,7 @@ d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* opt
     return plan_and_fill(
         batch, starts, valid, rows, capacity,
         [&](Plan plan) { return plan_mip_chains(batch, plan); },
-        [&] { fill_mip_chains(batch, starts, twin<MipRow>(rows, capacity)); });
+        [&] { fill_mip_chains(batch, starts, rows); });
   });
 }
 
@@ -205,7 +212,7 @@ d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_options* option
     const Batch batch = to_batch(descs, options);
     return plan_and_fill(
         batch, starts, valid, rows, capacity, [&](Plan plan) { return plan_tilings(batch, plan); },
-        [&] { fill_tilings(batch, starts, twin<TilingRow>(rows, capacity)); });
+        [&] { fill_tilings(batch, starts, rows); });
   });
 }
 
@@ -241,8 +248,8 @@ d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row, const d3dfp_option
                         size_t* needed) {
   return guarded([&] {
     const Desc desc = copyable_desc(descs, row, options, needed);
-    if (has_room(staging, capacity, copyable_bytes(desc), needed)) {
-      require_input(data, data_size, unpadded_bytes(desc), needed);
+    if (has_room(staging, capacity, staging_sizes(desc).staging_bytes, needed)) {
+      require_input(data, data_size, staging_sizes(desc).unpadded_bytes, needed);
       pack(desc, static_cast<const u8*>(data), static_cast<u8*>(staging));
     }
     return D3DFP_OK;
@@ -254,8 +261,8 @@ d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row, const d3dfp_opti
                           size_t* needed) {
   return guarded([&] {
     const Desc desc = copyable_desc(descs, row, options, needed);
-    if (has_room(data, capacity, unpadded_bytes(desc), needed)) {
-      require_input(staging, staging_size, copyable_bytes(desc), needed);
+    if (has_room(data, capacity, staging_sizes(desc).unpadded_bytes, needed)) {
+      require_input(staging, staging_size, staging_sizes(desc).staging_bytes, needed);
       unpack(desc, static_cast<const u8*>(staging), static_cast<u8*>(data));
     }
     return D3DFP_OK;

@@ -65,7 +65,9 @@ d3dfp_status d3dfp9_replay(const d3dfp9_resource* resources, size_t resource_cou
                            d3dfp9_replay_output* output) {
   return guarded([&] {
     require(output != nullptr && frames_in_flight >= 1);
-    read_struct(output);
+    // Every field that is written must be there: these are those of the first release.
+    require(read_struct(output).struct_size >=
+            offsetof(d3dfp9_replay_output, finding_count) + sizeof(size_t));
     const Replayed out =
         replay(all_of<Resource>(resources, resource_count), all_of<Event>(events, event_count),
                frames_in_flight, {}, Optional<bool>(output->valid, event_count).get());

@@ -13,7 +13,7 @@ namespace d3dfp {
 #pragma pack(push, 1)  // results have no hidden padding
 struct Finding {
   i64 row;
-  u16 rule;
+  i32 rule;
   bool is_error;
 };
 #pragma pack(pop)

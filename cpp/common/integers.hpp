@@ -8,11 +8,16 @@
 #include <span>
 #include <string_view>
 
-// A loop is vectorised only if all that it calls is inlined.
-#ifdef _MSC_VER
-#define D3DFP_INLINE __forceinline
+// Vectors stay in registers only if every small function on the way is inlined. D3DFP_INLINE goes
+// before a function, and D3DFP_INLINED after a lambda's parameters.
+#if defined(__GNUC__) || defined(__clang__)
+#define D3DFP_INLINED __attribute__((always_inline))
+#define D3DFP_INLINE D3DFP_INLINED inline
+#define D3DFP_NOINLINE __attribute__((noinline))
 #else
-#define D3DFP_INLINE [[gnu::always_inline]] inline
+#define D3DFP_NOINLINE __declspec(noinline)
+#define D3DFP_INLINED
+#define D3DFP_INLINE __forceinline
 #endif
 
 namespace d3dfp {

@@ -2,14 +2,39 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <exception>
 #include <system_error>
 #include <thread>
 #include <vector>
 
+#ifdef __linux__
+#include <sched.h>
+#elif defined(_WIN32)
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+#endif
+
 namespace d3dfp {
 namespace {
+
+// A job may be confined to a few of the machine's processors.
+size_t usable_processors() {
+#ifdef __linux__
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    return static_cast<size_t>(CPU_COUNT(&allowed));
+  }
+#elif defined(_WIN32)
+  if (DWORD_PTR allowed = 0, all = 0;
+      GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) != 0 && allowed != all) {
+    return static_cast<size_t>(std::popcount(allowed));
+  }
+#endif
+  return std::thread::hardware_concurrency();
+}
 
 constexpr std::chrono::milliseconds poll_interval{50};
 
@@ -63,7 +88,7 @@ size_t parallel_sum(size_t count, const Threads& threads,
   if (count < 2 * min_rows) {
     return work(0, count);
   }
-  const size_t wanted = threads.count != 0 ? threads.count : std::thread::hardware_concurrency();
+  const size_t wanted = threads.count != 0 ? threads.count : usable_processors();
   const size_t thread_count =
       std::clamp<size_t>(wanted, 1, std::min<size_t>(count / min_rows, 256));
   // Long ranges keep two threads from clearing the same fresh huge page; short ones balance.

@@ -8,7 +8,7 @@
 namespace d3dfp {
 
 struct Threads {
-  u32 count = 0;  // 0: one for each processor
+  u32 count = 0;  // 0: one for each processor that the process may run on
   // Called now and then on the caller's thread. It stops the work by throwing.
   void (*poll)() = nullptr;
 };

@@ -4,76 +4,98 @@
 
 #include "d3d12/tiles.hpp"
 
-namespace d3dfp {
+namespace d3dfp::inline D3DFP_TARGET {
 
-inline constexpr u32 max_small_tiles = 16, max_small_msaa_tiles = 64;
+inline constexpr int max_small_tiles = 16, max_small_msaa_tiles = 64;
 
-constexpr TileShape small_tile_shape(const Desc& desc) {
-  if (desc.is_buffer()) {
-    return {};
+// A 1D tile of 96-bit texels is the one shape that is no power of two.
+inline constexpr int texels_in_96_bit_1d_tile = small_alignment / 12;
+
+// The rule counts the tiles of mip 0, not bytes; array size and mip count play no part. The tiles
+// are of 4KB, or of 64KB for MSAA.
+struct SmallTiles {
+  TileShape shape;
+  Long count;  // 0 where there is no shape
+  Truth are_few;
+};
+
+D3DFP_INLINE SmallTiles small_tiles(const Facts& r) {
+  TileShape shape = shape_from(shapes_4kb, r);
+  Word limit = max_small_tiles;
+  const Truth is_1d = r.is_1d(), is_msaa = r.is_msaa();
+  const auto replace_where = [&shape](Truth condition, const TileShape& other) D3DFP_INLINED {
+    shape.exists = (condition & other.exists) | (shape.exists & !condition);
+    shape.width_log2 = select(condition, other.width_log2, shape.width_log2);
+    shape.height_log2 = select(condition, other.height_log2, shape.height_log2);
+  };
+  if (any(is_1d | is_msaa)) {
+    replace_where(is_1d, {shape.exists, log2_of(small_alignment) - log2_up(r.element_bytes), 0, 0});
+    replace_where(is_msaa, shape_64kb(r));
+    limit = select(is_msaa, Word(max_small_msaa_tiles), limit);
   }
-  return desc.is_msaa() ? shape_64kb(desc) : shape_4kb(desc);
+  Mip<> tiles = shape.cover(top_mip(r));
+  if (const Truth is_odd_shape = is_1d & (r.element_bytes == 12); any(is_odd_shape)) {
+    const Word across = collect<Word>([&](size_t lane) D3DFP_INLINED {
+      return ((lane_of(r.width, lane) - 1) / texels_in_96_bit_1d_tile) + 1;
+    });
+    tiles.width = Length(select(is_odd_shape, across, tiles.width.value()));
+  }
+  const Long count = tiles.width * tiles.height.only_if(shape.exists) * tiles.depth;
+  const Truth are_few = shape.exists & !(count > widen(limit));
+  return {shape, count, are_few};
 }
 
-// The rule counts the tiles of mip 0, not bytes; array size and mip count play no part.
-constexpr u64 small_tile_count(const Desc& desc) {
-  const TileShape shape = small_tile_shape(desc);
-  return shape.exists() ? shape.count(mip_extent(desc, 0)) : 0;
+// Where a format has no shape, a mip 0 of more than 16 x 4KB is too large whatever the shape is.
+D3DFP_INLINE Truth outgrows_any_small_shape(const Facts& r, Truth is_asked) {
+  if (!any(is_asked)) {
+    return false;
+  }
+  // Sides are cut short, so that no width can overflow the product.
+  const Mip<> top{Length(min(r.width, 32767)), Length(min(r.height, 32767)), Length(r.depth)};
+  return is_asked & (texel_bytes(r, top) > Wide(i64{max_small_tiles} * small_alignment));
 }
 
-// Whether a resource is small, or else the first thing that bars it.
-enum class Smallness : u8 { is_small, buffer, layout, target, no_shape, too_many_tiles };
+// What bars a texture from the small alignment, whatever its size.
+D3DFP_INLINE Truth layout_bars_small(const Facts& r) { return r.layout != layout::unknown; }
+D3DFP_INLINE Truth use_bars_small(const Facts& r) { return r.is_target() & !r.is_msaa(); }
 
-constexpr Smallness smallness(const Desc& desc) {
-  if (desc.is_buffer()) {
-    return Smallness::buffer;
-  }
-  if (desc.layout != layout::unknown) {
-    return Smallness::layout;
-  }
-  if (!desc.is_msaa() && desc.has(flag::render_target | flag::depth_stencil)) {
-    return Smallness::target;
-  }
-  const u64 tiles = small_tile_count(desc);
-  if (tiles == 0) {
-    return Smallness::no_shape;
-  }
-  const u32 limit = desc.is_msaa() ? max_small_msaa_tiles : max_small_tiles;
-  return tiles <= limit ? Smallness::is_small : Smallness::too_many_tiles;
+D3DFP_INLINE Truth is_small(const Facts& r, const SmallTiles& tiles) {
+  return tiles.are_few & !(layout_bars_small(r) | use_bars_small(r));
 }
 
 // What Alignment 0 means without the tight flag. It never means the small value.
-constexpr u32 usual_alignment(const Desc& desc) {
-  return desc.is_msaa() && !desc.has_64kb_layout() ? msaa_alignment : default_alignment;
+D3DFP_INLINE Word usual_alignment_log2(const Facts& r) {
+  return select(r.is_msaa() & !r.has_64kb_layout(), Word(log2_of(msaa_alignment)),
+                Word(log2_of(default_alignment)));
 }
 
-constexpr u32 alignment_by_size(const Desc& desc) {
-  if (smallness(desc) != Smallness::is_small) {
-    return usual_alignment(desc);
-  }
-  return desc.is_msaa() ? default_alignment : small_alignment;
+D3DFP_INLINE Word alignment_by_size_log2(const Facts& r, const SmallTiles& tiles) {
+  const Word small =
+      select(r.is_msaa(), Word(log2_of(default_alignment)), Word(log2_of(small_alignment)));
+  return select(is_small(r, tiles), small, usual_alignment_log2(r));
 }
 
-// The top of the range from which the driver picks under the tight flag.
-constexpr u32 max_tight_alignment(const Desc& desc) {
-  return desc.is_buffer() ? tight_buffer_alignment : alignment_by_size(desc);
+// The top of the range from which the driver picks for a placed resource with the tight flag.
+D3DFP_INLINE Word max_tight_alignment_log2(const Facts& r, const SmallTiles& tiles) {
+  return select(r.is_buffer(), Word(log2_of(tight_buffer_alignment)),
+                alignment_by_size_log2(r, tiles));
 }
 
-constexpr u32 resolved_alignment(const Desc& desc) {
-  if (desc.is_tight()) {
-    return max_tight_alignment(desc);
-  }
-  return desc.alignment == 0 ? usual_alignment(desc) : static_cast<u32>(desc.alignment);
+D3DFP_INLINE Word resolved_alignment_log2(const Facts& r, const SmallTiles& tiles) {
+  return select(r.is_tight(), max_tight_alignment_log2(r, tiles),
+                select(r.has_alignment(), r.alignment_log2, usual_alignment_log2(r)));
 }
 
-constexpr bool has_large_msaa_exemption(const Desc& desc, const Device& device) {
-  return device.large_msaa_64kb_alignment && desc.is_msaa() && desc.sample_count < max_sample_count;
+D3DFP_INLINE Truth has_large_msaa_exemption(const Facts& r, const Device& device) {
+  return device.large_msaa_64kb_alignment ? r.is_msaa() & (r.sample_count < max_sample_count)
+                                          : Truth(false);
 }
 
-constexpr u32 min_alignment(const Desc& desc, const Device& device) {
-  const u32 eligible =
-      has_large_msaa_exemption(desc, device) ? default_alignment : alignment_by_size(desc);
-  return std::min(eligible, resolved_alignment(desc));
+D3DFP_INLINE Word min_alignment_log2(const Facts& r, const SmallTiles& tiles,
+                                     const Device& device) {
+  const Word eligible = select(has_large_msaa_exemption(r, device),
+                               Word(log2_of(default_alignment)), alignment_by_size_log2(r, tiles));
+  return min(eligible, resolved_alignment_log2(r, tiles));
 }
 
-}  // namespace d3dfp
+}  // namespace d3dfp::inline D3DFP_TARGET

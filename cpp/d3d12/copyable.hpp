@@ -1,108 +1,86 @@
-// GetCopyableFootprints, which is the same on every adapter. The arithmetic is that of
-// D3DX12GetCopyableFootprints, but in 64 bits: Microsoft's wraps at 4 GiB.
+// GetCopyableFootprints, which is the same on every adapter. The answers are those of
+// D3DX12GetCopyableFootprints, but in 64 bits: Microsoft's wrap at 4 GiB.
 #pragma once
 
-#include "d3d12/mips.hpp"
+#include "d3d12/planes.hpp"
 
-namespace d3dfp {
-
-// How one mip of one plane lies in a staging buffer.
-struct CopyLayout {
-  u32 format;
-  Extent padded;  // in texels of the plane, rounded up to the format's unit
-  u32 num_rows;
-  u64 row_size;
-  u64 row_span;  // what a row takes up before padding; above row_size only for NV11 chroma
-  u64 row_pitch;
-
-  [[nodiscard]] constexpr u64 total_rows() const { return u64{num_rows} * padded.depth; }
-  [[nodiscard]] constexpr u64 texel_bytes() const { return total_rows() * row_size; }
-
-  // The last row is not padded.
-  [[nodiscard]] constexpr u64 bytes() const { return ((total_rows() - 1) * row_pitch) + row_span; }
-  [[nodiscard]] constexpr u64 stride_bytes() const {
-    return align_up(bytes(), subresource_alignment);
-  }
-};
-
-constexpr CopyLayout copy_layout(const Desc& desc, u32 mip, u32 plane_index) {
-  const Format& format = format_of(desc.format);
-  Extent size = mip_extent(desc, mip);
-  size.width = align_up(size.width, format.unit_width);
-  size.height = static_cast<u32>(align_up(size.height, format.unit_height));
-  if (!format.is_planar()) {
-    const u32 shift = format.element_shift();
-    const u64 row = desc.is_buffer() ? size.width : (size.width >> shift) * (format.bits / 8U);
-    return {desc.format, size, size.height >> shift, row, row, align_up(row, row_pitch_alignment)};
-  }
-  // The docs give 256 for every pitch, but the runtime uses 512 on every plane of a planar format.
-  const Plane& plane = plane_index == 0 ? format.planes.first : format.planes.later;
-  size.width >>= plane.width_shift;
-  size.height >>= plane.height_shift;
-  const u64 row = size.width * plane.texel_bytes;
-  const u64 span = row << plane.span_shift;
-  return {plane.format, size, size.height, row, span, align_up(span, subresource_alignment)};
-}
+namespace d3dfp::inline D3DFP_TARGET {
 
 // A footprint's pitch has 32 bits.
 inline constexpr u64 max_row_pitch = (u64{1} << 32U) - row_pitch_alignment;
 
-constexpr bool has_footprint(const Desc& desc) {
-  return desc.width <= max_row_pitch && !format_of(desc.format).has(trait::opaque);
+D3DFP_INLINE Truth buffer_has_footprint(const Facts& r) { return !r.is_wider_than(max_row_pitch); }
+
+// Only CopyResource works on a feedback map, and nothing describes the rows of 420_OPAQUE.
+D3DFP_INLINE Truth texture_has_footprint(const Facts& r) {
+  return !r.format_has(trait::opaque | trait::feedback);
 }
 
-// The unpadded bytes of one mip of one array slice, with all its planes and samples.
-constexpr u64 mip_texel_bytes(const Desc& desc, u32 mip) {
-  const Format& format = format_of(desc.format);
-  u64 bytes = copy_layout(desc, mip, 0).texel_bytes();
-  if (format.is_planar()) {
-    bytes += (format.planes.count - 1U) * copy_layout(desc, mip, 1).texel_bytes();
-  } else if (format.has(trait::opaque)) {
-    bytes += bytes / 2;  // 4:2:0 chroma, which no footprint shows
+// How the mips of one plane lie in a staging buffer. Rows start on multiples of 256 bytes, and
+// subresources on multiples of 512, so sizes are counted in those units.
+class CopyLayout {
+ public:
+  static_assert(subresource_alignment == 2 * row_pitch_alignment);
+
+  // The docs give 256 for every pitch, but the runtime uses 512 on every plane of a planar format.
+  D3DFP_INLINE CopyLayout(const Facts& r, const Elements& plane)
+      : plane_(plane),
+        row_blocks_(r, plane, log2_of(row_pitch_alignment) - plane.span_log2),
+        pitch_grain_(Grain::of_log2(zero_unless(r.format_has(trait::several_planes), Word(1)))) {}
+
+  template <class Depth>
+  D3DFP_INLINE Length pitch_in_256s(const Mip<Depth>& mip) const {
+    return row_blocks_(mip.width).rounded_up(pitch_grain_);
   }
-  return bytes * desc.sample_count;
-}
 
-// The same over mips `first_mip` and below.
-constexpr u64 slice_texel_bytes(const Desc& desc, u32 first_mip = 0) {
-  u64 bytes = 0;
-  for (u32 mip = first_mip; mip < resolved_mip_levels(desc); ++mip) {
-    bytes += mip_texel_bytes(desc, mip);
+  // Where the next subresource starts, given where this mip does.
+  template <class Depth>
+  D3DFP_INLINE Long next_start_in_512s(Long start_in_512s, const Mip<Depth>& mip) const {
+    return add_half_up(start_in_512s, pitch_in_256s(mip) * plane_.rows(mip.height) * mip.depth);
   }
-  return bytes;
-}
 
-// Where a subresource starts when all of them are copied. Slices repeat, so none is visited.
-constexpr u64 subresource_offset(const Desc& desc, Subresource target) {
-  u64 offset = 0;
-  for (u32 plane = 0; plane <= target.plane; ++plane) {
-    for (u32 mip = 0; mip < resolved_mip_levels(desc); ++mip) {
-      const u32 earlier_copies = plane < target.plane
-                                     ? desc.array_size()
-                                     : target.array_slice + (mip < target.mip ? 1 : 0);
-      offset += earlier_copies * copy_layout(desc, mip, plane).stride_bytes();
-    }
+  D3DFP_INLINE Word row_bytes(const Mip<>& mip) const {
+    return plane_.columns(mip.width).value() * plane_.bytes;
   }
-  return offset;
-}
 
-constexpr u64 subresource_end(const Desc& desc, Subresource target) {
-  return subresource_offset(desc, target) + copy_layout(desc, target.mip, target.plane).bytes();
-}
-
-// The staging bytes of every subresource.
-constexpr u64 copyable_bytes(const Desc& desc) {
-  return subresource_end(desc, {resolved_mip_levels(desc) - 1, desc.array_size() - 1,
-                                format_of(desc.format).planes.count - 1U});
-}
-
-// The staging bytes of `count` subresources from `first`.
-constexpr u64 copyable_bytes(const Desc& desc, u32 first, u32 count) {
-  if (count == 0) {
-    return 0;
+  // What lies between a mip's last byte and the next start. The last subresource goes without it.
+  // The pitch and the row may each overflow a Word, but their difference is right.
+  D3DFP_INLINE Word end_padding_bytes(const Mip<>& mip) const {
+    const Word pitch = pitch_in_256s(mip).value();
+    const Word is_odd = pitch & plane_.rows(mip.height).value() & mip.depth.value() & 1;
+    return ((pitch + is_odd) << log2_of(row_pitch_alignment)) -
+           (row_bytes(mip) << plane_.span_log2);
   }
-  return subresource_end(desc, decompose_subresource(desc, first + count - 1)) -
-         subresource_offset(desc, decompose_subresource(desc, first));
-}
 
-}  // namespace d3dfp
+ private:
+  Elements plane_;
+  RowBlocks row_blocks_;
+  Grain pitch_grain_;
+};
+
+// The staging bytes of a plane's mips in every array slice. The sample count plays no part.
+class CopySum {
+ public:
+  D3DFP_INLINE CopySum(const Facts& r, const Elements& plane, Truth is_last_plane)
+      : layout_(r, plane),
+        slices_(r.slices * plane.copies),
+        end_padding_bytes_(zero_unless(is_last_plane & (slices_ > 0),
+                                       layout_.end_padding_bytes(mip_at(r, r.mips - 1)))) {}
+
+  template <class Depth>
+  D3DFP_INLINE void add(const Mip<Depth>& mip, Word /*level*/) {
+    slice_in_512s_ = layout_.next_start_in_512s(slice_in_512s_, mip);
+  }
+
+  D3DFP_INLINE Wide bytes() const {
+    return wide_product(slice_in_512s_, wide_product(slices_, Word(subresource_alignment))) -
+           widen(widen(end_padding_bytes_));
+  }
+
+ private:
+  CopyLayout layout_;
+  Word slices_, end_padding_bytes_;
+  Long slice_in_512s_ = 0;
+};
+
+}  // namespace d3dfp::inline D3DFP_TARGET

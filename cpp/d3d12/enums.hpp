@@ -14,6 +14,7 @@ inline constexpr u32 row_pitch_alignment = 256;
 inline constexpr u32 subresource_alignment = 512;
 inline constexpr u32 tile_bytes = 65536;
 inline constexpr u32 packed_tile = 0xFFFFFFFF;
+inline constexpr u32 max_cpu_visible_buffer_bytes = 0xFFFF0000;
 inline constexpr u32 max_mip_levels = 15;
 inline constexpr u32 max_sample_count = 32;
 inline constexpr u32 max_volume_side = 2048;
@@ -72,7 +73,8 @@ inline constexpr Named names[] = {
 
 namespace heap_flag {
 inline constexpr u32 shared = 0x1, deny_buffers = 0x4, allow_display = 0x8,
-                     shared_cross_adapter = 0x20, deny_targets = 0x40, deny_other_textures = 0x80;
+                     shared_cross_adapter = 0x20, deny_targets = 0x40, deny_other_textures = 0x80,
+                     write_watch = 0x200;
 inline constexpr Named names[] = {
     {"NONE", 0},
     {"SHARED", shared},
@@ -82,7 +84,7 @@ inline constexpr Named names[] = {
     {"DENY_RT_DS_TEXTURES", deny_targets},
     {"DENY_NON_RT_DS_TEXTURES", deny_other_textures},
     {"HARDWARE_PROTECTED", 0x100},
-    {"ALLOW_WRITE_WATCH", 0x200},
+    {"ALLOW_WRITE_WATCH", write_watch},
     {"ALLOW_SHADER_ATOMICS", 0x400},
     {"CREATE_NOT_RESIDENT", 0x800},
     {"CREATE_NOT_ZEROED", 0x1000},
@@ -95,10 +97,10 @@ inline constexpr Named names[] = {
 }  // namespace heap_flag
 
 namespace heap_type {
-inline constexpr u32 not_given = 0, default_heap = 1, upload = 2, readback = 3;
+inline constexpr u32 not_given = 0, default_heap = 1, upload = 2, readback = 3, gpu_upload = 5;
 inline constexpr Named names[] = {
-    {"DEFAULT", default_heap}, {"UPLOAD", upload}, {"READBACK", readback}, {"CUSTOM", 4},
-    {"GPU_UPLOAD", 5},
+    {"DEFAULT", default_heap},  {"UPLOAD", upload}, {"READBACK", readback}, {"CUSTOM", 4},
+    {"GPU_UPLOAD", gpu_upload},
 };
 }  // namespace heap_type
 

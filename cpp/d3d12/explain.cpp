@@ -1,7 +1,9 @@
 #include "d3d12/explain.hpp"
 
 #include "common/text.hpp"
-#include "d3d12/validate.hpp"
+#include "d3d12/alignment.hpp"
+#include "d3d12/rows.hpp"
+#include "d3d12/rule_table.hpp"
 
 namespace d3dfp {
 namespace {
@@ -9,20 +11,26 @@ namespace {
 using std::string;
 using std::to_string;
 
-string size_text(const Desc& desc, Extent size) {
-  string text = to_string(size.width);
-  if (desc.dimension != dimension::texture1d || size.height != 1) {
-    text += "x" + to_string(size.height);
+string size_text(const Desc& desc, u64 width, u64 height, u64 depth) {
+  string text = to_string(width);
+  if (desc.dimension != dimension::texture1d || height != 1) {
+    text += "x" + to_string(height);
   }
-  return desc.is_volume() ? text + "x" + to_string(size.depth) : text;
+  return desc.is_volume() ? text + "x" + to_string(depth) : text;
 }
 
 string size_text(const Desc& desc) {
-  return size_text(desc, {desc.width, desc.height, desc.depth()});
+  return size_text(desc, desc.width, desc.height, desc.depth());
 }
 
-string shape_text(const Desc& desc, TileShape shape) {
-  return size_text(desc, {shape.width, shape.height, shape.depth});
+string shape_text(const Desc& desc, const TileShape& shape) {
+  if (!shape.exists) {
+    return "no";
+  }
+  const bool is_odd_shape =
+      desc.dimension == dimension::texture1d && format_of(desc.format).bits == 96;
+  return size_text(desc, is_odd_shape ? texels_in_96_bit_1d_tile : u64{1} << shape.width_log2,
+                   u64{1} << shape.height_log2, u64{1} << shape.depth_log2);
 }
 
 string format_text(const Desc& desc) {
@@ -36,17 +44,16 @@ string dimensions_text(const Format& format) {
 }
 
 string no_shape_text(const Desc& desc) {
-  return "no tile shape is established for " + (has_tile_shapes(format_of(desc.format))
+  return "no tile shape is established for " + (Facts(desc).format_has(trait::has_tile_shapes)
                                                     ? to_string(desc.sample_count) + " samples"
                                                     : format_text(desc));
 }
 
 string small_tiles_text(const Desc& desc) {
-  const TileShape shape = small_tile_shape(desc);
-  if (!shape.exists()) {
+  const auto [shape, tiles, are_few] = small_tiles(Facts(desc));
+  if (!shape.exists) {
     return no_shape_text(desc);
   }
-  const u64 tiles = small_tile_count(desc);
   return size_text(desc) + " covers " + to_string(tiles) + (tiles == 1 ? " tile" : " tiles") +
          " of " + shape_text(desc, shape) + " texels";
 }
@@ -54,11 +61,10 @@ string small_tiles_text(const Desc& desc) {
 string fill_in_rule(const char* message, const Desc& desc, const Device& device,
                     const Placement& placement) {
   const Format& format = format_of(desc.format);
-  const TileShape tile = tile_shape(desc);
+  const Facts r(desc);
+  const TileShape tile = tile_shape(r);
   const string level = name_of(feature_level::names, device.feature_level);
   const bool level_limits = device.feature_level < feature_level::v11_0 && !desc.is_volume();
-  const Extent padded{align_up(desc.width, format.unit_width),
-                      static_cast<u32>(align_up(desc.height, format.unit_height)), desc.depth()};
   return fill_in(
       message,
       {
@@ -69,12 +75,13 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
           {"depth", to_string(desc.depth_or_array_size)},
           {"size", size_text(desc)},
           {"mips", to_string(desc.mip_levels)},
-          {"resolved_mips", to_string(resolved_mip_levels(desc))},
-          {"full_chain", to_string(full_chain(desc))},
+          {"resolved_mips", to_string(r.mips)},
+          {"full_chain", to_string(r.full_chain)},
           {"format", format_text(desc)},
           {"format_dimensions", dimensions_text(format)},
           {"unit", to_string(format.unit_width) + "x" + to_string(format.unit_height)},
-          {"padded_size", size_text(desc, padded)},
+          {"padded_size", size_text(desc, align_up(desc.width, format.unit_width),
+                                    align_up(desc.height, format.unit_height), desc.depth())},
           {"samples", to_string(desc.sample_count)},
           {"quality", to_string(desc.sample_quality)},
           {"sampling", "sample_count is " + to_string(desc.sample_count) +
@@ -85,9 +92,13 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
           {"region", to_string(desc.mip_region_width) + "x" + to_string(desc.mip_region_height)},
           {"region_depth", to_string(desc.mip_region_depth)},
           {"small_tiles", small_tiles_text(desc)},
+          {"small_excess", small_tiles(r).shape.exists
+                               ? small_tiles_text(desc)
+                               : "mip 0 of " + size_text(desc) + " " + format_text(desc) +
+                                     " has more than their 65536 bytes"},
           {"tile", shape_text(desc, tile)},
-          {"standard_mips", to_string(tile.exists() ? standard_mips(desc, tile, device) : 0)},
-          {"max_tight_alignment", to_string(max_tight_alignment(desc))},
+          {"standard_mips", to_string(guaranteed_standard_mips(r, tile, device))},
+          {"max_tight_alignment", to_string(u64{1} << max_tight_alignment_log2(r, small_tiles(r)))},
           {"max_side", to_string(desc.is_volume() ? max_volume_side : device.max_side())},
           {"max_array_size", to_string(device.max_array_size())},
           {"max_buffer_bytes", to_string(device.max_buffer_bytes(placement.reserved))},
@@ -101,74 +112,111 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
       });
 }
 
-}  // namespace
-
-const char* rule_id(u32 number) {
-  const char* found = number == cell_value_rule.value ? cell_value_rule.name : nullptr;
-  auto look = [&](u16 rule, const char* id, Level /*level*/, bool /*is_broken*/,
-                  const char* /*message*/) { found = rule == number ? id : found; };
-  RuleTable<u64>{{}, {}, {}}.visit(look);
-  return found;
+std::vector<string> error_sentences(const std::vector<Explanation>& explanations) {
+  std::vector<string> sentences;
+  for (const Explanation& each : explanations) {
+    if (each.level == Level::error) {
+      sentences.push_back(each.sentence);
+    }
+  }
+  return sentences;
 }
+
+}  // namespace
 
 std::vector<Explanation> explain(const Desc& desc, const Device& device,
                                  const Placement& placement) {
+  std::vector<BrokenRule> broken;
+  list_broken_rules(desc, device, placement, broken);
   std::vector<Explanation> found;
-  for_each_broken_rule(desc, device, placement, [&](u16 rule, Level level, const char* message) {
+  for (const auto& [rule, level, message] : broken) {
     add_explanation(found, {rule, level, fill_in_rule(message, desc, device, placement)});
-  });
+  }
   return found;
 }
 
 string explain_alignment(const Desc& desc, const Device& device) {
-  const string goal = desc.is_msaa() ? "64KB alignment" : "4KB alignment";
-  const string limit = to_string(desc.is_msaa() ? max_small_msaa_tiles : max_small_tiles);
-  const Smallness found = smallness(desc);
-  if (found == Smallness::is_small) {
+  const Facts r(desc);
+  const SmallTiles tiles = small_tiles(r);
+  const string goal = r.is_msaa() ? "64KB alignment" : "4KB alignment";
+  const string limit = to_string(r.is_msaa() ? max_small_msaa_tiles : max_small_tiles);
+  const string refusal = "not eligible for " + goal + ": ";
+  if (is_small(r, tiles)) {
     return "eligible for " + goal + ": " + small_tiles_text(desc) + ", and " + limit +
            " are allowed";
   }
-  if (found == Smallness::layout) {
+  if (r.is_buffer()) {
+    return refusal + "the small-resource rule is for textures, not buffers";
+  }
+  if (layout_bars_small(r)) {
     return "layout " + name_of(layout::names, desc.layout) + " always has 64KB alignment";
   }
-  if (has_large_msaa_exemption(desc, device)) {
+  if (has_large_msaa_exemption(r, device)) {
     return "eligible for " + goal + ": large_msaa_64kb_alignment lifts the size limit";
   }
-  if (!desc.is_tight() && resolved_alignment(desc) < alignment_by_size(desc)) {
+  if (!r.is_tight() && resolved_alignment_log2(r, tiles) < alignment_by_size_log2(r, tiles)) {
     return "it asks for " + goal + ", which the driver may refuse: " + no_shape_text(desc);
   }
-  const string refusal = "not eligible for " + goal + ": ";
-  switch (found) {
-    case Smallness::buffer:
-      return refusal + "the small-resource rule is for textures, not buffers";
-    case Smallness::target:
-      return refusal + "a render target or depth-stencil never is";
-    case Smallness::no_shape:
-      return refusal + no_shape_text(desc);
-    default:
-      return refusal + small_tiles_text(desc) + ", but only " + limit + " are allowed";
+  if (use_bars_small(r)) {
+    return refusal + "a render target or depth-stencil never is";
   }
+  return refusal + small_tiles_text(desc) +
+         (tiles.shape.exists ? ", but only " + limit + " are allowed" : "");
 }
 
-string explain_no_footprint(const Desc& desc) {
-  if (desc.is_buffer()) {
-    return "width is " + to_string(desc.width) + ", but a footprint's 32-bit pitch holds at most " +
-           to_string(max_row_pitch) + "; copy the buffer with CopyBufferRegion";
+std::vector<string> explain_no_tiling(const Desc& desc, const Device& device) {
+  const Facts r(desc);
+  if (r.is_buffer() && r.is_wider_than(device.max_buffer_bytes(true))) {
+    return {fill_in_rule(too_wide_buffer_message, desc, device, {.reserved = true})};
   }
-  return "format is " + format_text(desc) + ", which has no copyable footprint; use NV12";
+  if (!is_valid(desc, device.for_tilings())) {
+    return error_sentences(explain(desc, device.for_tilings(), {}));
+  }
+  if (r.is_wider_than(max_tiled_buffer_bytes)) {
+    return {"width is " + to_string(desc.width) + ", but a tiling counts its tiles in 32 bits"};
+  }
+  if (r.is_buffer() || tile_shape(r).exists) {
+    return {};
+  }
+  if (r.is_1d()) {
+    return {"dimension is TEXTURE1D, which cannot be tiled; use TEXTURE2D"};
+  }
+  if (!r.format_has(trait::tiled)) {
+    return {"format is " + format_text(desc) + ", which cannot be tiled"};
+  }
+  return {"the texture cannot be tiled: " + no_shape_text(desc)};
 }
 
-string explain_no_tiling(const Desc& desc) {
-  if (desc.is_buffer()) {
-    return "width is " + to_string(desc.width) + ", but a tiling counts its tiles in 32 bits";
+std::vector<string> explain_no_footprints(const Desc& desc, const Device& device, i64 first,
+                                          i64 count, i64 base_offset) {
+  if (!is_valid(desc, device)) {
+    return error_sentences(explain(desc, device, {}));
   }
-  if (desc.dimension == dimension::texture1d) {
-    return "dimension is TEXTURE1D, which cannot be tiled; use TEXTURE2D";
+  const Facts r(desc);
+  if (!buffer_has_footprint(r)) {
+    return {"width is " + to_string(desc.width) +
+            ", but a footprint's 32-bit pitch holds at most " + to_string(max_row_pitch) +
+            "; copy the buffer with CopyBufferRegion"};
   }
-  if (!format_of(desc.format).has(trait::tiled)) {
-    return "format is " + format_text(desc) + ", which cannot be tiled";
+  if (!texture_has_footprint(r)) {
+    return {"format is " + format_text(desc) + ", which has no copyable footprint; " +
+            (r.format_has(trait::feedback)
+                 ? "copy it with CopyResource, or decode it with ResolveSubresourceRegion"
+                 : "use NV12")};
   }
-  return "the texture cannot be tiled: " + no_shape_text(desc);
+  const i64 all = subresource_count(r), left = all - first;
+  if (left < (count == 0 ? 0 : 1)) {
+    return {"first_subresource is " + to_string(first) + ", but the last subresource is " +
+            to_string(all - 1)};
+  }
+  if (count > left) {
+    return {"num_subresources is " + to_string(count) + ", but from subresource " +
+            to_string(first) + " there are " + to_string(left)};
+  }
+  if (range_bytes(r, first, count < 0 ? left : count) > i64{max_result_bytes} - base_offset) {
+    return {"base_offset is " + to_string(base_offset) + ", so the data would end past 2^63 bytes"};
+  }
+  return {};
 }
 
 }  // namespace d3dfp

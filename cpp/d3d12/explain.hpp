@@ -4,12 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "d3d12/rule_table.hpp"
+#include "d3d12/findings.hpp"
 
 namespace d3dfp {
-
-// Such as "buffer-height"; null where the number is no rule.
-const char* rule_id(u32 number);
 
 // One for each broken rule: the value given, the limit and the way out.
 std::vector<Explanation> explain(const Desc& desc, const Device& device,
@@ -18,8 +15,9 @@ std::vector<Explanation> explain(const Desc& desc, const Device& device,
 // Why a valid descriptor is or is not eligible for the small alignment.
 std::string explain_alignment(const Desc& desc, const Device& device);
 
-// Why a valid descriptor has no copyable footprint, or no tiling.
-std::string explain_no_footprint(const Desc& desc);
-std::string explain_no_tiling(const Desc& desc);
+// Why a descriptor has no tiling, or no footprints for a range of subresources. Empty if it has.
+std::vector<std::string> explain_no_tiling(const Desc& desc, const Device& device);
+std::vector<std::string> explain_no_footprints(const Desc& desc, const Device& device,
+                                               i64 first = 0, i64 count = 0, i64 base_offset = 0);
 
 }  // namespace d3dfp

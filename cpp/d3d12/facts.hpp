@@ -1,83 +1,206 @@
-// What the validity rules look at: a descriptor's fields, and the few things derived from them.
+// What every rule and formula reads: a descriptor's fields and its format's, a descriptor to a
+// lane.
+//
+// In a vector, a field above 32767 reads as 32767. No valid texture has one, and the rules refuse
+// 32767 wherever they refuse more.
 #pragma once
 
-#include "d3d12/alignment.hpp"
+#include "common/lanes/lanes.hpp"
+#include "d3d12/desc.hpp"
+#include "d3d12/device.hpp"
+#include "d3d12/format_words.hpp"
 
-namespace d3dfp {
+namespace d3dfp::inline D3DFP_TARGET {
 
-// `Word` is u64 for any descriptor. The lanes have a narrower one, and leave the other fields
-// constant, so that the compiler drops the rules that cannot apply.
-template <class Word>
-struct Facts {
-  using Truth = decltype(Word(0) == Word(0));
+// A descriptor for each lane.
+struct Descs {
+  const Desc* first;
+  const u16* rows;  // counted from `first`
 
-  u32 dimension = 0;
-  u64 alignment = 0;
-  Word width = 0;
-  Word height = 0;
-  Word depth_or_array_size = 0;
-  Word mip_levels = 0;
-  u32 sample_count = 1;
-  u32 sample_quality = 0;
-  u32 layout = layout::unknown;
-  Word flags = 0;
-  u64 region_width = 0;
-  u64 region_height = 0;
-  u64 region_depth = 0;
+  D3DFP_INLINE const Desc& operator[](size_t lane) const { return first[rows[lane]]; }
 
-  bool has_format = true;
-  Word format_traits = 0;
-  u32 format_bits = 0;
-  Word unit_width = 1;
-  Word unit_height = 1;
-
-  Word full_chain = 0;
-  // These are worked out only where a rule will ask.
-  u64 small_tile_count = 0;
-  u64 max_tight_alignment = 0;
-  bool has_packed_mips = false;
-
-  [[nodiscard]] D3DFP_INLINE constexpr Truth has(u32 any_flag) const {
-    return (flags & any_flag) != 0;
-  }
-  [[nodiscard]] D3DFP_INLINE constexpr Truth format_has(u32 any_trait) const {
-    return (format_traits & any_trait) != 0;
+  // A function from a lane to the address of one of its fields.
+  D3DFP_INLINE auto at(size_t offset_bytes) const {
+    return [*this, offset_bytes](size_t lane) D3DFP_INLINED -> const void* {
+      return reinterpret_cast<const std::byte*>(&(*this)[lane]) + offset_bytes;
+    };
   }
 };
 
-constexpr Facts<u64> facts_of(const Desc& desc, const Device& device) {
-  const Format& format = format_of(desc.format);
-  Facts<u64> facts{
-      .dimension = desc.dimension,
-      .alignment = desc.alignment,
-      .width = desc.width,
-      .height = desc.height,
-      .depth_or_array_size = desc.depth_or_array_size,
-      .mip_levels = desc.mip_levels,
-      .sample_count = desc.sample_count,
-      .sample_quality = desc.sample_quality,
-      .layout = desc.layout,
-      .flags = desc.flags,
-      .region_width = desc.mip_region_width,
-      .region_height = desc.mip_region_height,
-      .region_depth = desc.mip_region_depth,
-      .has_format = desc.format != format_unknown,
-      .format_traits = format.traits,
-      .format_bits = format.bits,
-      .unit_width = format.unit_width,
-      .unit_height = format.unit_height,
-      .full_chain = full_chain(desc),
+// Whether a descriptor has this dimension, every option at its default, and sizes that fit a Word.
+// Most do. It is asked of every row, so neighbouring fields are read together.
+D3DFP_INLINE bool is_plain(const Desc& desc, u32 dimension) {
+  const auto eight_bytes = [&desc](size_t offset) D3DFP_INLINED {
+    u64 bytes = 0;
+    std::memcpy(&bytes, reinterpret_cast<const std::byte*>(&desc) + offset, sizeof bytes);
+    return bytes;
   };
-  if (desc.alignment != 0) {
-    facts.small_tile_count = small_tile_count(desc);
-    facts.max_tight_alignment = max_tight_alignment(desc);
-  }
-  if (desc.has_64kb_layout()) {
-    const TileShape shape = tile_shape(desc);
-    facts.has_packed_mips =
-        shape.exists() && standard_mips(desc, shape, device) < resolved_mip_levels(desc);
-  }
-  return facts;
+  constexpr u64 large_height_slices_or_mips = 0x8000'8000'FFFF'8000;
+  return ((desc.dimension ^ dimension) | (desc.sample_count ^ 1U) | desc.flags | desc.alignment |
+          (desc.width >> 15U) |
+          (eight_bytes(offsetof(Desc, height)) & large_height_slices_or_mips) |
+          eight_bytes(offsetof(Desc, sample_quality))) == 0;  // and the layout
 }
 
-}  // namespace d3dfp
+struct Facts {
+  // Values of `alignment_log2` that are no logarithm.
+  static constexpr int no_alignment = -1, not_a_power_of_two = 99;
+
+  Descs descs;
+
+  Word dimension, alignment_log2, width, height, depth_or_array_size, mip_levels;
+  Word sample_count, sample_quality, layout, flags;
+  Truth has_options;  // whether its alignment, sampling, layout or flags are not the default
+
+  Word traits_low, traits_high, unit_width, unit_height;
+  Word element_width_log2, element_height_log2, element_bytes, plane_count;
+
+  Word depth, slices;  // one is depth_or_array_size, and the other is 1
+  Word full_chain;
+  Word mips;  // mip_levels, with 0 resolved
+
+  D3DFP_INLINE explicit Facts(Descs group) : descs(group) {
+    load_fields();
+    derive();
+  }
+
+  // For descriptors of which `is_plain` is true. Most of their fields are constants, which need no
+  // loading, and the compiler drops whatever work those rule out.
+  D3DFP_INLINE Facts(Descs group, u32 plain_dimension) : descs(group) {
+    const auto sizes = load_words(descs.at(offsetof(Desc, width)));
+    dimension = plain_dimension;
+    width = sizes[0];
+    height = sizes[4];
+    depth_or_array_size = sizes[6];
+    mip_levels = sizes[7];
+    alignment_log2 = no_alignment;
+    sample_count = 1;
+    sample_quality = layout = flags = 0;
+    has_options = false;
+    derive();
+  }
+
+  // The same descriptor in every lane.
+  D3DFP_INLINE explicit Facts(const Desc& desc) : Facts(Descs{&desc, first_row_only}) {}
+  explicit Facts(Desc&&) = delete;
+
+  // clang-format off
+  D3DFP_INLINE Truth is_buffer() const { return dimension == dimension::buffer; }
+  D3DFP_INLINE Truth is_1d() const { return dimension == dimension::texture1d; }
+  D3DFP_INLINE Truth is_2d() const { return dimension == dimension::texture2d; }
+  D3DFP_INLINE Truth is_volume() const { return dimension == dimension::texture3d; }
+  D3DFP_INLINE Truth is_msaa() const { return sample_count > 1; }
+  D3DFP_INLINE Truth has(u32 any_flag) const { return (flags & any_flag) != 0; }
+  D3DFP_INLINE Truth is_target() const { return has(flag::render_target | flag::depth_stencil); }
+  D3DFP_INLINE Truth has_alignment() const { return alignment_log2 != no_alignment; }
+  D3DFP_INLINE Truth asks_for(u32 alignment) const { return alignment_log2 == std::countr_zero(alignment); }
+  // clang-format on
+
+  D3DFP_INLINE Truth has_64kb_layout() const {
+    return (layout == layout::undefined_swizzle) | (layout == layout::standard_swizzle);
+  }
+
+  // The runtime ignores the tight flag on a cross-adapter resource.
+  D3DFP_INLINE Truth is_tight() const {
+    return (flags & (flag::tight_alignment | flag::cross_adapter)) == flag::tight_alignment;
+  }
+
+  D3DFP_INLINE Truth format_has(u32 any_trait) const {
+    return ((traits_low & (any_trait & 0xFFFFU)) | (traits_high & (any_trait >> 16U))) != 0;
+  }
+
+  // Only a feedback map has one.
+  struct Region {
+    Word width, height, depth;
+  };
+  D3DFP_INLINE Region mip_region() const {
+    const auto fields = load_saturated(descs.at(offsetof(Desc, flags)), 0);
+    return {fields[1], fields[2], fields[3]};
+  }
+
+  D3DFP_INLINE Truth has_no_format() const {
+    return collect<Word>([this](size_t lane)
+                             D3DFP_INLINED { return descs[lane].format == format_unknown; }) > 0;
+  }
+
+  // These two see the whole of a buffer's width.
+  D3DFP_INLINE Wide buffer_bytes() const {
+    return collect<Wide>([this](size_t lane) D3DFP_INLINED { return descs[lane].width; });
+  }
+  D3DFP_INLINE Truth is_wider_than(u64 bytes) const {
+    return collect<Word>([&](size_t lane) D3DFP_INLINED { return descs[lane].width > bytes; }) > 0;
+  }
+
+  D3DFP_INLINE size_t format_index_of(size_t lane) const {
+    return format_index(descs[lane].format);
+  }
+
+ private:
+  static constexpr u16 first_row_only[lane_count]{};
+
+  D3DFP_INLINE void derive() {
+    load_format();
+    depth = select(is_volume(), depth_or_array_size, Word(1));
+    slices = select(is_volume(), Word(1), depth_or_array_size);
+    // Array size and block size play no part, so a BC chain runs down to 1x1.
+    full_chain = bit_width(width | height | depth);
+    mips = select(mip_levels == 0, full_chain, mip_levels);
+  }
+
+  D3DFP_INLINE void load_fields() {
+    const auto ends = load_saturated(descs.at(0), offsetof(Desc, flags));
+    const auto middle = load_saturated(descs.at(offsetof(Desc, width)), 16);
+    const auto counts = load_words(descs.at(offsetof(Desc, width)));
+    dimension = ends[0];
+    width = saturated(middle[0], middle[1]);
+    height = middle[2];
+    depth_or_array_size = saturated(counts[6]);
+    mip_levels = saturated(counts[7]);
+    sample_count = middle[5];
+    sample_quality = middle[6];
+    layout = middle[7];
+    flags = ends[4];
+
+    const Word alignment_bits = ends[2] | ends[3];
+    has_options = (alignment_bits | (sample_count - 1) | sample_quality | layout | flags) != 0;
+    alignment_log2 = no_alignment;
+    if (any(alignment_bits != 0)) {
+      alignment_log2 = collect<Word>([this](size_t lane) D3DFP_INLINED {
+        const u64 alignment = descs[lane].alignment;
+        return (alignment & (alignment - 1)) == 0 ? 63 - std::countl_zero(alignment)
+                                                  : not_a_power_of_two;
+      });
+    }
+  }
+
+  D3DFP_INLINE void load_format() {
+    const auto words = load_words([this](size_t lane) D3DFP_INLINED -> const void* {
+      return &format_words.wholes[format_index_of(lane)];
+    });
+    traits_low = words[0];
+    traits_high = words[1];
+    unit_width = words[2];
+    unit_height = words[3];
+    element_width_log2 = words[4];
+    element_height_log2 = words[5];
+    element_bytes = words[6];
+    plane_count = words[7];
+  }
+};
+
+// A Placement for each lane.
+struct Placements {
+  Word heap_flags, heap_type;
+  Truth has_heap_flags, reserved;
+
+  template <class PlacementOf>
+  D3DFP_INLINE static Placements of(PlacementOf placement_of) {
+    const auto field = [&](auto member) D3DFP_INLINED {
+      return collect<Word>([&](size_t lane) D3DFP_INLINED { return placement_of(lane).*member; });
+    };
+    return {field(&Placement::heap_flags), field(&Placement::heap_type),
+            field(&Placement::has_heap_flags) != 0, field(&Placement::reserved) != 0};
+  }
+};
+
+}  // namespace d3dfp::inline D3DFP_TARGET

@@ -5,15 +5,14 @@
 
 namespace d3dfp {
 
-// Bits of Format::traits. The lanes keep only the low 12, so those come first that bear on a
-// single-sample texture in the default layout.
+// Bits of Format::traits.
 namespace trait {
 inline constexpr u32 texture1d = 1U << 0U, texture2d = 1U << 1U, texture3d = 1U << 2U,
                      mips = 1U << 3U, render_target = 1U << 4U, depth_stencil = 1U << 5U,
-                     uav = 1U << 6U, optional_render_target = 1U << 7U, optional_uav = 1U << 8U,
-                     optional = 1U << 9U, bc = 1U << 10U, needs_11_0 = 1U << 11U, tiled = 1U << 15U,
-                     msaa = 1U << 16U, optional_msaa = 1U << 17U, video = 1U << 18U,
-                     scan_out = 1U << 19U, feedback = 1U << 20U, opaque = 1U << 21U;
+                     uav = 1U << 6U, msaa = 1U << 7U, tiled = 1U << 8U, bc = 1U << 9U,
+                     needs_11_0 = 1U << 10U, video = 1U << 11U, feedback = 1U << 12U,
+                     opaque = 1U << 13U, optional = 1U << 16U, optional_render_target = 1U << 17U,
+                     optional_uav = 1U << 18U, optional_msaa = 1U << 19U, scan_out = 1U << 20U;
 inline constexpr u32 any_texture = texture1d | texture2d | texture3d;
 }  // namespace trait
 

@@ -164,8 +164,9 @@ inline constexpr auto formats = [] {
   return by_value;
 }();
 
-constexpr size_t format_index(u32 value) {
-  return value < formats.size() ? value : formats.size() - 1;
+D3DFP_INLINE constexpr size_t format_index(u32 value) {
+  constexpr u32 last = formats.size() - 1;
+  return value < last ? value : last;
 }
 
 constexpr const Format& format_of(u32 value) { return formats[format_index(value)]; }

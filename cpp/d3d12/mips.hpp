@@ -1,42 +1,58 @@
-// Mip chains and subresource numbering, as in Microsoft's d3dx12 helpers.
+// Mip chains, as in Microsoft's d3dx12 helpers, and sums over them.
 #pragma once
 
-#include <bit>
+#include "d3d12/facts.hpp"
 
-#include "d3d12/desc.hpp"
+namespace d3dfp::inline D3DFP_TARGET {
 
-namespace d3dfp {
+// A mip's sides in texels.
+template <class Depth = Length>
+struct Mip {
+  Length width, height;
+  Depth depth;
 
-// Array size and block size play no part, so a BC chain runs down to 1x1.
-constexpr u32 full_chain(const Desc& desc) {
-  return static_cast<u32>(std::bit_width(desc.width | desc.height | desc.depth()));
-}
-
-constexpr u32 resolved_mip_levels(const Desc& desc) {
-  return desc.mip_levels == 0 ? full_chain(desc) : desc.mip_levels;
-}
-
-constexpr Extent mip_extent(const Desc& desc, u32 mip) {
-  return {std::max<u64>(1, desc.width >> mip), std::max<u32>(1, desc.height >> mip),
-          std::max<u32>(1, desc.depth() >> mip)};
-}
-
-constexpr u32 subresource_count(const Desc& desc) {
-  return resolved_mip_levels(desc) * desc.array_size() * format_of(desc.format).planes.count;
-}
-
-struct Subresource {
-  u32 mip;
-  u32 array_slice;
-  u32 plane;
+  D3DFP_INLINE Mip next() const { return {width.halved(), height.halved(), depth.halved()}; }
+  D3DFP_INLINE Mip only_if(Truth exists) const { return {width, height.only_if(exists), depth}; }
 };
 
-// The mip varies fastest and the plane slowest.
-constexpr Subresource decompose_subresource(const Desc& desc, u32 index) {
-  // Never 0, even if the caller changes a descriptor after it was validated.
-  const u32 mips = std::max(resolved_mip_levels(desc), 1U),
-            slices = std::max(desc.array_size(), 1U);
-  return {index % mips, index / mips % slices, index / mips / slices};
+D3DFP_INLINE Mip<> top_mip(const Facts& r) {
+  return {Length(r.width), Length(r.height), Length(r.depth)};
 }
 
-}  // namespace d3dfp
+D3DFP_INLINE Mip<> mip_at(const Facts& r, Word level) {
+  const auto side = [level](Word top) D3DFP_INLINED { return Length(max(top >> level, 1)); };
+  return {side(r.width), side(r.height), side(r.depth)};
+}
+
+#ifndef D3DFP_VECTORS
+inline u32 full_chain(const Desc& desc) { return static_cast<u32>(Facts(desc).full_chain); }
+#endif
+
+D3DFP_INLINE Long subresource_count(const Facts& r) {
+  return wide_product(r.mips * r.plane_count, r.slices);
+}
+
+// Calls visit(mip, level) down the chain. Lanes have different numbers of mips, so a mip that a
+// lane lacks has no height there, and adds nothing to any sum. `visit` takes either kind of Mip.
+template <class Visit>
+D3DFP_INLINE void for_each_mip(const Facts& r, Visit visit) {
+  const auto walk = [&](auto mip) D3DFP_INLINED {
+    Word level = 0;
+    for (int left = largest_lane(r.mips); left > 0; --left, level += 1, mip = mip.next()) {
+      visit(mip.only_if(level < r.mips), level);
+    }
+  };
+  if (any(r.is_volume())) {
+    walk(top_mip(r));
+  } else {
+    walk(Mip<UnitLength>{Length(r.width), Length(r.height), {}});
+  }
+}
+
+// A sum over a chain is an object with add(mip, level), so that one walk can serve several.
+template <class... Sums>
+D3DFP_INLINE void add_mips(const Facts& r, Sums&... sums) {
+  for_each_mip(r, [&](const auto& mip, Word level) D3DFP_INLINED { (sums.add(mip, level), ...); });
+}
+
+}  // namespace d3dfp::inline D3DFP_TARGET

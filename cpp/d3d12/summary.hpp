@@ -1,64 +1,88 @@
-// Everything about one resource in one row: the definition of `analyze`.
+// The fields of `analyze`, and where a caller wants them written.
 #pragma once
 
-#include "d3d12/alignment.hpp"
-#include "d3d12/allocation.hpp"
-#include "d3d12/validate.hpp"
+#include "common/integers.hpp"
 
 namespace d3dfp {
 
-// The lanes write the last 32 bytes as two blocks, the second of which depends on the format alone.
-struct Summary {
-  i64 texel_bytes;
-  i64 copyable_bytes;
-  i64 allocation_bytes;
-  i64 min_allocation_bytes;
-  i64 tile_count;
-  i32 min_alignment;
-  i32 small_tile_count;
-  i32 subresource_count;
-  i8 resolved_mip_levels;
-  i8 standard_mips;
-  i8 packed_mips;
-  bool allocation_is_exact;
-  i32 resolved_alignment;
-  i32 tile_width;
-  i32 tile_height;
-  i16 tile_depth;
-  bool has_footprint;
-  bool valid;
-};
-static_assert(sizeof(Summary) == 72);
-
-// All zeros for an invalid descriptor.
-constexpr Summary summarize(const Desc& desc, const Device& device) {
-  if (!is_valid(desc, device)) {
-    return {};
-  }
-  const Tiling tiles = tiling(desc, device);
-  const u64 heap_bytes = unaligned_allocation_bytes(desc, tiles);
-  const u32 alignment = resolved_alignment(desc);
-  const u32 smallest_alignment = min_alignment(desc, device);
-  return {
-      .texel_bytes = static_cast<i64>(slice_texel_bytes(desc) * desc.array_size()),
-      .copyable_bytes = static_cast<i64>(has_footprint(desc) ? copyable_bytes(desc) : 0),
-      .allocation_bytes = static_cast<i64>(align_up(heap_bytes, alignment)),
-      .min_allocation_bytes = static_cast<i64>(align_up(heap_bytes, smallest_alignment)),
-      .tile_count = static_cast<i64>(tiles.tiles_per_slice * desc.array_size()),
-      .min_alignment = static_cast<i32>(smallest_alignment),
-      .small_tile_count = static_cast<i32>(small_tile_count(desc)),
-      .subresource_count = static_cast<i32>(subresource_count(desc)),
-      .resolved_mip_levels = static_cast<i8>(resolved_mip_levels(desc)),
-      .standard_mips = static_cast<i8>(tiles.standard_mips),
-      .packed_mips = static_cast<i8>(tiles.packed_mips),
-      .allocation_is_exact = allocation_is_exact(desc),
-      .resolved_alignment = static_cast<i32>(alignment),
-      .tile_width = static_cast<i32>(tiles.shape.width),
-      .tile_height = static_cast<i32>(tiles.shape.height),
-      .tile_depth = static_cast<i16>(tiles.shape.depth),
-      .has_footprint = has_footprint(desc),
-      .valid = true,
-  };
+// The sums over mips, which a call does only if one of its fields needs them.
+namespace work {
+inline constexpr u32 none = 0, texels = 1, copies = 2, alignments = 4, shapes = 8,
+                     tiles = 16 | shapes, heap = 32 | alignments, all = 63;
 }
+
+// The one list of result fields, from which the dtype, the lanes' results and the conversion to C
+// are made. Each is: its type in Python, its type in the lanes, its name, and the work it needs.
+// clang-format off
+#define D3DFP_SUMMARY_FIELDS(FIELD)                     \
+  FIELD(i64,  Wide,  texel_bytes,          texels)      \
+  FIELD(i64,  Wide,  copyable_bytes,       copies)      \
+  FIELD(i64,  Wide,  allocation_bytes,     heap)        \
+  FIELD(i64,  Wide,  min_allocation_bytes, heap)        \
+  FIELD(i64,  Wide,  tile_count,           tiles)       \
+  FIELD(i64,  Long,  resolved_alignment,   alignments)  \
+  FIELD(i64,  Long,  min_alignment,        alignments)  \
+  FIELD(i64,  Long,  small_tile_count,     alignments)  \
+  FIELD(i32,  Long,  subresource_count,    none)        \
+  FIELD(i32,  Word,  resolved_mip_levels,  none)        \
+  FIELD(i32,  Word,  standard_mips,        shapes)      \
+  FIELD(i32,  Word,  packed_mips,          shapes)      \
+  FIELD(i32,  Long,  tile_width,           shapes)      \
+  FIELD(i32,  Word,  tile_height,          shapes)      \
+  FIELD(i32,  Word,  tile_depth,           shapes)      \
+  FIELD(bool, Truth, allocation_is_exact,  none)        \
+  FIELD(bool, Truth, tile_count_is_exact,  shapes)      \
+  FIELD(bool, Truth, has_footprint,        none)        \
+  FIELD(bool, Truth, valid,                none)
+// clang-format on
+
+struct Summary {
+#define D3DFP_DECLARE(Type, Lanes, name, needs) Type name;
+  D3DFP_SUMMARY_FIELDS(D3DFP_DECLARE)
+#undef D3DFP_DECLARE
+};
+
+// Which fields a row of results has, and where in it they lie.
+struct RowLayout {
+  struct Place {
+    u32 offset_bytes = 0;
+    u32 size_bytes = 0;  // 0 where the row lacks the field
+  };
+
+  size_t row_bytes = 0;
+#define D3DFP_DECLARE(Type, Lanes, name, needs) Place name{};
+  D3DFP_SUMMARY_FIELDS(D3DFP_DECLARE)
+#undef D3DFP_DECLARE
+  u32 needed_work = work::none;
+  bool is_summary = false;  // the rows are Summary itself
+
+  // That of a struct whose members are named as the fields are. It may lack any of them.
+  template <class Row>
+  static constexpr RowLayout of() {
+    RowLayout layout{.row_bytes = sizeof(Row), .is_summary = std::is_same_v<Row, Summary>};
+#define D3DFP_PLACE(Type, Lanes, name, needs)               \
+  if constexpr (requires { &Row::name; }) {                 \
+    layout.name = {offsetof(Row, name), sizeof(Row::name)}; \
+    layout.needed_work |= work::needs;                      \
+  }
+    D3DFP_SUMMARY_FIELDS(D3DFP_PLACE)
+#undef D3DFP_PLACE
+    return layout;
+  }
+
+  // Puts a field at the end of the row, as Summary has it. Returns whether there is such a field.
+  bool append(std::string_view field) {
+#define D3DFP_APPEND(Type, Lanes, name, needs)            \
+  if (field == #name) {                                   \
+    (name) = {static_cast<u32>(row_bytes), sizeof(Type)}; \
+    row_bytes += sizeof(Type);                            \
+    needed_work |= work::needs;                           \
+    return true;                                          \
+  }
+    D3DFP_SUMMARY_FIELDS(D3DFP_APPEND)
+#undef D3DFP_APPEND
+    return false;
+  }
+};
 
 }  // namespace d3dfp

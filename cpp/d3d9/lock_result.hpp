@@ -1,6 +1,7 @@
 // Everything about one lock in one row: the definition of `analyze_locks`.
 #pragma once
 
+#include "d3d12/rows.hpp"
 #include "d3d9/rule_table.hpp"
 #include "d3d9/to_d3d12.hpp"
 
@@ -111,7 +112,7 @@ constexpr void locate_in_buffer(const Resource& resource, const Lock& lock, Row&
 
 // The locked box, clipped and in whole blocks, alone in a staging buffer.
 template <class Row>
-constexpr void stage_image(const Resource& resource, const Lock& lock, Row& result) {
+void stage_image(const Resource& resource, const Lock& lock, Row& result) {
   using Large = typename Row::Large;
   using Number = typename Row::Number;
   using Small = typename Row::Small;
@@ -122,19 +123,23 @@ constexpr void stage_image(const Resource& resource, const Lock& lock, Row& resu
     return;
   }
   const d3dfp::Format& format = d3dfp::format_of(staged.format);
-  staged.width = static_cast<u64>(box.right - (box.left & -i64{format.unit_width}));
-  staged.height = static_cast<u32>(box.bottom - (box.top & -i64{format.unit_height}));
+  staged.width = align_up(static_cast<u64>(box.right - (box.left & -i64{format.unit_width})),
+                          format.unit_width);
+  staged.height = static_cast<u32>(align_up(
+      static_cast<u64>(box.bottom - (box.top & -i64{format.unit_height})), format.unit_height));
   staged.depth_or_array_size = static_cast<u16>(box.back - box.front);
   staged.mip_levels = 1;
-  const CopyLayout copy = copy_layout(staged, 0, 0);
   result.staging_bytes =
-      static_cast<i64>(format.is_planar() ? copyable_bytes(staged) : copy.bytes());
-  result.staging_format = static_cast<Small>(copy.format);
-  result.staging_row_pitch = static_cast<Large>(copy.row_pitch);
-  result.staging_width = static_cast<Number>(copy.padded.width);
-  result.staging_height = static_cast<Number>(copy.padded.height);
-  result.staging_depth = static_cast<Number>(copy.padded.depth);
-  result.staging_num_rows = static_cast<Number>(copy.num_rows);
+      for_each_footprint(Facts(staged), 0, format.planes.count, 0, [&](const FootprintRow& copy) {
+        if (copy.plane == 0) {
+          result.staging_format = static_cast<Small>(copy.format);
+          result.staging_row_pitch = static_cast<Large>(copy.row_pitch);
+          result.staging_width = static_cast<Number>(copy.width);
+          result.staging_height = static_cast<Number>(copy.height);
+          result.staging_depth = static_cast<Number>(copy.depth);
+          result.staging_num_rows = static_cast<Number>(copy.num_rows);
+        }
+      });
 }
 
 // Inferred. A buffer's ranges are in the buffer, and an image's in its staging buffer.

@@ -1,7 +1,7 @@
 // The Direct3D 12 equivalent of a resource that can be created, much as D3D9On12 chooses it.
 #pragma once
 
-#include "d3d12/validate.hpp"
+#include "d3d12/findings.hpp"
 #include "d3d9/resource.hpp"
 
 namespace d3dfp::d3d9 {

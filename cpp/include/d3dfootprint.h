@@ -3,8 +3,9 @@
  * The caller owns all memory. No call keeps a pointer, throws or changes global state, so any may
  * run on any thread. Outputs must not overlap inputs. An enum's value is the SDK's own number.
  *
- * A struct with `struct_size` may gain fields: set it to the struct's sizeof. A library older
- * than the header refuses one that sets a field which it lacks. The other structs never change.
+ * A struct with `struct_size` may gain fields: set it to the struct's sizeof. A newer library
+ * gives the fields that the struct lacks their defaults. An older one refuses a struct that sets a
+ * field which it does not know. The other structs never change.
  * A field of type uint8_t is 0 or 1 unless it is a count or an index.
  */
 #ifndef D3DFOOTPRINT_H
@@ -78,7 +79,7 @@ D3DFP_API d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_siz
 /* A null pointer to options, or a zero in any field after the first, means the default. */
 typedef struct d3dfp_options {
   uint32_t struct_size;
-  uint32_t threads;           /* default: one for each processor; small inputs start none */
+  uint32_t threads;           /* default: one for each usable processor; small inputs start none */
   const char* target;         /* default: the fastest */
   const d3dfp_device* device; /* default: feature level 12_0 */
 } d3dfp_options;

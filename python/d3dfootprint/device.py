@@ -1,7 +1,8 @@
-"""The target that descriptors are judged against."""
+"""The target that descriptors are judged against. Its fields come from the core's one list."""
 
 import dataclasses
 import functools
+import itertools
 import numbers
 from typing import Any
 
@@ -9,19 +10,22 @@ import numpy as np
 
 from . import _core
 
-_RANGES = {
-    "tiled_tier": (0, _core.MAX_TILED_TIER),
-    "address_bits_per_resource": (1, _core.MAX_ADDRESS_BITS),
-    "address_bits_per_process": (1, _core.MAX_ADDRESS_BITS),
-}
-_BY_LEVEL: Any = None  # a field left at this takes what the feature level guarantees
+_LEVELS = {name: _core.Device(number) for name, number in _core.FEATURE_LEVELS.items()}
 
 
-def _described(default: Any, description: str) -> Any:
-    return dataclasses.field(default=default, metadata={"description": description})
+def _with_core_fields(cls: type[Any]) -> type[Any]:
+    """Makes the class a dataclass. A field whose default depends on the level has None."""
+    for name, (_, _, description) in _core.DEVICE_FIELDS.items():
+        default, *others = {getattr(level, name) for level in _LEVELS.values()}
+        cls.__annotations__[name] = type(default)
+        field = dataclasses.field(
+            default=None if others else default, metadata={"description": description}
+        )
+        setattr(cls, name, field)
+    return dataclasses.dataclass(frozen=True, init=False)(cls)
 
 
-@dataclasses.dataclass(frozen=True)
+@_with_core_fields
 class Device:
     """What the adapter and runtime allow. `feature_level` sets limits and defaults only.
 
@@ -29,53 +33,57 @@ class Device:
     (3, 4)
     """
 
-    feature_level: str = _described("12_0", "feature level, from 10_0 to 12_2")
-    _: dataclasses.KW_ONLY
-    tiled_tier: int = _described(_BY_LEVEL, "tiled resources tier, from 0 to 4")
-    unaligned_block_textures: bool = _described(_BY_LEVEL, "BC sides need not be multiples of 4")
-    excess_mips: bool = _described(False, "mip_levels may pass the full chain")
-    tight_alignment: bool = _described(False, "USE_TIGHT_ALIGNMENT is supported")
-    tight_alignment_floor: bool = _described(False, "a tight resource may name an alignment")
-    standard_swizzle: bool = _described(False, "64KB_STANDARD_SWIZZLE is supported")
-    cross_adapter_row_major: bool = _described(False, "ROW_MAJOR textures can be written to")
-    msaa_uav: bool = _described(False, "multisampled textures may have UAVs")
-    large_msaa_64kb_alignment: bool = _described(False, "any MSAA texture may be 64KB-aligned")
-    address_bits_per_resource: int = _described(40, "address bits, which limit a reserved buffer")
-    address_bits_per_process: int = _described(40, "address bits, which limit any other buffer")
+    # The fields that the user set. `dataclasses.replace` hands them to the new device, so that the
+    # others can follow its level.
+    _chosen: dataclasses.InitVar[dict[str, Any] | None] = None
+    feature_level: str = dataclasses.field(
+        default="12_0", metadata={"description": "feature level, from 10_0 to 12_2"}
+    )
 
-    def __post_init__(self) -> None:
-        level = str(self.feature_level).upper().removeprefix("D3D_FEATURE_LEVEL_").replace(".", "_")
-        if level not in _core.FEATURE_LEVELS:
-            levels = ", ".join(map(repr, _core.FEATURE_LEVELS))
-            raise ValueError(
-                f"feature_level is {self.feature_level!r}, but must be one of {levels}"
+    def __init__(self, feature_level: str = "12_0", **fields: Any) -> None:
+        if "_chosen" in fields:
+            # `replace` passes its changes, then `_chosen`, then the old value of every other field.
+            changes = itertools.takewhile(lambda item: item[0] != "_chosen", fields.items())
+            fields = fields["_chosen"] | dict(changes)
+        for name in fields.keys() - _core.DEVICE_FIELDS.keys():
+            raise TypeError(
+                f"Device has no field {name!r}; it has {', '.join(_core.DEVICE_FIELDS)}"
             )
-        object.__setattr__(self, "feature_level", level)
-        guaranteed = _core.Device(_core.FEATURE_LEVELS[level])
-        for name, value in self._options().items():
-            checked = getattr(guaranteed, name) if value is None else _checked(name, value)
-            object.__setattr__(self, name, checked)
-
-    def _options(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)[1:]}
+        level = _checked_level(feature_level)
+        chosen = {name: _checked(name, each) for name, each in fields.items() if each is not None}
+        guaranteed = {name: getattr(_LEVELS[level], name) for name in _core.DEVICE_FIELDS}
+        vars(self).update(guaranteed | chosen, feature_level=level, _chosen=chosen)
 
     @functools.cached_property
     def _native(self) -> _core.Device:
         native = _core.Device(_core.FEATURE_LEVELS[self.feature_level])
-        for name, value in self._options().items():
-            setattr(native, name, value)
+        for name in _core.DEVICE_FIELDS:
+            setattr(native, name, getattr(self, name))
         return native
 
     def __getstate__(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return {name: value for name, value in vars(self).items() if name != "_native"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from 0.1 does not say which fields the user set, so all count as set.
+        fields = {name: state[name] for name in _core.DEVICE_FIELDS if name in state}
+        Device.__init__(self, state["feature_level"], **state.get("_chosen", fields))
+
+
+def _checked_level(given: str) -> str:
+    level = str(given).upper().removeprefix("D3D_FEATURE_LEVEL_").replace(".", "_")
+    if level not in _LEVELS:
+        levels = ", ".join(map(repr, _LEVELS))
+        raise ValueError(f"feature_level is {given!r}, but must be one of {levels}")
+    return level
 
 
 def _checked(name: str, value: Any) -> int:
-    if name not in _RANGES:
+    if isinstance(getattr(_LEVELS["12_0"], name), bool):
         if not isinstance(value, numbers.Integral | np.bool_) or value not in (0, 1):
             raise ValueError(f"{name} is {value!r}, but must be True or False")
         return bool(value)
-    lowest, highest = _RANGES[name]
+    lowest, highest, _ = _core.DEVICE_FIELDS[name]
     if not isinstance(value, numbers.Integral) or not lowest <= int(value) <= highest:
         raise ValueError(f"{name} is {value!r}, but must be from {lowest} to {highest}")
     return int(value)

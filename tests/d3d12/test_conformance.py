@@ -43,6 +43,9 @@ def test_case(case, target):
         footprints = fp.copyable_footprints(desc, **subresources, device=device)
         assert footprints.total_bytes[0] == expect.pop("total_bytes")
         assert {name: footprints.rows[name].tolist() for name in expect} == expect
+        summary = fp.analyze(desc, device=device)
+        if len(footprints.rows) == summary["subresource_count"]:
+            assert summary["copyable_bytes"] == footprints.total_bytes[0]
     else:
         summary = fp.analyze(desc, device=device)
         assert {name: summary[FIELD_OF.get(name, name)] for name in expect} == expect
@@ -78,7 +81,12 @@ def test_format_table():
 
 
 def test_every_rule_of_the_sheet_exists():
-    sheet = (SHARED / "reference/d3d12-rules.md").read_text(encoding="utf-8")
+    names = ("d3d12-rules.md", "d3d12-regions.md")
+    sheet = "".join((SHARED / "reference" / name).read_text(encoding="utf-8") for name in names)
     first_cells = re.findall(r"^\| (`.*?) \| [ECW] \|", sheet, re.MULTILINE)
     listed = {fp.Rule.parse(name) for cell in first_cells for name in re.findall("`(.*?)`", cell)}
-    assert set(fp.Rule) - listed == {fp.Rule.CELL_VALUE, fp.Rule.DISPLAY_HEAP}
+    assert set(fp.Rule) - listed == {
+        fp.Rule.CELL_VALUE,
+        fp.Rule.DISPLAY_HEAP,
+        fp.Rule.UAV_FEATURE_LEVEL,
+    }

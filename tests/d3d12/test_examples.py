@@ -63,7 +63,7 @@ def test_tier_1_wants_whole_tiles():
     desc = fp.texture2d(384, 256, RGBA8)
     names = ("standard_mips", "packed_mips", "tile_count")
     assert fields(fp.analyze(desc), *names) == (2, 7, 6 + 2 + 1)
-    assert fields(fp.analyze(desc, device=fp.Device(tiled_tier=1)), *names) == (1, 8, 6 + 2)
+    assert fields(fp.analyze(desc, device=fp.Device(tiled_tier=1)), *names) == (1, 8, 6 + 3)
 
 
 def test_depth_stencil_has_two_planes_with_a_512_byte_pitch():

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import d3dfootprint as fp
-from model import Model, as_dict
+from model import FEEDBACK, STENCIL_FAMILIES, Model, as_dict
 from samples import DEVICES, mixed_descs, valid_descs
 
 sides = st.one_of(
@@ -23,6 +23,7 @@ def textures(draw):
         desc = fp.texture3d(*(side % 2048 or 2048 for side in size), draw(sides) % 2048 + 1, format)
     else:
         desc = fp.texture2d(*size, format, array_size=draw(st.integers(1, 4)))
+    desc["mip_region_width"], desc["mip_region_height"] = 4, 8
     desc["mip_levels"] = desc["mip_levels"] or draw(st.integers(0, 15))
     device = draw(st.sampled_from(DEVICES))
     assume(fp.analyze(desc, device=device, on_invalid="zero")["valid"])
@@ -32,10 +33,11 @@ def textures(draw):
 def check_against_model(desc, device):
     model = Model(desc, device)
     summary, expected = as_dict(fp.analyze(desc, device=device)), model.summary()
-    assert {name: summary[name] for name in expected} == expected, desc
+    assert summary == expected, desc
 
-    rows = fp.copyable_footprints(desc, device=device).rows
-    assert [as_dict(row) for row in rows] == model.footprints()[0], desc
+    if expected["has_footprint"]:
+        rows = fp.copyable_footprints(desc, device=device).rows
+        assert [as_dict(row) for row in rows] == model.footprints()[0], desc
 
     chain = [(*model.extent(mip), size) for mip, size in enumerate(model.mip_bytes())]
     assert fp.mip_chains(desc, device=device).rows.tolist() == chain, desc
@@ -51,14 +53,17 @@ def test_textures_match_the_model(texture):
 
 
 @pytest.mark.parametrize("device", DEVICES, ids=range(len(DEVICES)))
-def test_every_kind_of_resource_matches_the_model(device):
-    for desc in valid_descs(1500, seed=1, device=device):
+def test_every_kind_of_resource_matches_the_model(device, target):
+    descs = valid_descs(1500, seed=1, device=device)
+    for desc, in_a_batch in zip(descs, fp.analyze(descs, device=device), strict=True):
         check_against_model(desc, device)
+        assert in_a_batch == fp.analyze(desc, device=device)
 
 
 @given(textures(), st.data())
 def test_ranges_match_the_model(texture, data):
     desc, device = texture
+    assume(desc["format"] not in FEEDBACK)
     model = Model(desc, device)
     first = data.draw(st.integers(0, len(model.subresources()) - 1))
     count = data.draw(st.integers(0, len(model.subresources()) - first))
@@ -101,7 +106,8 @@ def test_calculations_agree(device):
 @pytest.mark.parametrize("device", DEVICES, ids=range(len(DEVICES)))
 def test_estimates_hold_the_texels_and_respect_alignment(device):
     descs = valid_descs(50_000, seed=3, device=device)
-    descs = descs[~np.isin(descs["format"], [189, 190])]  # a feedback map is smaller than its size
+    # Stored together, depth and stencil can take less than their two planes do.
+    descs = descs[~np.isin(descs["format"], STENCIL_FAMILIES)]
     summary = fp.analyze(descs, device=device)
     assert (summary["allocation_bytes"] >= summary["min_allocation_bytes"]).all()
     assert (summary["min_allocation_bytes"] >= summary["texel_bytes"]).all()

@@ -9,6 +9,7 @@ from outside import ROOT
 
 RT, DS, UAV, DENY, CROSS, SIMULTANEOUS, DECODE = 1, 2, 4, 8, 0x10, 0x20, 0x40
 RAYTRACING, TIGHT = 0x100, 0x400
+DEVICE_FIELDS = {field.name for field in dataclasses.fields(fp.Device)}
 
 TEXTURE = dict(dimension=3, width=64, height=64, format="R8G8B8A8_UNORM", mip_levels=1)
 BUFFER = dict(dimension=1, width=64, height=1, format=0, mip_levels=1)
@@ -41,6 +42,19 @@ BOUNDARIES = [
     ("buffer-width", BUFFER | dict(width=2**33), "address_bits_per_process", 33, 32),
     ("buffer-width", BUFFER | dict(address_bits_per_resource=5), "reserved", False, True),
     ("buffer-width", BUFFER | dict(address_bits_per_process=64), "width", 2**63 - 65536, 2**63 - 1),
+    ("shared-heap-type", BUFFER | dict(heap_flags="SHARED"), "heap_type", "DEFAULT", "UPLOAD"),
+    ("shared-heap-type", BUFFER | dict(heap_flags="SHARED"), "heap_type", "CUSTOM", "GPU_UPLOAD"),
+    ("shared-heap-type", BUFFER | dict(heap_type="READBACK"), "heap_flags", 0, 0x20),
+    ("cross-adapter-reserved", BUFFER | dict(flags=CROSS), "reserved", False, True),
+    ("write-watch-heap-type", BUFFER | dict(heap_flags=0x200), "heap_type", "UPLOAD", "DEFAULT"),
+    ("cpu-visible-buffer-size", BUFFER | dict(heap_type="UPLOAD"), "width", 0xFFFF0000, 0xFFFF0001),
+    ("cpu-visible-buffer-size", BUFFER | dict(width=2**32), "heap_type", "GPU_UPLOAD", "READBACK"),
+    ("uav-feature-level", TEXTURE | dict(flags=UAV), "feature_level", "11_0", "10_1"),
+    ("uav-feature-level", BUFFER | dict(flags=UAV), "feature_level", "11_0", "10_0"),
+    ("small-alignment-size", TEXTURE | dict(format="NV12", alignment=4096, width=256), "height", 170, 172),
+    ("small-alignment-size", TEXTURE | dict(format="YUY2", alignment=4096, width=256), "height", 128, 129),
+    ("small-alignment-size", TEXTURE | dict(format="R24G8_TYPELESS", alignment=4096, width=128), "height", 128, 129),
+    ("msaa-alignment-size", MSAA | dict(format="D24_UNORM_S8_UINT", flags=DS, alignment=65536, width=512), "height", 512, 513),
     ("buffer-height", BUFFER, "height", 1, 2),
     ("buffer-depth", BUFFER, "depth_or_array_size", 1, 2),
     ("buffer-mips", BUFFER, "mip_levels", 1, 0),
@@ -169,6 +183,7 @@ BOUNDARIES = [
     ("reserved-layout", TEXTURE | dict(reserved=True), "layout", 2, 0),
 ]  # fmt: skip
 WARNINGS = {
+    "cpu-visible-buffer-size",
     "video-reference-only",
     "alignment-4mb-without-msaa",
     "tight-alignment-cross-adapter",
@@ -186,7 +201,7 @@ def judge(settings):
         return {name: settings.pop(name) for name in names if name in settings}
 
     options = take(["heap_flags", "heap_type", "reserved"])
-    options["device"] = fp.Device(**take(field.name for field in dataclasses.fields(fp.Device)))
+    options["device"] = fp.Device(**take(DEVICE_FIELDS))
     found = zip(fp.validate(settings, **options), fp.explain(settings, **options), strict=True)
     return {finding["rule"]: (finding["is_error"], sentence) for finding, sentence in found}
 
@@ -198,6 +213,13 @@ def test_boundary(name, resource, varied, keeps, breaks, target):
     is_error, sentence = judge(resource | {varied: breaks})[rule]
     assert is_error == (name not in WARNINGS)
     assert "{" not in sentence
+    # `analyze` reads the same table by another route, on which most fields are constants.
+    for value in (keeps, breaks):
+        settings = resource | {varied: value}
+        if not settings.keys() & {"heap_flags", "heap_type", "reserved"}:
+            device = fp.Device(**{key: settings[key] for key in DEVICE_FIELDS & settings.keys()})
+            is_valid = not any(is_error for is_error, _ in judge(settings).values())
+            assert fp.analyze(settings, device=device, on_invalid="zero")["valid"] == is_valid
     if isinstance(keeps, bool) and varied != "reserved":
         assert varied in sentence, "the message must name the Device field that lifts the rule"
 

@@ -12,10 +12,6 @@ from outside import ROOT
 # These have the layout of their dtypes.
 STRUCTS = {
     "d3dfp_desc": fp.RESOURCE_DESC1,
-    "d3dfp_summary": fp.SUMMARY,
-    "d3dfp_mip": fp.MIP,
-    "d3dfp_tiling": fp.TILING,
-    "d3dfp_footprint": fp.FOOTPRINT,
     "d3dfp9_resource": d3d9.RESOURCE,
     "d3dfp9_lock": d3d9.LOCK,
     "d3dfp9_conversion": d3d9.CONVERSION,
@@ -23,6 +19,8 @@ STRUCTS = {
 }
 # Python's rows are wider than these, so they are held to the core's struct of the same fields.
 TWINS = {"d3dfp9_lock_result": ("d3dfp::d3d9::LockResult", d3d9.LOCK_RESULT)}
+# The core writes these by member name, and they keep the layout that they were released with.
+RELEASED_SIZES = {"d3dfp_summary": 72, "d3dfp_mip": 24, "d3dfp_tiling": 16, "d3dfp_footprint": 40}
 HEADERS = ["include/d3dfootprint.h", "d3d9/lock_result.hpp"]
 
 
@@ -31,6 +29,7 @@ def test_the_header_matches_the_core():
     claims = [f"D3DFP9_{member.name} == {member.value}" for member in [*d3d9.Type, *d3d9.Event]]
     claims.append(f"D3DFP_PACKED_TILE == {fp.PACKED_TILE}")
     claims.append(f"offsetof(d3dfp9_event, call) == {d3d9.EVENT.fields['resource'][1]}")
+    claims += [f"sizeof({struct}) == {size}" for struct, size in RELEASED_SIZES.items()]
     for struct, dtype in STRUCTS.items():
         claims.append(f"sizeof({struct}) == {dtype.itemsize}")
         for name, (kind, offset) in dtype.fields.items():

@@ -1,10 +1,12 @@
-"""A slow, obvious model of the exact answers for valid descriptors."""
+"""A slow, obvious model of the answers for valid descriptors, estimates included."""
 
 import math
 
 import d3dfootprint as fp
+from gpu_models import nvidia_heap_bytes, nvidia_tail_bytes
 
 F = fp.Format
+STENCIL_FAMILIES, FEEDBACK = (19, 20, 21, 22, 44, 45, 46, 47), (189, 190)
 # The planes of each planar format: (format, bytes a texel, width divisor, height divisor).
 LUMA8, LUMA16 = (F.R8_TYPELESS, 1, 1, 1), (F.R16_TYPELESS, 2, 1, 1)
 PLANES = {
@@ -15,7 +17,7 @@ PLANES = {
     F.P208: [LUMA8, (F.R8G8_TYPELESS, 2, 2, 1)],
     F.V208: [LUMA8, (F.R8_TYPELESS, 1, 1, 2), (F.R8_TYPELESS, 1, 1, 2)],
     F.V408: [LUMA8, LUMA8, LUMA8],
-} | {value: [(F.R32_TYPELESS, 4, 1, 1), LUMA8] for value in (19, 20, 21, 22, 44, 45, 46, 47)}
+} | {value: [(F.R32_TYPELESS, 4, 1, 1), LUMA8] for value in STENCIL_FAMILIES}
 
 
 def cdiv(value, divisor):
@@ -85,7 +87,8 @@ class Model:
         """Starts from the 8-bit shape, and halves one axis for each doubling of the bits."""
         bits = self.info["bits"]
         is_packed = self.info["unit_width"] != self.block
-        if self.is_buffer or self.format in PLANES or is_packed or self.format in (189, 190):
+        is_planar_video = self.format in PLANES and self.info["video"]
+        if self.is_buffer or is_planar_video or is_packed or self.format in FEEDBACK:
             return None
         if self.dimension == 2:
             return (4096 * 8 // bits, 1, 1) if tile_bytes == 4096 else None
@@ -132,7 +135,7 @@ class Model:
     def tiling(self):
         """The shape, standard mips, rows and total tiles; None if it cannot be tiled."""
         shape = (65536, 1, 1) if self.is_buffer else self.shape(65536)
-        if shape is None or self.info["video"] or self.info["bits"] == 96:
+        if shape is None or self.info["video"] or self.info["bits"] == 96 or self.format in PLANES:
             return None
 
         def is_standard(mip):
@@ -144,7 +147,11 @@ class Model:
         standard = 0
         while standard < self.mips and (self.is_buffer or is_standard(standard)):
             standard += 1
-        rows, total, tail = [], 0, cdiv(sum(self.mip_bytes()[standard:]), 65536)
+        rows, total, tail = [], 0, 0
+        if standard < self.mips:
+            (stored,) = self.stored_planes()
+            tile = (shape[1] // self.block, shape[2])
+            tail = cdiv(nvidia_tail_bytes(stored[standard:], self.sample_count, *tile), 65536)
         for _ in range(self.slices):
             for mip in range(standard):
                 rows.append((*self.tiles_across(mip, shape), total))
@@ -152,6 +159,35 @@ class Model:
             rows += [(0, 0, 0, 0xFFFFFFFF)] * (self.mips - standard)
             total += tail
         return shape, standard, rows, total
+
+    def stored_planes(self):
+        """For each plane that a GPU keeps apart, each mip's columns, element bytes, rows, depth."""
+        width, height, bits = self.width, self.height, self.info["bits"]
+        if self.format in FEEDBACK:
+            width, height = cdiv(width, self.mip_region_width), cdiv(height, self.mip_region_height)
+        unit = self.info["unit_width"]
+        planes = [(None, bits // 8 * unit // self.block, unit, self.block)]
+        if self.info["video"] and self.format in PLANES:
+            planes = PLANES[self.format]
+        return [
+            [
+                (cdiv(max(1, width >> mip), across), size, cdiv(max(1, height >> mip), down), depth)
+                for mip in range(self.mips)
+                for depth in [self.extent(mip)[2]]
+            ]
+            for _, size, across, down in planes
+        ]
+
+    def heap_bytes(self):
+        """Before it is rounded up to an alignment."""
+        if self.is_buffer or self.layout == 1:
+            return self.footprints()[1]
+        if self.layout in (2, 3) and self.tiling():
+            return self.tiling()[3] * 65536
+        return sum(
+            nvidia_heap_bytes(plane, self.sample_count, self.slices, bool(self.flags & 7))
+            for plane in self.stored_planes()
+        )
 
     def summary(self):
         shape, standard, _, tiles = self.tiling() or ((0, 0, 0), 0, [], 0)
@@ -169,5 +205,10 @@ class Model:
             "packed_mips": self.mips - standard if tiles else 0,
             "tile_count": tiles,
             "texel_bytes": sum(self.mip_bytes()) * self.slices,
-            "copyable_bytes": self.footprints()[1],
+            "copyable_bytes": 0 if self.format in FEEDBACK else self.footprints()[1],
+            "has_footprint": self.format not in FEEDBACK,
+            "allocation_bytes": up(self.heap_bytes(), self.alignments()[0]),
+            "min_allocation_bytes": up(self.heap_bytes(), self.alignments()[1]),
+            "allocation_is_exact": self.is_buffer and self.flags & 0x410 != 0x400,
+            "tile_count_is_exact": standard == self.mips or not tiles,
         }

@@ -15,6 +15,13 @@ struct Batch {
 
   [[nodiscard]] size_t size() const { return source.size(); }
 
+  // The fields of `analyze` that are members of Row, for descriptors that lie together.
+  template <class Row>
+  void analyze_into(const Desc* descs, size_t count, Row* rows) const {
+    static constexpr RowLayout layout = RowLayout::of<Row>();
+    kernel->analyze(descs, count, device, layout, rows);
+  }
+
   // Calls visit(block) on every block, from several threads, and sums what it returns.
   template <class Visit>
   size_t sum_over_blocks(Visit visit) const {
@@ -22,15 +29,6 @@ struct Batch {
       return source.sum_over_blocks(begin, end, visit);
     });
   }
-};
-
-// An argument with a value for each descriptor, or with one for all.
-template <class Value>
-struct PerRow {
-  const Value* values;
-  size_t step;  // 1 or 0
-
-  Value operator[](size_t row) const { return values[row * step]; }
 };
 
 }  // namespace d3dfp

@@ -7,7 +7,7 @@
 
 namespace d3dfp {
 
-size_t analyze(const Batch& batch, Summary* out);
+size_t analyze(const Batch& batch, const RowLayout& layout, void* rows);
 
 void validate(const Batch& batch, PerRow<Placement> placements, Findings& out);
 

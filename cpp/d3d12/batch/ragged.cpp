@@ -2,26 +2,23 @@
 
 #include <numeric>
 
-#include "d3d12/kernel/chains.hpp"
-#include "d3d12/kernel/prefetch.hpp"
-
 namespace d3dfp {
 namespace {
 
 constexpr i64 bad_row = -1;
 
-// `count_rows(row, desc, outline)` gives a descriptor's number of rows, or `bad_row`.
-template <class CountRows>
+// `count_rows(row, desc, fields)` gives a descriptor's number of rows, or `bad_row`.
+template <class Fields, class CountRows>
 size_t make_plan(const Batch& batch, Plan plan, CountRows count_rows) {
   const size_t bad_rows = batch.sum_over_blocks([&batch, plan, count_rows](const Block block) {
-    Outline outlines[max_block_rows];
-    batch.kernel->outline(block.descs, block.count, batch.device, outlines);
+    Fields fields[max_block_rows];
+    batch.analyze_into(block.descs, block.count, fields);
     // Copies, which the compiler need not reload after each store.
     const CountRows count_of = count_rows;
     const auto [starts, valid] = plan;
     size_t bad = 0;
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
-      const i64 count = count_of(row, block.descs[at], outlines[at]);
+      const i64 count = count_of(row, block.descs[at], fields[at]);
       starts[row + 1] = std::max<i64>(count, 0);
       valid[row] = count != bad_row;
       bad += count == bad_row ? 1 : 0;
@@ -31,35 +28,6 @@ size_t make_plan(const Batch& batch, Plan plan, CountRows count_rows) {
   plan.starts[0] = 0;
   std::partial_sum(plan.starts, plan.starts + batch.size() + 1, plan.starts);
   return bad_rows;
-}
-
-// Calls write(row, desc, its rows, the end of this thread's rows) for each descriptor. The work is
-// split by rows written, not by descriptors: one can have 61,440 times another's.
-template <class Row, class Write>
-void fill(const Batch& batch, const i64* starts, Row* rows, Write write) {
-  const auto fill_block = [starts, rows, write](const Block block) {
-    const Write own_write = write;
-    const i64* start = starts + block.first_row;
-    Row* const all_rows = rows;
-    for (size_t at = 0; at < block.count; ++at) {
-      prefetch(block.descs + at, 16);
-      own_write(block.first_row + at, block.descs[at],
-                std::span(all_rows + start[at], all_rows + start[at + 1]),
-                all_rows + start[block.count]);
-    }
-    return size_t{0};
-  };
-  const auto work_before = [starts](size_t row) { return static_cast<size_t>(starts[row]) + row; };
-  const auto row_at = [&](size_t work) {
-    const i64* found = std::partition_point(starts, starts + batch.size(), [&](const i64& start) {
-      return work_before(static_cast<size_t>(&start - starts)) < work;
-    });
-    return static_cast<size_t>(found - starts);
-  };
-  const auto fill_range = [&](size_t begin, size_t end) {
-    return batch.source.sum_over_blocks(row_at(begin), row_at(end), fill_block);
-  };
-  parallel_sum(work_before(batch.size()), batch.threads, fill_range, 4 * min_rows_per_thread);
 }
 
 // No resource with a footprint is this large, so a smaller base offset cannot overflow.
@@ -76,70 +44,66 @@ bool is_everything_from_zero(const Ranges& ranges) {
 }  // namespace
 
 size_t plan_mip_chains(const Batch& batch, Plan plan) {
-  return make_plan(batch, plan, [](size_t, const Desc&, Outline outline) {
-    return outline.is(Outline::valid) ? outline.mip_levels : bad_row;
+  struct Fields {
+    i32 resolved_mip_levels;
+  };
+  return make_plan<Fields>(batch, plan, [](size_t, const Desc&, Fields of) {
+    return of.resolved_mip_levels != 0 ? of.resolved_mip_levels : bad_row;
   });
-}
-
-void fill_mip_chains(const Batch& batch, const i64* starts, MipRow* rows) {
-  fill(batch, starts, rows,
-       [walks = batch.kernel->walks_chains](size_t, const Desc& desc, std::span<MipRow> own,
-                                            const MipRow*) {
-         walks ? chains::write_mip_rows(desc, own) : write_mip_rows(desc, own);
-       });
 }
 
 size_t plan_tilings(const Batch& batch, Plan plan) {
-  return make_plan(batch, plan, [](size_t, const Desc&, Outline outline) {
-    return outline.is(Outline::tileable) ? outline.subresource_count : bad_row;
+  struct Fields {
+    i32 subresource_count, tile_height;
+  };
+  return make_plan<Fields>(for_tilings(batch), plan, [](size_t, const Desc& desc, Fields of) {
+    return of.tile_height != 0 && desc.width <= max_tiled_buffer_bytes ? of.subresource_count
+                                                                       : bad_row;
   });
 }
 
-void fill_tilings(const Batch& batch, const i64* starts, TilingRow* rows) {
-  fill(batch, starts, rows,
-       [walks = batch.kernel->walks_chains, device = batch.device](
-           size_t, const Desc& desc, std::span<TilingRow> own, const TilingRow* end) {
-         if (!own.empty()) {
-           walks ? chains::write_tiling_rows(desc, device, own, end)
-                 : write_tiling_rows(desc, device, own);
-         }
-       });
-}
-
 size_t plan_footprints(const Batch& batch, const Ranges& ranges, Plan plan) {
+  struct Fields {
+    i32 subresource_count;
+    bool has_footprint;
+  };
   if (batch.size() != 0 && is_everything_from_zero(ranges)) {
-    return make_plan(batch, plan, [](size_t, const Desc&, Outline outline) {
-      return outline.is(Outline::copyable) ? outline.subresource_count : bad_row;
+    return make_plan<Fields>(batch, plan, [](size_t, const Desc&, Fields of) {
+      return of.has_footprint ? of.subresource_count : bad_row;
     });
   }
-  return make_plan(batch, plan, [ranges](size_t row, const Desc& desc, Outline outline) {
+  return make_plan<Fields>(batch, plan, [ranges](size_t row, const Desc& desc, Fields of) {
     const i64 first = ranges.first_subresource[row];
     const i64 asked = ranges.num_subresources[row];
     const i64 base = ranges.base_offset[row];
-    if (!outline.is(Outline::copyable) || first < 0 || asked < all_subresources || base < 0) {
+    if (!of.has_footprint || first < 0 || asked < all_subresources || base < 0) {
       return bad_row;
     }
-    const i64 left = outline.subresource_count - first;
+    const i64 left = of.subresource_count - first;
     const i64 count = asked == all_subresources ? std::max<i64>(left, 1) : asked;
     const bool is_past_limit =
         count <= left && base > safe_base_offset &&
-        copyable_bytes(desc, static_cast<u32>(first), static_cast<u32>(count)) >
-            max_result_bytes - static_cast<u64>(base);
+        range_bytes(Facts(desc), first, count) > i64{max_result_bytes} - base;
     return count > left || is_past_limit ? bad_row : count;
   });
 }
 
-void fill_footprints(const Batch& batch, const Ranges& ranges, const i64* starts,
-                     FootprintRow* rows, i64* total_bytes) {
-  fill(batch, starts, rows,
-       [=, walks = batch.kernel->walks_chains](size_t row, const Desc& desc,
-                                               std::span<FootprintRow> own, const FootprintRow*) {
-         const auto first = static_cast<u32>(ranges.first_subresource[row]);
-         const auto base = static_cast<u64>(ranges.base_offset[row]);
-         total_bytes[row] =
-             static_cast<i64>(walks ? chains::write_footprint_rows(desc, first, base, own)
-                                    : write_footprint_rows(desc, first, base, own));
-       });
+void for_each_planned_block(const Batch& batch, const i64* starts,
+                            const std::function<void(const Block&)>& visit) {
+  const auto work_before = [starts](size_t row) { return static_cast<size_t>(starts[row]) + row; };
+  const auto row_at = [&](size_t work) {
+    const i64* found = std::partition_point(starts, starts + batch.size(), [&](const i64& start) {
+      return work_before(static_cast<size_t>(&start - starts)) < work;
+    });
+    return static_cast<size_t>(found - starts);
+  };
+  const auto visit_range = [&](size_t begin, size_t end) {
+    return batch.source.sum_over_blocks(row_at(begin), row_at(end), [&](const Block& block) {
+      visit(block);
+      return size_t{0};
+    });
+  };
+  parallel_sum(work_before(batch.size()), batch.threads, visit_range, 4 * min_rows_per_thread);
 }
 
 }  // namespace d3dfp

@@ -1,0 +1,103 @@
+// One lane. Every number has 64 bits, so nothing saturates and any input is judged exactly.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "common/integers.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET {
+
+inline constexpr size_t lane_count = 1;
+
+using Word = i64;
+using Long = i64;
+using Wide = i64;
+using Truth = bool;
+
+D3DFP_INLINE bool any(Truth truth) { return truth; }
+D3DFP_INLINE i64 select(Truth condition, i64 yes, i64 no) { return condition ? yes : no; }
+D3DFP_INLINE i64 zero_unless(Truth condition, i64 value) { return condition ? value : 0; }
+D3DFP_INLINE Word min(Word a, Word b) { return a < b ? a : b; }
+D3DFP_INLINE Word max(Word a, Word b) { return a > b ? a : b; }
+D3DFP_INLINE int largest_lane(Word value) { return static_cast<int>(value); }
+
+// 5 has 3 bits, and 0 has none.
+D3DFP_INLINE Word bit_width(Word value) {
+  return static_cast<i64>(std::bit_width(static_cast<u64>(value)));
+}
+
+// 5 becomes 3, and -5 becomes -2.
+D3DFP_INLINE i64 halve_up(i64 value) { return (value + 1) >> 1; }
+
+// For Longs: the sum, and half the value rounded up.
+D3DFP_INLINE Long add_half_up(Long sum, Long value) { return sum + halve_up(value); }
+
+// From Word to Long, or from Long to Wide, of a number that is not negative.
+D3DFP_INLINE i64 widen(i64 value) { return value; }
+
+// Likewise for a product. Two Words may both be negative.
+D3DFP_INLINE i64 wide_product(i64 a, i64 b) {
+  return static_cast<i64>(static_cast<u64>(a) * static_cast<u64>(b));
+}
+
+// Of two Longs, where it fits one.
+D3DFP_INLINE Long product(Long a, Long b) { return wide_product(a, b); }
+
+// The other way, of a number that fits.
+D3DFP_INLINE i64 narrow(i64 value) { return value; }
+
+// One number twice as wide, from its two halves.
+D3DFP_INLINE Long join_words(Word low, Word high) { return low | (high << 16); }
+D3DFP_INLINE Wide join_longs(Long low, Long high) { return low | (high << 32); }
+
+// Makes a number from value_of(lane), or takes one lane out of a number. These go lane by lane, so
+// they are for what is rare, or cannot be done otherwise.
+template <class Number, class ValueOf>
+D3DFP_INLINE Number collect(ValueOf value_of) {
+  return static_cast<i64>(value_of(0));
+}
+D3DFP_INLINE i64 lane_of(i64 number, size_t /*lane*/) { return number; }
+
+// Writes two 64-bit fields at address_of(lane).
+template <class AddressOf>
+D3DFP_INLINE void store_pair(AddressOf address_of, Wide a, Wide b) {
+  const i64 pair[] = {a, b};
+  std::memcpy(address_of(0), pair, sizeof pair);
+}
+
+// The eight 16-bit fields at address_of(lane).
+template <class AddressOf>
+D3DFP_INLINE std::array<Word, 8> load_words(AddressOf address_of) {
+  u16 fields[8];
+  std::memcpy(fields, address_of(0), sizeof fields);
+  return {fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], fields[7]};
+}
+
+// Four 32-bit fields at address_of(lane), and the four that lie `gap_bytes` after those begin. A
+// vector's Word stops at 32767, as do the two functions after this one.
+template <class AddressOf>
+D3DFP_INLINE std::array<Word, 8> load_saturated(AddressOf address_of, size_t gap_bytes) {
+  const auto field = [start = static_cast<const std::byte*>(address_of(0))](size_t offset) {
+    u32 value = 0;
+    std::memcpy(&value, start + offset, sizeof value);
+    return Word{value};
+  };
+  return {field(0),
+          field(4),
+          field(8),
+          field(12),
+          field(gap_bytes),
+          field(gap_bytes + 4),
+          field(gap_bytes + 8),
+          field(gap_bytes + 12)};
+}
+
+// A field of `load_words`, as an unsigned number.
+D3DFP_INLINE Word saturated(Word field) { return field; }
+
+// A 64-bit field from its two halves. Here it stops below 2^63, so that it stays positive.
+D3DFP_INLINE Word saturated(Word low, Word high) { return low | (min(high, 0x7FFFFFFF) << 32); }
+
+}  // namespace d3dfp::inline D3DFP_TARGET

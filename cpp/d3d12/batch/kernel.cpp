@@ -1,0 +1,197 @@
+// Feeds a block of descriptors through the lanes. The build compiles this file for each target.
+#include "d3d12/batch/kernel.hpp"
+
+#include "common/prefetch.hpp"
+#include "d3d12/analyze.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET {
+namespace {
+
+// Rows that go through the lanes together.
+struct RowList {
+  u16 rows[max_block_rows + lane_count];
+  size_t count = 0;
+
+  // Without a branch, as rows of different kinds come in any order.
+  D3DFP_INLINE void add_if(bool condition, size_t row) {
+    rows[count] = static_cast<u16>(row);
+    count += size_t{condition};
+  }
+
+  // The lanes that the last group does not fill repeat its last row.
+  D3DFP_INLINE void fill_last_group() {
+    for (size_t at = count; at % lane_count != 0; ++at) {
+      rows[at] = rows[count - 1];
+    }
+  }
+};
+
+// A group takes as long as all its lanes' needs together, so like is put with like.
+struct SortedRows {
+  RowList plain_2d, plain_volumes, buffers, others;
+
+  D3DFP_INLINE SortedRows(const Desc* descs, size_t count) {
+    RowList rest;
+    for (size_t row = 0; row < count; ++row) {
+      const bool is_plain_2d = is_plain(descs[row], dimension::texture2d);
+      plain_2d.add_if(is_plain_2d, row);
+      rest.add_if(!is_plain_2d, row);
+    }
+    for (size_t at = 0; at < rest.count; ++at) {
+      const size_t row = rest.rows[at];
+      const bool is_buffer = descs[row].dimension == dimension::buffer;
+      const bool is_plain_volume = is_plain(descs[row], dimension::texture3d);
+      buffers.add_if(is_buffer, row);
+      plain_volumes.add_if(is_plain_volume, row);
+      others.add_if(!is_buffer & !is_plain_volume, row);
+    }
+  }
+};
+
+template <class Stored, class Lanes>
+D3DFP_INLINE void store_lane(const Lanes& field, size_t lane, std::byte* place) {
+  const auto value = static_cast<Stored>(lane_of(field, lane));
+  std::memcpy(place, &value, sizeof value);
+}
+
+template <class Stored, class Lanes>
+D3DFP_INLINE void store_lanes(const Lanes& field, std::byte* const* rows, size_t offset_bytes) {
+  for (size_t lane = 0; lane < lane_count; ++lane) {
+    store_lane<Stored>(field, lane, rows[lane] + offset_bytes);
+  }
+}
+
+template <class Lanes>
+D3DFP_INLINE void store_field(Lanes field, std::byte* const* rows, RowLayout::Place place) {
+  switch (place.size_bytes) {
+    case 0:
+      return;
+    case 1:
+      return store_lanes<u8>(field, rows, place.offset_bytes);
+    case 2:
+      return store_lanes<u16>(field, rows, place.offset_bytes);
+    case 4:
+      return store_lanes<u32>(field, rows, place.offset_bytes);
+    default:
+      return store_lanes<u64>(field, rows, place.offset_bytes);
+  }
+}
+
+D3DFP_INLINE void store_fields(const Answers& answers, const RowLayout& layout, const u16* rows,
+                               std::byte* out) {
+  std::byte* starts[lane_count];
+  for (size_t lane = 0; lane < lane_count; ++lane) {
+    starts[lane] = out + (rows[lane] * layout.row_bytes);
+  }
+#define D3DFP_STORE(Type, Lanes, name, needs) store_field(answers.name, starts, layout.name);
+  D3DFP_SUMMARY_FIELDS(D3DFP_STORE)
+#undef D3DFP_STORE
+}
+
+// Whole rows are put together in the lanes, and written 16 bytes at a time.
+D3DFP_INLINE void store_summaries(const Answers& answers, const u16* rows, std::byte* out) {
+  Record<sizeof(Summary)> record;
+#define D3DFP_PUT(Type, Lanes, name, needs) \
+  record.put_##Lanes<offsetof(Summary, name)>(answers.name);
+  D3DFP_SUMMARY_FIELDS(D3DFP_PUT)
+#undef D3DFP_PUT
+  std::byte* starts[lane_count];
+  for (size_t lane = 0; lane < lane_count; ++lane) {
+    starts[lane] = out + (rows[lane] * sizeof(Summary));
+  }
+  record.store([&](size_t lane) D3DFP_INLINED { return starts[lane]; });
+}
+
+struct Job {
+  const Desc* descs;
+  size_t count;
+  Device device;
+  const RowLayout& layout;
+  std::byte* out;
+  size_t done = 0, invalid = 0;
+};
+
+// `PlainDimension` is 0 for rows that are not plain.
+template <u32 PlainDimension, bool IsSummary>
+D3DFP_NOINLINE void analyze_list(Job& job, RowList& list) {
+  const Job own = job;  // a copy, which no store can change
+  const u32 needed_work = IsSummary ? work::all : own.layout.needed_work;
+  const size_t row_bytes = IsSummary ? sizeof(Summary) : own.layout.row_bytes;
+  list.fill_last_group();
+  for (size_t at = 0; at < list.count; at += lane_count) {
+    const u16* const rows = list.rows + at;
+    prefetch(own.descs, own.count + own.done + at, lane_count);
+    prefetch(own.out, (own.done + at + 96) * row_bytes, lane_count * row_bytes);
+    const Descs descs{own.descs, rows};
+    Facts facts = [descs]() D3DFP_INLINED {
+      if constexpr (PlainDimension != 0)
+        return Facts(descs, PlainDimension);
+      else
+        return Facts(descs);
+    }();
+    Answers answers{};
+    answer(facts, own.device, needed_work, answers);
+    if constexpr (IsSummary) {
+      store_summaries(answers, rows, own.out);
+    } else {
+      store_fields(answers, own.layout, rows, own.out);
+    }
+    if (any(!answers.valid)) {
+      for (size_t lane = 0; lane < lane_count && at + lane < list.count; ++lane) {
+        job.invalid += lane_of(Truth(answers.valid), lane) ? 0 : 1;
+      }
+    }
+  }
+  job.done += list.count;
+}
+
+template <bool IsSummary>
+void analyze_lists(Job& job) {
+  SortedRows sorted(job.descs, job.count);
+  analyze_list<dimension::texture2d, IsSummary>(job, sorted.plain_2d);
+  analyze_list<dimension::texture3d, IsSummary>(job, sorted.plain_volumes);
+  analyze_list<0, IsSummary>(job, sorted.others);
+  analyze_list<0, IsSummary>(job, sorted.buffers);
+}
+
+size_t analyze(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
+               void* out) {
+  Job job{descs, count, device, layout, static_cast<std::byte*>(out)};
+  layout.is_summary ? analyze_lists<true>(job) : analyze_lists<false>(job);
+  return job.invalid;
+}
+
+size_t screen(const Desc* descs, size_t count, const Device& given, PerRow<Placement> placements,
+              u16* out) {
+  const Device device = given;
+  const bool has_placements = placements.step != 0 || placements[0].is_given();
+  Placements where = Placements::of([&](size_t /*lane*/) D3DFP_INLINED { return placements[0]; });
+  size_t found = 0;
+  for (size_t first = 0; first < count; first += lane_count) {
+    const size_t used = count - first < lane_count ? count - first : lane_count;
+    u16 rows[lane_count];
+    for (size_t lane = 0; lane < lane_count; ++lane) {
+      rows[lane] = static_cast<u16>(first + (lane < used ? lane : 0));
+    }
+    prefetch(descs, first + 64, lane_count);
+    if (placements.step != 0) {
+      where = Placements::of([&](size_t lane) D3DFP_INLINED { return placements[rows[lane]]; });
+    }
+    const Verdict verdict =
+        judge(Facts(Descs{descs, rows}), device, has_placements ? &where : nullptr);
+    if (const Truth has_finding = verdict.has_error | verdict.has_warning; any(has_finding)) {
+      for (size_t lane = 0; lane < used; ++lane) {
+        out[found] = rows[lane];
+        found += lane_of(has_finding, lane) ? 1 : 0;
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+extern const Kernel kernel;
+const Kernel kernel{analyze, screen};
+
+}  // namespace d3dfp::inline D3DFP_TARGET

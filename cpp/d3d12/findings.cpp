@@ -1,0 +1,66 @@
+#include "d3d12/findings.hpp"
+
+#include "d3d12/validate.hpp"
+
+namespace d3dfp {
+namespace {
+
+struct BrokenRuleList {
+  std::vector<BrokenRule>& found;
+
+  static bool may_apply(bool condition) { return condition; }
+
+  D3DFP_INLINE void operator()(u16 number, const char* /*id*/, Level level, bool is_broken,
+                               const char* message) const {
+    if (is_broken) {
+      insert({number, level, message});
+    }
+  }
+
+  void insert(BrokenRule rule) const {
+    found.insert(std::ranges::upper_bound(found, rule.number, {}, &BrokenRule::number), rule);
+  }
+};
+
+struct RuleIds {
+  const char* by_number[rule_number_limit]{cell_value_rule.name};
+
+  static bool may_apply(bool /*condition*/) { return true; }
+
+  void operator()(u16 number, const char* id, Level /*level*/, bool /*is_broken*/,
+                  const char* /*message*/) {
+    by_number[number] = id;
+  }
+};
+
+template <class Visitor>
+void visit_rules(const Desc& desc, const Device& device, const Placement& placement,
+                 Visitor& visitor) {
+  const Placements where = Placements::of([&](size_t) { return placement; });
+  const Facts facts(desc);
+  RuleTable<Visitor>{facts, device, visitor}.visit(placement.is_given() ? &where : nullptr);
+}
+
+}  // namespace
+
+bool is_valid(const Desc& desc, const Device& device) {
+  return !judge(Facts(desc), device).has_error;
+}
+
+void list_broken_rules(const Desc& desc, const Device& device, const Placement& placement,
+                       std::vector<BrokenRule>& found) {
+  found.clear();
+  BrokenRuleList list{found};
+  visit_rules(desc, device, placement, list);
+}
+
+const char* rule_id(u32 number) {
+  static const RuleIds ids = [] {
+    RuleIds all;
+    visit_rules({}, {}, {.reserved = true}, all);
+    return all;
+  }();
+  return number < rule_number_limit ? ids.by_number[number] : nullptr;
+}
+
+}  // namespace d3dfp

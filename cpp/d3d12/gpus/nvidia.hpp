@@ -1,0 +1,165 @@
+// An estimate of what NVIDIA's driver allocates: its block-linear layout. docs/accuracy.md says
+// which steps are measured and which are assumed.
+//
+// Memory is made of GOBs, 64 bytes wide and 8 rows high. A block is one GOB wide and from 8 to 128
+// rows high, and every mip takes whole blocks.
+#pragma once
+
+#include "d3d12/tiles.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET::nvidia {
+
+inline constexpr int gob_width_bytes = 64, gob_rows = 8;
+
+// From this many rows on, the tallest block is used however much it pads.
+inline constexpr u32 tall_rows = 512;
+
+// The block height of mip 0. The limits on padding are fitted to real sizes.
+constexpr u32 top_block_rows(u32 rows, bool is_written_by_gpu) {
+  u32 block = is_written_by_gpu ? 128 : 64;
+  while (block > 8 && rows <= block / 2) {
+    block /= 2;
+  }
+  while (rows < tall_rows && block > 32 && 5 * align_up(rows, block) > u64{6} * rows) {
+    block /= 2;  // it pads by more than 20%
+  }
+  while (block > 8 && block <= 32 && 4 * align_up(rows, block) > u64{7} * rows) {
+    block /= 2;  // by more than 75%
+  }
+  return block;
+}
+
+// Its logarithm, at 2 x rows + is_written_by_gpu.
+inline constexpr auto top_block_rows_log2 = [] {
+  std::array<u8, size_t{2} * (tall_rows + 1)> table{};
+  for (u32 at = 0; at < table.size(); ++at) {
+    table[at] = static_cast<u8>(std::countr_zero(top_block_rows(at / 2, at % 2 != 0)));
+  }
+  return table;
+}();
+
+// MSAA stores each pixel as a grid of samples: 2x1, 2x2, 4x2 or 4x4. Another count is taken as the
+// next of those, and 32 as 4x8.
+struct SampleGrid {
+  Word width_log2 = 0, height_log2 = 0;
+
+  D3DFP_INLINE explicit SampleGrid(const Facts& r) {
+    if (any(r.is_msaa())) {
+      width_log2 = min(halve_up(log2_up(r.sample_count)), 2);
+      height_log2 = log2_up(r.sample_count) - width_log2;
+    }
+  }
+};
+
+// Rounds one side of each mip in turn up to whole blocks. The block shrinks with the mips: it is
+// the smallest that holds the whole side, from `least` to `most`.
+//
+// Rounding a side up to its own highest bit gives the same length as that block does, and that bit
+// just halves from mip to mip. So 100, 50 and 25 are rounded up to 64s, 32s and 16s: 128, 64, 32.
+class ShrinkingBlock {
+ public:
+  D3DFP_INLINE ShrinkingBlock(Word top_side, Word least_log2, Word most_log2)
+      : highest_bit_(Grain::of_log2(log2_down(top_side | 1))),
+        least_(Grain::of_log2(least_log2)),
+        most_(Grain::of_log2(most_log2)) {}
+
+  template <class Side>
+  D3DFP_INLINE Side pad(Side side) {
+    const Grain block = highest_bit_.clamped(least_, most_);
+    highest_bit_ = highest_bit_.halved();
+    return side.rounded_up(block);
+  }
+
+ private:
+  Grain highest_bit_, least_, most_;
+};
+
+// How GOBs lie over a plane's texels. The blocks are scaled to the texels, and not each mip to its
+// elements and samples, so sums are of GOB widths times rows of texels.
+struct Gobs {
+  RowBlocks across;
+  Word row_log2;  // the rows of texels that one row of memory holds; negative for MSAA
+
+  D3DFP_INLINE Gobs(const Facts& r, const Elements& plane)
+      : across(r, plane, log2_of(gob_width_bytes) - SampleGrid(r).width_log2),
+        row_log2(plane.height_log2 - SampleGrid(r).height_log2) {}
+
+  D3DFP_INLINE Word height_log2() const { return log2_of(gob_rows) + row_log2; }
+
+  // What each unit of a sum stands for.
+  D3DFP_INLINE Word unit_bytes() const { return Word(1) << (log2_of(gob_width_bytes) - row_log2); }
+};
+
+// A plane's bytes in a heap, before any alignment. Nothing is added for compression or fast clears.
+class HeapSum {
+ public:
+  D3DFP_INLINE HeapSum(const Facts& r, const Elements& plane)
+      : gobs_(r, plane),
+        top_block_log2_(top_block_log2(r, plane) + gobs_.row_log2),
+        heights_(r.height, gobs_.height_log2(), top_block_log2_),
+        slices_(r.slices),
+        unit_bytes_(gobs_.unit_bytes() * plane.copies) {}
+
+  // A volume's depth is not padded.
+  template <class Depth>
+  D3DFP_INLINE void add(const Mip<Depth>& mip, Word /*level*/) {
+    slice_ += gobs_.across(mip.width) * heights_.pad(mip.height) * mip.depth;
+  }
+
+  // Each slice of an array starts on a whole block.
+  D3DFP_INLINE Wide bytes() const {
+    const Word slack = zero_unless(slices_ > 1, (Word(1) << top_block_log2_) - 1);
+    return wide_product(round_up(slice_, widen(slack)), wide_product(slices_, unit_bytes_));
+  }
+
+ private:
+  D3DFP_INLINE static Word top_block_log2(const Facts& r, const Elements& plane) {
+    const Word rows = min(plane.rows(Length(r.height)).value(), tall_rows)
+                      << SampleGrid(r).height_log2;
+    const Truth is_written_by_gpu = r.is_target() | r.has(flag::unordered_access);
+    // Masked, since an invalid lane may hold anything.
+    return look_up(top_block_rows_log2,
+                   (min(rows & 0x7FFF, tall_rows) << 1) + zero_unless(is_written_by_gpu, Word(1)));
+  }
+
+  Gobs gobs_;
+  Word top_block_log2_;
+  ShrinkingBlock heights_;
+  Word slices_, unit_bytes_;
+  Long slice_ = 0;
+};
+
+// The 64KB tiles of one array slice of a reserved texture.
+//
+// Here the largest block is a tile high and a tile deep. A standard mip is also whole tiles wide,
+// so its count is exact. The packed mips share the tiles after those.
+class TileSum {
+ public:
+  D3DFP_INLINE TileSum(const Facts& r, const TileShape& shape, Word standard_mips)
+      : gobs_(r, whole_elements(r)),
+        tile_in_gobs_(Grain::of_log2(shape.width_log2 - gobs_.across.texels_log2())),
+        heights_(r.height, gobs_.height_log2(), shape.height_log2),
+        depths_(r.depth, 0, shape.depth_log2),
+        standard_mips_(standard_mips) {}
+
+  template <class Depth>
+  D3DFP_INLINE void add(const Mip<Depth>& mip, Word level) {
+    const Length width =
+        gobs_.across(mip.width).rounded_up(tile_in_gobs_.one_unless(level < standard_mips_));
+    slice_ += width * heights_.pad(mip.height) * depths_.pad(mip.depth);
+  }
+
+  D3DFP_INLINE Long tiles() const {
+    const Wide bytes = wide_product(slice_, widen(gobs_.unit_bytes()));
+    return narrow((bytes + (tile_bytes - 1)) >> log2_of(tile_bytes));
+  }
+
+ private:
+  Gobs gobs_;
+  Grain tile_in_gobs_;
+  ShrinkingBlock heights_, depths_;
+  Word standard_mips_;
+  Long slice_ = 0;
+};
+
+}  // namespace d3dfp::inline D3DFP_TARGET::nvidia
