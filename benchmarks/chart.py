@@ -8,7 +8,7 @@ from timing import Ratio
 def draw_chart(ratios: list[Ratio], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    shown = sorted((ratio for ratio in ratios if "vkd3d" in ratio.what), key=lambda r: r.what)
+    shown = [r for r in ratios if "vkd3d" in r.what and r.workload == "game"]
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     axes = figure.subplots()
     places = range(len(shown))
@@ -24,10 +24,10 @@ def draw_chart(ratios: list[Ratio], path: Path) -> None:
     )
     axes.bar_label(ours, [f"{r.ours_ns:.0f} ns, {r.value:.1f}x as fast" for r in shown], padding=3)
     axes.bar_label(theirs, fmt="%.0f ns", padding=3)
-    axes.set_yticks(places, [f"{r.what.split('`')[1]}\n{r.workload}" for r in shown])
+    axes.set_yticks(places, [r.what.split(" / ")[0].replace("`", "") for r in shown])
     axes.invert_yaxis()
     axes.margins(x=0.12)
-    axes.set_xlabel("Nanoseconds a descriptor, on one thread")
+    axes.set_xlabel("Nanoseconds a descriptor of the game workload, on one thread")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper right", ncols=2)
     figure.savefig(path, dpi=110)

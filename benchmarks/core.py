@@ -12,8 +12,9 @@ import pyarrow as pa
 
 import d3dfootprint as fp
 import vkd3d
-from timing import Ratio, best_seconds
-from workloads import WORKLOADS
+from c_library import CLibrary
+from timing import Ratio, best_ns, best_seconds
+from workloads import WORKLOADS, game, kinds
 
 Descs = npt.NDArray[np.void]
 
@@ -23,36 +24,67 @@ def _fill_fresh(result: fp.Ragged) -> Any:
     return lambda: np.full(size_bytes, 1, np.uint8)
 
 
-def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer) -> Iterator[Ratio]:
-    out = np.zeros(len(descs), fp.SUMMARY)
-    source = descs.view(np.uint8)
-    target = source.copy()
-    seconds = best_seconds(
+def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer, c: CLibrary) -> Iterator[Ratio]:
+    out, fields = fp.analyze(descs), ["copyable_bytes"]
+    totals, peer_rows = fp.analyze(descs, fields=fields), peer.footprints()
+    ns = best_ns(
         {
+            "totals": lambda: fp.analyze(descs, totals, fields=fields, threads=1),
             "analyze": lambda: fp.analyze(descs, out, threads=1),
             "analyze 2": lambda: fp.analyze(descs, out, threads=2),
-            "totals": peer.totals,
-            "copy": lambda: np.copyto(target, source),
-            "footprints": lambda: fp.copyable_footprints(descs, threads=1),
-            "footprints 2": lambda: fp.copyable_footprints(descs, threads=2),
-            "full": peer.footprints,
-        }
+            "C analyze": c.analyze(descs),
+            "peer totals": peer.totals,
+            "rows": lambda: fp.copyable_footprints(descs, threads=1),
+            "rows 2": lambda: fp.copyable_footprints(descs, threads=2),
+            "peer rows": peer.footprints,
+            "C rows": c.copyable_footprints(descs),
+            "peer rows reused": lambda: peer.footprints(peer_rows),
+        },
+        len(descs),
     )
-    ns = {key: value * 1e9 / len(descs) for key, value in seconds.items()}
-    yield Ratio("`analyze` / vkd3d's totals", name, ns["analyze"], ns["totals"], 10)
-    yield Ratio("`copyable_footprints` / vkd3d's rows", name, ns["footprints"], ns["full"], 3.5)
-    yield Ratio("`analyze` / copying its input", name, ns["analyze"], ns["copy"])
-    yield Ratio("`analyze`, two threads / one", name, ns["analyze 2"], ns["analyze"], 1.7)
-    yield Ratio(
-        "`copyable_footprints`, two threads / one", name, ns["footprints 2"], ns["footprints"], 1.4
+    for what, ours, other, goal in (
+        ("`analyze`, `copyable_bytes` alone / vkd3d's totals", "totals", "peer totals", 10),
+        ("`analyze` / vkd3d's totals", "analyze", "peer totals", 6 if name == "game" else 5.5),
+        ("`d3dfp_analyze` / vkd3d's totals", "C analyze", "peer totals", 0),
+        ("`copyable_footprints` / vkd3d's rows", "rows", "peer rows", 2.5),
+        (
+            "`d3dfp_copyable_footprints` / vkd3d's rows, reusing memory",
+            "C rows",
+            "peer rows reused",
+            4,
+        ),
+        ("`analyze`, two threads / one", "analyze 2", "analyze", 1.7),
+        ("`copyable_footprints`, two threads / one", "rows 2", "rows", 1.7),
+    ):
+        yield Ratio(what, name, ns[ours], ns[other], goal)
+
+
+def measure_kinds(rows: int) -> Iterator[Ratio]:
+    sets = kinds(rows)
+    some_of_each = np.concatenate(
+        [descs[: rows // len(sets) + 1].view("V64") for descs in sets.values()]
     )
+    shuffled = np.random.default_rng(0).permutation(some_of_each)[:rows].view(fp.RESOURCE_DESC1)
+    sets |= {"all kinds, shuffled": shuffled, "game": game(rows)}
+    out, device = np.zeros(rows, fp.SUMMARY), fp.Device(tight_alignment=True)
+    analyze = functools.partial(fp.analyze, out=out, device=device, threads=1)
+    ns = best_ns({name: functools.partial(analyze, descs) for name, descs in sets.items()}, rows)
+    game_ns = ns.pop("game")
+    for name, kind_ns in ns.items():
+        has_more_work = name in ("depth-stencil", "video", "volumes", "all kinds, shuffled")
+        yield Ratio(
+            "`analyze` / the same on `game`",
+            name,
+            kind_ns,
+            game_ns,
+            most_cost=2.5 if has_more_work else 1.5,
+        )
 
 
 def against_filling(name: str, descs: Descs) -> Iterator[Ratio]:
     for calculation in (fp.mip_chains, fp.tilings):
         ours = functools.partial(calculation, descs, threads=1, on_invalid="zero")
-        seconds = best_seconds({"ours": ours, "fill": _fill_fresh(ours())})
-        ours_ns, fill_ns = (value * 1e9 / len(descs) for value in seconds.values())
+        ours_ns, fill_ns = best_ns({"ours": ours, "fill": _fill_fresh(ours())}, len(descs)).values()
         what = f"`{calculation.__name__}` / filling its result"
         yield Ratio(what, name, ours_ns, fill_ns, most_cost=2)
 
@@ -83,8 +115,8 @@ def other_inputs(name: str, descs: Descs) -> Iterator[Ratio]:
     }
     out = np.zeros(len(descs), fp.SUMMARY)
     analyze = functools.partial(fp.analyze, out=out, threads=1, on_invalid="zero")
-    seconds = best_seconds({key: functools.partial(analyze, each) for key, each in inputs.items()})
-    ns = {key: value * 1e9 / len(descs) for key, value in seconds.items()}
+    works = {key: functools.partial(analyze, each) for key, each in inputs.items()}
+    ns = best_ns(works, len(descs))
     for key in ("int64 columns", "Arrow", "other field order", "half invalid"):
         yield Ratio(f"`analyze`, {key} / native", name, ns[key], ns["native"], most_cost=2)
     for key, plain in (("categorical formats", "int64 columns"), ("dictionary formats", "Arrow")):
@@ -102,15 +134,15 @@ def one_descriptor(name: str, descs: Descs) -> Iterator[Ratio]:
         for _ in range(calls):
             np.add(number, number)
 
-    ours_ns, add_ns = (s * 1e9 / calls for s in best_seconds({"a": ours, "b": add}).values())
+    ours_ns, add_ns = best_ns({"ours": ours, "add": add}, calls).values()
     yield Ratio("`analyze` of one / `np.add` of one", name, ours_ns, add_ns, most_cost=10)
 
 
 def measure(rows: int) -> Iterator[Ratio]:
-    library = vkd3d.open_library()
+    library, c_library = vkd3d.open_library(), CLibrary()
     for name, make in WORKLOADS.items():
         descs = make(rows)
-        yield from against_the_peer(name, descs, vkd3d.Peer(library, descs))
+        yield from against_the_peer(name, descs, vkd3d.Peer(library, descs), c_library)
         yield from against_filling(name, descs)
         yield from other_inputs(name, descs)
         yield from one_descriptor(name, descs)

@@ -4,6 +4,7 @@ import argparse
 import platform
 from pathlib import Path
 
+import compilers
 import core
 import d3dfootprint as fp
 import files
@@ -14,6 +15,8 @@ from timing import TABLE_HEAD, Ratio
 
 PARTS = {
     "core": core.measure,
+    "kinds": core.measure_kinds,
+    "compilers": compilers.measure,
     "scale": core.measure_scale,
     "files": files.measure,
     "staging": staging.measure,

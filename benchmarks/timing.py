@@ -7,16 +7,20 @@ from collections.abc import Callable, Mapping
 Work = Callable[[], object]
 
 
-def best_seconds(works: Mapping[str, Work], rounds: int = 7) -> dict[str, float]:
-    """The least time of each. They take turns, so that a slow moment falls on all alike."""
+def best_ns(works: Mapping[str, Work], items: float, rounds: int = 7) -> dict[str, float]:
+    """The least time of each, for one item. They take turns, so a slow moment falls on all."""
     best = dict.fromkeys(works, float("inf"))
     for _ in range(rounds):
         for name, work in works.items():
             start = time.perf_counter()
             result = work()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], (time.perf_counter() - start) * 1e9 / items)
             del result  # freeing it is not timed
     return best
+
+
+def best_seconds(works: Mapping[str, Work], rounds: int = 7) -> dict[str, float]:
+    return best_ns(works, 1e9, rounds)
 
 
 @dataclasses.dataclass(frozen=True)

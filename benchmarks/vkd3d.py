@@ -46,9 +46,9 @@ class Peer:
         self._call(None, None, None)
         return self._totals
 
-    def footprints(self) -> list[npt.NDArray[Any]]:
-        """Into fresh arrays, as ours are."""
-        outputs = [np.empty(self._row_count, dtype) for dtype in ("V32", "u4", "u8")]
+    def footprints(self, outputs: list[npt.NDArray[Any]] | None = None) -> list[npt.NDArray[Any]]:
+        """Into fresh arrays, unless it is given those of an earlier call."""
+        outputs = outputs or [np.empty(self._row_count, dtype) for dtype in ("V32", "u4", "u8")]
         self._call(*map(_address, outputs))
         return outputs
 

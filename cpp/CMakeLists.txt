@@ -43,7 +43,7 @@ set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 # shares with other code is inlined, so that no other code can link to an AVX2 copy of a function.
 function(d3dfootprint_add_kernel name)
   set(target d3dfootprint_kernel_${name})
-  add_library(${target} OBJECT d3d12/batch/kernel.cpp)
+  add_library(${target} OBJECT d3d12/batch/kernel.cpp d3d12/batch/row_kernel.cpp)
   d3dfootprint_configure(${target})
   target_compile_definitions(${target} PRIVATE D3DFP_TARGET=${name}
     $<$<NOT:$<STREQUAL:${name},reference>>:D3DFP_VECTORS>)

@@ -28,7 +28,7 @@ Source to_source(const py::handle descs) {
 
 Batch to_batch(const py::tuple& call) {
   return {to_source(call[0]), call[1].cast<Device>(), interruptible(call[2].cast<u32>()),
-          available_targets()[call[3].cast<size_t>()].kernel};
+          available_targets()[call[3].cast<size_t>()]};
 }
 
 Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
@@ -137,20 +137,20 @@ void register_ragged(py::module_& module) {
 // For a descriptor that Python has found to have a footprint.
 void register_staging(py::module_& module) {
   module.def("staging_sizes", [](const py::array& record) {
-    const StagingSizes sizes = staging_sizes(*input<Desc>(record, 1));
-    return std::pair(sizes.unpadded_bytes, sizes.staging_bytes);
+    const Footprints footprints(*input<Desc>(record, 1));
+    return std::pair(footprints.unpadded_bytes(), footprints.total_bytes);
   });
   module.def("pack", [](const py::array& record, const py::array& data, py::array staging) {
-    const Desc desc = *input<Desc>(record, 1);
-    const u8* const from = input<u8>(data, staging_sizes(desc).unpadded_bytes);
-    u8* const to = output<u8>(staging, staging_sizes(desc).staging_bytes);
-    without_gil([&] { pack(desc, from, to); });
+    const Footprints footprints(*input<Desc>(record, 1));
+    const u8* const from = input<u8>(data, static_cast<size_t>(footprints.unpadded_bytes()));
+    u8* const to = output<u8>(staging, static_cast<size_t>(footprints.total_bytes));
+    without_gil([&] { pack(footprints, from, to); });
   });
   module.def("unpack", [](const py::array& record, const py::array& staging, py::array data) {
-    const Desc desc = *input<Desc>(record, 1);
-    const u8* const from = input<u8>(staging, staging_sizes(desc).staging_bytes);
-    u8* const to = output<u8>(data, staging_sizes(desc).unpadded_bytes);
-    without_gil([&] { unpack(desc, from, to); });
+    const Footprints footprints(*input<Desc>(record, 1));
+    const u8* const from = input<u8>(staging, static_cast<size_t>(footprints.total_bytes));
+    u8* const to = output<u8>(data, static_cast<size_t>(footprints.unpadded_bytes()));
+    without_gil([&] { unpack(footprints, from, to); });
   });
 }
 

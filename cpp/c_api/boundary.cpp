@@ -7,10 +7,10 @@ d3dfp_options read_options(const d3dfp_options* options) {
   return options == nullptr ? d3dfp_options{} : read_struct(options);
 }
 
-const Kernel* to_kernel(const char* target) {
-  for (const auto& [name, kernel] : available_targets()) {
-    if (target == nullptr || std::string_view(target) == name) {
-      return kernel;
+const Target& to_target(const char* name) {
+  for (const Target& target : available_targets()) {
+    if (name == nullptr || std::string_view(name) == target.name) {
+      return target;
     }
   }
   throw Failure(D3DFP_UNKNOWN_TARGET);
@@ -58,7 +58,7 @@ Threads to_threads(const d3dfp_options* options) { return {read_options(options)
 
 Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options) {
   return {to_source(descs), to_device(options), to_threads(options),
-          to_kernel(read_options(options).target)};
+          to_target(read_options(options).target)};
 }
 
 Desc desc_at(const d3dfp_descs* descs, size_t row) {

@@ -69,12 +69,12 @@ std::string only_sentence(const std::vector<std::string>& sentences) {
   return sentences.empty() ? "" : sentences.front();
 }
 
-Desc copyable_desc(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
-                   size_t* needed) {
+Footprints footprints_of(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
+                         size_t* needed) {
   report_size(needed, 0);
   const Desc desc = desc_at(descs, row);
   require(explain_no_footprints(desc, to_device(options)).empty(), D3DFP_BAD_ROWS);
-  return desc;
+  return Footprints(desc);
 }
 
 }  // namespace
@@ -247,10 +247,10 @@ d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row, const d3dfp_option
                         const void* data, size_t data_size, void* staging, size_t capacity,
                         size_t* needed) {
   return guarded([&] {
-    const Desc desc = copyable_desc(descs, row, options, needed);
-    if (has_room(staging, capacity, staging_sizes(desc).staging_bytes, needed)) {
-      require_input(data, data_size, staging_sizes(desc).unpadded_bytes, needed);
-      pack(desc, static_cast<const u8*>(data), static_cast<u8*>(staging));
+    const Footprints layout = footprints_of(descs, row, options, needed);
+    if (has_room(staging, capacity, static_cast<u64>(layout.total_bytes), needed)) {
+      require_input(data, data_size, static_cast<u64>(layout.unpadded_bytes()), needed);
+      pack(layout, static_cast<const u8*>(data), static_cast<u8*>(staging));
     }
     return D3DFP_OK;
   });
@@ -260,10 +260,10 @@ d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row, const d3dfp_opti
                           const void* staging, size_t staging_size, void* data, size_t capacity,
                           size_t* needed) {
   return guarded([&] {
-    const Desc desc = copyable_desc(descs, row, options, needed);
-    if (has_room(data, capacity, staging_sizes(desc).unpadded_bytes, needed)) {
-      require_input(staging, staging_size, staging_sizes(desc).staging_bytes, needed);
-      unpack(desc, static_cast<const u8*>(staging), static_cast<u8*>(data));
+    const Footprints layout = footprints_of(descs, row, options, needed);
+    if (has_room(data, capacity, static_cast<u64>(layout.unpadded_bytes()), needed)) {
+      require_input(staging, staging_size, static_cast<u64>(layout.total_bytes), needed);
+      unpack(layout, static_cast<const u8*>(staging), static_cast<u8*>(data));
     }
     return D3DFP_OK;
   });

@@ -52,7 +52,9 @@ D3DFP_INLINE Truth outgrows_any_small_shape(const Facts& r, Truth is_asked) {
   }
   // Sides are cut short, so that no width can overflow the product.
   const Mip<> top{Length(min(r.width, 32767)), Length(min(r.height, 32767)), Length(r.depth)};
-  return is_asked & (texel_bytes(r, top) > Wide(i64{max_small_tiles} * small_alignment));
+  const Wide bytes = TexelSum(r, plane_elements(r, false), 1).bytes_of(top) +
+                     TexelSum(r, plane_elements(r, true), 1).bytes_of(top);
+  return is_asked & (bytes > Wide(i64{max_small_tiles} * small_alignment));
 }
 
 // What bars a texture from the small alignment, whatever its size.

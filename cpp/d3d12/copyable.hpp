@@ -39,17 +39,14 @@ class CopyLayout {
     return add_half_up(start_in_512s, pitch_in_256s(mip) * plane_.rows(mip.height) * mip.depth);
   }
 
-  D3DFP_INLINE Word row_bytes(const Mip<>& mip) const {
-    return plane_.columns(mip.width).value() * plane_.bytes;
-  }
-
   // What lies between a mip's last byte and the next start. The last subresource goes without it.
   // The pitch and the row may each overflow a Word, but their difference is right.
-  D3DFP_INLINE Word end_padding_bytes(const Mip<>& mip) const {
+  template <class Depth>
+  D3DFP_INLINE Word end_padding_bytes(const Mip<Depth>& mip) const {
     const Word pitch = pitch_in_256s(mip).value();
     const Word is_odd = pitch & plane_.rows(mip.height).value() & mip.depth.value() & 1;
     return ((pitch + is_odd) << log2_of(row_pitch_alignment)) -
-           (row_bytes(mip) << plane_.span_log2);
+           (plane_.columns(mip.width).value() * (plane_.bytes << plane_.span_log2));
   }
 
  private:

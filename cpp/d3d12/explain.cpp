@@ -2,7 +2,7 @@
 
 #include "common/text.hpp"
 #include "d3d12/alignment.hpp"
-#include "d3d12/rows.hpp"
+#include "d3d12/footprints.hpp"
 #include "d3d12/rule_table.hpp"
 
 namespace d3dfp {
@@ -213,7 +213,8 @@ std::vector<string> explain_no_footprints(const Desc& desc, const Device& device
     return {"num_subresources is " + to_string(count) + ", but from subresource " +
             to_string(first) + " there are " + to_string(left)};
   }
-  if (range_bytes(r, first, count < 0 ? left : count) > i64{max_result_bytes} - base_offset) {
+  if (base_offset != 0 &&
+      range_bytes(desc, first, count < 0 ? left : count) > i64{max_result_bytes} - base_offset) {
     return {"base_offset is " + to_string(base_offset) + ", so the data would end past 2^63 bytes"};
   }
   return {};

@@ -2,34 +2,15 @@
 #pragma once
 
 #include <cstring>
-#include <vector>
 
-#include "d3d12/rows.hpp"
+#include "d3d12/footprints.hpp"
 
 namespace d3dfp {
 
-// All of this is for a valid descriptor that has a footprint.
-struct StagingSizes {
-  u64 unpadded_bytes;  // one sample's worth, since a footprint ignores the others
-  u64 staging_bytes;
-};
-
-inline StagingSizes staging_sizes(const Desc& desc) {
-  const Facts r(desc);
-  i64 unpadded_bytes = 0;
-  const i64 staging_bytes = for_each_footprint(
-      r, 0, subresource_count(r), 0,
-      [&](const FootprintRow& row) { unpadded_bytes += row.row_size * row.num_rows * row.depth; });
-  return {static_cast<u64>(unpadded_bytes), static_cast<u64>(staging_bytes)};
-}
-
 // Calls move(staging offset, unpadded offset, bytes, padding after them) on each run of texels.
 template <class Move>
-void for_each_run(const Desc& desc, Move move) {
-  const Facts r(desc);
-  std::vector<FootprintRow> rows;
-  const i64 total_bytes = for_each_footprint(
-      r, 0, subresource_count(r), 0, [&rows](const FootprintRow& row) { rows.push_back(row); });
+void for_each_run(const Footprints& footprints, Move move) {
+  const auto& [rows, total_bytes] = footprints;
   i64 staged = 0, unpadded = 0;
   for (const FootprintRow& row : rows) {
     const i64 end = &row == &rows.back() ? total_bytes : (&row + 1)->offset;
@@ -46,15 +27,16 @@ void for_each_run(const Desc& desc, Move move) {
   }
 }
 
-inline void pack(const Desc& desc, const u8* data, u8* staging) {
-  for_each_run(desc, [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
+// For buffers of `unpadded_bytes` and `total_bytes`.
+inline void pack(const Footprints& footprints, const u8* data, u8* staging) {
+  for_each_run(footprints, [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
     std::memcpy(staging + staged, data + unpadded, bytes);
     std::memset(staging + staged + bytes, 0, padding);
   });
 }
 
-inline void unpack(const Desc& desc, const u8* staging, u8* data) {
-  for_each_run(desc, [=](size_t staged, size_t unpadded, size_t bytes, size_t /*padding*/) {
+inline void unpack(const Footprints& footprints, const u8* staging, u8* data) {
+  for_each_run(footprints, [=](size_t staged, size_t unpadded, size_t bytes, size_t /*padding*/) {
     std::memcpy(data + unpadded, staging + staged, bytes);
   });
 }

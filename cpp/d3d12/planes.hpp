@@ -65,12 +65,15 @@ class TexelSum {
       : plane_(plane),
         element_bytes_(wide_product(plane.bytes * plane.copies * r.sample_count, slices)) {}
 
-  D3DFP_INLINE void add(const Mip<UnitLength>& mip, Word /*level*/) { flat_elements_ += area(mip); }
-
-  // A volume's elements can pass 32 bits.
-  D3DFP_INLINE void add(const Mip<>& mip, Word /*level*/) {
-    deep_bytes_ += wide_product(area(mip), element_bytes_ * mip.depth);
+  // Of one mip alone.
+  template <class Depth>
+  D3DFP_INLINE Wide bytes_of(const Mip<Depth>& mip) const {
+    return wide_product(area(mip), element_bytes_ * mip.depth);
   }
+
+  // A flat chain's elements fit 32 bits, and so are multiplied only once. A volume's may not.
+  D3DFP_INLINE void add(const Mip<UnitLength>& mip, Word /*level*/) { flat_elements_ += area(mip); }
+  D3DFP_INLINE void add(const Mip<>& mip, Word /*level*/) { deep_bytes_ += bytes_of(mip); }
 
   D3DFP_INLINE Wide bytes() const {
     return wide_product(flat_elements_, element_bytes_) + deep_bytes_;
@@ -87,17 +90,5 @@ class TexelSum {
   Long flat_elements_ = 0;
   Wide deep_bytes_ = 0;
 };
-
-// One mip of one array slice, with all its planes.
-D3DFP_INLINE Wide texel_bytes(const Facts& r, const Mip<>& mip) {
-  const auto of_plane = [&](const Elements& plane) D3DFP_INLINED {
-    TexelSum sum(r, plane, 1);
-    sum.add(mip, 0);
-    return sum.bytes();
-  };
-  return has_later_planes(r)
-             ? of_plane(plane_elements(r, false)) + of_plane(plane_elements(r, true))
-             : of_plane(whole_elements(r));
-}
 
 }  // namespace d3dfp::inline D3DFP_TARGET

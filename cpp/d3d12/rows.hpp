@@ -1,143 +1,212 @@
-// The rows of the ragged results, for one valid resource. They are written one after another, so
-// this file takes the formulas a lane at a time.
+// The rows of the ragged results, for valid resources. A `Row` is Python's or C's.
+//
+// The lanes work out one array slice of their textures together. Each lane's rows are then copied
+// out of that, one after another, and later slices are the same rows moved along.
 #pragma once
 
-#include "d3d12/copyable.hpp"
-#include "d3d12/tiles.hpp"
+#include "d3d12/analyze.hpp"
+#include "d3d12/row_types.hpp"
 
-namespace d3dfp {
+namespace d3dfp::inline D3DFP_TARGET {
 
-// These are Python's rows. The C header has narrower ones, with members of the same names.
-struct MipRow {
-  i64 width;
-  i32 height;
-  i32 depth;
-  i64 texel_bytes;
-};
-
-#pragma pack(push, 4)  // results have no hidden padding
-struct FootprintRow {
-  i64 offset;
-  i32 format;
-  i64 width;
-  i32 height;
-  i32 depth;
-  i64 row_pitch;
-  i32 num_rows;
-  i64 row_size;
-  i32 array_slice;
-  i32 mip;
-  i32 plane;
-};
-#pragma pack(pop)
-
-struct TilingRow {
-  i64 width_in_tiles;
-  i64 height_in_tiles;
-  i64 depth_in_tiles;
-  i64 start_tile;
-};
-
-// Gives a member its value, whichever width the kind of row has for it.
+// Gives a member its value, whichever width this kind of row has for it.
 #define D3DFP_SET(member, value) member = static_cast<decltype(member)>(value)
 
-template <class Row>
-D3DFP_INLINE void write_mip_rows(const Facts& r, std::span<Row> rows) {
-  Mip<> mip = top_mip(r);
-  for (Row& row : rows) {
-    D3DFP_SET(row.width, mip.width.value());
-    D3DFP_SET(row.height, mip.height.value());
-    D3DFP_SET(row.depth, mip.depth.value());
-    D3DFP_SET(row.texel_bytes, texel_bytes(r, mip));
-    mip = mip.next();
-  }
-}
-
-// Calls visit(row) on `count` footprints from subresource `first` on. The first sits exactly at
-// `base_offset`, which is neither aligned nor counted. Returns the total bytes.
-template <class Row = FootprintRow, class Visit>
-D3DFP_INLINE i64 for_each_footprint(const Facts& r, i64 first, i64 count, i64 base_offset,
-                                    Visit visit) {
-  // The mip varies fastest and the plane slowest. No divisor is 0, even if the caller changes a
-  // descriptor after it was validated.
-  const i64 mips = std::clamp<i64>(r.mips, 1, max_mip_levels), slices = max(r.slices, 1);
-  i64 level = 0, slice = 0, plane = 0;
-  if (first != 0) {
-    level = first % mips;
-    slice = first / mips % slices;
-    plane = first / mips / slices;
-  }
-  i64 start_in_512s = 0, end_padding_bytes = 0;
-  for (i64 left = count; left > 0; level = 0) {
-    const Elements elements = plane_elements(r, plane != 0);
-    const CopyLayout layout(r, elements);
-    const i64 end_level = min(mips, level + left);
-    left -= end_level - level;
-    for (Mip<> mip = mip_at(r, level);; mip = mip.next()) {
-      Row row;
-      const i64 num_rows = elements.rows(mip.height).value();
-      D3DFP_SET(row.offset, base_offset + (start_in_512s * subresource_alignment));
-      D3DFP_SET(row.format, elements.format);
-      // A plane's sides are in its own texels. Any other's are rounded up to whole elements.
-      D3DFP_SET(row.width, elements.columns(mip.width).value() << r.element_width_log2);
-      D3DFP_SET(row.height, num_rows << r.element_height_log2);
-      D3DFP_SET(row.depth, mip.depth.value());
-      D3DFP_SET(row.row_pitch, layout.pitch_in_256s(mip).value() * row_pitch_alignment);
-      D3DFP_SET(row.num_rows, num_rows);
-      D3DFP_SET(row.row_size, layout.row_bytes(mip));
-      D3DFP_SET(row.array_slice, slice);
-      D3DFP_SET(row.mip, level);
-      D3DFP_SET(row.plane, plane);
-      visit(row);
-      start_in_512s = layout.next_start_in_512s(start_in_512s, mip);
-      if (++level == end_level) {
-        end_padding_bytes = layout.end_padding_bytes(mip);
-        break;
-      }
-    }
-    if (++slice == slices) {
-      slice = 0;
-      ++plane;
+class MipRows {
+ public:
+  D3DFP_INLINE explicit MipRows(const Facts& r) {
+    const TexelSum first(r, first_plane(r), 1);
+    Level* next = levels_;
+    for_each_mip(r, [&](const auto& mip, Word /*level*/) D3DFP_INLINED {
+      *next++ = {mip.width.value(), mip.height.value(), mip.depth.value(), first.bytes_of(mip)};
+    });
+    if (has_later_planes(r)) {
+      const TexelSum later(r, plane_elements(r, true), 1);
+      next = levels_;
+      for_each_mip(r, [&](const auto& mip, Word /*level*/)
+                          D3DFP_INLINED { next++->bytes += later.bytes_of(mip); });
     }
   }
-  return (start_in_512s * subresource_alignment) - end_padding_bytes;
-}
 
-// The staging bytes of `count` subresources from `first`.
-inline i64 range_bytes(const Facts& r, i64 first, i64 count) {
-  return for_each_footprint(r, first, count, 0, [](const FootprintRow& /*row*/) {});
-}
+  template <class Row>
+  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
+    const Level* level = levels_;
+    for (Row& row : rows) {
+      row = {stored_lane(level->width, lane), static_cast<i32>(stored_lane(level->height, lane)),
+             static_cast<i32>(stored_lane(level->depth, lane)),
+             static_cast<i64>(stored_lane(level->bytes, lane))};
+      ++level;
+    }
+  }
 
-// What `analyze` says of a resource's tiles.
-struct TileSummary {
-  i64 tile_count;
-  i32 standard_mips, tile_width, tile_height, tile_depth;
+  template <class Row>
+  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
+    row = {static_cast<i64>(bytes), 1, 1, static_cast<i64>(bytes)};
+  }
+
+ private:
+  struct Level {
+    Word width, height, depth;
+    Wide bytes;
+  } levels_[max_mip_levels];
 };
 
 // Each slice holds its standard tiles and then its own tail, as D3D12_PACKED_MIP_INFO says.
-template <class Row>
-D3DFP_INLINE void write_tiling_rows(const Facts& r, const TileSummary& tiles, std::span<Row> rows) {
-  const auto log2 = [](i32 side) { return Word{std::countr_zero(static_cast<u32>(side))}; };
-  const TileShape shape{true, log2(tiles.tile_width), log2(tiles.tile_height),
-                        log2(tiles.tile_depth)};
-  const auto mips = static_cast<size_t>(max(r.mips, 1));
-  const size_t standard_mips = std::min(static_cast<size_t>(tiles.standard_mips), mips);
-  for (i64 slice = 0; rows.size() >= mips; ++slice, rows = rows.subspan(mips)) {
-    i64 start_tile = slice == 0 ? 0 : tiles.tile_count / max(r.slices, 1) * slice;
-    Mip<> mip = top_mip(r);
-    for (Row& row : rows.first(standard_mips)) {
-      const Mip<> size = shape.cover(mip);
-      D3DFP_SET(row.width_in_tiles, size.width.value());
-      D3DFP_SET(row.height_in_tiles, size.height.value());
-      D3DFP_SET(row.depth_in_tiles, size.depth.value());
-      D3DFP_SET(row.start_tile, start_tile);
+class TilingRows {
+ public:
+  D3DFP_INLINE TilingRows(const Facts& r, const Device& device) : mips_(r.mips) {
+    const TileShape shape = tile_shape(r);
+    const Word standard_mips = guaranteed_standard_mips(r, shape, device);
+    Long start_tile = 0;
+    Level* next = levels_;
+    for_each_mip(r, [&](const auto& mip, Word level) D3DFP_INLINED {
+      const Truth is_standard = level < standard_mips;
+      const auto tiles = shape.cover(mip);
+      *next++ = {zero_unless(is_standard, tiles.width.value()),
+                 zero_unless(is_standard, tiles.height.value()),
+                 zero_unless(is_standard, tiles.depth.value()),
+                 start_tile | zero_unless(!is_standard, Long(packed_tile))};
       start_tile += shape.count(mip);
-      mip = mip.next();
+    });
+    if (any(r.slices > 1)) {
+      nvidia::TileSum slice(r, shape, standard_mips);
+      add_mips(r, slice);
+      tiles_per_slice_ = slice.tiles();
     }
-    std::ranges::fill(rows.first(mips).subspan(standard_mips), Row{0, 0, 0, packed_tile});
   }
-}
+
+  template <class Row>
+  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
+    const auto mips = static_cast<size_t>(stored_lane(mips_, lane));
+    const auto field = [lane](const auto& number)
+                           D3DFP_INLINED { return static_cast<u32>(stored_lane(number, lane)); };
+    for (u32 slice_start = 0; rows.size() >= mips;
+         rows = rows.subspan(mips), slice_start += field(tiles_per_slice_)) {
+      const Level* level = levels_;
+      for (Row& row : rows.first(mips)) {
+        const u32 width = field(level->width);
+        row = {width, field(level->height), field(level->depth),
+               field(level->start_tile) + (width == 0 ? 0 : slice_start)};
+        ++level;
+      }
+    }
+  }
+
+  template <class Row>
+  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
+    row = {static_cast<u32>((bytes + tile_bytes - 1) / tile_bytes), 1, 1, 0};
+  }
+
+ private:
+  struct Level {
+    Word width, height, depth;
+    Long start_tile;
+  } levels_[max_mip_levels];
+  Word mips_;
+  Long tiles_per_slice_ = 0;
+};
+
+class FootprintRows {
+ public:
+  // `end_of(lane)` is one past the last subresource that will be asked for.
+  template <class EndOf>
+  D3DFP_INLINE FootprintRows(const Facts& r, EndOf end_of)
+      : mips_(r.mips), slices_(r.slices), height_log2_(r.element_height_log2) {
+    const Mip<> last_mip = mip_at(r, collect<Word>([&](size_t lane) D3DFP_INLINED {
+                                    const i64 last = end_of(lane) - 1,
+                                              mips = stored_lane(mips_, lane);
+                                    return last < mips ? (last < 0 ? 0 : last) : last % mips;
+                                  }));
+    for (size_t at = 0; at < (has_later_planes(r) ? 2U : 1U); ++at) {
+      const Elements plane = plane_elements(r, at != 0);
+      const CopyLayout layout(r, plane);
+      planes_[at].format = plane.format;
+      planes_[at].column_bytes = plane.bytes >> r.element_width_log2;
+      planes_[at].end_padding_bytes = layout.end_padding_bytes(last_mip);
+      Level* next = planes_[at].levels;
+      Long start_in_512s = 0;
+      for_each_mip(r, [&](const auto& mip, Word /*level*/) D3DFP_INLINED {
+        start_in_512s = layout.next_start_in_512s(start_in_512s, mip);
+        // A plane's sides are in its own texels. Any other's are rounded up to whole elements.
+        *next++ = {plane.columns(mip.width).value() << r.element_width_log2,
+                   plane.rows(mip.height).value(), mip.depth.value(),
+                   layout.pitch_in_256s(mip).value(), start_in_512s};
+      });
+    }
+  }
+
+  // Fills `rows` from subresource `first` on, and returns their total bytes. The first sits exactly
+  // at `base_offset`, which is neither aligned nor counted.
+  template <class Row>
+  D3DFP_INLINE i64 write(size_t lane, std::span<Row> rows, i64 first, i64 base_offset) const {
+    // The mip varies fastest and the plane slowest.
+    const i64 mips = stored_lane(mips_, lane), slices = stored_lane(slices_, lane);
+    i64 mip = 0, slice = 0, plane_index = 0, start = 0;
+    if (first != 0) {
+      mip = first % mips;
+      slice = first / mips % slices;
+      plane_index = first / mips / slices;
+    }
+    for (;; mip = 0) {
+      const Plane& plane = planes_[plane_index == 0 ? 0 : 1];
+      const auto end_of = [&](i64 level) D3DFP_INLINED {
+        return i64{stored_lane(plane.levels[level].end_in_512s, lane)} * subresource_alignment;
+      };
+      const i64 slice_start = mip == 0 ? start : -end_of(mip - 1);
+      const i64 column_bytes = stored_lane(plane.column_bytes, lane),
+                height_log2 = stored_lane(height_log2_, lane);
+      const size_t count = static_cast<size_t>(mips - mip) < rows.size()
+                               ? static_cast<size_t>(mips - mip)
+                               : rows.size();
+      Row made{};  // it is stored whole, which takes fewer instructions than field by field
+      D3DFP_SET(made.format, stored_lane(plane.format, lane));
+      D3DFP_SET(made.array_slice, slice);
+      D3DFP_SET(made.plane, plane_index);
+      for (Row& row : rows.first(count)) {
+        const Level& level = plane.levels[mip];
+        D3DFP_SET(made.offset, base_offset + start);
+        D3DFP_SET(made.width, stored_lane(level.width, lane));
+        D3DFP_SET(made.num_rows, stored_lane(level.rows, lane));
+        D3DFP_SET(made.height, made.num_rows << height_log2);
+        D3DFP_SET(made.depth, stored_lane(level.depth, lane));
+        D3DFP_SET(made.row_pitch,
+                  i64{stored_lane(level.pitch_in_256s, lane)} * row_pitch_alignment);
+        D3DFP_SET(made.row_size, made.width * column_bytes);
+        D3DFP_SET(made.mip, mip);
+        start = slice_start + end_of(mip++);
+        row = made;
+      }
+      rows = rows.subspan(count);
+      if (rows.empty()) {
+        return start - stored_lane(plane.end_padding_bytes, lane);
+      }
+      if (++slice == slices) {
+        slice = 0;
+        ++plane_index;
+      }
+    }
+  }
+
+  template <class Row>
+  D3DFP_INLINE static i64 write_buffer(u64 bytes, Row& row, i64 base_offset) {
+    const auto width = static_cast<u32>(bytes);
+    row = {base_offset, format_unknown, width, 1, 1, round_up(width, row_pitch_alignment - 1),
+           1,           width,          0,     0, 0};
+    return width;
+  }
+
+ private:
+  struct Level {
+    Word width, rows, depth, pitch_in_256s;
+    Long end_in_512s;  // where the next mip starts
+  };
+  struct Plane {
+    Word format, column_bytes, end_padding_bytes;
+    Level levels[max_mip_levels];
+  } planes_[2];  // the first, and the others
+  Word mips_, slices_, height_log2_;
+};
 
 #undef D3DFP_SET
 
-}  // namespace d3dfp
+}  // namespace d3dfp::inline D3DFP_TARGET

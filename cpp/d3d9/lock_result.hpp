@@ -1,7 +1,7 @@
 // Everything about one lock in one row: the definition of `analyze_locks`.
 #pragma once
 
-#include "d3d12/rows.hpp"
+#include "d3d12/footprints.hpp"
 #include "d3d9/rule_table.hpp"
 #include "d3d9/to_d3d12.hpp"
 
@@ -129,17 +129,14 @@ void stage_image(const Resource& resource, const Lock& lock, Row& result) {
       static_cast<u64>(box.bottom - (box.top & -i64{format.unit_height})), format.unit_height));
   staged.depth_or_array_size = static_cast<u16>(box.back - box.front);
   staged.mip_levels = 1;
-  result.staging_bytes =
-      for_each_footprint(Facts(staged), 0, format.planes.count, 0, [&](const FootprintRow& copy) {
-        if (copy.plane == 0) {
-          result.staging_format = static_cast<Small>(copy.format);
-          result.staging_row_pitch = static_cast<Large>(copy.row_pitch);
-          result.staging_width = static_cast<Number>(copy.width);
-          result.staging_height = static_cast<Number>(copy.height);
-          result.staging_depth = static_cast<Number>(copy.depth);
-          result.staging_num_rows = static_cast<Number>(copy.num_rows);
-        }
-      });
+  FootprintRow planes[3];
+  result.staging_bytes = write_footprints(staged, 0, std::span(planes, format.planes.count));
+  result.staging_format = static_cast<Small>(planes[0].format);
+  result.staging_row_pitch = static_cast<Large>(planes[0].row_pitch);
+  result.staging_width = static_cast<Number>(planes[0].width);
+  result.staging_height = static_cast<Number>(planes[0].height);
+  result.staging_depth = static_cast<Number>(planes[0].depth);
+  result.staging_num_rows = static_cast<Number>(planes[0].num_rows);
 }
 
 // Inferred. A buffer's ranges are in the buffer, and an image's in its staging buffer.

@@ -8,6 +8,7 @@ import pytest
 
 import d3dfootprint as fp
 from d3dfootprint import _core
+from outside import ROOT
 
 INCLUDE = Path("/usr/include")
 NOT_IN_SDK_606 = {
@@ -56,11 +57,14 @@ def test_against_d3d12_h():
         dtype = getattr(fp, struct)
         claims.append(f"sizeof(D3D12_{struct}) == {dtype.itemsize}")
         claims += layout_claims(f"D3D12_{struct}", dtype, {n: sdk_member(n) for n in dtype.names})
-    placed = {name: f"Footprint.{sdk_member(name)}" for name in fp.FOOTPRINT.names[1:6]}
-    placed["offset"] = "Offset"
-    claims += layout_claims("D3D12_PLACED_SUBRESOURCE_FOOTPRINT", fp.FOOTPRINT, placed)
+    for name in fp.FOOTPRINT.names[:6]:
+        member = "Offset" if name == "offset" else f"Footprint.{sdk_member(name)}"
+        placed = "D3D12_PLACED_SUBRESOURCE_FOOTPRINT"
+        claims.append(f"offsetof({placed}, {member}) == offsetof(d3dfp_footprint, {name})")
+        claims.append(f"sizeof({placed}{{}}.{member}) == sizeof(d3dfp_footprint::{name})")
 
     source = "#include <cstddef>\n#include <wsl/winadapter.h>\n#include <directx/d3d12.h>\n"
+    source += f'#include "{ROOT}/cpp/include/d3dfootprint.h"\n'
     source += "".join(f"static_assert({claim});\n" for claim in claims)
     command = ["c++", "-std=c++17", "-fsyntax-only", f"-I{INCLUDE}/wsl/stubs", "-xc++", "-"]
     compiled = subprocess.run(command, input=source, text=True, capture_output=True)

@@ -83,6 +83,7 @@ class Length {
 
 // A length that is known to be 1, and so costs nothing: the depth of what is flat.
 struct UnitLength {
+  D3DFP_INLINE static Word value() { return 1; }
   D3DFP_INLINE UnitLength halved() const { return *this; }
   D3DFP_INLINE UnitLength in_blocks(Word /*block_log2*/) const { return *this; }
   D3DFP_INLINE UnitLength rounded_up(Grain /*grain*/) const { return *this; }

@@ -21,37 +21,34 @@ class Record {
     });
   }
 
-  template <size_t Offset>
-  D3DFP_INLINE void put_Truth(Truth value) {
-    words_[Offset / 2] = words_[Offset / 2] | zero_unless(value, Word(1 << (Offset % 2 * 8)));
+  D3DFP_INLINE void put_Truth(size_t offset, Truth value) {
+    put_Word(offset, zero_unless(value, Word(1)));
   }
-  template <size_t Offset>
-  D3DFP_INLINE void put_Word(Word value) {
-    words_[Offset / 2] = value;
+  D3DFP_INLINE void put_Word(size_t offset, Word value) {
+    words_[offset / 2] = words_[offset / 2] | (value << static_cast<int>(offset % 2 * 8));
   }
-  template <size_t Offset>
-  D3DFP_INLINE void put_Long(Long value) {
-    longs_[Offset / 4] = value;
-  }
-  template <size_t Offset>
-  D3DFP_INLINE void put_Wide(Wide value) {
-    wides_[Offset / 8] = value;
-  }
+  D3DFP_INLINE void put_Long(size_t offset, Long value) { longs_[offset / 4] = value; }
+  D3DFP_INLINE void put_Wide(size_t offset, Wide value) { wides_[offset / 8] = value; }
 
   template <class AddressOf>
   D3DFP_INLINE void store(AddressOf address_of) const {
+    std::byte* starts[lane_count];
+    for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {
+      starts[lane] = reinterpret_cast<std::byte*>(address_of(lane));
+    });
     for_each_index<Bytes / 16>([&](size_t at) D3DFP_INLINED {
-      store_pair([&](size_t lane) D3DFP_INLINED -> void* { return address_of(lane) + (at * 16); },
-                 wide_at(2 * at), wide_at((2 * at) + 1));
+      const size_t offset = at * 16;
+      store_pair([&](size_t lane) D3DFP_INLINED -> void* { return starts[lane] + offset; },
+                 wide_at(offset), wide_at(offset + 8));
     });
   }
 
  private:
-  D3DFP_INLINE Long long_at(size_t at) const {
-    return longs_[at] | join_words(words_[2 * at], words_[(2 * at) + 1]);
+  D3DFP_INLINE Long long_at(size_t offset) const {
+    return longs_[offset / 4] | join_words(words_[offset / 2], words_[(offset / 2) + 1]);
   }
-  D3DFP_INLINE Wide wide_at(size_t at) const {
-    return wides_[at] | join_longs(long_at(2 * at), long_at((2 * at) + 1));
+  D3DFP_INLINE Wide wide_at(size_t offset) const {
+    return wides_[offset / 8] | join_longs(long_at(offset), long_at(offset + 4));
   }
 
   Word words_[Bytes / 2];

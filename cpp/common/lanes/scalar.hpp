@@ -60,6 +60,9 @@ D3DFP_INLINE Number collect(ValueOf value_of) {
 }
 D3DFP_INLINE i64 lane_of(i64 number, size_t /*lane*/) { return number; }
 
+// The same for a number that is kept in memory. It must not be negative.
+D3DFP_INLINE i64 stored_lane(const i64& number, size_t /*lane*/) { return number; }
+
 // Writes two 64-bit fields at address_of(lane).
 template <class AddressOf>
 D3DFP_INLINE void store_pair(AddressOf address_of, Wide a, Wide b) {

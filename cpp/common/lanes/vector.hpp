@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstring>
-#include <utility>
+#include <type_traits>
 
 #ifdef __aarch64__
 #include "common/lanes/neon.hpp"
@@ -136,6 +136,14 @@ D3DFP_INLINE Lane lane_of(Vector<Lane> number, size_t lane) {
   Lane values[lane_count];
   std::memcpy(values, &number, sizeof values);
   return values[lane];
+}
+
+template <class Lane>
+D3DFP_INLINE auto stored_lane(const Vector<Lane>& number, size_t lane) {
+  std::make_unsigned_t<Lane> value;
+  std::memcpy(&value, reinterpret_cast<const std::byte*>(&number) + (lane * sizeof value),
+              sizeof value);
+  return value;
 }
 
 D3DFP_INLINE bool lane_of(Truth truth, size_t lane) { return (lane_of(truth.mask, lane) & 1) != 0; }

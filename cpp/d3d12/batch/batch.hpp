@@ -11,7 +11,7 @@ struct Batch {
   Source source;
   Device device;
   Threads threads;
-  const Kernel* kernel;
+  Target target;
 
   [[nodiscard]] size_t size() const { return source.size(); }
 
@@ -19,7 +19,7 @@ struct Batch {
   template <class Row>
   void analyze_into(const Desc* descs, size_t count, Row* rows) const {
     static constexpr RowLayout layout = RowLayout::of<Row>();
-    kernel->analyze(descs, count, device, layout, rows);
+    target.kernel->analyze(descs, count, device, layout, rows);
   }
 
   // Calls visit(block) on every block, from several threads, and sums what it returns.

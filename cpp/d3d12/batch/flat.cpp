@@ -104,7 +104,7 @@ void drop_from_block(const Batch& batch, const Block& block, PerRow<i64> counts,
 
 size_t analyze(const Batch& batch, const RowLayout& layout, void* rows) {
   return batch.sum_over_blocks([&](const Block& block) {
-    return batch.kernel->analyze(
+    return batch.target.kernel->analyze(
         block.descs, block.count, batch.device, layout,
         static_cast<std::byte*>(rows) + (block.first_row * layout.row_bytes));
   });
@@ -114,8 +114,8 @@ size_t analyze(const Batch& batch, const RowLayout& layout, void* rows) {
 void validate(const Batch& batch, PerRow<Placement> placements, Findings& out) {
   batch.sum_over_blocks([&](const Block& block) {
     u16 suspects[max_block_rows];
-    const size_t count = batch.kernel->screen(block.descs, block.count, batch.device,
-                                              placements.from(block.first_row), suspects);
+    const size_t count = batch.target.kernel->screen(block.descs, block.count, batch.device,
+                                                     placements.from(block.first_row), suspects);
     std::vector<Finding> found;
     std::vector<BrokenRule> broken;
     for (const size_t at : std::span(suspects, count)) {

@@ -3,62 +3,17 @@
 
 #include "common/prefetch.hpp"
 #include "d3d12/analyze.hpp"
+#include "d3d12/batch/row_lists.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {
 
-// Rows that go through the lanes together.
-struct RowList {
-  u16 rows[max_block_rows + lane_count];
-  size_t count = 0;
-
-  // Without a branch, as rows of different kinds come in any order.
-  D3DFP_INLINE void add_if(bool condition, size_t row) {
-    rows[count] = static_cast<u16>(row);
-    count += size_t{condition};
-  }
-
-  // The lanes that the last group does not fill repeat its last row.
-  D3DFP_INLINE void fill_last_group() {
-    for (size_t at = count; at % lane_count != 0; ++at) {
-      rows[at] = rows[count - 1];
-    }
-  }
-};
-
-// A group takes as long as all its lanes' needs together, so like is put with like.
-struct SortedRows {
-  RowList plain_2d, plain_volumes, buffers, others;
-
-  D3DFP_INLINE SortedRows(const Desc* descs, size_t count) {
-    RowList rest;
-    for (size_t row = 0; row < count; ++row) {
-      const bool is_plain_2d = is_plain(descs[row], dimension::texture2d);
-      plain_2d.add_if(is_plain_2d, row);
-      rest.add_if(!is_plain_2d, row);
-    }
-    for (size_t at = 0; at < rest.count; ++at) {
-      const size_t row = rest.rows[at];
-      const bool is_buffer = descs[row].dimension == dimension::buffer;
-      const bool is_plain_volume = is_plain(descs[row], dimension::texture3d);
-      buffers.add_if(is_buffer, row);
-      plain_volumes.add_if(is_plain_volume, row);
-      others.add_if(!is_buffer & !is_plain_volume, row);
-    }
-  }
-};
-
 template <class Stored, class Lanes>
-D3DFP_INLINE void store_lane(const Lanes& field, size_t lane, std::byte* place) {
-  const auto value = static_cast<Stored>(lane_of(field, lane));
-  std::memcpy(place, &value, sizeof value);
-}
-
-template <class Stored, class Lanes>
-D3DFP_INLINE void store_lanes(const Lanes& field, std::byte* const* rows, size_t offset_bytes) {
-  for (size_t lane = 0; lane < lane_count; ++lane) {
-    store_lane<Stored>(field, lane, rows[lane] + offset_bytes);
-  }
+D3DFP_INLINE void store_lanes(Lanes field, std::byte* const* rows, size_t offset_bytes) {
+  for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {
+    const auto value = static_cast<Stored>(lane_of(field, lane));
+    std::memcpy(rows[lane] + offset_bytes, &value, sizeof value);
+  });
 }
 
 template <class Lanes>
@@ -80,9 +35,8 @@ D3DFP_INLINE void store_field(Lanes field, std::byte* const* rows, RowLayout::Pl
 D3DFP_INLINE void store_fields(const Answers& answers, const RowLayout& layout, const u16* rows,
                                std::byte* out) {
   std::byte* starts[lane_count];
-  for (size_t lane = 0; lane < lane_count; ++lane) {
-    starts[lane] = out + (rows[lane] * layout.row_bytes);
-  }
+  for_each_index<lane_count>(
+      [&](size_t lane) D3DFP_INLINED { starts[lane] = out + (rows[lane] * layout.row_bytes); });
 #define D3DFP_STORE(Type, Lanes, name, needs) store_field(answers.name, starts, layout.name);
   D3DFP_SUMMARY_FIELDS(D3DFP_STORE)
 #undef D3DFP_STORE
@@ -92,14 +46,10 @@ D3DFP_INLINE void store_fields(const Answers& answers, const RowLayout& layout, 
 D3DFP_INLINE void store_summaries(const Answers& answers, const u16* rows, std::byte* out) {
   Record<sizeof(Summary)> record;
 #define D3DFP_PUT(Type, Lanes, name, needs) \
-  record.put_##Lanes<offsetof(Summary, name)>(answers.name);
+  record.put_##Lanes(offsetof(Summary, name), answers.name);
   D3DFP_SUMMARY_FIELDS(D3DFP_PUT)
 #undef D3DFP_PUT
-  std::byte* starts[lane_count];
-  for (size_t lane = 0; lane < lane_count; ++lane) {
-    starts[lane] = out + (rows[lane] * sizeof(Summary));
-  }
-  record.store([&](size_t lane) D3DFP_INLINED { return starts[lane]; });
+  record.store([&](size_t lane) D3DFP_INLINED { return out + (rows[lane] * sizeof(Summary)); });
 }
 
 struct Job {

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "d3d12/footprints.hpp"
+
 namespace d3dfp {
 namespace {
 
@@ -56,7 +58,9 @@ size_t plan_tilings(const Batch& batch, Plan plan) {
   struct Fields {
     i32 subresource_count, tile_height;
   };
-  return make_plan<Fields>(for_tilings(batch), plan, [](size_t, const Desc& desc, Fields of) {
+  Batch reserved = batch;
+  reserved.device = batch.device.for_tilings();
+  return make_plan<Fields>(reserved, plan, [](size_t, const Desc& desc, Fields of) {
     return of.tile_height != 0 && desc.width <= max_tiled_buffer_bytes ? of.subresource_count
                                                                        : bad_row;
   });
@@ -81,9 +85,8 @@ size_t plan_footprints(const Batch& batch, const Ranges& ranges, Plan plan) {
     }
     const i64 left = of.subresource_count - first;
     const i64 count = asked == all_subresources ? std::max<i64>(left, 1) : asked;
-    const bool is_past_limit =
-        count <= left && base > safe_base_offset &&
-        range_bytes(Facts(desc), first, count) > i64{max_result_bytes} - base;
+    const bool is_past_limit = count <= left && base > safe_base_offset &&
+                               range_bytes(desc, first, count) > i64{max_result_bytes} - base;
     return count > left || is_past_limit ? bad_row : count;
   });
 }

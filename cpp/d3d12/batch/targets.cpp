@@ -9,9 +9,9 @@
 namespace d3dfp {
 
 // clang-format off
-inline namespace reference { extern const Kernel kernel; }
-inline namespace baseline { extern const Kernel kernel; }
-inline namespace avx2 { extern const Kernel kernel; }
+inline namespace reference { extern const Kernel kernel; extern const RowKernel row_kernel; }
+inline namespace baseline { extern const Kernel kernel; extern const RowKernel row_kernel; }
+inline namespace avx2 { extern const Kernel kernel; extern const RowKernel row_kernel; }
 // clang-format on
 
 namespace {
@@ -42,16 +42,16 @@ bool runs_avx2() {
 std::span<const Target> available_targets() {
   static constexpr Target targets[] = {
 #ifdef D3DFP_HAS_AVX2
-      {"avx2", &avx2::kernel},
+      {"avx2", &avx2::kernel, &avx2::row_kernel},
 #elif defined(D3DFP_HAS_BASELINE) && defined(__aarch64__)
-      {"neon", &baseline::kernel},  // every Arm64 processor has it
+      {"neon", &baseline::kernel, &baseline::row_kernel},  // every Arm64 processor has it
 #endif
 #ifdef D3DFP_HAS_BASELINE
-      {"baseline", &baseline::kernel},
+      {"baseline", &baseline::kernel, &baseline::row_kernel},
 #else
-      {"baseline", &reference::kernel},
+      {"baseline", &reference::kernel, &reference::row_kernel},
 #endif
-      {"reference", &reference::kernel},
+      {"reference", &reference::kernel, &reference::row_kernel},
   };
 #ifdef D3DFP_HAS_AVX2
   static const size_t first = runs_avx2() ? 0 : 1;  // asked once: cpuid traps in a virtual machine
