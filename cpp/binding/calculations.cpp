@@ -73,19 +73,16 @@ py::tuple place(const py::tuple& call, py::array offsets, py::array valid) {
 }
 
 void register_flat(py::module_& module) {
-  module.def(
-      "analyze",
-      [](const py::tuple& call, py::array out,
-         const std::optional<std::vector<std::string>>& fields) {
-        const Batch batch = to_batch(call);
-        RowLayout layout = fields ? RowLayout{} : RowLayout::of<Summary>();
-        for (const std::string& field : fields.value_or(std::vector<std::string>{})) {
-          layout.append(field);
-        }
-        auto* const rows = output<std::byte>(out, batch.size() * layout.row_bytes);
-        return without_gil([&] { return analyze(batch, layout, rows); });
-      },
-      py::arg(), py::arg(), py::arg() = py::none());
+  module.def("analyze", [](const py::tuple& call, py::array out,
+                           const std::optional<std::vector<std::string>>& fields) {
+    const Batch batch = to_batch(call);
+    RowLayout layout = fields ? RowLayout{} : RowLayout::of<Summary>();
+    for (const std::string& field : fields.value_or(std::vector<std::string>{})) {
+      layout.append(field);
+    }
+    auto* const rows = output<std::byte>(out, batch.size() * layout.row_bytes);
+    return without_gil([&] { return analyze(batch, layout, rows); });
+  });
   module.def("validate", [](const py::tuple& call, const py::array& placements) {
     const Batch batch = to_batch(call);
     const auto where = per_row<Placement>(placements, batch.size());
@@ -107,6 +104,19 @@ void register_flat(py::module_& module) {
     auto* const descs = output<Desc>(out, batch.size());
     bool* const first_valid = output<bool>(valid, batch.size());
     return without_gil([&] { return drop_mips(batch, count, max_side, descs, first_valid); });
+  });
+  module.def("set_default_mips", [](py::array descs) {
+    const auto count = static_cast<size_t>(descs.size());
+    for (Desc& desc : std::span(output<Desc>(descs, count), count)) {
+      desc.mip_levels = default_mip_levels(desc);
+    }
+  });
+  module.def("may_be_small", [](const py::array& descs) {
+    const auto count = static_cast<size_t>(descs.size());
+    py::array_t<bool> answers(descs.size());
+    std::ranges::transform(std::span(input<Desc>(descs, count), count), answers.mutable_data(),
+                           may_be_small);
+    return answers;
   });
   module.def("place_in_heap", &place<place_in_heap>);
   module.def("place_in_staging", &place<place_in_staging>);
@@ -158,6 +168,7 @@ void register_sentences(py::module_& module) {
   module.def("explain", [](const py::array& desc, const Device& device, const py::array& where) {
     return to_list(explain(*input<Desc>(desc, 1), device, *input<Placement>(where, 1)));
   });
+  module.def("explain_bad_heap", &explain_bad_heap);
   module.def("explain_alignment", [](const py::array& desc, const Device& device) {
     return explain_alignment(*input<Desc>(desc, 1), device);
   });

@@ -2,6 +2,7 @@
 #include <pybind11/stl.h>
 
 #include "binding/binding.hpp"
+#include "d3d12/alignment.hpp"
 #include "d3d12/batch/ragged.hpp"
 #include "d3d12/explain.hpp"
 
@@ -113,6 +114,8 @@ void register_tables(py::module_& module) {
   module.attr("HEAP_FLAGS") = to_dict(heap_flag::names);
   module.attr("HEAP_TYPES") = to_dict(heap_type::names);
   module.attr("FEATURE_LEVELS") = to_dict(feature_level::names);
+  module.attr("GPUS") = to_dict(gpu::names);
+  module.attr("MAX_SMALL_TILES") = max_small_tiles;
   module.attr("ALL_SUBRESOURCES") = all_subresources;
 
   py::list targets;

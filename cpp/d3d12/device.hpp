@@ -19,7 +19,8 @@ namespace d3dfp {
   FIELD(bool, msaa_uav,                  false, 0, 1,  "multisampled textures may have UAVs") \
   FIELD(bool, large_msaa_64kb_alignment, false, 0, 1,  "any MSAA texture may be 64KB-aligned") \
   FIELD(u32,  address_bits_per_resource, 40,    1, 64, "address bits, which limit a reserved buffer") \
-  FIELD(u32,  address_bits_per_process,  40,    1, 64, "address bits, which limit any other buffer")
+  FIELD(u32,  address_bits_per_process,  40,    1, 64, "address bits, which limit any other buffer") \
+  FIELD(u32,  gpu,                       0,     0, 5,  "whose heap sizes and packed tails to estimate")
 // clang-format on
 
 struct Device {

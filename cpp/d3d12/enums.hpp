@@ -75,6 +75,7 @@ namespace heap_flag {
 inline constexpr u32 shared = 0x1, deny_buffers = 0x4, allow_display = 0x8,
                      shared_cross_adapter = 0x20, deny_targets = 0x40, deny_other_textures = 0x80,
                      write_watch = 0x200;
+inline constexpr u32 all = 0x3FED;
 inline constexpr Named names[] = {
     {"NONE", 0},
     {"SHARED", shared},
@@ -103,6 +104,16 @@ inline constexpr Named names[] = {
     {"GPU_UPLOAD", gpu_upload},
 };
 }  // namespace heap_type
+
+// Not of d3d12.h: whose heap sizes and packed tails are estimated.
+namespace gpu {
+inline constexpr u32 nvidia = 0, amd_rdna2 = 1, amd_rdna3 = 2, amd_rdna4 = 3, intel_xe_lp = 4,
+                     intel_xe_hpg = 5;
+inline constexpr Named names[] = {
+    {"nvidia", nvidia},       {"amd-rdna2", amd_rdna2},     {"amd-rdna3", amd_rdna3},
+    {"amd-rdna4", amd_rdna4}, {"intel-xe-lp", intel_xe_lp}, {"intel-xe-hpg", intel_xe_hpg},
+};
+}  // namespace gpu
 
 namespace feature_level {
 inline constexpr u32 v10_0 = 0xA000, v11_0 = 0xB000, v12_0 = 0xC000, v12_2 = 0xC200;

@@ -135,6 +135,17 @@ std::vector<Explanation> explain(const Desc& desc, const Device& device,
   return found;
 }
 
+string explain_bad_heap(u32 heap_flags, std::optional<u32> type) {
+  if (const u32 undefined = heap_flags & ~heap_flag::all) {
+    return "heap_flags has " + hex(undefined) + ", which is not a heap flag";
+  }
+  if (type && !is_named(heap_type::names, *type)) {
+    return "heap_type is " + to_string(*type) +
+           ", but must be DEFAULT, UPLOAD, READBACK, CUSTOM or GPU_UPLOAD";
+  }
+  return "";
+}
+
 string explain_alignment(const Desc& desc, const Device& device) {
   const Facts r(desc);
   const SmallTiles tiles = small_tiles(r);

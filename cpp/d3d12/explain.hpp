@@ -1,6 +1,7 @@
 // Sentences for people: what is wrong with a descriptor, and why it gets its alignment.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace d3dfp {
 // One for each broken rule: the value given, the limit and the way out.
 std::vector<Explanation> explain(const Desc& desc, const Device& device,
                                  const Placement& placement);
+
+// Why no heap could be so. Empty if one could.
+std::string explain_bad_heap(u32 heap_flags, std::optional<u32> type);
 
 // Why a valid descriptor is or is not eligible for the small alignment.
 std::string explain_alignment(const Desc& desc, const Device& device);

@@ -54,6 +54,18 @@ void list_broken_rules(const Desc& desc, const Device& device, const Placement& 
   visit_rules(desc, device, placement, list);
 }
 
+u16 default_mip_levels(const Desc& desc) {
+  const Facts r(desc);
+  const bool has_one_mip = !r.format_has(trait::mips) || r.is_msaa() ||
+                           r.layout == layout::row_major || r.has(flag::cross_adapter);
+  return has_one_mip ? 1 : 0;
+}
+
+bool may_be_small(const Desc& desc) {
+  const Facts r(desc);
+  return !r.is_buffer() && !r.is_msaa() && !layout_bars_small(r) && !use_bars_small(r);
+}
+
 const char* rule_id(u32 number) {
   static const RuleIds ids = [] {
     RuleIds all;

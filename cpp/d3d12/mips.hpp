@@ -24,10 +24,6 @@ D3DFP_INLINE Mip<> mip_at(const Facts& r, Word level) {
   return {side(r.width), side(r.height), side(r.depth)};
 }
 
-#ifndef D3DFP_VECTORS
-inline u32 full_chain(const Desc& desc) { return static_cast<u32>(Facts(desc).full_chain); }
-#endif
-
 D3DFP_INLINE Long subresource_count(const Facts& r) {
   return wide_product(r.mips * r.plane_count, r.slices);
 }

@@ -4,7 +4,8 @@
 // out of that, one after another, and later slices are the same rows moved along.
 #pragma once
 
-#include "d3d12/analyze.hpp"
+#include "d3d12/copyable.hpp"
+#include "d3d12/gpus/tiling.hpp"
 #include "d3d12/row_types.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
@@ -56,7 +57,7 @@ class TilingRows {
  public:
   D3DFP_INLINE TilingRows(const Facts& r, const Device& device) : mips_(r.mips) {
     const TileShape shape = tile_shape(r);
-    const Word standard_mips = guaranteed_standard_mips(r, shape, device);
+    const Word standard_mips = standard_mips_on(device, r, shape);
     Long start_tile = 0;
     Level* next = levels_;
     for_each_mip(r, [&](const auto& mip, Word level) D3DFP_INLINED {
@@ -69,9 +70,7 @@ class TilingRows {
       start_tile += shape.count(mip);
     });
     if (any(r.slices > 1)) {
-      nvidia::TileSum slice(r, shape, standard_mips);
-      add_mips(r, slice);
-      tiles_per_slice_ = slice.tiles();
+      tiles_per_slice_ = tiles_per_slice_on(device, r, shape, standard_mips);
     }
   }
 

@@ -55,6 +55,16 @@ D3DFP_API const char* d3dfp_format_name(uint32_t format);
 D3DFP_API const char* d3dfp_rule_name(uint32_t rule);    /* such as "buffer-height" */
 D3DFP_API const char* d3dfp_target_name(uint32_t index); /* those that run here, fastest first */
 
+/* Whose heap sizes and packed tails to estimate. accuracy.md says which were measured. */
+enum {
+  D3DFP_GPU_NVIDIA = 0,
+  D3DFP_GPU_AMD_RDNA2 = 1,
+  D3DFP_GPU_AMD_RDNA3 = 2,
+  D3DFP_GPU_AMD_RDNA4 = 3,
+  D3DFP_GPU_INTEL_XE_LP = 4,
+  D3DFP_GPU_INTEL_XE_HPG = 5
+};
+
 /* What the adapter and runtime allow. */
 typedef struct d3dfp_device {
   uint32_t struct_size;
@@ -70,6 +80,7 @@ typedef struct d3dfp_device {
   uint8_t cross_adapter_row_major;    /* ROW_MAJOR textures can be written to */
   uint8_t msaa_uav;                   /* multisampled textures may have UAVs */
   uint8_t large_msaa_64kb_alignment;  /* any MSAA texture may be 64KB-aligned */
+  uint32_t gpu;                       /* it changes only the estimates */
 } d3dfp_device;
 
 /* Fills the device with what a feature level guarantees. Pass sizeof(d3dfp_device). */

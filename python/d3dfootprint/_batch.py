@@ -136,3 +136,11 @@ class Batch:
             return [text for is_error, text in self.sentences(row) if is_error] or refusal(row)
 
         return bad_rows_error(valid, reasons)
+
+    def error_from(
+        self, valid: npt.NDArray[np.bool_], explain: Callable[[Records, _core.Device], list[str]]
+    ) -> InvalidDescriptorError:
+        """For a calculation that judges descriptors in its own way, which `explain` words."""
+        return bad_rows_error(
+            valid, lambda row: self.cell_problems(row) or explain(self.desc(row), self.device)
+        )

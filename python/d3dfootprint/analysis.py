@@ -1,6 +1,8 @@
 """The calculations with one answer for each descriptor."""
 
 import dataclasses
+import functools
+from collections.abc import Iterable
 
 import numpy as np
 import numpy.typing as npt
@@ -11,7 +13,7 @@ from ._columns.cells import read_cells
 from ._columns.fields import LARGEST, Field
 from .descriptors import Values
 from .device import Device
-from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records
+from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, field_names
 from .errors import OnInvalid, should_raise
 
 
@@ -19,24 +21,34 @@ def analyze(
     descs: DescsLike,
     out: Records | None = None,
     *,
+    fields: Iterable[str] | None = None,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Records:
     """A SUMMARY row for each descriptor, in the input's shape.
 
+    With `fields`, the rows have only those, in that order, and only the work that they need is
+    done. Every descriptor is still validated.
+
     `allocation_bytes` and `min_allocation_bytes` are estimates unless `allocation_is_exact`, and
-    `tile_count` is one unless `packed_mips` is 0. Everything else is exact.
+    `tile_count` is one unless `tile_count_is_exact`. For a GPU that packs mips in its own way, so
+    are `standard_mips` and `packed_mips`. Everything else is exact.
 
     >>> analyze(fp.texture2d([256, 4096], [256, 4096], "BC7_UNORM"))["min_alignment"]
-    array([ 4096, 65536], dtype=int32)
+    array([ 4096, 65536])
+    >>> analyze(fp.buffer([100]), fields=["copyable_bytes", "valid"]).tolist()
+    [(100, True)]
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    summary = out if out is not None and _is_direct(out, batch) else np.empty(batch.shape, SUMMARY)
-    bad_rows = _core.analyze(batch.call, summary)
+    names = None if fields is None else (fields,) if isinstance(fields, str) else tuple(fields)
+    dtype = SUMMARY if names is None else _dtype_of(names)
+    is_direct = out is not None and _is_direct(out, dtype, batch)
+    summary = out if out is not None and is_direct else np.empty(batch.shape, dtype)
+    bad_rows = _core.analyze(batch.call, summary, None if dtype is SUMMARY else names)
     # The error is worded from the input, which `out` may overlap.
-    error = batch.error(summary["valid"]) if bad_rows and raises else None
+    error = batch.error(_validity(batch)) if bad_rows and raises else None
     if out is not None and summary is not out:
         out[...] = summary
     if error:
@@ -44,16 +56,35 @@ def analyze(
     return summary if out is None else out
 
 
-def _is_direct(out: Records, batch: Batch) -> bool:
+@functools.lru_cache
+def _dtype_of(names: tuple[str, ...]) -> np.dtype[np.void]:
+    known = field_names(SUMMARY)
+    for name in names:
+        if name not in known:
+            raise ValueError(f"analyze has no field {name!r}; it has {', '.join(known)}")
+        if names.count(name) > 1:
+            raise ValueError(f"fields has {name!r} more than once")
+    if not names:
+        raise ValueError("fields is empty; name at least one, or leave it out for all")
+    return SUMMARY if names == known else np.dtype([(name, SUMMARY[name]) for name in names])
+
+
+def _validity(batch: Batch) -> npt.NDArray[np.bool_]:
+    valid = np.empty(batch.shape, np.bool_)
+    _core.analyze(batch.call, valid, ("valid",))
+    return valid
+
+
+def _is_direct(out: Records, dtype: np.dtype[np.void], batch: Batch) -> bool:
     """Whether the core can write straight into `out`."""
-    if not isinstance(out, np.ndarray) or out.dtype != SUMMARY:
-        raise TypeError("out must be an array of dtype d3dfootprint.SUMMARY")
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        wanted = "d3dfootprint.SUMMARY" if dtype is SUMMARY else dtype
+        raise TypeError(f"out must be an array of dtype {wanted}")
     if out.shape != batch.shape:
         raise ValueError(f"out has shape {out.shape}, but the descriptors have {batch.shape}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    overlaps = batch.may_share_memory(out)
-    return out.flags.c_contiguous and out["texel_bytes"].flags.aligned and not overlaps
+    return out.flags.c_contiguous and not batch.may_share_memory(out)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

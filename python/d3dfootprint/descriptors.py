@@ -11,7 +11,7 @@ from ._columns.cells import read_cells
 from ._columns.descs import FIELDS, field_of
 from ._columns.fields import BAD
 from .dtypes import RESOURCE_DESC1, DescsLike, Records
-from .enums import Dimension, Layout, ResourceFlags
+from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
 
 #: A number, a name or an enum member, or any array or column of them.
@@ -77,14 +77,8 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
     has_mips = any(field_of(name) == "mip_levels" for name in fields)
     columns = {"dimension": dimension, **sizes, **fields}
     descs = as_descs(columns if has_mips else columns | {"mip_levels": 1})
-    if not has_mips and dimension != Dimension.BUFFER:
-        allows_mips = (
-            format_info(descs["format"])["has_mips"]
-            & (descs["sample_count"] <= 1)
-            & (descs["layout"] != Layout.ROW_MAJOR)
-            & (descs["flags"] & int(ResourceFlags.ALLOW_CROSS_ADAPTER) == 0)
-        )
-        descs["mip_levels"] = np.where(allows_mips, 0, 1)
+    if not has_mips:
+        _core.set_default_mips(descs)
     return descs
 
 

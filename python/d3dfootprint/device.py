@@ -10,13 +10,22 @@ import numpy as np
 
 from . import _core
 
-_LEVELS = {name: _core.Device(number) for name, number in _core.FEATURE_LEVELS.items()}
+
+def _guaranteed_at(level: int) -> dict[str, Any]:
+    native = _core.Device(level)
+    fields = {name: getattr(native, name) for name in _core.DEVICE_FIELDS}
+    return fields | {"gpu": GPUS[fields["gpu"]]}
+
+
+#: The names that `gpu` takes.
+GPUS = tuple(_core.GPUS)
+_LEVELS = {name: _guaranteed_at(number) for name, number in _core.FEATURE_LEVELS.items()}
 
 
 def _with_core_fields(cls: type[Any]) -> type[Any]:
     """Makes the class a dataclass. A field whose default depends on the level has None."""
     for name, (_, _, description) in _core.DEVICE_FIELDS.items():
-        default, *others = {getattr(level, name) for level in _LEVELS.values()}
+        default, *others = {defaults[name] for defaults in _LEVELS.values()}
         cls.__annotations__[name] = type(default)
         field = dataclasses.field(
             default=None if others else default, metadata={"description": description}
@@ -51,14 +60,14 @@ class Device:
             )
         level = _checked_level(feature_level)
         chosen = {name: _checked(name, each) for name, each in fields.items() if each is not None}
-        guaranteed = {name: getattr(_LEVELS[level], name) for name in _core.DEVICE_FIELDS}
-        vars(self).update(guaranteed | chosen, feature_level=level, _chosen=chosen)
+        vars(self).update(_LEVELS[level] | chosen, feature_level=level, _chosen=chosen)
 
     @functools.cached_property
     def _native(self) -> _core.Device:
         native = _core.Device(_core.FEATURE_LEVELS[self.feature_level])
         for name in _core.DEVICE_FIELDS:
-            setattr(native, name, getattr(self, name))
+            value = getattr(self, name)
+            setattr(native, name, _core.GPUS[value] if name == "gpu" else value)
         return native
 
     def __getstate__(self) -> dict[str, Any]:
@@ -78,8 +87,12 @@ def _checked_level(given: str) -> str:
     return level
 
 
-def _checked(name: str, value: Any) -> int:
-    if isinstance(getattr(_LEVELS["12_0"], name), bool):
+def _checked(name: str, value: Any) -> int | str:
+    if name == "gpu":
+        if (gpu := str(value).lower().replace("_", "-")) not in GPUS:
+            raise ValueError(f"gpu is {value!r}, but must be one of {', '.join(GPUS)}")
+        return gpu
+    if isinstance(_LEVELS["12_0"][name], bool):
         if not isinstance(value, numbers.Integral | np.bool_) or value not in (0, 1):
             raise ValueError(f"{name} is {value!r}, but must be True or False")
         return bool(value)
@@ -87,6 +100,12 @@ def _checked(name: str, value: Any) -> int:
     if not isinstance(value, numbers.Integral) or not lowest <= int(value) <= highest:
         raise ValueError(f"{name} is {value!r}, but must be from {lowest} to {highest}")
     return int(value)
+
+
+def allowing_everything(device: Device) -> Device:
+    """A device with the same GPU, on which all is valid that any setting could make valid."""
+    highest = {name: limit for name, (_, limit, _) in _core.DEVICE_FIELDS.items()}
+    return Device(max(_LEVELS), **highest | {"gpu": device.gpu})
 
 
 DEFAULT_DEVICE = Device()

@@ -8,7 +8,6 @@ import numpy.typing as npt
 from . import _core
 from ._batch import Batch
 from ._memory import require_memory
-from .analysis import analyze
 from .device import Device
 from .dtypes import DescsLike, Records
 from .subresources import copyable_footprints
@@ -70,13 +69,11 @@ def _sizes(desc: DescsLike, device: Device | None) -> tuple[Records, int, int]:
     batch = Batch(desc, device, None)
     if batch.size != 1:
         raise ValueError(f"staging data is for one descriptor, but got {batch.size}")
-    summary = analyze(batch.rows, device=device).reshape(())
-    record = batch.desc(0)
-    if not summary["has_footprint"]:
-        raise batch.error(np.zeros(1, np.bool_), lambda _: [_core.explain_no_footprint(record)])
-    # A footprint ignores all samples but one.
-    data_bytes = int(summary["texel_bytes"]) // int(record["sample_count"])
-    return record, data_bytes, int(summary["copyable_bytes"])
+    record = None if batch.cell_problems(0) else batch.desc(0)
+    reasons = [] if record is None else _core.explain_no_footprints(record, batch.device, 0, 0, 0)
+    if record is None or reasons:
+        raise batch.error(np.zeros(1, np.bool_), lambda _: reasons)
+    return record, *_core.staging_sizes(record)
 
 
 def _checked(buffer: BytesLike, needed_bytes: int, what: str) -> Bytes:

@@ -9,7 +9,7 @@ from ._columns.cells import read_cells
 from ._columns.fields import LARGEST, Field
 from .descriptors import Values
 from .device import Device
-from .dtypes import FOOTPRINT, MIP, SUMMARY, TILING, DescsLike, Records
+from .dtypes import FOOTPRINT, MIP, TILING, DescsLike
 from .errors import OnInvalid, should_raise
 from .ragged import Footprints, Ragged, StagingLayout, allocate_rows
 
@@ -61,7 +61,7 @@ def tilings(
     batch = Batch(descs, device, threads)
     starts, valid = _empty_plan(batch)
     if _core.plan_tilings(batch.call, starts, valid) and raises:
-        raise batch.error(valid, lambda row: [_core.explain_no_tiling(batch.desc(row))])
+        raise batch.error_from(valid, _core.explain_no_tiling)
     rows = allocate_rows(int(starts[-1]), TILING)
     _core.fill_tilings(batch.call, starts, rows)
     return Ragged(rows, starts, valid)
@@ -82,7 +82,7 @@ def copyable_footprints(
     A range past the end, an offset past 2^63 and a resource with no footprint are bad rows.
 
     >>> copyable_footprints(fp.texture2d(100, 4, "R8G8B8A8_UNORM"))[0]["row_pitch"][:3]
-    array([512, 256, 256], dtype=uint32)
+    array([512, 256, 256])
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
@@ -96,7 +96,9 @@ def copyable_footprints(
 
     def refusal(row: int) -> list[str]:
         asked = (int(values[row % len(values)]) for values in ranges)
-        return batch.argument_problems(row, *arguments) or [_why_refused(batch, row, *asked)]
+        return batch.argument_problems(row, *arguments) or _core.explain_no_footprints(
+            batch.desc(row), batch.device, *asked
+        )
 
     starts, valid = _empty_plan(batch)
     if _core.plan_footprints(batch.call, ranges, starts, valid) and raises:
@@ -123,7 +125,15 @@ def staging_layout(
     offsets = np.empty(batch.size, np.int64)
     size, _, _, bad_rows = _core.place_in_staging(batch.call, offsets, valid)
     if bad_rows and raises:
-        raise batch.error(valid, lambda row: [_why_refused(batch, row, 0, 1, size)])
+        raise batch.error(
+            valid,
+            lambda row: (
+                _core.explain_no_footprints(
+                    batch.desc(row), batch.device, 0, _core.ALL_SUBRESOURCES, size
+                )
+                or ["it would end past 2^63 bytes; stage fewer resources"]
+            ),
+        )
     ranges = (np.zeros(1, np.int64), _ALL, offsets)
     _core.plan_footprints(batch.call, ranges, starts, valid)
     footprints = _fill_footprints(batch, ranges, starts, valid)
@@ -141,18 +151,3 @@ def _fill_footprints(
     total_bytes = np.empty(batch.size, np.int64)
     _core.fill_footprints(batch.call, ranges, starts, rows, total_bytes)
     return Footprints(rows, starts, valid, total_bytes)
-
-
-def _why_refused(batch: Batch, row: int, first: int, count: int, base_offset: int) -> str:
-    desc = batch.desc(row)
-    summary: Records = np.empty((), SUMMARY)
-    _core.analyze(batch.call_on(desc), summary)
-    available = int(summary["subresource_count"])
-    if not summary["has_footprint"]:
-        return _core.explain_no_footprint(desc)
-    if first >= available:
-        return f"first_subresource is {first}, but the last subresource is {available - 1}"
-    if first + count > available:
-        left = available - first
-        return f"num_subresources is {count}, but from subresource {first} there are {left}"
-    return f"base_offset is {base_offset}, so the data would end past 2^63 bytes"

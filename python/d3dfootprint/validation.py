@@ -14,7 +14,6 @@ from .enums import HeapFlags, HeapType
 _HEAP_FLAGS = Field("heap_flags", np.dtype("u4"), HeapFlags)
 _HEAP_TYPE = Field("heap_type", np.dtype("u4"), HeapType)
 _RESERVED = Field("reserved", np.dtype("?"))
-_DEFINED_HEAP_FLAGS = int(np.bitwise_or.reduce(list(_core.HEAP_FLAGS.values())))
 
 
 def validate(
@@ -90,12 +89,10 @@ def _placements(batch: Batch, heap_flags: Values, heap_type: Values, reserved: V
         if len(bad := np.flatnonzero(cells.numbers() == BAD)):
             raise ValueError(cells.problem(int(bad[0])))
     flags, types, is_reserved = np.broadcast_arrays(*batch.broadcast_with(*arguments))
-    if undefined := int(np.bitwise_or.reduce(flags)) & ~_DEFINED_HEAP_FLAGS:
-        raise ValueError(f"heap_flags has {undefined:#x}, which is no flag of HeapFlags")
-    if heap_type is not None and len(unknown := np.setdiff1d(types, list(HeapType))):
-        raise ValueError(
-            f"heap_type is {unknown[0]}, but must be one of {', '.join(_core.HEAP_TYPES)}"
-        )
+    all_flags = int(np.bitwise_or.reduce(flags))
+    for each_type in [None] if heap_type is None else np.unique(types).tolist():
+        if fault := _core.explain_bad_heap(all_flags, each_type):
+            raise ValueError(fault)
     placements = np.zeros(len(flags), _core.PLACEMENT)
     placements["heap_flags"], placements["has_heap_flags"] = flags, heap_flags is not None
     placements["heap_type"], placements["reserved"] = types, is_reserved

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "check.h"
-#include "d3d12/summary.hpp"
+#include "d3d12/batch/kernel.hpp"
 #include "d3d9/batch.hpp"
 #include "d3d9/explain.hpp"
 #include "random_descs.hpp"
@@ -40,7 +40,9 @@ bool fuzz_texture(Random& random, const std::string& original) {
     const files::Head head{bytes, file_bytes};
     const files::TextureFile file = files::parse_texture(head);
     CHECK(format_of(file.desc.format).name != nullptr && file.stored_mips >= 1);
-    const Summary summary = summarize(file.desc, Device::at_level(feature_level::v12_2));
+    Summary summary;
+    available_targets()[0].kernel->analyze(&file.desc, 1, Device::at_level(feature_level::v12_2),
+                                           RowLayout::of<Summary>(), &summary);
     if (file.pixels == files::Pixels::native && summary.valid) {
       // What is accepted as stored pixels really is in the file. Depth and stencil grow into
       // planes.

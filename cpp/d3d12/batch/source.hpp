@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/columns.hpp"
-#include "d3d12/kernel/kernel.hpp"
+#include "d3d12/batch/kernel.hpp"
 
 namespace d3dfp {
 

@@ -2,7 +2,7 @@
 // is a candidate, and the file's length chooses among them.
 #include <bit>
 
-#include "d3d12/mips.hpp"
+#include "d3d12/facts.hpp"
 #include "readers/textures/dds_header.hpp"
 
 namespace d3dfp::files {
@@ -123,7 +123,9 @@ Reading reading_of(const Head& head, const PixelFormat& format, Shape shape) {
       static_cast<u16>(std::min<u64>(shape.depth_or_array_size, std::numeric_limits<u16>::max()));
   u32 mips = head.u32_at(at::mip_count);
   if (format.header == Header::legacy) {
-    mips = std::min(mips, full_chain(desc));  // old writers count more mips than the size has
+    mips = std::min(
+        mips,
+        static_cast<u32>(Facts(desc).full_chain));  // old writers count more mips than the size has
   }
   desc.mip_levels = checked_count(std::max(mips, 1U), "mip count");
   const u64 slices = desc.is_volume() ? 1 : shape.depth_or_array_size;

@@ -1,7 +1,7 @@
 // KTX 2.0 headers, as the Khronos specification gives them.
 #include <cstring>
 
-#include "d3d12/mips.hpp"
+#include "d3d12/facts.hpp"
 #include "readers/textures/vulkan_formats.hpp"
 
 namespace d3dfp::files {
@@ -121,7 +121,7 @@ void read_shape(const Head& head, TextureFile& file) {
   file.desc.depth_or_array_size =
       depth != 0 ? checked_count(depth, "depth") : checked_count(u64{layers} * faces, "array size");
   // A count of 0 asks the loader to generate a full chain from the one level that is stored.
-  file.desc.mip_levels = static_cast<u16>(levels == 0 ? full_chain(file.desc) : levels);
+  file.desc.mip_levels = static_cast<u16>(levels == 0 ? Facts(file.desc).full_chain : levels);
   file.stored_mips = std::max(levels, 1U);
   file.is_cube = faces == 6;
 }

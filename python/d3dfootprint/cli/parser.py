@@ -252,7 +252,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
 def _add_device(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("device (default: what feature level 12_0 guarantees)")
     for field in dataclasses.fields(fp.Device):
-        how: dict[str, Any] = {"type": field.type, "metavar": "N" if field.type is int else "LEVEL"}
+        how: dict[str, Any] = {"type": field.type, "metavar": "N" if field.type is int else "NAME"}
         if field.type is bool:
             # Only what a feature level can turn on needs a way to be turned off.
             how = {

@@ -7,9 +7,10 @@ from typing import Any
 
 import d3dfootprint as fp
 
+from ..device import allowing_everything
 from ..dtypes import Records, as_dict
 from ..files.reading import Reading
-from ..reports.inventory import ANY_DEVICE, with_options
+from ..reports.inventory import with_options
 from ..reports.memory import size_text
 from ..reports.wording import bytes_text, counted
 from .parser import device_of
@@ -56,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
 
     is_valid = bool(fp.analyze(desc, device=device, on_invalid="zero")["valid"])
     _print_verdict(desc, device, is_valid, note)
-    sized_on = device if is_valid else ANY_DEVICE
+    sized_on = device if is_valid else allowing_everything(device)
     summary = as_dict(fp.analyze(desc, device=sized_on, on_invalid="zero"))
     if summary["valid"]:
         if not is_valid:

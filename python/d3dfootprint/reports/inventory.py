@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 
 import d3dfootprint as fp
 
+from .. import _core
 from .._columns.descs import ENUM_FIELDS
+from ..device import allowing_everything
 from ..dtypes import Records
 from ..files.arrow_columns import as_text, conform
 from ..files.catalog import Part
@@ -21,16 +23,7 @@ from ..files.textures import ASSUMED
 
 MAX_NAMES_PER_RULE = 1000
 #: A texture just misses 4KB alignment if it covers at most half as many tiles again as are allowed.
-NEAR_MISS_TILES = range(17, 25)
-
-#: What any setting of Device makes valid is valid here.
-ANY_DEVICE = fp.Device(
-    "12_2",
-    tiled_tier=4,
-    address_bits_per_resource=64,
-    address_bits_per_process=64,
-    **{field.name: True for field in dataclasses.fields(fp.Device) if field.type is bool},
-)
+NEAR_MISS_TILES = range(_core.MAX_SMALL_TILES + 1, _core.MAX_SMALL_TILES * 3 // 2 + 1)
 
 
 @dataclasses.dataclass
@@ -111,17 +104,13 @@ def measure(
     is_valid = summary["valid"].copy()
     if not is_valid.all():
         capped = capped.copy()
-        capped[~is_valid], summary[~is_valid] = on(ANY_DEVICE, descs[~is_valid])
+        capped[~is_valid], summary[~is_valid] = on(allowing_everything(device), descs[~is_valid])
     return capped, summary, is_valid
 
 
 def _to_table(
     names: Any, descs: Records, summary: Records, uncapped: Records, is_valid: npt.NDArray[np.bool_]
 ) -> Any:
-    is_target = descs["flags"] & 3 != 0
-    could_be_small = (
-        ~is_target & (descs["layout"] == fp.Layout.UNKNOWN) & (descs["sample_count"] == 1)
-    )
     tiles = summary["small_tile_count"]
     saved_bytes = summary["allocation_bytes"] - summary["min_allocation_bytes"]
     columns = {"name": names, "format": name_column(fp.Format, descs["format"])}
@@ -140,7 +129,8 @@ def _to_table(
         "saved_at_4kb_bytes": np.where(summary["min_alignment"] == 4096, saved_bytes, 0),
         "saved_msaa_bytes": np.where(descs["sample_count"] > 1, saved_bytes, 0),
         "small_tile_count": tiles,
-        "is_near_miss": could_be_small & np.isin(tiles, NEAR_MISS_TILES),
+        "is_near_miss": _core.may_be_small(np.ascontiguousarray(descs))
+        & np.isin(tiles, NEAR_MISS_TILES),
     }
     return pa.table(columns)
 

@@ -1,1 +1,0 @@
-#include "d3d12/batch/kernel.hpp"
