@@ -1,9 +1,9 @@
 // Everything about a resource in one row: the definition of `analyze`.
 #pragma once
 
-#include "d3d12/copyable.hpp"
-#include "d3d12/gpus/nvidia.hpp"
-#include "d3d12/summary.hpp"
+#include "d3d12/gpus/intel.hpp"
+#include "d3d12/gpus/tiling.hpp"
+#include "d3d12/sizes.hpp"
 #include "d3d12/validate.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
@@ -15,76 +15,26 @@ struct Answers {
 #undef D3DFP_DECLARE
 };
 
-D3DFP_INLINE constexpr bool includes(u32 needed_work, u32 step) {
-  return (needed_work & step) == step;
-}
-
-// The sums over a texture's mips.
-struct Sizes {
-  Wide texel_bytes = 0, copyable_bytes = 0;
-  Wide heap_bytes = 0;  // an estimate, before any alignment
-  Wide tile_count = 0;
+// A resource's size in a heap at its own alignment and at its smallest, before either rounds it up.
+struct HeapBytes {
+  Wide as_given, at_smallest;
 };
 
-// What the planes after the first add. Depth and stencil are stored together, unlike video's.
-D3DFP_INLINE void add_later_planes(const Facts& r, u32 sums, Sizes& sizes) {
-  Elements plane = plane_elements(r, true);
-  TexelSum texels(r, plane, r.slices);
-  CopySum copies(r, plane, true);
-  add_mips(r, texels, copies);
-  sizes.texel_bytes += texels.bytes();
-  sizes.copyable_bytes += copies.bytes();
-  if (includes(sums, work::heap) && any(r.format_has(trait::video))) {
-    plane.copies = zero_unless(r.format_has(trait::video), plane.copies);
-    nvidia::HeapSum heap(r, plane);
-    add_mips(r, heap);
-    sizes.heap_bytes += heap.bytes();
-  }
-}
-
-// A feedback map's width and height are those of the texture that it tracks. It stores a byte for
-// each mip region.
-D3DFP_INLINE void size_feedback_maps(Facts r, Sizes& sizes) {
-  const Truth is_feedback = r.format_has(trait::feedback) & (r.mips > 0);
-  const auto in_regions = [is_feedback](Word side, Word region) D3DFP_INLINED {
-    return Length(side).in_blocks(zero_unless(is_feedback, log2_down(region))).value();
+// Another vendor's estimate, where its model covers the texture. The layout that it chooses depends
+// on whether the texture is placed at 4KB.
+D3DFP_NOINLINE inline HeapBytes vendor_heap_bytes(const Facts& r, const Device& device,
+                                                  Wide by_default, Long alignment,
+                                                  Long smallest_alignment) {
+  const auto estimate = [&](Truth is_placed_at_4kb) D3DFP_INLINED {
+    const auto [is_covered, bytes] = is_amd(device)
+                                         ? amd::heap_bytes(r, device.gpu, is_placed_at_4kb)
+                                         : intel::heap_bytes(r, device.gpu, is_placed_at_4kb);
+    return select(is_covered & (r.mips > 0) & (r.layout == layout::unknown), bytes, by_default);
   };
-  r.width = in_regions(r.width, r.mip_region().width);
-  r.height = in_regions(r.height, r.mip_region().height);
-  nvidia::HeapSum heap(r, whole_elements(r));
-  add_mips(r, heap);
-  sizes.heap_bytes = select(is_feedback, heap.bytes(), sizes.heap_bytes);
-}
-
-// The sums of the first plane that `Sums` names, in one walk down the chain.
-template <u32 Sums>
-D3DFP_INLINE void measure(const Facts& r, const TileShape& shape, Word standard_mips,
-                          Sizes& sizes) {
-  nvidia::HeapSum heap(r, whole_elements(r));
-  const Elements plane = first_plane(r);
-  TexelSum texels(r, plane, r.slices);
-  CopySum copies(r, plane, !r.format_has(trait::several_planes));
-  nvidia::TileSum tiles(r, shape, standard_mips);
-  // The compiler drops each sum that is not read below.
-  add_mips(r, texels, copies, heap, tiles);
-  if constexpr (includes(Sums, work::texels)) {
-    sizes.texel_bytes = texels.bytes();
-  }
-  if constexpr (includes(Sums, work::copies)) {
-    sizes.copyable_bytes = copies.bytes();
-  }
-  if constexpr (includes(Sums, work::heap)) {
-    sizes.heap_bytes = heap.bytes();
-  }
-  if constexpr (includes(Sums, work::tiles)) {
-    sizes.tile_count = wide_product(tiles.tiles(), widen(zero_unless(shape.exists, r.slices)));
-  }
-}
-
-template <u32... Each>
-D3DFP_INLINE void measure_each(const Facts& r, u32 sums, const TileShape& shape, Word standard_mips,
-                               Sizes& sizes) {
-  ((includes(sums, Each) ? measure<Each>(r, shape, standard_mips, sizes) : void()), ...);
+  const Truth is_at_4kb = Long(default_alignment) > alignment,
+              may_be_at_4kb = Long(default_alignment) > smallest_alignment;
+  const Wide as_given = estimate(is_at_4kb);
+  return {as_given, any(is_at_4kb != may_be_at_4kb) ? estimate(may_be_at_4kb) : as_given};
 }
 
 D3DFP_INLINE TileShape answer_shapes(const Facts& r, const Device& device, Answers& out) {
@@ -94,53 +44,47 @@ D3DFP_INLINE TileShape answer_shapes(const Facts& r, const Device& device, Answe
   out.tile_width = widen(one << shape.width_log2);
   out.tile_height = one << shape.height_log2;
   out.tile_depth = one << shape.depth_log2;
-  out.standard_mips = guaranteed_standard_mips(r, shape, device);
+  out.standard_mips = standard_mips_on(device, r, shape);
   out.packed_mips = zero_unless(shape.exists, r.mips - out.standard_mips);
-  out.tile_count_is_exact = out.valid & (out.packed_mips == 0);
+  out.tile_count_is_exact =
+      out.valid & (device.gpu == gpu::nvidia ? out.packed_mips == 0 : !shape.exists);
   return shape;
 }
 
-// Returns the size in a heap before any alignment.
-D3DFP_INLINE Wide answer_textures(const Facts& r, const Device& device, u32 needed_work,
-                                  Answers& out) {
+D3DFP_INLINE HeapBytes answer_textures(const Facts& r, const Device& device, u32 needed_work,
+                                       Answers& out) {
   // A layout other than UNKNOWN takes the bytes of its rows, or of its tiles.
   const bool needs_heap = includes(needed_work, work::heap);
   const bool has_layouts = needs_heap && any(r.layout != layout::unknown);
   const u32 sums = needed_work | (has_layouts ? work::copies | work::tiles : 0);
   const TileShape shape =
       includes(sums, work::shapes) ? answer_shapes(r, device, out) : TileShape{};
+  out.has_footprint = out.valid & texture_has_footprint(r);
+  out.allocation_is_exact = false;
 
-  Sizes sizes;
-  if (needed_work == work::all) {
-    measure<work::all>(r, shape, out.standard_mips, sizes);
-  } else {
-    measure_each<work::texels, work::copies, work::heap, work::tiles>(r, sums, shape,
-                                                                      out.standard_mips, sizes);
-  }
-  out.has_footprint = out.valid;
-  if (any(r.format_has(trait::several_planes | trait::feedback))) {
-    out.has_footprint = out.valid & texture_has_footprint(r);
-    if ((sums & ~(work::alignments | work::tiles)) != 0) {
-      add_later_planes(r, sums, sizes);
-    }
-    if (needs_heap && any(r.format_has(trait::feedback))) {
-      size_feedback_maps(r, sizes);
-    }
-    sizes.copyable_bytes = zero_unless(out.has_footprint, sizes.copyable_bytes);
-  }
+  const Sizes sizes = measure(r, sums, shape, out.standard_mips);
   out.texel_bytes = sizes.texel_bytes;
   out.copyable_bytes = sizes.copyable_bytes;
-  out.tile_count = sizes.tile_count;
-  out.allocation_is_exact = false;
-  if (!has_layouts) {
-    return sizes.heap_bytes;
+  if (includes(sums, work::tiles)) {
+    out.tile_count =
+        wide_product(tiles_per_slice_on(device, r, shape, out.standard_mips, sizes.tiles_per_slice),
+                     widen(zero_unless(shape.exists, r.slices)));
   }
-  return select(r.has_64kb_layout() & shape.exists, sizes.tile_count << log2_of(tile_bytes),
-                select(r.layout == layout::row_major, sizes.copyable_bytes, sizes.heap_bytes));
+  Wide bytes = sizes.heap_bytes;
+  if (has_layouts) {
+    bytes = select(r.layout == layout::row_major, out.copyable_bytes, bytes);
+    bytes =
+        select(r.has_64kb_layout() & shape.exists, out.tile_count << log2_of(tile_bytes), bytes);
+  }
+  if (needs_heap && device.gpu != gpu::nvidia) {
+    return vendor_heap_bytes(Facts(r), Device(device), bytes, out.resolved_alignment,
+                             out.min_alignment);
+  }
+  return {bytes, bytes};
 }
 
 // A buffer is one row of bytes, with the same answers on every adapter unless it is tight.
-D3DFP_INLINE Wide answer_buffers(const Facts& r, Answers& out) {
+D3DFP_INLINE HeapBytes answer_buffers(const Facts& r, Answers& out) {
   const Wide bytes = zero_unless(out.valid, r.buffer_bytes());
   const Word one = zero_unless(out.valid, Word(1));
   out.texel_bytes = bytes;
@@ -152,14 +96,15 @@ D3DFP_INLINE Wide answer_buffers(const Facts& r, Answers& out) {
   out.tile_count = (bytes + (tile_bytes - 1)) >> log2_of(tile_bytes);
   out.tile_count_is_exact = out.valid;
   out.allocation_is_exact = out.valid & !r.is_tight();
-  return bytes;
+  return {bytes, bytes};
 }
 
 // The lanes must hold only buffers, or none. An invalid descriptor gets zeros.
 D3DFP_INLINE void answer(Facts& r, const Device& device, u32 needed_work, Answers& out) {
   out.valid = !judge(r, device).has_error;
   if (lane_count == 1 && !any(out.valid)) {
-    return;  // one lane's arithmetic is signed, and must not overflow
+    out = {};  // one lane's arithmetic is signed, and must not overflow
+    return;
   }
   // Every size is a sum over mips times the slices, so these two make an invalid lane's 0.
   r.mips = zero_unless(out.valid, r.mips);
@@ -167,20 +112,19 @@ D3DFP_INLINE void answer(Facts& r, const Device& device, u32 needed_work, Answer
   out.resolved_mip_levels = r.mips;
   out.subresource_count = subresource_count(r);
 
-  Long resolved_slack = 0, min_slack = 0;
   if (includes(needed_work, work::alignments)) {
     const SmallTiles tiles = small_tiles(r);
     const Long one = widen(zero_unless(out.valid, Word(1)));
     out.small_tile_count = zero_unless(out.valid, tiles.count);
     out.resolved_alignment = one << widen(resolved_alignment_log2(r, tiles));
     out.min_alignment = one << widen(min_alignment_log2(r, tiles, device));
-    resolved_slack = out.resolved_alignment - one;
-    min_slack = out.min_alignment - one;
   }
-  const Wide heap_bytes =
+  const HeapBytes heap =
       any(r.is_buffer()) ? answer_buffers(r, out) : answer_textures(r, device, needed_work, out);
-  out.allocation_bytes = round_up(heap_bytes, widen(resolved_slack));
-  out.min_allocation_bytes = round_up(heap_bytes, widen(min_slack));
+  if (includes(needed_work, work::heap)) {
+    out.allocation_bytes = round_up(heap.as_given, widen(out.resolved_alignment - 1));
+    out.min_allocation_bytes = round_up(heap.at_smallest, widen(out.min_alignment - 1));
+  }
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -59,24 +59,11 @@ struct Facts {
   Word full_chain;
   Word mips;  // mip_levels, with 0 resolved
 
-  D3DFP_INLINE explicit Facts(Descs group) : descs(group) {
-    load_fields();
-    derive();
-  }
-
-  // For descriptors of which `is_plain` is true. Most of their fields are constants, which need no
-  // loading, and the compiler drops whatever work those rule out.
-  D3DFP_INLINE Facts(Descs group, u32 plain_dimension) : descs(group) {
-    const auto sizes = load_words(descs.at(offsetof(Desc, width)));
-    dimension = plain_dimension;
-    width = sizes[0];
-    height = sizes[4];
-    depth_or_array_size = sizes[6];
-    mip_levels = sizes[7];
-    alignment_log2 = no_alignment;
-    sample_count = 1;
-    sample_quality = layout = flags = 0;
-    has_options = false;
+  // Give `plain_dimension` if every descriptor `is_plain` in it. Most fields are then constants,
+  // which need no loading, and the compiler drops whatever work those rule out.
+  D3DFP_INLINE explicit Facts(Descs group, u32 plain_dimension = dimension::unknown)
+      : descs(group) {
+    plain_dimension == dimension::unknown ? load_fields() : load_plain_fields(plain_dimension);
     derive();
   }
 
@@ -118,10 +105,11 @@ struct Facts {
     return {fields[1], fields[2], fields[3]};
   }
 
-  D3DFP_INLINE Truth has_no_format() const {
-    return collect<Word>([this](size_t lane)
-                             D3DFP_INLINED { return descs[lane].format == format_unknown; }) > 0;
+  D3DFP_INLINE Truth format_is(u32 value) const {
+    return collect<Word>([&](size_t lane) D3DFP_INLINED { return descs[lane].format == value; }) >
+           0;
   }
+  D3DFP_INLINE Truth has_no_format() const { return format_is(format_unknown); }
 
   // These two see the whole of a buffer's width.
   D3DFP_INLINE Wide buffer_bytes() const {
@@ -145,6 +133,19 @@ struct Facts {
     // Array size and block size play no part, so a BC chain runs down to 1x1.
     full_chain = bit_width(width | height | depth);
     mips = select(mip_levels == 0, full_chain, mip_levels);
+  }
+
+  D3DFP_INLINE void load_plain_fields(u32 plain_dimension) {
+    const auto sizes = load_words(descs.at(offsetof(Desc, width)));
+    dimension = plain_dimension;
+    width = sizes[0];
+    height = sizes[4];
+    depth_or_array_size = sizes[6];
+    mip_levels = sizes[7];
+    alignment_log2 = no_alignment;
+    sample_count = 1;
+    sample_quality = layout = flags = 0;
+    has_options = false;
   }
 
   D3DFP_INLINE void load_fields() {

@@ -1,6 +1,8 @@
 // The fields of `analyze`, and where a caller wants them written.
 #pragma once
 
+#include <type_traits>
+
 #include "common/integers.hpp"
 
 namespace d3dfp {
@@ -42,46 +44,54 @@ struct Summary {
 #undef D3DFP_DECLARE
 };
 
+enum class SummaryField : u8 {
+#define D3DFP_DECLARE(Type, Lanes, name, needs) name,
+  D3DFP_SUMMARY_FIELDS(D3DFP_DECLARE) count
+#undef D3DFP_DECLARE
+};
+
 // Which fields a row of results has, and where in it they lie.
 struct RowLayout {
   struct Place {
-    u32 offset_bytes = 0;
-    u32 size_bytes = 0;  // 0 where the row lacks the field
+    SummaryField field;
+    u8 offset_bytes, size_bytes;
   };
 
+  Place places[static_cast<size_t>(SummaryField::count)]{};
+  size_t place_count = 0;
   size_t row_bytes = 0;
-#define D3DFP_DECLARE(Type, Lanes, name, needs) Place name{};
-  D3DFP_SUMMARY_FIELDS(D3DFP_DECLARE)
-#undef D3DFP_DECLARE
   u32 needed_work = work::none;
   bool is_summary = false;  // the rows are Summary itself
 
   // That of a struct whose members are named as the fields are. It may lack any of them.
   template <class Row>
   static constexpr RowLayout of() {
+    static_assert(sizeof(Row) <= sizeof(Summary));
     RowLayout layout{.row_bytes = sizeof(Row), .is_summary = std::is_same_v<Row, Summary>};
-#define D3DFP_PLACE(Type, Lanes, name, needs)               \
-  if constexpr (requires { &Row::name; }) {                 \
-    layout.name = {offsetof(Row, name), sizeof(Row::name)}; \
-    layout.needed_work |= work::needs;                      \
+#define D3DFP_PLACE(Type, Lanes, name, needs)                                              \
+  if constexpr (requires { &Row::name; }) {                                                \
+    layout.add({SummaryField::name, offsetof(Row, name), sizeof(Row::name)}, work::needs); \
   }
     D3DFP_SUMMARY_FIELDS(D3DFP_PLACE)
 #undef D3DFP_PLACE
     return layout;
   }
 
-  // Puts a field at the end of the row, as Summary has it. Returns whether there is such a field.
-  bool append(std::string_view field) {
-#define D3DFP_APPEND(Type, Lanes, name, needs)            \
-  if (field == #name) {                                   \
-    (name) = {static_cast<u32>(row_bytes), sizeof(Type)}; \
-    row_bytes += sizeof(Type);                            \
-    needed_work |= work::needs;                           \
-    return true;                                          \
+  // Puts a field at the end of the row, with the type that Summary has for it. Any other name, or
+  // one too many, adds nothing.
+  void append(std::string_view field) {
+#define D3DFP_APPEND(Type, Lanes, name, needs)                                        \
+  if (field == #name && place_count < std::size(places)) {                            \
+    add({SummaryField::name, static_cast<u8>(row_bytes), sizeof(Type)}, work::needs); \
+    row_bytes += sizeof(Type);                                                        \
   }
     D3DFP_SUMMARY_FIELDS(D3DFP_APPEND)
 #undef D3DFP_APPEND
-    return false;
+  }
+
+  constexpr void add(Place place, u32 needs) {
+    places[place_count++] = place;
+    needed_work |= needs;
   }
 };
 

@@ -71,7 +71,7 @@ def test_bad_ranges(arguments, message):
 )
 def test_what_cannot_be_tiled(desc, message):
     with pytest.raises(fp.InvalidDescriptorError, match=message):
-        fp.tilings(desc, device=fp.Device(address_bits_per_process=50))
+        fp.tilings(desc, device=fp.Device(address_bits_per_resource=50))
 
 
 @pytest.mark.parametrize(

@@ -132,3 +132,18 @@ def test_drop_mips():
 def test_footprint_arguments_broadcast():
     found = fp.copyable_footprints(fp.texture2d(64, 64, RGBA8), np.arange(3), 1, [1, 2, 3])
     assert found.rows[["offset", "width", "mip"]].tolist() == [(1, 64, 0), (2, 32, 1), (3, 16, 2)]
+
+
+def test_small_multisampled_depth_stencil_may_take_64kb(target):
+    desc = fp.texture2d(16, 16, "D24_UNORM_S8_UINT", mip_levels=1, sample_count=4, flags=2)
+    assert fp.analyze(desc)["min_alignment"] == 65536
+
+
+def test_no_large_texture_passes_at_4kb_even_without_a_tile_shape(target):
+    descs = fp.texture2d([4096, 64], [4096, 64], "NV12", mip_levels=1, alignment=4096)
+    assert fp.analyze(descs, on_invalid="zero")["valid"].tolist() == [False, True]
+
+
+def test_a_reserved_buffer_is_held_to_the_bits_of_one_resource():
+    device = fp.Device(address_bits_per_resource=36, address_bits_per_process=31)
+    assert fp.tilings(fp.buffer(2**33), device=device).rows["width_in_tiles"] == 2**17

@@ -1,6 +1,7 @@
 """Every target and every thread count gives the bytes that the plain rules give."""
 
 import concurrent.futures
+import dataclasses
 import multiprocessing
 import os
 import subprocess
@@ -11,7 +12,8 @@ import numpy as np
 import pytest
 
 import d3dfootprint as fp
-from samples import DEVICES, mixed_descs
+from d3dfootprint.device import GPUS
+from samples import DEVICES, PERMISSIVE, mixed_descs
 from workloads import WORKLOADS
 
 RAGGED = [fp.mip_chains, fp.copyable_footprints, fp.staging_layout, fp.tilings]
@@ -38,13 +40,23 @@ def test_targets_match_the_plain_rules(seed):
             assert checksums(descs, device=DEVICES[seed]) == expected, name
 
 
-def test_a_rows_answer_does_not_depend_on_its_neighbours(target):
+@pytest.mark.parametrize("gpu", GPUS)
+def test_a_rows_answer_does_not_depend_on_its_neighbours(gpu, target):
     descs = mixed_descs(1100)
-    whole = fp.analyze(descs, on_invalid="zero")
+    options = {"on_invalid": "zero", "device": fp.Device(gpu=gpu)}
+    whole = fp.analyze(descs, **options)
     for count in [*range(70), 1023, 1024, 1025]:
-        assert (
-            fp.analyze(descs[7:][:count], on_invalid="zero").tolist() == whole[7:][:count].tolist()
-        )
+        assert fp.analyze(descs[7:][:count], **options).tolist() == whole[7:][:count].tolist()
+
+
+@pytest.mark.parametrize("gpu", GPUS[1:])
+def test_targets_agree_under_every_gpu(gpu):
+    descs, device = mixed_descs(100_000), dataclasses.replace(PERMISSIVE, gpu=gpu)
+    with fp.use_target("reference"):
+        expected = checksums(descs, device=device)
+    for name in fp.available_targets()[:-1]:
+        with fp.use_target(name):
+            assert checksums(descs, device=device) == expected, name
 
 
 def test_thread_counts_agree():
@@ -80,3 +92,20 @@ def test_a_target_can_be_seen_and_forced():
     environment = os.environ | {"D3DFOOTPRINT_TARGET": "reference"}
     output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert output.strip() == "reference"
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="this system has no affinity")
+def test_no_more_threads_start_than_the_process_may_run_on():
+    program = """
+import os, threading
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+import numpy as np, d3dfootprint as fp
+descs = np.repeat(fp.texture2d([999], 999, 28), 2_000_000)
+worker = threading.Thread(target=lambda: [fp.analyze(descs) for _ in range(3)])
+before = most = len(os.listdir("/proc/self/task"))
+worker.start()
+while worker.is_alive():
+    most = max(most, len(os.listdir("/proc/self/task")))
+print(most - before)
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", program])) == 1

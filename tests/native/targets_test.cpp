@@ -106,6 +106,8 @@ void exercise_the_rest(const d3dfp_descs& descs, const d3dfp_options& options) {
 d3dfp_device device_for(size_t round) {
   d3dfp_device device;
   CHECK(d3dfp_device_init(&device, sizeof device, round % 4 == 1 ? 0xA000 : 0xC000) == D3DFP_OK);
+  // Seven and four share no factor, so that in time each GPU meets each device.
+  device.gpu = round % 7 % (D3DFP_GPU_INTEL_XE_HPG + 1);
   if (round % 4 >= 2) {
     device.tiled_tier = round % 4 == 2 ? 1 : 4;
     device.address_bits_per_process = 64;

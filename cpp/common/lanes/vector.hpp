@@ -146,6 +146,10 @@ D3DFP_INLINE auto stored_lane(const Vector<Lane>& number, size_t lane) {
   return value;
 }
 
+D3DFP_INLINE bool stored_lane(const Truth& truth, size_t lane) {
+  return (stored_lane(truth.mask, lane) & 1U) != 0;
+}
+
 D3DFP_INLINE bool lane_of(Truth truth, size_t lane) { return (lane_of(truth.mask, lane) & 1) != 0; }
 
 template <class Number, class ValueOf>

@@ -8,38 +8,36 @@
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {
 
-template <class Stored, class Lanes>
-D3DFP_INLINE void store_lanes(Lanes field, std::byte* const* rows, size_t offset_bytes) {
+// Writes one field of each lane's row.
+using FieldStore = void (*)(const Answers& answers, std::byte* const* rows, size_t offset_bytes);
+
+template <auto Field, class Stored>
+void store_field(const Answers& answers, std::byte* const* rows, size_t offset_bytes) {
   for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {
-    const auto value = static_cast<Stored>(lane_of(field, lane));
+    const auto value = static_cast<Stored>(stored_lane(answers.*Field, lane));
     std::memcpy(rows[lane] + offset_bytes, &value, sizeof value);
   });
 }
 
-template <class Lanes>
-D3DFP_INLINE void store_field(Lanes field, std::byte* const* rows, RowLayout::Place place) {
-  switch (place.size_bytes) {
-    case 0:
-      return;
-    case 1:
-      return store_lanes<u8>(field, rows, place.offset_bytes);
-    case 2:
-      return store_lanes<u16>(field, rows, place.offset_bytes);
-    case 4:
-      return store_lanes<u32>(field, rows, place.offset_bytes);
-    default:
-      return store_lanes<u64>(field, rows, place.offset_bytes);
-  }
-}
+// By field, and by the logarithm of the bytes that the row has for it.
+constexpr FieldStore field_stores[][4] = {
+#define D3DFP_STORES(Type, Lanes, name, needs)                        \
+  {store_field<&Answers::name, u8>, store_field<&Answers::name, u16>, \
+   store_field<&Answers::name, u32>, store_field<&Answers::name, u64>},
+    D3DFP_SUMMARY_FIELDS(D3DFP_STORES)
+#undef D3DFP_STORES
+};
 
 D3DFP_INLINE void store_fields(const Answers& answers, const RowLayout& layout, const u16* rows,
                                std::byte* out) {
   std::byte* starts[lane_count];
   for_each_index<lane_count>(
       [&](size_t lane) D3DFP_INLINED { starts[lane] = out + (rows[lane] * layout.row_bytes); });
-#define D3DFP_STORE(Type, Lanes, name, needs) store_field(answers.name, starts, layout.name);
-  D3DFP_SUMMARY_FIELDS(D3DFP_STORE)
-#undef D3DFP_STORE
+  for (size_t at = 0; at < layout.place_count; ++at) {
+    const auto [field, offset_bytes, size_bytes] = layout.places[at];
+    field_stores[static_cast<size_t>(field)][size_bytes == 8 ? 3 : size_bytes / 2](answers, starts,
+                                                                                   offset_bytes);
+  }
 }
 
 // Whole rows are put together in the lanes, and written 16 bytes at a time.
@@ -61,25 +59,23 @@ struct Job {
   size_t done = 0, invalid = 0;
 };
 
-// `PlainDimension` is 0 for rows that are not plain.
+// `PlainDimension` is UNKNOWN for rows that are not plain.
 template <u32 PlainDimension, bool IsSummary>
 D3DFP_NOINLINE void analyze_list(Job& job, RowList& list) {
+  if (list.count == 0) {
+    return;
+  }
   const Job own = job;  // a copy, which no store can change
   const u32 needed_work = IsSummary ? work::all : own.layout.needed_work;
   const size_t row_bytes = IsSummary ? sizeof(Summary) : own.layout.row_bytes;
   list.fill_last_group();
+  Answers answers{};
   for (size_t at = 0; at < list.count; at += lane_count) {
     const u16* const rows = list.rows + at;
+    // The next block's descriptors, and the results a little way ahead.
     prefetch(own.descs, own.count + own.done + at, lane_count);
     prefetch(own.out, (own.done + at + 96) * row_bytes, lane_count * row_bytes);
-    const Descs descs{own.descs, rows};
-    Facts facts = [descs]() D3DFP_INLINED {
-      if constexpr (PlainDimension != 0)
-        return Facts(descs, PlainDimension);
-      else
-        return Facts(descs);
-    }();
-    Answers answers{};
+    Facts facts(Descs{own.descs, rows}, PlainDimension);
     answer(facts, own.device, needed_work, answers);
     if constexpr (IsSummary) {
       store_summaries(answers, rows, own.out);
@@ -88,7 +84,7 @@ D3DFP_NOINLINE void analyze_list(Job& job, RowList& list) {
     }
     if (any(!answers.valid)) {
       for (size_t lane = 0; lane < lane_count && at + lane < list.count; ++lane) {
-        job.invalid += lane_of(Truth(answers.valid), lane) ? 0 : 1;
+        job.invalid += lane_of(answers.valid, lane) ? 0 : 1;
       }
     }
   }
@@ -100,8 +96,8 @@ void analyze_lists(Job& job) {
   SortedRows sorted(job.descs, job.count);
   analyze_list<dimension::texture2d, IsSummary>(job, sorted.plain_2d);
   analyze_list<dimension::texture3d, IsSummary>(job, sorted.plain_volumes);
-  analyze_list<0, IsSummary>(job, sorted.others);
-  analyze_list<0, IsSummary>(job, sorted.buffers);
+  analyze_list<dimension::unknown, IsSummary>(job, sorted.others);
+  analyze_list<dimension::unknown, IsSummary>(job, sorted.buffers);
 }
 
 size_t analyze(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,

@@ -29,14 +29,15 @@ struct SortedRows {
   RowList plain_2d, plain_volumes, buffers, others;
 
   D3DFP_INLINE SortedRows(const Desc* descs, size_t count) {
-    RowList rest;
+    u16 rest[max_block_rows];
+    size_t plain_count = 0;
     for (size_t row = 0; row < count; ++row) {
-      const bool is_plain_2d = is_plain(descs[row], dimension::texture2d);
-      plain_2d.add_if(is_plain_2d, row);
-      rest.add_if(!is_plain_2d, row);
+      plain_2d.rows[plain_count] = rest[row - plain_count] = static_cast<u16>(row);
+      plain_count += is_plain(descs[row], dimension::texture2d) ? 1 : 0;
     }
-    for (size_t at = 0; at < rest.count; ++at) {
-      const size_t row = rest.rows[at];
+    plain_2d.count = plain_count;
+    for (size_t at = 0; at < count - plain_count; ++at) {
+      const size_t row = rest[at];
       const bool is_buffer = descs[row].dimension == dimension::buffer;
       const bool is_plain_volume = is_plain(descs[row], dimension::texture3d);
       buffers.add_if(is_buffer, row);

@@ -1,0 +1,25 @@
+// What a vendor's model says of a texture's size in a heap.
+#pragma once
+
+#include "d3d12/tiles.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET {
+
+struct Estimate {
+  Truth is_covered;  // where it is not, the default model stands
+  Wide bytes;        // before any alignment
+};
+
+// Not video, 2x1 packed or feedback, which the vendors' published layouts mostly leave out.
+D3DFP_INLINE Truth has_plain_format(const Facts& r) {
+  return r.format_has(trait::has_tile_shapes) & !r.format_has(trait::video);
+}
+
+D3DFP_INLINE Truth has_stencil(const Facts& r) {
+  return r.format_has(trait::several_planes) & !r.format_has(trait::video);
+}
+
+// 2^exponent, up to 2^31.
+D3DFP_INLINE Long power_of_two(Word exponent) { return Long(1) << widen(exponent); }
+
+}  // namespace d3dfp::inline D3DFP_TARGET

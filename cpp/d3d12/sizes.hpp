@@ -1,0 +1,109 @@
+// A texture's sums over its mips, under the default GPU.
+#pragma once
+
+#include "d3d12/copyable.hpp"
+#include "d3d12/gpus/nvidia.hpp"
+#include "d3d12/summary.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET {
+
+D3DFP_INLINE constexpr bool includes(u32 needed_work, u32 step) {
+  return (needed_work & step) == step;
+}
+
+// Each is 0 unless its work was asked for.
+struct Sizes {
+  Wide texel_bytes = 0, copyable_bytes = 0;
+  Wide heap_bytes = 0;  // an estimate, before any alignment
+  Long tiles_per_slice = 0;
+};
+
+// The sums of the first plane that `Sums` names, in one walk down the chain. The compiler drops
+// each sum that is not read.
+template <u32 Sums>
+D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Word standard_mips,
+                                      Sizes& sizes) {
+  nvidia::HeapSum heap(r, whole_elements(r));
+  const Elements plane = first_plane(r);
+  TexelSum texels(r, plane, r.slices);
+  CopySum copies(r, plane, !r.format_has(trait::several_planes));
+  nvidia::TileSum tiles(r, shape, standard_mips);
+  add_mips(r, texels, copies, heap, tiles);
+  if constexpr (includes(Sums, work::texels)) {
+    sizes.texel_bytes = texels.bytes();
+  }
+  if constexpr (includes(Sums, work::copies)) {
+    sizes.copyable_bytes = copies.bytes();
+  }
+  if constexpr (includes(Sums, work::heap)) {
+    sizes.heap_bytes = heap.bytes();
+  }
+  if constexpr (includes(Sums, work::tiles)) {
+    sizes.tiles_per_slice = tiles.tiles();
+  }
+}
+
+// In a heap, depth and stencil are stored together, unlike the planes of video.
+D3DFP_INLINE void add_later_planes(const Facts& r, u32 sums, Sizes& sizes) {
+  Elements plane = plane_elements(r, true);
+  if (includes(sums, work::texels) || includes(sums, work::copies)) {
+    TexelSum texels(r, plane, r.slices);
+    CopySum copies(r, plane, true);
+    add_mips(r, texels, copies);
+    sizes.texel_bytes += texels.bytes();
+    sizes.copyable_bytes =
+        zero_unless(texture_has_footprint(r), sizes.copyable_bytes + copies.bytes());
+  }
+  if (includes(sums, work::heap) && any(r.format_has(trait::video))) {
+    plane.copies = zero_unless(r.format_has(trait::video), plane.copies);
+    nvidia::HeapSum heap(r, plane);
+    add_mips(r, heap);
+    sizes.heap_bytes += heap.bytes();
+  }
+}
+
+// A feedback map's width and height are those of the texture that it tracks. It stores a byte for
+// each mip region.
+D3DFP_INLINE void size_feedback_maps(Facts r, Sizes& sizes) {
+  const Truth is_feedback = r.format_has(trait::feedback) & (r.mips > 0);
+  const auto in_regions = [is_feedback](Word side, Word region) D3DFP_INLINED {
+    return Length(side).in_blocks(zero_unless(is_feedback, log2_down(region))).value();
+  };
+  r.width = in_regions(r.width, r.mip_region().width);
+  r.height = in_regions(r.height, r.mip_region().height);
+  nvidia::HeapSum heap(r, whole_elements(r));
+  add_mips(r, heap);
+  sizes.heap_bytes = select(is_feedback, heap.bytes(), sizes.heap_bytes);
+}
+
+// Few textures need this, so there is one copy of it, out of the way.
+D3DFP_NOINLINE inline Sizes with_rare_formats(const Facts& r, u32 sums, Sizes sizes) {
+  add_later_planes(r, sums, sizes);
+  if (includes(sums, work::heap) && any(r.format_has(trait::feedback))) {
+    size_feedback_maps(r, sizes);
+  }
+  return sizes;
+}
+
+template <u32... Each>
+D3DFP_INLINE void measure_each(const Facts& r, u32 sums, const TileShape& shape, Word standard_mips,
+                               Sizes& sizes) {
+  ((includes(sums, Each) ? measure_first_plane<Each>(r, shape, standard_mips, sizes) : void()),
+   ...);
+}
+
+D3DFP_INLINE Sizes measure(const Facts& r, u32 sums, const TileShape& shape, Word standard_mips) {
+  Sizes sizes;
+  if (sums == work::all) {
+    measure_first_plane<work::all>(r, shape, standard_mips, sizes);
+  } else {
+    measure_each<work::texels, work::copies, work::heap, work::tiles>(r, sums, shape, standard_mips,
+                                                                      sizes);
+  }
+  if (any(r.format_has(trait::several_planes | trait::feedback))) {
+    sizes = with_rare_formats(Facts(r), sums, sizes);
+  }
+  return sizes;
+}
+
+}  // namespace d3dfp::inline D3DFP_TARGET
