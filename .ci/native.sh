@@ -1,4 +1,4 @@
-# Sourced by .ci/run: the checks of the C++ core and the C library, which use no Python package of ours.
+# Sourced by .ci/run: the checks of the C++ core and the C library, and their examples.
 
 # build NAME SOURCE_FOLDER CMAKE_OPTIONS...
 build() {
@@ -10,10 +10,6 @@ build() {
 run_cooker() {
   "$work/$1/cooker" >"$work/cooker.txt"
   sed -n '/^size is 250x128/,/^packed/p' docs/c-api.md | diff - "$work/cooker.txt"
-}
-
-vectorised() {
-  python .ci/check_kernel.py
 }
 
 libraries() {
@@ -29,6 +25,16 @@ libraries() {
   # The library exports what the header declares, and nothing else.
   diff <(nm -D --defined-only --format=just-symbols "$work/lib-ON/cpp/libd3dfootprint.so" | sort) \
     <(grep -oP '^D3DFP_API [^(]*\K\bd3dfp9?_\w+(?=\()' cpp/include/d3dfootprint.h | sort)
+}
+
+# vkd3d's sizes are a software driver's, so this checks the way from a dump to a fit, not a model.
+measure() {
+  python -m pip install -q .
+  build measure examples/measure --no-warn-unused-cli
+  python -c "import d3dfootprint as fp; fp.load('examples/level.csv').descs.tofile('$work/level.bin')"
+  "$work/measure/measure" "$work/level.bin" RESOURCE_DESC1 >"$work/sizes.csv"
+  [ "$(wc -l <"$work/sizes.csv")" = "$(wc -l <examples/level.csv)" ]
+  d3dfootprint measured "$work/sizes.csv" | grep amd-rdna3
 }
 
 sanitizers() {
@@ -67,6 +73,14 @@ other_architecture() {
       emulate "$1" "$2" | tee /dev/stderr | grep -x "$3 ${here#* }" >/dev/null
     fi
   done
+
+  # The linker could give any caller the AVX2 copy of a shared function, on any processor.
+  local x86_build=lib-OFF
+  [ $foreign = aarch64 ] || x86_build=foreign
+  x86_64-linux-gnu-nm -C --defined-only --extern-only \
+    "$work/$x86_build"/cpp/CMakeFiles/d3dfootprint_kernel_avx2.dir/d3d12/batch/*.o >"$work/symbols"
+  grep -q 'd3dfp::avx2::' "$work/symbols"
+  if grep ' [TW] ' "$work/symbols" | grep -v 'd3dfp::avx2::'; then false; fi
 }
 
 # Compiled and linked only: nothing here runs Windows programs.
@@ -78,4 +92,19 @@ windows() {
       -DCMAKE_C_FLAGS="-Wall -Wextra -Wpedantic -Werror"
     ls "$work/windows-$shared/cooker.exe" >/dev/null
   done
+  build windows-measure examples/measure --no-warn-unused-cli -DCMAKE_SYSTEM_NAME=Windows \
+    -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
+
+  # Clang in its MSVC mode stands in for MSVC. MinGW lends it a standard library, which needs the
+  # last line of options.
+  local library=(/usr/lib/gcc/x86_64-w64-mingw32/*-posix/include/c++)
+  clang_as_msvc() {
+    clang-19 --driver-mode=cl --target=x86_64-pc-windows-msvc /std:c++20 /permissive- /EHsc /W3 /WX \
+      /Zs -Wno-bitwise-instead-of-logical -Icpp "/imsvc$library" "/imsvc$library/x86_64-w64-mingw32" \
+      /imsvc/usr/x86_64-w64-mingw32/include "$@" \
+      /clang:-fgnuc-version=12 -D__STRICT_ANSI__ -D__STDC__ -DUSE_NO_MINGW_SETJMP_TWO_ARGS
+  }
+  clang_as_msvc -DD3DFP_VECTORS -DD3DFP_TARGET=baseline cpp/d3d12/batch/*kernel.cpp
+  clang_as_msvc -DD3DFP_VECTORS -DD3DFP_TARGET=avx2 /arch:AVX2 cpp/d3d12/batch/*kernel.cpp
+  clang_as_msvc -DD3DFP_VERSION='"0"' -DD3DFP_HAS_AVX2 -DD3DFP_HAS_BASELINE cpp/d3d12/batch/targets.cpp
 }

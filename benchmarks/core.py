@@ -13,6 +13,7 @@ import pyarrow as pa
 import d3dfootprint as fp
 import vkd3d
 from c_library import CLibrary
+from d3dfootprint.device import GPUS
 from timing import Ratio, best_ns, best_seconds
 from workloads import WORKLOADS, game, kinds
 
@@ -79,6 +80,17 @@ def measure_kinds(rows: int) -> Iterator[Ratio]:
             game_ns,
             most_cost=2.5 if has_more_work else 1.5,
         )
+
+
+def measure_gpus(rows: int) -> Iterator[Ratio]:
+    out, volumes = np.zeros(rows, fp.SUMMARY), kinds(rows)["volumes"]
+    analyze = functools.partial(fp.analyze, out=out, threads=1)
+    sets = {name: make(rows) for name, make in WORKLOADS.items()} | {"volumes": volumes}
+    for name, descs in sets.items():
+        works = {gpu: functools.partial(analyze, descs, device=fp.Device(gpu=gpu)) for gpu in GPUS}
+        ns = best_ns(works, rows)
+        for gpu in GPUS[1:]:
+            yield Ratio(f"`analyze`, `{gpu}` / default", name, ns[gpu], ns[GPUS[0]], most_cost=3)
 
 
 def against_filling(name: str, descs: Descs) -> Iterator[Ratio]:

@@ -16,6 +16,7 @@ from timing import TABLE_HEAD, Ratio
 PARTS = {
     "core": core.measure,
     "kinds": core.measure_kinds,
+    "gpus": core.measure_gpus,
     "compilers": compilers.measure,
     "scale": core.measure_scale,
     "files": files.measure,
