@@ -67,6 +67,10 @@ def test_a_partial_check_says_so(locks):
         (LOCK.replace("Lock(", "Lock ("), "no arguments"),
         (f"{LOCK} {LOCK}", "not a result"),
         (f"{LOCK} <0.002>", "not a result"),
+        (LOCK[:-1], "no HRESULT"),
+        (LOCK.replace("0xb0", "000000B0"), "this is no pointer"),
+        ("7 IDirect3DDevice9::SetIndices(this = 0xa0, pIndexData = <ib>) = D3D_OK", "no pointer"),
+        ("7 IDirect3DSurface9::LockRect(this = 0xc0, pRect = [0 0 4 4], Flags = 0) = 0", "pRect"),
         ("7 IDirect3DVertexBuffer9::Unlock(0xb0) = D3D_OK", "--arg-names=no"),
     ],
 )

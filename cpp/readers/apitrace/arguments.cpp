@@ -206,7 +206,13 @@ std::optional<u32> read_hresult(string_view result) {
   if (result == "S_OK") {
     return hresult::ok;
   }
-  return result.starts_with("S_") || result.starts_with("D3DOK_") ? s_false : e_fail;
+  if (result.starts_with("S_") || result.starts_with("D3DOK_")) {
+    return s_false;
+  }
+  if (!result.starts_with("E_") && result.find("ERR") == string_view::npos) {
+    throw Malformed("its result is no HRESULT that we know");
+  }
+  return e_fail;
 }
 
 }  // namespace d3dfp::trace

@@ -43,6 +43,7 @@ i64 read_element_count(const Fields& arguments, std::string_view count_name);
 u32 read_declared_streams(const Fields& arguments);
 
 // Empty for a call that never finished. Any failure that we have no name for is E_FAIL.
+// Throws Malformed for a word that is neither a success nor a failure.
 std::optional<u32> read_hresult(std::string_view result);
 
 }  // namespace d3dfp::trace

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <string>
+#include <tuple>
 #include <utility>
 
 namespace d3dfp::trace {
@@ -126,12 +127,18 @@ u32 Fields::number32(string_view name, Vocabulary words) const {
 }
 
 u64 Fields::address(string_view name) const {
-  return static_cast<u64>(parse_value(text(name)).value_or(0));
+  const string_view given = text(name);
+  const auto value = given == "?" ? 0 : parse_value(given);
+  if (!value) {
+    throw Malformed("its " + std::string(name) + " is no pointer");
+  }
+  return static_cast<u64>(*value);
 }
 
 std::optional<Fields> Fields::members(string_view name) const {
   const string_view value = text(name);
   if (value.size() < 2 || value.front() != '{') {
+    std::ignore = address(name);  // which refuses anything but a pointer
     return std::nullopt;
   }
   return Fields(value.substr(1, value.size() - 2));
