@@ -38,10 +38,8 @@ def _free_bytes_in_containers() -> Iterator[int]:
                 folder = _CGROUP_ROOT / controller / step
                 # A container sees only some of the folders, and "max" is no limit.
                 with contextlib.suppress(OSError, ValueError):
-                    free_bytes = int((folder / limit).read_text()) - int(
-                        (folder / usage).read_text()
-                    )
-                    yield max(0, free_bytes + _cached_file_bytes(folder, prefix))
+                    most, used = (int((folder / name).read_text()) for name in (limit, usage))
+                    yield max(0, most - used + _cached_file_bytes(folder, prefix))
 
 
 def _cached_file_bytes(folder: Path, prefix: str) -> int:

@@ -260,6 +260,30 @@ def test_a_column_of_structs_is_opened(make):
     assert fp.as_descs(rows[1])["sample_count"] == 4
 
 
+@pytest.mark.parametrize(
+    ("columns", "slices", "samples"),
+    [
+        ({"NumArrayLayers": 4}, 4, 1),
+        ({"Number of slices": 4}, 4, 1),
+        ({"m_Desc.ArraySize": 4}, 4, 1),
+        ({"bIsCube": True, "ArrayElements": 2}, 12, 1),
+        ({"Resource Dimension": "TEXTURE3D", "SizeZ": 4}, 4, 1),
+        ({"antiAliasing": "MSAA8x"}, 1, 8),
+        ({"MultiSampleType": "D3DMULTISAMPLE_4_SAMPLES"}, 1, 4),
+        ({"layers.count": 3, "samples.count": 2}, 3, 2),
+    ],
+    ids=str,
+)
+def test_a_count_is_known_by_any_usual_title(columns, slices, samples):
+    descs = fp.as_descs(TEXTURE | columns)
+    assert descs[["depth_or_array_size", "sample_count"]].item() == (slices, samples)
+
+
+def test_a_bad_cell_is_named_after_an_argument_widens_the_table():
+    with pytest.raises(fp.InvalidDescriptorError, match="row 3: mip_levels is 'x'"):
+        fp.copyable_footprints(TEXTURE | {"mips": [1, "x"]}, first_subresource=[[0], [0]])
+
+
 def test_a_field_may_be_in_the_index():
     frame = pd.DataFrame(TEXTURE | {"array_size": [1, 6]}).set_index("array_size")
     assert fp.as_descs(frame)["depth_or_array_size"].tolist() == [1, 6]

@@ -63,10 +63,10 @@ class Cells:
     @functools.cached_property
     def is_bad(self) -> Bools:
         """For each row, whether the core refuses the cell. It refuses a blank one."""
-        return self._read()[1].reshape(-1)
+        return self._read()[1]
 
     def problem(self, row: int) -> str | None:
-        return self.field.refusal(self.given(row)) if self.is_bad[row] else None
+        return self.field.refusal(self.given(row)) if self.is_bad.flat[row] else None
 
     def numbers(self, blank: int = BAD) -> Numbers:
         """A copy of the column, with BAD for each cell that the field or an int64 cannot hold."""
@@ -105,10 +105,8 @@ def read_cells(field: Field, column: Any) -> Cells:
         number = field.number(column)
         blanks = np.array(True) if number == BLANK else None
         return Cells(field, (), (Chunk(np.array([number], np.int64)),), lambda _: column, blanks)
-    if type(column).__module__.startswith("pandas") and hasattr(column, "isna"):
+    if hasattr(column, "isna"):
         cells = _from_pandas(field, getattr(column, "array", column))
-    elif hasattr(column, "iloc"):
-        cells = _from_pandas(field, column.array)
     elif hasattr(column, "__arrow_c_stream__") or hasattr(column, "__arrow_c_array__"):
         cells = _from_arrow(field, column)
     else:  # as objects, a list's numbers are not rounded to a common type
@@ -221,8 +219,11 @@ def _arrow_chunks(field: Field, column: Any) -> list[Chunk]:
     if pa.types.is_integer(kind) or kind in (pa.float32(), pa.float64()):
         return [_in_place(array) for array in column.chunks if len(array)]
     if pa.types.is_dictionary(kind):
+        if kind.value_type == pa.string_view():  # Arrow cannot take from those
+            column = column.cast(pa.dictionary(kind.index_type, pa.large_string()))
+        # Each chunk has its own dictionary, which may be far longer than the chunk.
         if column.num_chunks != 1 or len(column.chunk(0).dictionary) > len(column):
-            return _arrow_chunks(field, _decoded(column))
+            return _arrow_chunks(field, column.cast(column.type.value_type))
     elif kind in (pa.string(), pa.large_string(), pa.string_view(), pa.bool_()):
         column = column.dictionary_encode()  # its chunks all share the last one's dictionary
     else:
@@ -230,17 +231,6 @@ def _arrow_chunks(field: Field, column: Any) -> list[Chunk]:
     arrays = [array for array in column.chunks if len(array)]
     dictionary = _parse_distinct(field, arrays[-1].dictionary) if arrays else None
     return [_in_place(array.indices, dictionary) for array in arrays]
-
-
-def _decoded(column: Any) -> Any:
-    """Each chunk has its own dictionary, which may be far longer than the chunk."""
-    import pyarrow as pa
-
-    values = column.type.value_type
-    if values != pa.string_view():
-        return column.cast(values)
-    # Arrow cannot take from string views.
-    return column.cast(pa.dictionary(column.type.index_type, pa.large_string())).cast("large_utf8")
 
 
 def _parse_distinct(field: Field, distinct: Any) -> Numbers:

@@ -9,7 +9,7 @@ from .._names import Named
 from ..dtypes import RESOURCE_DESC, RESOURCE_DESC1, field_names, has_summary
 from ..enums import Dimension, Format, Layout, ResourceFlags
 from .fields import BLANK, Field
-from .schema import Binding, Column, Schema, disagreement
+from .schema import Binding, Column, Schema, any_of, disagreement
 from .tables import NamedColumns
 
 ENUM_FIELDS: dict[str, type[Named]] = {
@@ -26,27 +26,36 @@ _SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
 # What `msaa` reads as where it says that there are several samples, but not how many.
 _SEVERAL_SAMPLES = 2**32 - 1
 _MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in _SWITCH_WORDS.items()}
-_MSAA_WORDS |= {form.format(2**n): 2**n for form in ("{}x", "x{}") for n in range(6)} | {"none": 1}
+_MSAA_WORDS |= {"none": 1, "d3dmultisample_none": 1} | {
+    form.format(2**n): 2**n
+    for form in ("{}x", "x{}", "msaa{}x", "{}x msaa", "{}_samples", "d3dmultisample_{}_samples")
+    for n in range(6)
+}
+
+
+def _counts_of(*nouns: str) -> list[str]:
+    forms = ("{}s", "{}_count", "{}s_count", "num_{}s", "n_{}s", "number_of_{}s")
+    return [form.format(noun) for noun in nouns for form in forms]
+
 
 # fmt: off
 _OTHER_TITLES = {
-    "mip_levels": ["mips", "mip_count", "num_mips", "num_mip_levels", "mip_level_count",
-                   "mipmap_count"],
+    "dimension": ["resource_dimension"],
+    "mip_levels": [*_counts_of("mip", "mip_level"), "mipmap_count"],
     "format": ["dxgi_format"],
     "flags": ["resource_flags"],
-    "depth": ["volume_depth"],
-    "array_size": ["layers", "layer_count", "num_layers", "array_layers", "array_layer_count",
-                   "slices", "slice_count", "num_slices", "array_slices", "num_array_slices",
+    "depth": ["volume_depth", "size_z"],
+    "array_size": [*_counts_of("layer", "array_layer", "slice", "array_slice", "array_element"),
                    "array_length", "array_count", "depth_or_array_layers"],
-    "faces": ["face_count", "num_faces", "cube_faces"],
-    "is_cube": ["cube", "cubemap", "is_cubemap", "bCubemap", "bIsCubemap", "cube_flag"],
-    "sample_count": ["SampleDesc.Count", "samples", "num_samples"],
-    "msaa": ["msaa_samples", "msaa_count", "msaa_sample_count", "msaa_level", "is_msaa",
-             "multisample", "multisample_count", "multisampled"],
+    "faces": _counts_of("face", "cube_face"),
+    "is_cube": [start + noun for start in ("", "is", "b", "bIs")
+                for noun in ("cube", "cubemap", "cube_texture", "cube_flag")],
+    "sample_count": [*_counts_of("sample"), "SampleDesc.Count"],
+    "msaa": [*_counts_of("msaa_sample"), "msaa_count", "msaa_level", "is_msaa", "anti_aliasing",
+             "multisample", "multisample_count", "multisample_type", "multisampled", "msSamp"],
     "sample_quality": ["SampleDesc.Quality", "msaa_quality"],
-    "mip_region_width": ["SamplerFeedbackMipRegion.Width"],
-    "mip_region_height": ["SamplerFeedbackMipRegion.Height"],
-    "mip_region_depth": ["SamplerFeedbackMipRegion.Depth"],
+    **{f"mip_region_{side}": [f"SamplerFeedbackMipRegion.{side}"]
+       for side in ("width", "height", "depth")},
 }
 # fmt: on
 
@@ -77,6 +86,9 @@ REQUIRED_ADVICE = ": textures need width, height, format and mip_levels (0 for t
 _BUFFER_VALUES = {"format": Format.UNKNOWN, "layout": Layout.ROW_MAJOR, "sample_quality": 0}
 _BUFFER_VALUES |= dict.fromkeys(["height", "mip_levels", "sample_count", "msaa"], 1)
 _BUFFER_VALUES |= dict.fromkeys(["depth", "array_size", _THIRD_SIDE], 1)
+# The fields that give the same thing as each.
+_RIVALS = {_THIRD_SIDE: ["depth", "array_size"], "sample_count": ["msaa"], "msaa": ["sample_count"]}
+_RIVALS |= {"depth": [_THIRD_SIDE], "array_size": [_THIRD_SIDE]}
 
 
 def is_own_output(titles: Sequence[Any]) -> bool:
@@ -113,7 +125,7 @@ class DescBinding(Binding):
 
     def _has_dimension(self, dimensions: Sequence[int]) -> Any:
         numbers = self.numbers("dimension")
-        return np.logical_or.reduce([numbers == each for each in dimensions])
+        return any_of(numbers == each for each in dimensions)
 
     def _fill_by_dimension(self, values: Mapping[str, int]) -> None:
         for field, value in _BUFFER_VALUES.items():
@@ -125,16 +137,7 @@ class DescBinding(Binding):
         """A value never overrides a cell that gives the same thing under another field's name."""
         if field not in values:
             return False
-        rivals = {
-            _THIRD_SIDE: ["depth", "array_size"],
-            "depth": [_THIRD_SIDE],
-            "array_size": [_THIRD_SIDE],
-            "sample_count": ["msaa"],
-            "msaa": ["sample_count"],
-        }
-        is_open: Any = True
-        for rival in rivals.get(field, []):
-            is_open = is_open & self.blanks(rival)
+        is_open = ~any_of(~self.blanks(rival) for rival in _RIVALS.get(field, []))
         return self.fill(field, values[field], is_open)
 
     def _fold_msaa(self) -> None:

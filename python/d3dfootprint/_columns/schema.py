@@ -18,7 +18,7 @@ from .fields import BAD, BLANK, Field
 from .tables import NamedColumns, members_of, simplify
 
 # What captures put before a member's name: `Desc.Width`, `pDesc->Width`, `ResourceDesc.Width`.
-_DESC_PREFIX = re.compile(r"p?(resource|texture|surface|volume|buffer)?desc1?")
+_DESC_PREFIX = re.compile(r"(p|m|d3d1[12])?(resource|texture|surface|volume|buffer)?desc1?")
 
 
 class Column(NamedTuple):
@@ -66,7 +66,8 @@ class Schema:
         return self._by_title.get(_bare(str(title)))
 
     def is_struct(self, title: object) -> bool:
-        return _bare(str(title)) in self._structs
+        bare = _bare(str(title))
+        return bare in self._structs or bool(_DESC_PREFIX.fullmatch(bare))
 
     def field_in_struct(self, title: object) -> str | None:
         return self._structs.get(_bare(str(title)))
@@ -75,8 +76,7 @@ class Schema:
         """Each column with its field, if it has one, after structs are opened."""
         opened: NamedColumns = []
         for title, cells in named:
-            is_struct = self.is_struct(title) or _DESC_PREFIX.fullmatch(_bare(str(title)))
-            opened += members_of(title, cells) if is_struct else [(title, cells)]
+            opened += members_of(title, cells) if self.is_struct(title) else [(title, cells)]
         return [Column(title, self.field_of(title), cells) for title, cells in opened]
 
 
@@ -98,7 +98,7 @@ class Binding:
         read = [
             (title, read_cells(schema.fields[field], cells))
             for title, field, cells in columns
-            if field
+            if field in schema.fields
         ]
         self.shape = _common_shape(read)
         self._given = [(title, cells.broadcast_to(self.shape)) for title, cells in read]
@@ -165,9 +165,8 @@ class Binding:
         self.set(field, np.where(numbers == BLANK, others, numbers))
 
     def refuse(self, rows: Any, reason: str, is_ambiguity: bool = False) -> None:
-        if rows.any():
-            flat = np.broadcast_to(rows, self.shape).reshape(-1)
-            self._faults.append(_Fault(flat, reason, is_ambiguity))
+        if np.any(rows):
+            self._faults.append(_Fault(np.broadcast_to(rows, self.shape), reason, is_ambiguity))
 
     def doubt(self, rows: Any, reason: str) -> None:
         self.refuse(rows, reason, is_ambiguity=True)
@@ -175,8 +174,8 @@ class Binding:
     def require(self, field: str, where: Any = True) -> None:
         """Notes the rows that need a field with no column. The core refuses a blank cell."""
         if field not in self._cells and np.any(where):
-            self.missing[field] = np.broadcast_to(where, self.shape).reshape(-1)
-            self.refuse(self.missing[field].reshape(self.shape), f"there is no column for {field}")
+            self.missing[field] = where
+            self.refuse(where, f"there is no column for {field}")
 
     def fill_defaults(self, required: Iterable[str]) -> list[str]:
         """Fills the other fields' blank cells, and lists the fields that had any."""
@@ -192,13 +191,10 @@ class Binding:
         """For calculations, in which zeros for a whole class of rows would go unnoticed."""
         if self.missing:
             raise ValueError(self.missing_columns(missing_advice))
-        doubts = [fault for fault in self._faults if fault.is_ambiguity]
-        if not doubts:
-            return
-        has_bad_cell = _any_of(is_bad for _, _, is_bad in self._bad_cells)
-        for fault in doubts:
+        for fault in (fault for fault in self._faults if fault.is_ambiguity):
+            has_bad_cell = any_of(is_bad for _, _, is_bad in self._bad_cells)
             if len(rows := np.flatnonzero(fault.rows & ~has_bad_cell)):
-                bad_rows = has_bad_cell | _any_of(each.rows for each in self._faults)
+                bad_rows = has_bad_cell | any_of(each.rows for each in self._faults)
                 message = f"row {rows[0]} ({len(rows)} in all) is ambiguous: {fault.reason}"
                 raise InvalidDescriptorError(message, np.flatnonzero(bad_rows), [fault.reason])
 
@@ -212,7 +208,7 @@ class Binding:
         if self._faults and row is None:
             # A column that is bad in the refused rows, and that any real one overwrites.
             first = field_names(self._schema.dtype)[0]
-            is_refused = _any_of(fault.rows for fault in self._faults)
+            is_refused = any_of(fault.rows for fault in self._faults).reshape(-1)
             marks = Chunk(is_refused.view(np.uint8), np.array([self._schema.defaults[first], BAD]))
             columns.insert(0, (*layout[first][:2], (marks,)))
         count = math.prod(self.shape) if row is None else 1
@@ -227,7 +223,7 @@ class Binding:
             if cells.blanks is not None:
                 name = cells.field.name
                 is_filled = cells.blanks & ~self.blanks(name) if name in self else cells.blanks
-                is_bad = is_bad & ~is_filled.reshape(-1)
+                is_bad = is_bad & ~is_filled
             found += [(title, cells, is_bad)] if is_bad.any() else []
         return found
 
@@ -237,8 +233,8 @@ class Binding:
             (f"column {title!r}: " if with_titles else "")
             + cells.field.refusal(cells.given(row), suggest)
             for title, cells, is_bad in self._bad_cells
-            if is_bad[row]
-        ] or [fault.reason for fault in self._faults if fault.rows[row]][:1]
+            if is_bad.flat[row]
+        ] or [fault.reason for fault in self._faults if fault.rows.flat[row]][:1]
 
     def may_share_memory(self, array: Records) -> bool:
         chunks = (chunk for _, cells in self._given for chunk in cells.chunks)
@@ -247,14 +243,12 @@ class Binding:
     def broadcast_to(self, shape: tuple[int, ...]) -> None:
         self._cells = {name: cells.broadcast_to(shape) for name, cells in self._cells.items()}
         self._given = [(title, cells.broadcast_to(shape)) for title, cells in self._given]
-        self._faults = [
-            fault._replace(rows=np.broadcast_to(fault.rows.reshape(self.shape), shape).reshape(-1))
-            for fault in self._faults
-        ]
+        self._faults = [f._replace(rows=np.broadcast_to(f.rows, shape)) for f in self._faults]
         self.shape = shape
+        vars(self).pop("_bad_cells", None)
 
 
-def _any_of(masks: Iterable[Bools]) -> Bools:
+def any_of(masks: Iterable[Bools]) -> Bools:
     return functools.reduce(np.logical_or, masks, np.array(False))
 
 

@@ -69,7 +69,8 @@ def flattened(row: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
     """The members of nested mappings, under keys such as `SampleDesc.Count`."""
     flat: dict[str, Any] = {}
     for key, value in row.items():
-        if isinstance(value, Mapping):
+        # Asking whether something is a Mapping is slow.
+        if not isinstance(value, (str, int)) and isinstance(value, Mapping):
             flat |= flattened(value, f"{prefix}{key}.")
         else:
             flat[f"{prefix}{key}"] = value
