@@ -105,6 +105,26 @@ def test_rows_counted_and_rows_named_are_the_rows_given(sections, data, tmp_path
         assert len(catalog) + sum(problem.count for problem in catalog.problems) == given
 
 
+BUFFER = {"dimension": "BUFFER", "width": 9}
+TEXTURE = {"width": 8, "height": 8, "format": "BC1", "mips": 1}
+RESOURCES = [BUFFER, TEXTURE, {"Desc": BUFFER}]
+
+
+def groups_of(members):
+    """Lists, and objects that may be resources themselves, under keys that may look like fields."""
+    keys = st.sampled_from(["a", "textures", "depth", "layers", "cube", "columns", "data"])
+    around = st.sampled_from([{}, {"version": 3}, {"format": "v2"}, *RESOURCES])
+    objects = st.builds(dict.__or__, around, st.dictionaries(keys, members, min_size=1))
+    return st.lists(members, min_size=1, max_size=3) | objects
+
+
+@hypothesis.given(document=st.recursive(st.sampled_from(RESOURCES), groups_of, max_leaves=8))
+def test_every_resource_in_json_is_counted_however_it_is_nested(document, tmp_path):
+    (tmp_path / "t.json").write_text(text := json.dumps(document))
+    catalog = fp.load(tmp_path / "t.json")
+    assert (len(catalog), catalog.problems) == (text.count('"width"'), [])
+
+
 def test_a_buffers_nulls_read_alike_from_parquet(tmp_path):
     frame = pd.DataFrame({"dimension": ["BUFFER", None], "width": [9, 8], "height": [None, 8]})
     frame = frame.assign(format=[None, "R8"], mips=[None, 0], layout=None, layers=[None, 2])

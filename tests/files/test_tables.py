@@ -23,6 +23,7 @@ RECORDS = [
     dict(name=NAMES[0], width=1024, height=512, format="BC7_UNORM", mips=0, team="007"),
     dict(name=NAMES[1], width=64, height=64, format=28, mips=1, team="ui"),
 ]
+BUFFER = {"dimension": "BUFFER", "width": 1 << 30}
 FRAME = pd.DataFrame(RECORDS).astype({"format": str})
 QUOTED = "".join('"' + line.replace(",", '","') + '"\r\n' for line in CLEAN.splitlines())
 
@@ -263,12 +264,33 @@ def test_a_file_name_need_not_be_utf8(name, tmp_path):
         ("t.json", json.dumps([RECORDS[0] | {"levels": [{"width": 8, "height": 8}]}]), 1, 0),
         ("t.jsonl", f"{json.dumps(RECORDS)}\n[1]\n{json.dumps(RECORDS)}", 4, 1),
         ("t.csv", "name,width,height,format,mips,name,width\na,8,8,28,1,b,8\n", 0, 1),
+        ("t.csv", "name;width;height;format\nbig;4096;4096;BC7\n" + CLEAN, 2, 1),
+        ("t.csv", "name,team,width,height,format,mips,layers\nb,64,64,28,1,6\n", 0, 1),
+        ("t.csv", "width,height,format,mips,team,layers\n8,8,BC1,1\n8,8,BC1,1,6\n", 1, 1),
+        ("t.json", json.dumps([{"level": 1, "textures": RECORDS, "buffers": [BUFFER]}]), 3, 0),
+        ("t.json", json.dumps([RECORDS[0] | {"buffers": [BUFFER, {"bytes": 9}]}]), 2, 1),
+        ("t.json", json.dumps([RECORDS[0] | {"normal": {"width": 8, "format": "BC5"}}]), 1, 1),
+        ("t.json", json.dumps([RECORDS[0] | {"more": FRAME.to_dict("list")}]), 3, 0),
+        ("t.json", json.dumps([RECORDS[0] | {"view": {"format": 28, "dimension": 3}}]), 1, 0),
+        ("t.json", json.dumps({"all": RECORDS, "sun": {"size": [8, 8], "format": "D32F"}}), 2, 1),
+        ("t.json", json.dumps({"format": "v2", "layout": "flat", "all": RECORDS}), 2, 0),
+        ("t.json", json.dumps({"columns": ["width", "width"], "data": [[64, 8]]}), 0, 1),
+        ("t.jsonl", f"{json.dumps([RECORDS[0], BUFFER])}\n{json.dumps(RECORDS)}", 4, 0),
+        ("t.jsonl", json.dumps({"a": RECORDS[0], "b": BUFFER, "c": {"bytes": 9}}), 2, 1),
     ],
-    ids=range(19),
+    ids=range(32),
 )
 def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path):
     catalog = load_table(tmp_path, name, content)
     assert (len(catalog), sum(problem.count for problem in catalog.problems)) == (counted, named)
+
+
+def test_a_nested_descriptor_is_named_after_its_row(tmp_path):
+    info = {"width": 8, "height": 8, "format": 28, "mips": 1}
+    text = json.dumps([{"name": "rock", "info": info}])
+    assert load_table(tmp_path, "t.json", text).names.tolist() == ["rock/info"]
+    mapped = fp.load(tmp_path / "t.json", columns={key: f"info.{key}" for key in info})
+    assert (mapped.names, mapped.descs) == (["rock"], [fp.texture2d(8, 8, 28, mips=1)])
 
 
 def test_a_rows_name_is_excluded_whichever_way_its_slashes_lean(tmp_path):

@@ -3,17 +3,20 @@
 import collections
 import csv
 import dataclasses
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from .._columns.tables import simplify
 from .._names import find_number, parse_integer
 from ..enums import Format
 from .catalog import UnreadableError
-from .rows import FieldOf, Malformed
+from .rows import Malformed
 
 _DELIMITERS = ",;\t|"
 
 Row = Sequence[str]
+#: The field that a column's title stands for, if any.
+FieldOf = Callable[[str], str | None]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -82,8 +85,10 @@ def _strays(above: Sequence[tuple[int, Row]], field_of: FieldOf) -> list[Malform
     """Such a row has two numbers or a format, or a number under a row of column titles."""
     strays, is_under_titles = [], False
     for line, row in above:
-        if filled_cells(row) < 2:
-            continue
+        if filled_cells(row) < 2:  # a title, unless it is a whole row with another delimiter
+            row = re.split(f"[{_DELIMITERS}]", "".join(row))
+            if filled_cells(row) < 4:
+                continue
         integers = _integer_count(row)
         has_format = any(parse_integer(cell) is None and find_number(Format, cell) for cell in row)
         if integers >= 2 or has_format or (integers and is_under_titles):

@@ -9,9 +9,9 @@ import dataclasses
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -20,11 +20,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from .._columns.descs import REQUIRED
+from .._columns.tables import simplify
 from ..dtypes import has_summary
 from .catalog import UnreadableError
 from .csv_headers import Layout, Row, filled_cells, find_layout, is_header, used_cells
 from .formulas import unescape_formulas
-from .rows import ROWS_PER_PART, FieldOf, Malformed, Rows
+from .options import ReadOptions
+from .rows import ROWS_PER_PART, Malformed, Rows
 from .text import open_text
 
 MAX_BYTES = 4 << 30
@@ -33,22 +35,19 @@ MAX_SECTIONS = 1000
 #: No row can be longer.
 _BLOCK_BYTES = 8 << 20
 
-_Numbers = npt.NDArray[np.int64]
-
 
 @dataclasses.dataclass(frozen=True)
 class _Grid:
     """Rows of one length, as Arrow columns of text, with each row's number."""
 
     table: Any
-    numbers: _Numbers
+    numbers: npt.NDArray[np.int64]
 
     def where(self, is_kept: npt.NDArray[np.bool_]) -> _Grid:
         return self if is_kept.all() else _Grid(self.table.filter(is_kept), self.numbers[is_kept])
 
-    def between(self, first_number: int, end_number: int) -> _Grid:
-        first, end = np.searchsorted(self.numbers, [first_number, end_number])
-        return _Grid(self.table[first:end], self.numbers[first:end])
+    def __getitem__(self, run: slice) -> _Grid:
+        return _Grid(self.table[run], self.numbers[run])
 
     def joined(self, other: _Grid) -> _Grid:
         numbers = np.concatenate([self.numbers, other.numbers])
@@ -67,74 +66,66 @@ class _Grid:
         return found
 
 
-def read_delimited(path: Path, encoding: str | None, field_of: FieldOf) -> Iterator[Rows]:
+class _Section(NamedTuple):
+    titles: Row
+    grid: _Grid
+    malformed: list[Malformed]
+
+    @property
+    def row_count(self) -> int:
+        return len(self.grid.numbers) + sum(each.row_count for each in self.malformed)
+
+
+def read_delimited(path: Path, options: ReadOptions) -> Iterator[Rows]:
     csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
-    with open_text(path, encoding, MAX_BYTES) as file:
-        encoding, lines = file.encoding, list(itertools.islice(file, 2 * MAX_TITLE_ROWS))
-        while file.read(_BLOCK_BYTES):  # so that a byte that is not text stops all of it
-            pass
     try:
-        sections = _Sheet(path, encoding, lines, field_of).sections()
+        sections = _Sheet(path, options).sections()
     except csv.Error as error:
         raise UnreadableError(f"the file is not a table: {error}") from None
-
-    row_count = sum(
-        len(grid.numbers) + sum(each.row_count for each in malformed)
-        for _, grid, malformed in sections
-    )
-
-    def to_rows(titles: Row, grid: _Grid, malformed: list[Malformed]) -> Rows:
-        columns = [column.combine_chunks() for column in grid.table.columns[: len(titles)]]
-        return Rows(list(zip(titles, columns, strict=True)), grid.numbers, row_count, malformed)
-
-    for titles, grid, _ in sections[1:] and sections:  # the columns of all come first
-        yield to_rows(titles, grid.between(0, 0), [])
+    row_count = sum(section.row_count for section in sections)
+    if len(sections) > 1:  # the columns of all come first
+        sections[:0] = [_Section(titles, grid[:0], []) for titles, grid, _ in sections]
     for titles, grid, malformed in sections:
         for first in range(0, max(len(grid.numbers), 1), ROWS_PER_PART):
-            run = slice(first, first + ROWS_PER_PART)
-            part = _Grid(grid.table[run], grid.numbers[run])
-            yield to_rows(titles, part, [] if first else malformed)
+            part = grid[first : first + ROWS_PER_PART]
+            columns = [(title, part.table[at].combine_chunks()) for at, title in enumerate(titles)]
+            yield Rows(columns, part.numbers, row_count, [] if first else malformed)
 
 
 class _Sheet:
     """Arrow holds the rows of the usual length. The odd ones are lists, by their numbers."""
 
-    def __init__(self, path: Path, encoding: str, lines: list[str], field_of: FieldOf) -> None:
-        self._field_of, self._layout = field_of, find_layout(lines, field_of)
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        with open_text(path, options.encoding, MAX_BYTES) as file:
+            lines = list(itertools.islice(file, 2 * MAX_TITLE_ROWS))
+            while file.read(_BLOCK_BYTES):  # so that a byte that is not text stops all of it
+                pass
+        self._field_of, self._layout = options.role_of, find_layout(lines, options.role_of)
         self._is_own_output = has_summary(self._layout.header)
         self._has_spaced_quotes = any(f'{self._layout.delimiter} "' in line for line in lines)
         grid, self._odd = self._to_grid({}, self._layout.cell_count), dict[int, Row]()
         if len(lines) > self._layout.header_end_line:
-            parsed, self._odd = _parse(path, self._layout, encoding)
-            cleaned = pa.table(
-                list(map(self._clean, parsed.table.columns)), parsed.table.schema.names
+            table, numbers, self._odd = _parse(path, self._layout, file.encoding)
+            grid = _Grid(
+                pa.table(list(map(self._clean, table.columns)), table.column_names), numbers
             )
-            grid = _Grid(cleaned, parsed.numbers)
         self._grid = grid.where(grid.is_filled())
 
-    def sections(self) -> list[tuple[Row, _Grid, list[Malformed]]]:
-        """Each header's titles, with the rows under it."""
-        headers = {self._layout.header_end_line: self._titles(self._layout.header)}
-        last = headers[self._layout.header_end_line]
-        for number, row in self._take_later_headers().items():
-            if (titles := self._titles(row)) != last:
-                headers[number] = last = titles
-        if len(headers) > MAX_SECTIONS:
-            raise UnreadableError(
-                f"it has {len(headers)} sections, but the limit is {MAX_SECTIONS}"
-            )
-        starts = list(headers)
-        odd: list[dict[int, Row]] = [{} for _ in starts]
+    def sections(self) -> list[_Section]:
+        """A header that repeats the one before it starts no section."""
+        found = {self._layout.header_end_line: self._layout.header} | self._take_later_headers()
+        runs = itertools.groupby(found, lambda number: self._titles(found[number]))
+        headers = {next(numbers): titles for titles, numbers in runs}
+        if (count := len(headers)) > MAX_SECTIONS:
+            raise UnreadableError(f"it has {count} sections, but the limit is {MAX_SECTIONS}")
+        starts, odd = list(headers), [dict[int, Row]() for _ in headers]
         for number, row in self._odd.items():
             odd[bisect.bisect(starts, number) - 1][number] = row
-        sections = [
-            self._section(titles, self._grid.between(start, end), rows)
-            for (start, titles), end, rows in zip(
-                headers.items(), [*starts[1:], 2**62], odd, strict=True
-            )
-        ]
-        sections[0][2][:0] = self._layout.strays
-        return [each for each in sections if len(each[1].numbers) or each[2]] or sections[:1]
+        edges = [*np.searchsorted(self._grid.numbers, starts), None]
+        grids = [self._grid[first:end] for first, end in itertools.pairwise(edges)]
+        sections = list(map(self._section, headers.values(), grids, odd))
+        sections[0].malformed[:0] = self._layout.strays
+        return [section for section in sections if section.row_count] or sections[:1]
 
     def _clean(self, cells: Any) -> Any:
         """What `analyze` wrote is read back exactly: untrimmed, and with its escapes undone."""
@@ -149,7 +140,7 @@ class _Sheet:
         titles = [cell.strip().lstrip("\ufeff").strip('"') for cell in header[: used_cells(header)]]
         return list(self._clean(pa.array(titles, pa.string())).to_pylist())
 
-    def _to_grid(self, rows: dict[int, Row], cell_count: int) -> _Grid:
+    def _to_grid(self, rows: Mapping[int, Row], cell_count: int) -> _Grid:
         columns = zip(*rows.values(), strict=True) if rows else [()] * cell_count
         arrays = [self._clean(pa.array(cells, pa.string())) for cells in columns]
         table = pa.table(arrays, list(map(str, range(cell_count))))
@@ -175,9 +166,7 @@ class _Sheet:
             self._odd = {number: row for number, row in self._odd.items() if number not in taken}
         return headers
 
-    def _section(
-        self, titles: Row, grid: _Grid, odd: dict[int, Row]
-    ) -> tuple[Row, _Grid, list[Malformed]]:
+    def _section(self, titles: Row, grid: _Grid, odd: dict[int, Row]) -> _Section:
         """A row of another length than most may have its cells in the wrong columns."""
         lengths = collections.Counter(
             len(row)
@@ -188,26 +177,26 @@ class _Sheet:
             lengths[grid.table.num_columns] = int((~grid.is_filled(len(titles))).sum())
         length = max([len(titles), *lengths], key=lambda each: lengths[each])
         if length != grid.table.num_columns:
-            odd = dict(sorted((odd | grid.rows()).items()))
-            grid = self._to_grid({n: row for n, row in odd.items() if len(row) == length}, length)
-            odd = {number: row for number, row in odd.items() if len(row) != length}
-        if short := self._padded(odd, titles, length):
-            grid = grid.joined(self._to_grid(short, length))
-            odd = {number: row for number, row in odd.items() if number not in short}
+            grid, odd = self._to_grid({}, length), odd | grid.rows()
+        short = self._short_lengths(titles, length)
+        if fitting := [n for n, row in odd.items() if len(row) == length or len(row) in short]:
+            padded = {number: [*odd.pop(number), *[""] * length][:length] for number in fitting}
+            grid = grid.joined(self._to_grid(padded, length))
         is_faulty = grid.is_filled(len(titles)) | self._may_swallow_rows(grid, len(titles))
         odd |= grid.where(is_faulty).rows()
         malformed = [self._malformed(n, row, titles, length) for n, row in sorted(odd.items())]
-        return titles, grid.where(~is_faulty), malformed
+        return _Section(titles, grid.where(~is_faulty), malformed)
 
-    def _padded(self, odd: dict[int, Row], titles: Row, length: int) -> dict[int, Row]:
-        """The rows that stop early, but not before any cell that a texture needs."""
-        needed = [at for at, title in enumerate(titles, 1) if self._field_of(title) in REQUIRED]
-        least = length if self._is_own_output else max(needed, default=length)
-        return {
-            number: [*row, *[""] * (length - len(row))]
-            for number, row in odd.items()
-            if least <= len(row) < length
-        }
+    def _short_lengths(self, titles: Row, length: int) -> range:
+        """Where a row may stop early: after the cells that a texture needs, and before any free
+        text that has a field after it, since that text could be the cell that is missing."""
+        fields = list(map(self._field_of, titles))
+        needed = [at for at, field in enumerate(fields, 1) if field in REQUIRED]
+        last = max((at for at, field in enumerate(fields) if field), default=0)
+        free = [at for at in range(1, last) if not fields[at] and simplify(titles[at]) != "name"]
+        if self._is_own_output or not needed:
+            return range(0)
+        return range(needed[-1], free[0] + 1 if free else length)
 
     def _swallowed_row(self, title_count: int) -> str:
         """A pattern for a later line of a cell that has as many delimiters as a whole row."""
@@ -239,8 +228,8 @@ def _has_line_break(cells: Any) -> bool:
     return b"\n" in text or b"\r" in text
 
 
-def _parse(path: Path, layout: Layout, encoding: str) -> tuple[_Grid, dict[int, Row]]:
-    """The rows after the header that have the layout's cell count, and the others."""
+def _parse(path: Path, layout: Layout, encoding: str) -> tuple[Any, Any, dict[int, Row]]:
+    """The rows after the header that have the usual cell count, their numbers, and the others."""
     first_number, skipped = layout.header_end_line + 1, dict[int, str]()
 
     def skip(row: Any) -> str:
@@ -271,4 +260,4 @@ def _parse(path: Path, layout: Layout, encoding: str) -> tuple[_Grid, dict[int, 
         for number, text in skipped.items()
         if text.strip(f'{layout.delimiter}" \t\r\n\x1a')
     }
-    return _Grid(table, np.delete(numbers, [number - first_number for number in skipped])), odd
+    return table, np.delete(numbers, [number - first_number for number in skipped]), odd

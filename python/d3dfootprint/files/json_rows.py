@@ -1,155 +1,172 @@
-"""Finding every row in a JSON document, whatever its shape."""
+"""Finding every row in a JSON value, whatever its shape.
 
+One rule holds at any depth. A list with a resource in it is a list of rows, an object of resources
+is rows by name, and a member with no sign of a resource in it is a cell or metadata.
+"""
+
+import collections
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .._columns.tables import flattened
+from .._names import find_number
+from ..enums import Format
 from .catalog import UnreadableError
-from .rows import FieldOf
+from .options import ReadOptions
 
-_Object = dict[str, Any]
+JsonObject = dict[str, Any]
 _CONTAINERS = {dict, list}
-# An object with this many fields is one row, not a wrapper of others. Inside a row it takes one
-# more, since an object with fewer may only describe that row's mips or views.
-_FIELDS_OF_A_ROW = 3
 
 
 class RowFinder:
-    """An object with no sign of a resource in it is metadata."""
+    def __init__(self, options: ReadOptions) -> None:
+        self._field_of, self._is_struct = options.role_of, options.is_struct
 
-    def __init__(self, field_of: FieldOf) -> None:
-        self._field_of = field_of
+    def rows(
+        self, node: Any, name: str = "", is_top: bool = False, is_in_row: bool = False
+    ) -> Iterator[Any]:
+        """The flat objects in a row or a group of rows. A row that is no object comes as it is."""
+        if isinstance(node, list) and (is_top or _has_containers(node)):
+            for item in node:
+                yield from self.rows(item, is_in_row=is_in_row)
+        elif not isinstance(node, dict):
+            yield node
+        elif not _has_containers(node.values()):
+            yield {"name": name} | node if name else node
+        elif self._is_plain(node := self._opened(node)):
+            yield flattened({"name": name} | node if name else node)
+        else:
+            yield from self._rows_of_object(node, name, is_top, is_in_row)
 
-    def rows_of_document(self, document: Any) -> Iterable[Any]:
-        if not isinstance(document, dict):
-            return document if isinstance(document, list) else [document]
-        if isinstance(document.get("schema"), dict) and "data" in document:  # pandas' "table"
-            document = {key: value for key, value in document.items() if key != "schema"}
-        return self._rows_of_object(document, None)
-
-    def flat_rows(self, row: Any) -> list[Any]:
-        """A row with its objects opened, and the resources in it. A wrapper gives only those."""
-        is_object = isinstance(row, dict)
-        if not (_has_containers(row) if is_object else isinstance(row, list)):
-            return [row]
-        inner = list(map(flattened, self._rows_within(row)))
-        if inner and not (is_object and self._fields(row)):
-            return inner
-        return [flattened(row) if is_object else row, *inner]
-
-    def _rows_of_object(self, node: _Object, name: str | None) -> Iterator[Any]:
-        """`name` is its key in its parent, or None for the whole document."""
-        named = {} if name is None else {"name": name}
-        fields = self._fields(node)
-        if name is not None and _is_row(node, fields):
-            yield named | node
-            return
-        is_table = _is_table(node, fields)
-        is_by_name = not is_table and self._lists_rows_by_name(node)
-        own, nested = _Object(), _Object()
-        for key, value in node.items():
-            is_part = key in fields or (key == "data" and _is_split(node))
-            is_nested = not is_part and (is_by_name or self._is_collection(value, name is None))
-            (nested if is_nested else own)[key] = value
-        if is_table:
-            yield from _table_rows(own, fields)
-        elif not nested or self._may_be_row(fields):
-            yield named | own
-        for key, value in nested.items():
-            yield from self._rows_of_object(value, key) if isinstance(value, dict) else value
-
-    def _rows_within(self, node: Any) -> Iterator[_Object]:
-        members = node.items() if isinstance(node, dict) else zip(itertools.repeat(""), node)
-        for key, value in members:
-            if type(value) not in _CONTAINERS or self._is_desc(key, value):
-                continue
-            fields = self._fields(value) if isinstance(value, dict) else {}
-            if len(fields) > _FIELDS_OF_A_ROW and _is_row(value, fields):
-                yield {"name": key} | value if key else value
-            yield from self._rows_within(value)
-
-    def _fields(self, node: _Object) -> _Object:
-        """The members that are fields."""
-        found = {}
-        for key, value in node.items():
-            if self._field_of(key):
-                if type(value) not in _CONTAINERS or self._is_column(value):
-                    found[key] = value
-            elif self._is_desc(key, value):
-                members = filter(self._field_of, value)
-                found |= dict.fromkeys([key, *(f"{key}.{member}" for member in members)])
-        return found
-
-    def _is_column(self, value: Any) -> bool:
-        """It may instead be a row, or rows, that happen to be named `depth` or `layers`."""
-        if isinstance(value, list):
-            return dict not in map(type, value)
-        return dict not in map(type, value.values()) and "width" not in map(self._field_of, value)
-
-    def _is_desc(self, key: str, value: Any) -> bool:
-        is_named_so = isinstance(value, dict) and "desc" in key.lower()
-        return is_named_so and any(self._field_of(f"{key}.{member}") for member in value)
-
-    def _may_be_row(self, fields: _Object) -> bool:
-        return len(fields) > 1 or "width" in map(self._field_of, fields)
-
-    def _holds_rows(self, value: Any) -> bool:
-        if not isinstance(value, dict):
-            return isinstance(value, list) and any(map(self._holds_rows, value))
-        is_row = self._may_be_row(self._fields(value))
-        return is_row or _is_split(value) or any(map(self._holds_rows, value.values()))
-
-    def _lists_rows_by_name(self, node: _Object) -> bool:
-        """If so, each of its members is a row, even one that lacks its fields."""
-        members = node.values()
-        return _are_objects(members) and (
-            any(_is_row(member, self._fields(member)) for member in members)
-            or not any(map(self._holds_rows, members))
+    def _is_plain(self, node: JsonObject) -> bool:
+        """A shortcut for a row whose lists and objects are shallow, and have no field in them."""
+        return not _are_objects(node.values()) and not any(
+            self._field_of(key)
+            or _has_containers(_members(value))
+            or (isinstance(value, dict) and any(map(self._field_of, value)))
+            for key, value in node.items()
+            if type(value) in _CONTAINERS
         )
 
-    def _is_collection(self, value: Any, is_at_top: bool) -> bool:
-        """At the top, a list of objects or objects by name count whatever their keys are."""
-        is_by_name = isinstance(value, dict) and _are_objects(value.values())
-        return (is_at_top and (is_by_name or _lists_rows(value))) or self._holds_rows(value)
+    def _rows_of_object(
+        self, node: JsonObject, name: str, is_top: bool, is_in_row: bool
+    ) -> Iterator[Any]:
+        fields = self._fields(node)
+        is_table = _is_split(node) or _is_mostly(list, fields) or _is_mostly(dict, fields)
+        is_row = is_table or self._is_row(fields, is_in_row)
+        is_by_name = not is_row and self._lists_rows_by_name(node, is_in_row)
+        is_in_row |= is_row
+        own: JsonObject = {}
+        nested: JsonObject = {}
+        for key, value in node.items():
+            is_cell = type(value) not in _CONTAINERS or key in fields
+            is_nested = not (is_cell or (key == "data" and _is_split(node))) and (
+                is_by_name
+                or (is_top and not is_row and _is_group(value))
+                or self._holds_rows(value, is_in_row)
+            )
+            (nested if is_nested else own)[key] = value
+        if is_table:
+            yield from self.rows(_table_rows(own, fields), is_top=True)
+        elif is_row or not nested:
+            yield ({"name": name} if name else {}) | flattened(own)
+        prefix = f"{own['name']}/" if "name" in own and not is_top else ""
+        for key, value in nested.items():
+            yield from self.rows(value, prefix + key, is_in_row=is_in_row)
+
+    def _opened(self, node: JsonObject) -> JsonObject:
+        """With the members of `Desc` and its like in place of it."""
+        opened: JsonObject = {}
+        for key, value in node.items():
+            members = type(value) is dict and self._is_struct(key) and flattened(value, f"{key}.")
+            if members and any(map(self._field_of, members)):
+                opened |= members
+            else:
+                opened[key] = value
+        return opened
+
+    def _fields(self, node: JsonObject) -> JsonObject:
+        """The members that are fields, and not rows that happen to be named `depth` or `layers`."""
+
+        def is_cell_or_column(value: Any) -> bool:
+            if isinstance(value, dict) and "width" in map(self._field_of, value):
+                return False
+            return type(value) not in _CONTAINERS or not _has_containers(_members(value))
+
+        return {k: v for k, v in node.items() if self._field_of(k) and is_cell_or_column(v)}
+
+    def _is_row(self, fields: JsonObject, is_in_row: bool) -> bool:
+        """Inside a row, an object with less than this may only describe its mips or views."""
+        roles = set(map(self._field_of, fields))
+        if is_in_row:
+            return "width" in roles and not roles.isdisjoint(["format", "dimension", "mip_levels"])
+        return "width" in roles or len(roles) > 2
+
+    def _holds_rows(self, value: Any, is_in_row: bool) -> bool:
+        if isinstance(value, dict):
+            fields = self._fields(self._opened(value))
+            formats = (str(cell) for key, cell in fields.items() if self._field_of(key) == "format")
+            if _is_split(value) or self._is_row(fields, is_in_row):
+                return True
+            is_named = (each[:1].isalpha() and find_number(Format, each) for each in formats)
+            if not is_in_row and (len(fields) > 1 or any(is_named)):
+                return True
+        inner = (each for each in _members(value) if type(each) in _CONTAINERS)
+        return any(self._holds_rows(each, is_in_row) for each in inner)
+
+    def _lists_rows_by_name(self, node: JsonObject, is_in_row: bool) -> bool:
+        """If so, each of its members is a row, even one that lacks its fields."""
+        return _are_objects(node.values()) and (
+            any(self._is_row(self._fields(self._opened(each)), is_in_row) for each in node.values())
+            or not self._holds_rows(node, is_in_row)
+        )
 
 
-def _has_containers(row: _Object) -> bool:
-    return not _CONTAINERS.isdisjoint(map(type, row.values()))
+def without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:
+    """Of a repeated key, a dict would silently keep the last."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        ((key, _),) = collections.Counter(key for key, _ in pairs).most_common(1)
+        raise UnreadableError(f"an object has the key {key!r} more than once")
+    return found
+
+
+def _members(value: Any) -> Any:
+    return value.values() if isinstance(value, dict) else value
+
+
+def _has_containers(values: Iterable[Any]) -> bool:
+    return not _CONTAINERS.isdisjoint(map(type, values))
 
 
 def _are_objects(values: Iterable[Any]) -> bool:
     return set(map(type, values)) == {dict}
 
 
-def _lists_rows(value: Any) -> bool:
-    """Objects, or lists that mix text and numbers as a row's cells do."""
-    return isinstance(value, list) and any(
+def _is_group(value: Any) -> bool:
+    """Objects by name, or a list of objects or of lists that mix text and numbers as rows do."""
+    if isinstance(value, dict):
+        return _are_objects(value.values())
+    return any(
         isinstance(item, dict) or (isinstance(item, list) and {str, int} <= set(map(type, item)))
         for item in value
     )
 
 
-def _is_mostly(kind: type, fields: _Object) -> bool:
+def _is_mostly(kind: type, fields: JsonObject) -> bool:
     return 2 * list(map(type, fields.values())).count(kind) > len(fields) > 1
 
 
-def _is_table(node: _Object, fields: _Object) -> bool:
-    return _is_split(node) or _is_mostly(list, fields) or _is_mostly(dict, fields)
+def _is_split(node: JsonObject) -> bool:
+    titles, rows = node.get("columns"), node.get("data")
+    return isinstance(titles, list) and isinstance(rows, list) and not _has_containers(titles)
 
 
-def _is_row(node: _Object, fields: _Object) -> bool:
-    return len(fields) >= _FIELDS_OF_A_ROW and not _is_table(node, fields)
-
-
-def _is_split(node: _Object) -> bool:
-    return isinstance(node.get("columns"), list) and isinstance(node.get("data"), list)
-
-
-def _table_rows(table: _Object, fields: _Object) -> list[Any]:
+def _table_rows(table: JsonObject, fields: JsonObject) -> list[Any]:
     """The rows of pandas' "split", of columns as lists, or of columns by index."""
     if _is_split(table):
-        titles = list(map(str, table["columns"]))
+        titles = without_repeats([(str(title), None) for title in table["columns"]])
         misfit = ValueError(f"it does not have the table's {len(titles)} cells")
         return [
             (dict(zip(titles, row, strict=True)) if len(row) == len(titles) else misfit)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from .._batch import thread_count
-from .._columns.descs import FIELDS, field_of
+from .._columns.descs import DESCS, FIELDS, field_of
 from .._columns.fields import BAD, BLANK
 from .._columns.tables import simplify
 from ..descriptors import format_info
@@ -57,6 +58,22 @@ class ReadOptions:
             None if record is None else _record_dtype(record),
             None if encoding is None else _codec(encoding),
             thread_count(threads),
+        )
+
+    @functools.cached_property
+    def role_of(self) -> Callable[[str], str | None]:
+        """What a title stands for, by the user's choice or else by its usual meaning."""
+        chosen = {simplify(title): role for role, title in self.columns.items()}
+        return functools.lru_cache(4096)(
+            lambda title: (chosen and chosen.get(simplify(title))) or field_of(title)
+        )
+
+    @functools.cached_property
+    def is_struct(self) -> Callable[[str], bool]:
+        """Whether an object of some title has fields of the row that it is in."""
+        parents = {simplify(title.partition(".")[0]) for title in self.columns.values()}
+        return functools.lru_cache(4096)(
+            lambda title: DESCS.is_struct(title) or (bool(parents) and simplify(title) in parents)
         )
 
 

@@ -1,7 +1,7 @@
 """What every reader of a table format gives: its columns, a run of rows at a time."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,6 @@ import numpy.typing as npt
 from .._columns.tables import NamedColumns
 
 ROWS_PER_PART = 1 << 17
-
-#: The field that a column's title stands for, if any.
-FieldOf = Callable[[str], str | None]
 
 
 class Malformed(NamedTuple):

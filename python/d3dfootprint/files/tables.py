@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import dataclasses
-import functools
 import urllib.parse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,18 +16,18 @@ import pyarrow.compute as pc
 
 from .._batch import Batch
 from .._columns.cells import Bools
-from .._columns.descs import REQUIRED_ADVICE, DescBinding, field_of, is_own_output, match_descs
-from .._columns.schema import Column
+from .._columns.descs import REQUIRED_ADVICE, DescBinding, is_own_output, match_descs
+from .._columns.schema import Column, any_of
 from .._columns.tables import NamedColumns, simplify
 from ..dtypes import SUMMARY, field_names, has_summary
 from .arrow_columns import as_text, text_array, to_arrow
 from .binary_tables import read_dump, read_npy, read_parquet
 from .catalog import Part, Problem, Tally, UnreadableError
 from .delimited import read_delimited
-from .json_tables import read_json, read_json_lines
+from .json_tables import read_json
 from .kinds import PARQUET_SUFFIXES
 from .options import ReadOptions
-from .rows import Malformed, Rows
+from .rows import Rows
 from .textures import retarget
 
 MAX_LISTED_PROBLEMS = 100_000
@@ -35,8 +35,9 @@ MAX_LISTED_PROBLEMS = 100_000
 _PROBLEMS_WITH_SUGGESTIONS = 200
 
 _TEXT_READERS = dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_delimited)
-_TEXT_READERS |= {".json": read_json, ".jsonl": read_json_lines, ".ndjson": read_json_lines}
+_TEXT_READERS |= dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json)
 _READ_ERRORS = (ValueError, OSError, RecursionError, pa.ArrowException)
+_WAYS_OUT = "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
 # These describe a resource further than its descriptor does.
 _FIELDS_ALSO_CARRIED = ("is_cube", "faces")
 _DEFAULTS_WORTH_SAYING = {
@@ -97,13 +98,7 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
     if suffix == ".npy":
         return read_npy(path)
     if suffix in _TEXT_READERS:
-        mapped = {simplify(title): role for role, title in options.columns.items()}
-
-        @functools.lru_cache(maxsize=4096)
-        def role_of(title: str) -> str | None:
-            return (mapped and mapped.get(simplify(title))) or field_of(title)
-
-        return _TEXT_READERS[suffix](path, options.encoding, role_of)
+        return _TEXT_READERS[suffix](path, options)
     if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise UnreadableError("this is a workbook or an archive; save it as CSV, or unpack it")
     if options.record is not None:
@@ -114,48 +109,39 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
     )
 
 
-class _Roles(NamedTuple):
-    columns: list[Column]
-    name: Column | None
-    carried: dict[str, Any]
+def _assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Column], dict[str, Any]]:
+    """The columns with their fields, of which "name" is one, and those that are carried along.
 
-
-def _assign_roles(named: NamedColumns, options: ReadOptions) -> _Roles:
-    """A column that the user chose for a field, or for the name, displaces the usual one."""
+    A column that the user chose for a field displaces the usual one.
+    """
     matched, titles = match_descs(named), [title for title, _ in named]
+    simple = [simplify(column.title) for column in matched]
     # In our own output, an earlier run has applied the choices.
     choices = {} if is_own_output(titles) else options.columns
-    by_title = {simplify(column.title): column for column in reversed(matched)} if choices else {}
-    chosen = []
-    for role, title in choices.items():
-        if (column := by_title.get(simplify(title))) is None:
-            raise UnreadableError(
-                f"there is no column {title!r}; there are {', '.join(titles[:30])}"
-            )
-        chosen.append(column._replace(field=role))
-    name = next((column for column in chosen if column.field == "name"), None)
-    columns, carried = [column for column in chosen if column is not name], dict[str, Any]()
-    for position, column in enumerate(matched, 1):
-        title, field, cells = column
-        is_name, is_chosen = simplify(title) == "name", any(title == each.title for each in chosen)
-        if is_name and name is None and not is_chosen:
-            name = column
-        elif not is_chosen:
-            is_used = field is not None and field not in choices
-            columns.append(column if is_used else column._replace(field=None))
-            if not is_used or field in _FIELDS_ALSO_CARRIED:
-                key = f"input_{title}" if is_name or (field and not is_used) else title
-                key = key or f"column_{position}"
-                carried[f"{key}_{position}" if key in carried else key] = to_arrow(cells)
+    listed = ", ".join(titles[:30])
+    for title in choices.values():
+        if simplify(title) not in simple:
+            raise UnreadableError(f"there is no column {title!r}; there are {listed}")
+    columns, carried, taken = [], dict[str, Any](), set(choices)
+    for at, (title, field, cells) in enumerate(matched):
+        if chosen := [role for role, each in choices.items() if simplify(each) == simple[at]]:
+            columns += [Column(title, role, cells) for role in chosen]
+            continue
+        usual = "name" if simple[at] == "name" else field
+        role = None if usual in taken else usual
+        taken |= {"name"} & {role}
+        columns.append(Column(title, role, cells))
+        if role is None or role in _FIELDS_ALSO_CARRIED:
+            key = (title if role == usual else f"input_{title}") or f"column_{at + 1}"
+            carried[f"{key}_{at + 1}" if key in carried else key] = to_arrow(cells)
     widths = [simplify(column.title) for column in columns if column.field == "width"]
-    if len(set(widths)) < len(widths) and list(map(simplify, titles)).count("name") > 1:
+    if len(set(widths)) < len(widths) and simple.count("name") > 1:
         raise UnreadableError("it has two tables side by side; put one under the other")
-    if not any(column.field for column in columns):
+    if all(column.field in (None, "name") for column in columns):
         raise UnreadableError(
-            "no column is a descriptor's field, such as width; "
-            f"the columns are {', '.join(titles[:30])}"
+            f"no column is a descriptor's field, such as width; the columns are {listed}"
         )
-    return _Roles(columns, name, carried)
+    return columns, carried
 
 
 class _Converter:
@@ -165,11 +151,10 @@ class _Converter:
         self._row_prefix, self._options = row_prefix, options
         self._row_count = self._listed_count = 0
         #: The rows that have no problem of their own, by the message that stands for them.
-        self._unlisted = dict[str, int]()
+        self._unlisted = collections.Counter[str]()
 
     def read(self, file: TableFile) -> Iterator[Part]:
         done_count = file_row_count = 0
-        problems = []
         try:
             for rows in _open(file, self._options):
                 file_row_count = rows.file_row_count
@@ -178,23 +163,24 @@ class _Converter:
         except _READ_ERRORS as error:
             cause = getattr(error, "strerror", None) or str(error)
             cause = f"reading stopped after {done_count} rows: {cause}" if done_count else cause
-            problems.append(Problem(file.name, cause, max(1, file_row_count - done_count)))
-        problems[:0] = [
-            Problem(file.name, message or f"{count} more rows are bad", count)
-            for message, count in self._unlisted.items()
-        ]
+            self._unlisted[cause or repr(error)] += max(1, file_row_count - done_count)
+        if unlisted := +self._unlisted:
+            yield Part.unreadable(
+                Problem(file.name, message or f"{count} more rows are bad", count)
+                for message, count in unlisted.items()
+            )
         self._unlisted.clear()
-        if problems:
-            yield Part.unreadable(problems)
 
     def convert(self, file: TableFile, rows: Rows) -> Part:
         if not rows.columns and rows.malformed:
             reason = f"the file has no record; row {rows.malformed[0].number}: "
             raise UnreadableError(reason + rows.malformed[0].reason)
-        roles, options = _assign_roles(rows.columns, self._options), self._options
-        binding = DescBinding(roles.columns, options.values)
+        options = self._options
+        columns, carried = _assign_roles(rows.columns, options)
+        name_column = next((column for column in columns if column.field == "name"), None)
+        binding = DescBinding(columns, options.values)
         descs, fits = Batch(binding, None, options.threads or None).copy()
-        names, is_unnamed = self._names(roles.name, len(rows.numbers))
+        names, is_unnamed = self._names(name_column, len(rows.numbers))
         tally = Tally(used_values=binding.used_values if len(descs) else set())
 
         is_wanted = np.ones(len(names), np.bool_)
@@ -202,20 +188,33 @@ class _Converter:
             is_wanted = ~np.fromiter(map(options.exclude.matches, names.to_pylist()), np.bool_)
             tally.excluded = int((~is_wanted).sum())
         if binding.missing:
-            is_lacking = is_wanted & np.logical_or.reduce(list(binding.missing.values()))
-            advice = "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
-            self._count_unlisted(
-                binding.missing_columns(REQUIRED_ADVICE) + advice, is_lacking.sum()
-            )
+            is_lacking = is_wanted & any_of(binding.missing.values())
+            message = binding.missing_columns(REQUIRED_ADVICE) + _WAYS_OUT
+            self._unlisted[message] += int(is_lacking.sum())
             is_wanted &= ~is_lacking
-        tally.has_entries = bool(is_wanted.any())
-        for each in rows.malformed:
-            self._add_malformed(tally, file, each, roles.name)
-        is_bad = is_wanted & ~fits
-        tally.hides_names |= bool((is_bad & is_unnamed).any())
-        self._add_bad_rows(tally, file, rows, binding, names, np.flatnonzero(is_bad))
 
-        is_kept, carried = is_wanted & fits, roles.carried
+        for number, reason, cells, row_count in rows.malformed:
+            given = name_column and cells.get(name_column.title)
+            name = given or f"{file.name} row {number}"
+            if options.exclude.matches(name):
+                tally.excluded += row_count
+            else:
+                message = f"row {number}: {reason}" + (f", in {file.name}" if given else "")
+                tally.problems.append(Problem(name, message, row_count))
+        bad = np.flatnonzero(is_wanted & ~fits)
+        tally.has_entries = bool(tally.problems or is_wanted.any())
+        # A malformed row's name may be in the wrong column.
+        tally.hides_names = bool(tally.problems or is_unnamed[bad].any())
+        bad_count, room = tally.unreadable + len(bad), MAX_LISTED_PROBLEMS - self._listed_count
+        for row, name in zip(bad[:room].tolist(), names.take(bad[:room]).to_pylist(), strict=True):
+            suggest = self._listed_count + len(tally.problems) < _PROBLEMS_WITH_SUGGESTIONS
+            cause = "; ".join(binding.problems(row, with_titles=True, suggest=suggest))
+            tally.problems.append(Problem(name, f"{file.name}, row {rows.numbers[row]}, {cause}"))
+        del tally.problems[room:]
+        self._listed_count += len(tally.problems)
+        self._unlisted[""] += bad_count - tally.unreadable
+
+        is_kept = is_wanted & fits
         if not is_kept.all():
             descs, names = descs[is_kept], names.filter(is_kept)
             carried = {title: column.filter(is_kept) for title, column in carried.items()}
@@ -239,37 +238,6 @@ class _Converter:
         start, numbers = text_array([f"{self._row_prefix}row "])[0], np.arange(first, first + count)
         numbered = pc.binary_join_element_wise(start, as_text(pa.array(numbers)), "")
         return pc.if_else(is_unnamed, numbered, given) if column else numbered, is_unnamed
-
-    def _count_unlisted(self, message: str, count: Any) -> None:
-        if count:
-            self._unlisted[message] = self._unlisted.get(message, 0) + int(count)
-
-    def _add_malformed(
-        self, tally: Tally, file: TableFile, row: Malformed, name_column: Column | None
-    ) -> None:
-        given = row.cells.get(name_column.title) if name_column else None
-        name = given or f"{file.name} row {row.number}"
-        if self._options.exclude.matches(name):
-            tally.excluded += row.row_count
-            return
-        tally.has_entries = tally.hides_names = True  # its cells may be in the wrong columns
-        if self._listed_count >= MAX_LISTED_PROBLEMS:
-            self._count_unlisted("", row.row_count)
-            return
-        self._listed_count += 1
-        message = f"row {row.number}: {row.reason}" + (f", in {file.name}" if given else "")
-        tally.problems.append(Problem(name, message, row.row_count))
-
-    def _add_bad_rows(
-        self, tally: Tally, file: TableFile, rows: Rows, binding: DescBinding, names: Any, bad: Any
-    ) -> None:
-        listed = bad[: max(0, MAX_LISTED_PROBLEMS - self._listed_count)]
-        self._count_unlisted("", len(bad) - len(listed))
-        for row, name in zip(listed.tolist(), names.take(listed).to_pylist(), strict=True):
-            suggest = self._listed_count < _PROBLEMS_WITH_SUGGESTIONS
-            cause = "; ".join(binding.problems(row, with_titles=True, suggest=suggest))
-            tally.problems.append(Problem(name, f"{file.name}, row {rows.numbers[row]}, {cause}"))
-            self._listed_count += 1
 
 
 def _notes(binding: DescBinding) -> list[str]:
