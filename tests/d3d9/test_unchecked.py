@@ -67,6 +67,7 @@ def test_a_partial_check_says_so(locks):
         (LOCK.replace("Lock(", "Lock ("), "no arguments"),
         (f"{LOCK} {LOCK}", "not a result"),
         (f"{LOCK} <0.002>", "not a result"),
+        (LOCK.replace(" ", "\N{NO-BREAK SPACE}"), "other text"),
         (LOCK[:-1], "no HRESULT"),
         (LOCK.replace("0xb0", "000000B0"), "this is no pointer"),
         ("7 IDirect3DDevice9::SetIndices(this = 0xa0, pIndexData = <ib>) = D3D_OK", "no pointer"),

@@ -177,8 +177,8 @@ std::optional<Call> Call::parse(string_view line) {
 
 bool Call::lists_values() const {
   string_view after_name = rest;
-  take_name(after_name);
-  return lacks_argument_names() || trimmed(after_name).starts_with('=');
+  const bool is_method = take_name(after_name) == "this";
+  return is_method || lacks_argument_names() || trimmed(after_name).starts_with('=');
 }
 
 std::pair<Fields, string_view> Call::split() const {
