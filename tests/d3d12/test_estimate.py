@@ -1,4 +1,4 @@
-"""Each GPU's model against real drivers, the vendors' libraries and the layouts' worked examples."""
+"""Each GPU's model against real drivers, the vendors' libraries and worked examples."""
 
 import dataclasses
 
