@@ -1,19 +1,32 @@
 """What Direct3D would say about a resource, without a GPU, for millions of resources at once."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from . import _core, d3d9
 from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
-from .arrow import analyze_arrow
-from .descriptors import as_descs, buffer, format_info, texture1d, texture2d, texture3d
-from .device import Device
+from .arrow import analyze_arrow, to_table
+from .descriptors import as_descs, buffer, format_info, replace, texture1d, texture2d, texture3d
+from .device import GPUS, Device
 from .dtypes import FINDING, FOOTPRINT, MIP, RESOURCE_DESC, RESOURCE_DESC1, SUMMARY, TILING
 from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
 from .errors import InvalidDescriptorError
-from .files import Catalog, Problem, load
+from .files import Catalog, Problem, load, scan
 from .ragged import Footprints, Ragged, StagingLayout
 from .staging import pack, subresource_views, unpack
 from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
 from .targets import active_target, available_targets, use_target
 from .validation import explain, explain_alignment, validate
+
+if TYPE_CHECKING:
+    from .reports.changes import Diff, diff
+    from .reports.exports import Export, export
+    from .reports.fit import Fit, measured
+    from .reports.memory import Report, report
+
+# These need pyarrow, so their modules load on first use.
+_REPORT_MODULES = {"Diff": "changes", "diff": "changes", "Export": "exports", "export": "exports"}
+_REPORT_MODULES |= {"Fit": "fit", "measured": "fit", "Report": "memory", "report": "memory"}
 
 __version__ = _core.VERSION
 
@@ -23,6 +36,7 @@ PACKED_TILE = _core.CONSTANTS["PACKED_TILE"]
 __all__ = [
     "FINDING",
     "FOOTPRINT",
+    "GPUS",
     "MIP",
     "PACKED_TILE",
     "RESOURCE_DESC",
@@ -32,7 +46,10 @@ __all__ = [
     "AllocationInfo",
     "Catalog",
     "Device",
+    "Diff",
     "Dimension",
+    "Export",
+    "Fit",
     "Footprints",
     "Format",
     "HeapFlags",
@@ -41,6 +58,7 @@ __all__ = [
     "Layout",
     "Problem",
     "Ragged",
+    "Report",
     "ResourceFlags",
     "Rule",
     "StagingLayout",
@@ -53,20 +71,39 @@ __all__ = [
     "buffer",
     "copyable_footprints",
     "d3d9",
+    "diff",
     "drop_mips",
     "explain",
     "explain_alignment",
+    "export",
     "format_info",
     "load",
+    "measured",
     "mip_chains",
     "pack",
+    "replace",
+    "report",
+    "scan",
     "staging_layout",
     "subresource_views",
     "texture1d",
     "texture2d",
     "texture3d",
     "tilings",
+    "to_table",
     "unpack",
     "use_target",
     "validate",
 ]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _REPORT_MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f".reports.{_REPORT_MODULES[name]}", __name__), name)

@@ -40,6 +40,9 @@ def is_native(descs: DescsLike) -> bool:
 def _rows_of(descs: DescsLike) -> Records | Binding:
     if isinstance(descs, Binding):
         return descs
+    if hasattr(type(descs), "_descriptor_rows"):  # a Catalog, whose module imports this one
+        rows: Records = descs._descriptor_rows()
+        return rows if is_native(rows) else _rows_of(rows)
     if isinstance(descs, list | tuple) and not descs:
         return np.empty(0, RESOURCE_DESC1)
     if isinstance(descs, np.void | np.memmap | np.recarray) and is_native(np.asarray(descs)):

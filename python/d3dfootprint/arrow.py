@@ -5,11 +5,89 @@ from typing import Any
 
 import numpy as np
 
+from . import d3d9
+from ._columns.descs import ENUM_FIELDS
 from ._columns.tables import named_columns
-from .analysis import analyze
+from ._names import Named
+from .analysis import AllocationInfo, analyze
 from .device import Device
 from .dtypes import SUMMARY, Records, field_names, has_summary
+from .enums import Format, HeapType, Rule
 from .errors import OnInvalid
+from .ragged import Ragged
+
+
+def to_table(x: Any) -> Any:
+    """A catalog, descriptors or any result as a flat Arrow table for people to read.
+
+    Parameters
+    ----------
+    x
+        A `Catalog`, a structured array of any shape, a ragged result, an `AllocationInfo`, or the
+        result of `report`, `diff` or `measured`.
+
+    Returns
+    -------
+    pyarrow.Table
+        Enums are names, and unsigned numbers are int64, so that arithmetic on them is safe. For a
+        ragged result, the column `row` says which descriptor each row belongs to.
+
+    Raises
+    ------
+    TypeError
+        If `x` is none of those, nor a table.
+
+    Examples
+    --------
+    >>> to_table(fp.texture2d(8, 8, 98)).select(["width", "format"]).to_pylist()
+    [{'width': 8, 'format': 'BC7_UNORM'}]
+    >>> to_table(fp.mip_chains(fp.texture2d([2, 1], 1, 28)))["row"].to_pylist()
+    [0, 0, 1]
+    """
+    import pyarrow as pa
+
+    if isinstance(x, Ragged):
+        owners = np.repeat(np.arange(len(x)), np.diff(x.starts))
+        return to_table(x.rows).add_column(0, "row", pa.array(owners))
+    if isinstance(x, AllocationInfo):
+        is_exact = np.full(len(x.valid), x.is_exact)
+        return pa.table({"offset": x.offsets, "offset_is_exact": is_exact, "valid": x.valid})
+    if not isinstance(x, np.ndarray | np.void) or not x.dtype.names:
+        if hasattr(x, "__arrow_c_stream__"):
+            return pa.table(x)
+        raise TypeError(f"got {type(x).__name__}, but to_table takes a catalog or a result")
+    enums = _enums_of(x.dtype)
+    columns = {}
+    for name, cells in named_columns(np.asarray(x).reshape(-1)):
+        if name in enums and cells.dtype.kind in "iu":
+            columns[name] = name_column(enums[name], cells).cast(pa.string())
+        else:
+            is_widened = cells.dtype.kind == "u" and cells.max(initial=0) < 2**63
+            columns[name] = pa.array(cells.astype(np.int64) if is_widened else cells)
+    return pa.table(columns)
+
+
+def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
+    """The two versions of Direct3D use some of the same field names for different enums."""
+    names = set(field_names(dtype))
+    if "pool" in names:
+        return {"type": d3d9.Type, "format": d3d9.Format, "usage": d3d9.Usage, "pool": d3d9.Pool}
+    if "has_region" in names:
+        return {"kind": d3d9.Event, "flags": d3d9.LockFlags}
+    if "hresult" in names:
+        enums = {"hresult": d3d9.HResult, "effective_flags": d3d9.LockFlags}
+        return enums | {"staging_format": Format}
+    is_of_locks = "other" in names or dtype is d3d9.analysis.LOCK_FINDING
+    return {**ENUM_FIELDS, "heap_type": HeapType, "rule": d3d9.Rule if is_of_locks else Rule}
+
+
+def name_column(names: type[Named], values: Any) -> Any:
+    """An enum's numbers as a dictionary-encoded Arrow column of their names."""
+    import pyarrow as pa
+
+    encoded = pa.array(values).dictionary_encode()
+    texts = names.names(encoded.dictionary.to_numpy()).tolist()
+    return pa.DictionaryArray.from_arrays(encoded.indices, pa.array(texts, pa.string()))
 
 
 def analyze_arrow(
@@ -35,10 +113,10 @@ def analyze_arrow(
     if hasattr(batch, "__arrow_c_stream__") and not hasattr(batch, "__len__"):
         batch = pa.table(batch)  # a stream can be read only once
     summary = analyze(batch, device=device, threads=threads, on_invalid=on_invalid)
-    return with_summary(_as_arrow(batch, summary.shape), summary.reshape(-1))
+    return with_summary(as_arrow(batch, summary.shape), summary.reshape(-1))
 
 
-def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
+def as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
     """A column of mixed types, as one with a bad cell may be, becomes text."""
     import pyarrow as pa
 

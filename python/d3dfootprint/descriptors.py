@@ -10,7 +10,7 @@ from ._batch import Batch, is_native
 from ._columns.cells import read_cells
 from ._columns.descs import FIELDS, field_of
 from ._columns.fields import BAD
-from .dtypes import RESOURCE_DESC1, DescsLike, Records
+from .dtypes import RESOURCE_DESC1, DescsLike, Records, field_names
 from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
 
@@ -80,6 +80,79 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
     if not has_mips:
         _core.set_default_mips(descs)
     return descs
+
+
+def replace(descs: DescsLike, where: Any = None, **fields: Values) -> Records:
+    """A copy of the descriptors with some fields changed. Validity is not judged.
+
+    Parameters
+    ----------
+    descs
+        Anything that `as_descs` takes.
+    where
+        A mask of the rows to change. The default is all of them.
+    **fields
+        The new values, as numbers or names. They broadcast with `descs` and `where`. Giving a 2D
+        or 3D texture a BC format rounds its width and height up to whole blocks.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows.
+
+    Raises
+    ------
+    TypeError
+        If a field is unknown or given twice, or `where` is not of booleans.
+    InvalidDescriptorError
+        If a value does not fit its field.
+
+    Examples
+    --------
+    >>> descs = texture2d([30, 30], 30, "R8G8B8A8_UNORM")
+    >>> replace(descs, where=[True, False], format="BC7_UNORM")["width"].tolist()
+    [32, 30]
+    """
+    old, mask = as_descs(descs), np.asarray(True if where is None else where)
+    if mask.dtype != np.bool_ and mask.size:
+        raise TypeError(f"where must be a mask of True and False, but has {mask.dtype}")
+    columns = {}
+    for name, values in fields.items():
+        if (field := record_field(name)) in columns:
+            raise TypeError(f"{field} is given twice")
+        columns[field] = read_cells(FIELDS[field], values)
+    shapes = {"descs": old.shape, "where": mask.shape} | {n: c.shape for n, c in columns.items()}
+    try:
+        shape = np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        raise ValueError(f"the shapes do not broadcast: {shapes}") from None
+    # As plain bytes, which numpy copies many times faster than fields.
+    new: Records = np.broadcast_to(old.view(f"V{old.itemsize}"), shape).copy().view(old.dtype)
+    mask = mask.astype(np.bool_)
+    for field, cells in columns.items():
+        numbers = cells.numbers()
+        if (is_bad := np.broadcast_to((numbers == BAD) & mask, shape)).any():
+            problem = cells.broadcast_to(shape).problem
+            raise bad_rows_error(~is_bad, lambda row: [problem(row) or ""])  # noqa: B023
+        np.copyto(new[field], numbers, "unsafe", mask)
+    if "format" in columns:
+        info = _core.FORMAT_ROWS.take(columns["format"].numbers(), mode="clip")
+        is_rounded = mask & info["block_compressed"] & (new["dimension"] >= Dimension.TEXTURE2D)
+        for side in ("width", "height"):
+            texels, block_texels = new[side], info[f"unit_{side}"].clip(1).astype(new[side].dtype)
+            padding = (block_texels - texels % block_texels) % block_texels
+            fits = texels <= np.iinfo(texels.dtype).max - padding
+            np.add(texels, padding, out=texels, where=is_rounded & fits)
+    return new
+
+
+def record_field(name: str) -> str:
+    """The field of RESOURCE_DESC1 that a keyword such as `mips` stands for."""
+    field, known = field_of(name), field_names(RESOURCE_DESC1)
+    field = "depth_or_array_size" if field in ("depth", "array_size") else field
+    if field is None or field not in known:
+        raise TypeError(f"a descriptor has no field {name!r}; it has {', '.join(known)}")
+    return field
 
 
 def format_info(format: Values) -> Records:

@@ -53,6 +53,7 @@ def test_report(cli, content):
     assert report["resources"] == dict(
         counted=4, invalid=2, left_out=1, unreadable=1, transcoded=0, without_footprint=0
     )
+    assert report["totals"].pop("heap_bytes_by_gpu")["nvidia"] == report["totals"]["heap_bytes"]
     assert report["totals"] == {
         "texel_bytes": 4 * MIB + 4096 + 288 * 64 * 4 + 512,
         "upload_bytes": 4 * MIB + 4096 + (63 * 1280 + 1152) + (7 * 256 + 64),
@@ -90,8 +91,22 @@ def test_the_text_report_says_what_is_left_out(cli, content):
     [
         ("--fail-on none", 0),
         ("--fail-on budget --budget 1GiB", 1),
-        ("--fail-on budget --budget 4352KiB --exclude nothing --exclude typo", 0),
-        ("--fail-on budget --budget 4456447 --exclude nothing --exclude typo", 1),
+        ("--fail-on budget --budget 4352KiB --exclude nothing --exclude typo --gpu nvidia", 0),
+        ("--fail-on budget --budget 4456447 --exclude nothing --exclude typo --gpu nvidia", 1),
+        ("--fail-on budget --budget world=5MiB", 0),
+        ("--fail-on budget --budget ui=5MiB", 1),
+        ("--fail-on budget --budget typo=5MiB", 1),
+        ("--fail-on none --budget wrold=5MiB", 2),
+        ("--fail-on none --budget =5MiB", 2),
+        ("--fail-on none --assume wrold:mips=0", 2),
+        ("--fail-on none --assume typo:mips=0", 0),
+        ("--assume world", 2),
+        ("--assume world:colour=red", 2),
+        ("--assume world:format=BC9", 2),
+        ("--assume world:max_size=0", 2),
+        ("--measure weight", 2),
+        ("--gpu voodoo", 2),
+        ("--json --markdown", 2),
         ("--fail-on invalid --exclude nothing", 1),
         ("--fail-on invalid --exclude nothing --unaligned-block-textures", 0),
         ("--fail-on invalid --exclude nothing --feature-level 12_2", 0),
@@ -124,7 +139,7 @@ def test_an_unreadable_texture_alone_gives_status_1(cli, tmp_path):
         ["report", "--html", tmp_path / "r.html"],
         ["analyze"],
         ["show"],
-        ["diff", tmp_path],
+        ["diff", ROOT / "examples/content"],
     ):
         status, _, errors = cli(*arguments, tmp_path / "a.dds")
         assert (status, "a.dds: the file is empty" in errors) == (1, True)
@@ -135,7 +150,7 @@ def test_max_size(cli, tmp_path):
     report = report_of(cli, write_table(tmp_path / "t.csv", rows), "--max-size", 256)
     assert [each["size"] for each in report["largest"]] == ["1024x1024", "256x256"]
     assert report["max_size"] == dict(
-        max_size=256, uncapped_heap_bytes=150 * 64 * KIB, still_larger=1
+        max_size=256, uncapped_heap_bytes=150 * 64 * KIB, still_larger=1, without_mips=1
     )
 
 
@@ -244,7 +259,8 @@ def test_diff(cli, tmp_path):
     ]
     assert changes["growth_bytes"] == 512 * KIB
     limits = ("512KiB", "511KiB", "40%", "39.9%")
-    assert [cli("diff", old, new, "--max-growth", limit)[0] for limit in limits] == [0, 1, 0, 1]
+    call = ["diff", old, new, "--gpu", "nvidia", "--max-growth"]
+    assert [cli(*call, limit)[0] for limit in limits] == [0, 1, 0, 1]
 
 
 def test_last_nights_analyze_is_a_baseline(cli, tmp_path):
@@ -278,7 +294,9 @@ def test_show(cli, arguments, status, expected):
     )
 
 
-@pytest.mark.parametrize("command", ["report", "analyze", "diff", "show", "pack", "locks"])
+@pytest.mark.parametrize(
+    "command", ["report", "analyze", "diff", "show", "measured", "pack", "locks"]
+)
 def test_help_has_examples_and_fits(cli, command):
     status, output, _ = cli(command, "--help")
     assert (status, f"examples:\n  d3dfootprint {command} " in output) == (0, True)
@@ -360,3 +378,42 @@ def test_long_names_leave_the_figures_whole(cli, tmp_path):
     output = cli("report", table)[1]
     assert max(map(len, output.splitlines())) <= 80
     assert ("long/end" in output, "…" in output) == (True, False)
+
+
+def test_messages_name_keywords_in_python_and_options_here(cli, tmp_path):
+    table = write_table(tmp_path / "t.csv", [[30, 30, "BC1", 1]], "SizeX,height,format,mips")
+    (problem,) = fp.load(table).problems
+    assert ("columns=" in problem.message, "--" in problem.message) == (True, False)
+    assert "(--column, --set)" in cli("report", table)[2]
+    assert "--unaligned-block-textures" in cli("report", table, "--column", "width=SizeX")[1]
+
+
+def test_show_lists_every_model(cli):
+    desc = fp.texture3d(100, 100, 30, "R8_UNORM")
+    output = cli("show", "100x100x30", "R8_UNORM", "--gpu", "amd-rdna4")[1]
+    lines = {line.split()[0]: line for line in output.splitlines() if line}
+    for gpu in fp.GPUS:
+        size_bytes = int(fp.analyze(desc, device=fp.Device(gpu=gpu))["allocation_bytes"])
+        assert lines[gpu].split()[1] == f"{size_bytes:,}"
+        assert ("unmeasured" in lines[gpu]) == gpu.startswith(("intel", "amd-rdna4"))
+    assert "inferred" in lines["nvidia"]
+    assert "all tile counts are estimates" in output
+    assert "MSAA sizes are unmeasured" in cli("show", "8x8", 28, "--samples", 4, "--flags", 1)[1]
+
+
+@pytest.mark.parametrize("command", [["report"], ["analyze"], ["diff", ROOT / "examples/content"]])
+def test_an_unmeasured_model_is_labelled(cli, command):
+    call = [*command, ROOT / "examples/content"]
+    assert "unmeasured" not in "".join(cli(*call)[1:])
+    assert "unmeasured" in "".join(cli(*call, "--gpu", "intel-xe-lp")[1:])
+
+
+def test_python_and_the_commands_agree(cli):
+    folder, table = ROOT / "examples/content", ROOT / "examples/level.csv"
+    options = ["--budget", "ui=1MiB", "--assume", "props:format=BC1", "--exclude", "fx"]
+    keywords = {"budget": "ui=1MiB", "assume": "props:format=BC1", "exclude": "fx"}
+    for source in (folder, [str(folder)], fp.load(folder), fp.scan(folder)):
+        assert fp.report(source, **keywords).to_dict() == report_of(cli, folder, *options)
+    result = fp.diff(table, fp.load(folder), **keywords)
+    assert result.to_dict() == json.loads(cli("diff", table, folder, *options, "--json")[1])
+    assert result.to_markdown() == cli("diff", table, folder, *options, "--markdown")[1]

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
+import d3dfootprint as fp
 from workloads import game
 
 CHROMIUM = shutil.which("chromium")
@@ -30,6 +31,9 @@ PROBE = """<script>addEventListener("load", () => setTimeout(() => {
   table.querySelector("input").oninput();
   seen.filtered = texts(table, "nav span")[0];
   seen.labels = texts(document, "#treemap text").join(" ");
+  const heights = [...document.querySelectorAll("#treemap text")].map(
+    (label) => label.getBoundingClientRect().height);
+  seen.smallestLabelPixels = Math.min(...heights.filter((height) => height > 0));
   seen.bars = document.querySelectorAll("#waste-chart .point").length;
   seen.requests = performance.getEntriesByType("resource").length;
   document.title = JSON.stringify(seen);
@@ -64,5 +68,11 @@ def test_a_page_of_100_000_resources(cli, tmp_path):
     assert seen["lastByName"].startswith("zone6/set899/")
     assert seen["filtered"] == "1 to 1 of 1"
     assert names[0] in seen["labels"]
+    assert seen["smallestLabelPixels"] >= 11
     assert "zone3" in seen["labels"]
     assert seen["bars"] == 24
+
+
+def test_a_list_that_is_cut_says_so():
+    page = fp.report(fp.texture2d([30] * 25, 30, "BC1_UNORM")).to_html()
+    assert r"row 10\nand 15 more" in page

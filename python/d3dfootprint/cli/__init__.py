@@ -29,11 +29,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (ValueError, OSError, MemoryError) as error:
-        from .terminal import warn
+        from .terminal import warn, with_options
 
         if _is_closed_pipe(error):
             return _CLOSED_PIPE
-        text = str(error)
+        text = with_options(str(error))
         if isinstance(error, OSError) and error.filename is not None:
             text = f"{error.filename}: {error.strerror}"
         warn(f"d3dfootprint: error: {text or 'out of memory'}")

@@ -7,7 +7,7 @@ from typing import Any
 
 import d3dfootprint as fp
 
-from ..reports.verdict import FAILURES
+from ..reports.options import FAILURES, MEASURED_GPUS, MEASURES
 from . import values
 
 _EXIT_STATUS = """\
@@ -29,14 +29,17 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {fp.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for add in (_add_report, _add_analyze, _add_diff, _add_show, _add_pack, _add_locks):
+    adders = (_add_report, _add_analyze, _add_diff, _add_show, _add_measured, _add_pack, _add_locks)
+    for add in adders:
         add(commands)
     return parser
 
 
 def device_of(options: argparse.Namespace) -> fp.Device:
-    given = {field.name: getattr(options, field.name) for field in dataclasses.fields(fp.Device)}
-    return fp.Device(**{name: value for name, value in given.items() if value is not None})
+    """With the first GPU."""
+    fields = values.given(options, *values.DEVICE_FIELDS)
+    fields["gpu"] = next(iter(options.gpu or ()), None)
+    return fp.Device(**fields)
 
 
 def _add_command(commands: Any, name: str, job: str, *examples: str) -> argparse.ArgumentParser:
@@ -58,6 +61,7 @@ _USAGES = {
     "analyze": "PATH... [-o FILE]",
     "diff": "OLD NEW",
     "show": "{FILE | SIZE [FORMAT]}",
+    "measured": "TABLE...",
     "pack": "FILE -o OUT",
     "locks": "DUMP",
 }
@@ -69,28 +73,24 @@ def _add_report(commands: Any) -> None:
         "report",
         "where the memory goes, what is wasted, what is invalid",
         "Content --budget 2GiB --html memory.html",
-        "Content --max-size 2048 --depth 1",
+        "Content --budget ui=64MiB --budget 'world/*=1GiB'",
+        "Content --assume '*.png:format=BC7_UNORM' --max-size 2048",
         "assets.csv --by team --column width=SizeX --set mips=0",
     )
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help=_INPUT)
-    add(
-        "--budget",
-        type=values.byte_count,
-        metavar="SIZE",
-        help="fail if the heap estimate is above this, or if anything is left out",
-    )
-    add(
+    _add_limits(parser)
+    what_if = _add_what_if(parser)
+    what_if.add_argument(
         "--max-size",
         type=values.positive,
         metavar="N",
         help="as if top mips above N texels a side were dropped",
     )
-    add("--by", action="append", default=[], metavar="COLUMN", help="also total by this column")
-    add("--depth", type=values.positive, metavar="N", help="total folders N levels down")
-    _add_lists(parser)
-    add("--html", metavar="FILE", help="also write a self-contained page")
-    _add_shared(parser)
+    output = _add_output(parser, has_folders=True)
+    output.add_argument("--by", action="append", metavar="COLUMN", help="also total by this column")
+    output.add_argument("--html", metavar="FILE", help="also write a self-contained page")
+    _add_shared(parser, ", ".join(MEASURED_GPUS))
 
 
 def _add_analyze(commands: Any) -> None:
@@ -108,6 +108,7 @@ def _add_analyze(commands: Any) -> None:
         metavar="FILE",
         help=".csv, .tsv, .parquet, .json, .jsonl or .npy (default: CSV on standard output)",
     )
+    _add_what_if(parser)
     _add_shared(parser)
 
 
@@ -116,20 +117,34 @@ def _add_diff(commands: Any) -> None:
         commands,
         "diff",
         "what was added, removed, grew and shrank",
-        "last-night.csv Content --max-growth 2%",
+        "last-night.csv Content --max-growth 2% --markdown",
         "old/Content new/Content --max-growth 50MiB --json",
     )
     add = parser.add_argument
     add("old", metavar="OLD", help=f"{_INPUT}, such as the output of analyze")
-    add("new", metavar="NEW", help="the same; only its faults fail the call")
-    add(
+    add("new", metavar="NEW", help="the same; only faults that OLD lacks fail the call")
+    _add_limits(parser).add_argument(
         "--max-growth",
-        type=values.growth,
         metavar="LIMIT",
-        help="fail if the heap estimate grows by more than this size or percentage",
+        help="fail if the total grows by more than this size or percentage",
     )
-    _add_lists(parser)
-    _add_shared(parser)
+    _add_what_if(parser)
+    _add_output(parser, has_folders=True)
+    _add_shared(parser, ", ".join(MEASURED_GPUS))
+
+
+def _add_measured(commands: Any) -> None:
+    parser = _add_command(
+        commands,
+        "measured",
+        "how well each GPU model fits sizes from a real driver",
+        "my-card.csv",
+        "lab.csv --by adapter --top 3",
+    )
+    parser.add_argument("paths", nargs="+", metavar="TABLE", help="with a column measured_bytes")
+    output = _add_output(parser, top=5)
+    output.add_argument("--by", metavar="COLUMN", help="fit each of this column's groups apart")
+    _add_shared(parser, "all")
 
 
 def _add_show(commands: Any) -> None:
@@ -186,20 +201,59 @@ def _add_locks(commands: Any) -> None:
         metavar="N",
         help="for how many frames the GPU is taken to use what is drawn (default: 2)",
     )
-    _add_lists(parser)
+    _add_output(parser, has_markdown=False)
     _add_fail_on(parser, "invalid,unreadable")
 
 
-def _add_lists(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+def _add_limits(parser: argparse.ArgumentParser) -> Any:
+    group = parser.add_argument_group("limits (each fails too if anything in it cannot be sized)")
+    group.add_argument(
+        "--budget",
+        action="append",
+        metavar="[GLOB=]SIZE",
+        help="fail if everything, or what matches, is above this; repeatable",
+    )
+    group.add_argument(
+        "--measure",
+        metavar="NAME",
+        help=f"what limits are held against: {', '.join(MEASURES)} (default: heap)",
+    )
+    return group
+
+
+def _add_what_if(parser: argparse.ArgumentParser) -> Any:
+    group = parser.add_argument_group("what if")
+    group.add_argument(
+        "--assume",
+        action="append",
+        metavar="GLOB:FIELD=VALUE,...",
+        help="count what matches as if it had this format, max_size, mips or other field; "
+        "repeatable, and a later one wins",
+    )
+    return group
+
+
+def _add_output(
+    parser: argparse.ArgumentParser,
+    top: int = 10,
+    has_folders: bool = False,
+    has_markdown: bool = True,
+) -> Any:
+    group = parser.add_argument_group("output")
+    add, forms = group.add_argument, group.add_mutually_exclusive_group()
     add(
         "--top",
         type=values.positive,
-        default=10,
+        default=top,
         metavar="N",
-        help="rows in each list (default: 10)",
+        help=f"rows in each list (default: {top})",
     )
-    add("--json", action="store_true", help="print JSON, for CI")
+    if has_folders:
+        add("--depth", type=values.positive, metavar="N", help="total folders N levels down")
+    forms.add_argument("--json", action="store_true", help="print JSON, for CI")
+    if has_markdown:
+        forms.add_argument("--markdown", action="store_true", help="print a pull-request comment")
+    return group
 
 
 def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(FAILURES)) -> None:
@@ -212,19 +266,17 @@ def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(FAILURES
     )
 
 
-def _add_shared(parser: argparse.ArgumentParser) -> None:
+def _add_shared(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -> None:
     _add_fail_on(parser)
     add = parser.add_argument_group("reading").add_argument
     add(
         "--exclude",
         action="append",
-        default=[],
         metavar="GLOB",
         help="leave out the names or paths that match",
     )
     add(
         "--transcode-target",
-        default="BC7_UNORM",
         metavar="FORMAT",
         help="what Basis Universal is sized as (default: BC7_UNORM)",
     )
@@ -232,7 +284,6 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
         "--column",
         type=values.assignment,
         action="append",
-        default=[],
         metavar="FIELD=COLUMN",
         help="take a field, or the name, from this column",
     )
@@ -240,18 +291,26 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
         "--set",
         type=values.assignment,
         action="append",
-        default=[],
         metavar="FIELD=VALUE",
         help="the value of a field that a table lacks or leaves blank",
     )
     add("--encoding", metavar="NAME", help="for text that is not Unicode, such as cp1252")
     add("--record", metavar="TYPE", help="RESOURCE_DESC1 or RESOURCE_DESC, for a raw dump")
-    _add_device(parser)
+    _add_device(parser, default_gpus)
 
 
-def _add_device(parser: argparse.ArgumentParser) -> None:
+def _add_device(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -> None:
     group = parser.add_argument_group("device (default: what feature level 12_0 guarantees)")
+    group.add_argument(
+        "--gpu",
+        action="append",
+        metavar="NAME",
+        help=f"whose heap sizes to estimate, from {', '.join(fp.GPUS)}; repeatable, and tables "
+        f"are for the first (default: {default_gpus})",
+    )
     for field in dataclasses.fields(fp.Device):
+        if field.name == "gpu":
+            continue
         how: dict[str, Any] = {"type": field.type, "metavar": "N" if field.type is int else "NAME"}
         if field.type is bool:
             # Only what a feature level can turn on needs a way to be turned off.

@@ -1,22 +1,23 @@
 """`d3dfootprint show`: one resource, step by step."""
 
 import argparse
+import dataclasses
 import os
 import re
 from typing import Any
+
+import pyarrow as pa
 
 import d3dfootprint as fp
 
 from ..device import allowing_everything
 from ..dtypes import Records, as_dict
-from ..files.reading import Reading
-from ..reports.inventory import with_options
-from ..reports.memory import size_text
-from ..reports.wording import bytes_text, counted
+from ..reports.options import gpu_basis
+from ..reports.tables import SHAPE, size_texts
+from ..reports.wording import MSAA_NOTE, bytes_text, counted
 from .parser import device_of
-from .reading import read_options, require_used_values
-from .terminal import heading, print_table, say, warn
-from .values import exit_status
+from .terminal import heading, print_table, say, warn, with_options
+from .values import exit_status, reading_keywords
 
 _FIELD_OPTIONS = ("mip_levels", "array_size", "sample_count", "flags", "layout", "alignment")
 _FOOTPRINTS_SHOWN = 32
@@ -30,21 +31,23 @@ _PIXEL_NOTES = {
 
 def run(options: argparse.Namespace) -> int:
     device, note = device_of(options), None
+    for gpu in options.gpu or ():
+        fp.Device(gpu=gpu)  # all are listed anyway, but a typo is still an error
     fields = {
         name: value for name in _FIELD_OPTIONS if (value := getattr(options, name)) is not None
     }
     if options.format is None and (os.path.exists(options.subject) or not _sides(options.subject)):
-        reading = Reading([options.subject], read_options(options))
-        catalog = reading.catalog()
+        catalog = fp.load(options.subject, **reading_keywords(options))
         for problem in catalog.problems:
-            warn(f"{problem.name}: {problem.message}")
+            warn(f"{problem.name}: {with_options(problem.message)}")
         if catalog.problems and not len(catalog):
             return exit_status(options, unreadable=True)
         if len(catalog) != 1:
             raise ValueError(
                 f"{options.subject} holds {len(catalog)} resources, but show takes one"
             )
-        require_used_values([reading])
+        if options.set:  # a report refuses a value that no row takes
+            fp.report(options.subject, **reading_keywords(options))
         given = as_dict(catalog.descs[0])
         given["array_size" if "array_size" in fields else "depth_or_array_size"] = given.pop(
             "depth_or_array_size"
@@ -52,7 +55,8 @@ def run(options: argparse.Namespace) -> int:
         desc = _build(lambda: fp.as_descs(given | fields))
         note = _PIXEL_NOTES.get(next(iter(catalog.columns.get("pixels", [])), ""))
     else:
-        require_used_values([Reading([], read_options(options))])
+        if options.set:
+            raise ValueError("--set changes nothing: it only fills a field that a table lacks")
         desc = _from_words(options.subject, options.format, fields)
 
     is_valid = bool(fp.analyze(desc, device=device, on_invalid="zero")["valid"])
@@ -101,7 +105,8 @@ def _exact(count_bytes: int) -> str:
 
 def _print_verdict(desc: Records, device: fp.Device, is_valid: bool, note: str | None) -> None:
     fields = as_dict(desc)
-    words = [fp.Dimension.names(fields["dimension"]), size_text(fields)]
+    size = size_texts(pa.table({name: desc.reshape(1)[name] for name in SHAPE}))[0]
+    words = [fp.Dimension.names(fields["dimension"]), size]
     words += [fp.Format.names(fields["format"])] if fields["format"] else []
     words += [f"{fields['sample_count']}x MSAA"] if fields["sample_count"] > 1 else []
     words += [fp.ResourceFlags.names(fields["flags"])] if fields["flags"] else []
@@ -162,6 +167,8 @@ def _print_tiles(desc: Records, summary: dict[str, Any], device: fp.Device) -> N
     if desc["dimension"] != fp.Dimension.BUFFER:
         test = "is whole tiles" if device.tiled_tier == 1 else "fills a tile"
         say(f"A 64KB tile is {shape} texels. A mip that {test} on every axis is standard.")
+        if device.gpu != fp.Device().gpu:
+            say(f"On {device.gpu}, which mips are standard and all tile counts are estimates.")
     standard = fp.tilings(desc, device=device).rows[: summary["standard_mips"]].tolist()
     if standard:
         rows = [[mip, *row] for mip, row in enumerate(standard)]
@@ -172,16 +179,31 @@ def _print_tiles(desc: Records, summary: dict[str, Any], device: fp.Device) -> N
             f"The driver may pack the last {counted(packed, 'mip')}, "
             f"so the total of {total} is an estimate."
         )
-    else:
+    elif summary["tile_count_is_exact"]:
         say(f"No mip is packed, so the total is exactly {total}.")
+    else:
+        say(f"No mip is expected to be packed, so the total of {total} is an estimate.")
 
 
 def _print_heap(desc: Records, summary: dict[str, Any], device: fp.Device) -> None:
     heading("Alignment and heap")
     reason = fp.explain_alignment(desc, device=device)
     say(f"{reason[0].upper()}{reason[1:]}.")
-    exactness = "exactly" if summary["allocation_is_exact"] else "an estimate"
-    sizes = {summary["resolved_alignment"]: summary["allocation_bytes"]}
-    sizes[summary["min_alignment"]] = summary["min_allocation_bytes"]
-    for alignment, size_bytes in sizes.items():
-        say(f"Heap at an alignment of {alignment}: {_exact(size_bytes)}, {exactness}.")
+    fields = {summary["resolved_alignment"]: "allocation_bytes"}
+    fields.setdefault(summary["min_alignment"], "min_allocation_bytes")
+    exactness = "exactly" if summary["allocation_is_exact"] else f"an estimate for {device.gpu}"
+    for alignment, field in fields.items():
+        say(f"Heap at an alignment of {alignment}: {_exact(summary[field])}, {exactness}.")
+    if summary["allocation_is_exact"]:
+        return
+    heading("Estimated heap bytes on each GPU")
+    rows = []
+    for gpu in fp.GPUS:
+        sizes = fp.analyze(
+            desc, fields=fields.values(), device=dataclasses.replace(device, gpu=gpu)
+        )
+        rows.append([gpu, *(f"{size:,}" for size in sizes.item()), gpu_basis(gpu)])
+    titles = ["GPU", *(f"At {alignment}" for alignment in fields), "Model"]
+    print_table(titles, rows, f"<{'>' * len(fields)}<")
+    if desc["sample_count"] > 1:
+        say(f"{MSAA_NOTE}.")

@@ -1,5 +1,6 @@
 """Text for people. Users' names are never read as markup, and their control codes are escaped."""
 
+import argparse
 import contextlib
 import json
 import re
@@ -8,13 +9,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import rich.console
-import rich.progress
+import rich.measure
+import rich.table
 import rich.text
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
-from ..reports import wording
+from ..reports.blocks import Block, Table
+from ..reports.blocks import printable as printable
+from .values import DEVICE_FIELDS, READING
 
-_CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_STYLES = {"heading": "bold", "pass": "green", "fail": "bold red"}
+# The library's messages speak of its keywords, each of which is an option here.
+_OPTION_OF = {f"{keyword}=": option for option, keyword in READING.items()}
+_OPTION_OF |= {field: field for field in DEVICE_FIELDS if field != "gpu"}
+_OPTION_OF |= {"exclude": "exclude", "assume": "assume"}
 
 
 class _Console(rich.console.Console):
@@ -26,12 +34,16 @@ def _console(stderr: bool = False) -> rich.console.Console:
     return _Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
-def printable(text: object) -> str:
-    return _CONTROL_CODE.sub(lambda code: code[0].encode("unicode_escape").decode(), str(text))
+def with_options(message: str) -> str:
+    """Adds the command line's names for the keywords that a message mentions."""
+    words = dict.fromkeys(re.findall(r"\w+=?", message))
+    options = [f"--{_OPTION_OF[word].replace('_', '-')}" for word in words if word in _OPTION_OF]
+    sentence = message.removesuffix(".")
+    return f"{sentence} ({', '.join(options)}){message[len(sentence) :]}" if options else message
 
 
-def say(text: str = "", style: str = "", indent: int = 0) -> None:
-    console = _console()
+def say(text: str = "", style: str = "", indent: int = 0, stderr: bool = False) -> None:
+    console = _console(stderr)
     for line in rich.text.Text(printable(text)).wrap(console, console.width - indent):
         console.print(" " * indent + line.plain.rstrip(), style=style)
 
@@ -46,59 +58,100 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def print_table(titles: Sequence[str], rows: Iterable[Sequence[object]], sides: str) -> None:
-    """`sides` has `<` or `>` for each column. A first cell that does not fit gets its own line."""
-    console = _console()
-    lines = [list(map(printable, row)) for row in ([titles, *rows] if any(titles) else rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    room = console.width - sum(widths[1:]) - 2 * len(widths[1:])
-    widths[0] = max((cell_len(line[0]) for line in lines if cell_len(line[0]) <= room), default=0)
-    for number, (first, *rest) in enumerate(lines):
-        if cell_len(first) > widths[0]:
-            console.print(_elided(first, console.width), soft_wrap=True)
-            first = ""
-        cells = [
-            f"{cell}{gap}" if side == "<" else f"{gap}{cell}"
-            for cell, width, side in zip([first, *rest], widths, sides, strict=True)
-            for gap in [" " * (width - cell_len(cell))]
-        ]
-        style = "dim" if number == 0 and any(titles) else ""
-        console.print("  ".join(cells).rstrip(), style=style, soft_wrap=True)
+class _Name:
+    """A cell that breaks after slashes and spaces, so that a file's own name stays whole."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __rich_measure__(self, *_: object) -> rich.measure.Measurement:
+        return rich.measure.Measurement(1, cell_len(self._text))
+
+    def __rich_console__(self, _: object, options: rich.console.ConsoleOptions) -> Iterator[Any]:
+        lines = [""]
+        for word in re.split(r"(?<=[/\\ ])", self._text):
+            if lines[-1] and cell_len(lines[-1] + word.rstrip()) > options.max_width:
+                lines.append("")
+            lines[-1] += word
+        yield rich.text.Text("\n".join(map(str.rstrip, lines)), overflow="fold")
 
 
-def _elided(text: str, width: int) -> str:
-    if cell_len(text) <= width:
-        return text
-    end = set_cell_size(text[::-1], width * 2 // 3)[::-1]
-    return f"{set_cell_size(text, width - width * 2 // 3 - 3)}...{end}"
+def print_table(
+    titles: Sequence[str], rows: Iterable[Sequence[object]], kinds: str, stderr: bool = False
+) -> None:
+    """`kinds` is as for `Table`. Names and sentences wrap, and figures never do."""
+    lines = [list(map(printable, row)) for row in rows]
+    table = rich.table.Table(box=None, pad_edge=False, show_header=any(titles), header_style="dim")
+    for number, (title, kind) in enumerate(zip(titles, kinds, strict=True)):
+        is_whole = kind == ">" or (kind == "<" and not any(" " in line[number] for line in lines))
+        table.add_column(
+            title, justify="right" if kind == ">" else "left", no_wrap=is_whole, overflow="fold"
+        )
+    for line in lines:
+        table.add_row(*(_Name(c) if k == "n" else c for c, k in zip(line, kinds, strict=True)))
+    console = _console(stderr)
+    with console.capture() as captured:
+        console.print(table)
+    print(re.sub(r"(?m) +$", "", captured.get()), end="", file=console.file)
 
 
-def print_failure(result: wording.Json, counts: wording.Json) -> None:
-    """The last line of a report or a diff that fails."""
-    if not result["passed"]:
-        say()
-        say(wording.verdict(result, counts), "bold red")
+def print_blocks(blocks: Iterable[Block], stderr: bool = False) -> None:
+    """A blank line goes before a heading, and after a table unless its list goes on."""
+    is_after_table = False
+    for block in blocks:
+        is_table = isinstance(block, Table)
+        if isinstance(block, Table):
+            if is_after_table:
+                say(stderr=stderr)
+            print_table(*block, stderr)
+        else:
+            is_more = block.text.startswith("and ")
+            if block.tone == "heading" or (is_after_table and block.text and not is_more):
+                say(stderr=stderr)
+            text = block._replace(text=with_options(block.text)).plain()
+            say(text, _STYLES.get(block.tone, ""), stderr=stderr)
+            is_table = is_more
+        is_after_table = is_table
+
+
+def print_result(result: Any, options: argparse.Namespace) -> int:
+    """Gives the exit status."""
+    if options.json:
+        print_json(result.to_dict())
+    elif options.markdown:
+        print(result.to_markdown(), end="")
+    else:
+        print_blocks(result.view())
+    return int(not result.passed)
 
 
 def print_json(document: Any) -> None:
-    print(json.dumps(document, indent=1))
+    json.dump(document, sys.stdout, indent=1)
+    print()
+
+
+@contextlib.contextmanager
+def watching() -> Iterator[dict[str, Any]]:
+    """The keywords with which reading shows its progress and problems on standard error."""
+    with progress("Reading") as advance:
+        yield {"on_message": lambda text: warn(with_options(text)), "on_progress": advance}
 
 
 @contextlib.contextmanager
 def progress(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Gives a function that adds to the count. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress as bars
+
     columns = (
-        rich.progress.TextColumn(what),
-        rich.progress.BarColumn(),
-        rich.progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,}"),
-        rich.progress.TimeElapsedColumn(),
+        bars.TextColumn(what),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(text_format_no_percentage="{task.completed:,}"),
+        bars.TimeElapsedColumn(),
     )
-    with rich.progress.Progress(
-        *columns,
-        console=_console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
-    ) as bar:
+    console = _console(stderr=True)
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(what, total=total)
         yield lambda count: bar.advance(task, count)

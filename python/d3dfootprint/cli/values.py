@@ -1,26 +1,16 @@
-"""The values that options take."""
+"""From parsed options to the keywords of the Python API."""
 
 import argparse
-import fractions
-import re
+import dataclasses
+from typing import Any
 
-from ..reports.verdict import FAILURES, Growth, failures_among
+import d3dfootprint as fp
 
+from ..reports.options import failure_kinds
 
-def byte_count(text: str) -> int:
-    """KiB, MiB and GiB are powers of 1024; KB, MB and GB, of 1000."""
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(i?)b|b?)", text.strip().lower())
-    if not match:
-        raise argparse.ArgumentTypeError(f"{text!r} is no size; write it like 512MiB or 1.5GiB")
-    number, prefix, binary = match.groups()
-    unit = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1) if prefix else 1
-    return int(fractions.Fraction(number) * unit)
-
-
-def growth(text: str) -> Growth:
-    if match := re.fullmatch(r"(\d+(?:\.\d+)?) ?%", text.strip()):
-        return Growth(share=fractions.Fraction(match[1]) / 100)
-    return Growth(byte_count(text))
+READING = {"exclude": "exclude", "transcode_target": "transcode_target", "column": "columns"}
+READING |= {"set": "values", "encoding": "encoding", "record": "record"}
+DEVICE_FIELDS = [field.name for field in dataclasses.fields(fp.Device)]
 
 
 def positive(text: str) -> int:
@@ -36,18 +26,30 @@ def assignment(text: str) -> tuple[str, str]:
     return field, value
 
 
-def failures(text: str) -> frozenset[str]:
-    kinds = frozenset(kind.strip().lower() for kind in text.split(",")) - {"none"}
-    if unknown := kinds - set(FAILURES):
-        raise argparse.ArgumentTypeError(
-            f"{min(unknown)!r} is none of {', '.join(FAILURES)} and none"
-        )
-    return kinds
+def failures(text: str) -> str:
+    try:
+        failure_kinds(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text
 
 
-def fail_on(options: argparse.Namespace) -> frozenset[str]:
-    return frozenset().union(*(options.fail_on or [FAILURES]))
+def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Those of the options that the call has."""
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def reading_keywords(options: argparse.Namespace) -> dict[str, Any]:
+    return {
+        READING[name]: dict(value) if name in ("column", "set") else value
+        for name, value in given(options, *READING).items()
+    }
+
+
+def keywords(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """The options that every command which reads paths has, and some more."""
+    return given(options, *names, "fail_on", *DEVICE_FIELDS) | reading_keywords(options)
 
 
 def exit_status(options: argparse.Namespace, **happened: object) -> int:
-    return int(bool(failures_among(happened, fail_on(options))))
+    return int(any(happened.get(kind) for kind in failure_kinds(options.fail_on)))

@@ -1,12 +1,12 @@
 """Descriptors from folders of textures and from tables. Heavy libraries load on first use."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from .catalog import Catalog, Problem
 from .options import PathLike, ReadOptions
 
-__all__ = ["Catalog", "Problem", "load"]
+__all__ = ["Catalog", "Problem", "load", "scan"]
 
 
 def load(
@@ -47,9 +47,38 @@ def load(
     FileNotFoundError
         If a path does not exist, or a wildcard matches nothing.
     """
-    from .reading import Reading
+    from .reading import Reading, catalog_of
 
     options = ReadOptions.checked(
         exclude, transcode_target, columns, values, record, encoding, threads
     )
-    return Reading(paths, options).catalog()
+    reading = Reading(paths, options)
+    return catalog_of(list(reading.parts()), reading.tally)
+
+
+def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
+    """`load`, as catalogs of bounded size, for what is too large to hold at once.
+
+    Parameters
+    ----------
+    paths, **options
+        As for `load`.
+
+    Returns
+    -------
+    Iterator[Catalog]
+        Together they hold what `load` gives, in the same order. One may have only problems.
+
+    Raises
+    ------
+    FileNotFoundError
+        At once, if a path does not exist, or a wildcard matches nothing.
+
+    Examples
+    --------
+    >>> sum(len(catalog) for catalog in scan("examples/content", exclude=["ui"]))
+    5
+    """
+    from .reading import Reading
+
+    return Reading(paths, ReadOptions.checked(**options)).catalogs()

@@ -9,6 +9,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+# A set of characters, or else one character.
+_GLOB_STEP = re.compile(r"\[(?:!.|[^!])[^\]]*\]|.", re.DOTALL)
 
 
 class Globs:
@@ -21,9 +28,10 @@ class Globs:
     def __init__(self, globs: Iterable[str]) -> None:
         given = [each.replace("\\", "/") for each in globs]
         names = [form for each in given for form in _forms(each.removeprefix("./").rstrip("/"))]
-        self._names = _compiled(f"{start}{name}" for name in names for start in ("", "*/"))
+        self._name_globs = _whole(f"{start}{name}" for name in names for start in ("", "*/"))
         paths = [each for each in given if "/" in each and not each.startswith("*")]
-        self._paths = _compiled(form for each in paths for form in _absolute_forms(each))
+        self._path_globs = _whole(form for each in paths for form in _absolute_forms(each))
+        self._names, self._paths = _compiled(self._name_globs), _compiled(self._path_globs)
         self._folders: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
@@ -46,6 +54,19 @@ class Globs:
             or (paths and any(paths.match(f"{folder}/{name}") for folder in self._folders))
         )
 
+    def mask(self, names: Any) -> npt.NDArray[np.bool_]:
+        """`matches` for a whole Arrow column."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if not pc.all(pc.string_is_ascii(names), min_count=0).as_py():
+            names = pa.array(map(_folded, names.to_pylist()), pa.string())
+        names = pc.replace_substring(pc.ascii_lower(names), "\\", "/")
+        found = _matching(names, self._name_globs)
+        for folder in self._folders if self._path_globs else ():
+            found |= _matching(pc.binary_join_element_wise(folder, names, "/"), self._path_globs)
+        return found
+
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold().replace("\\", "/")
@@ -67,6 +88,22 @@ def _absolute_forms(pattern: str) -> set[str]:
     return {glob.escape(each) + tail for each in heads for tail in _forms(path[len(head) :])}
 
 
-def _compiled(patterns: Iterable[str]) -> re.Pattern[str] | None:
-    ends = [fnmatch.translate(_folded(each) + end) for each in patterns for end in ("", "/*")]
-    return re.compile("|".join(ends)) if ends else None
+def _whole(globs: Iterable[str]) -> list[str]:
+    """A glob that matches a folder matches all that is in it."""
+    return [_folded(each) + end for each in globs for end in ("", "/*")]
+
+
+def _compiled(globs: list[str]) -> re.Pattern[str] | None:
+    return re.compile("|".join(map(fnmatch.translate, globs))) if globs else None
+
+
+def _matching(texts: Any, globs: list[str]) -> npt.NDArray[np.bool_]:
+    """Arrow lacks the syntax that fnmatch uses for several stars, so each step is translated."""
+    import pyarrow.compute as pc
+
+    def translated(step: str) -> str:
+        return fnmatch.translate(step)[:-2].replace("(?!)", r"[^\s\S]")
+
+    choices = ("".join(map(translated, _GLOB_STEP.findall(each))) for each in globs)
+    pattern = f"^(?:{'|'.join(choices)})$" if globs else r"[^\s\S]"
+    return np.array(pc.match_substring_regex(texts, pattern), np.bool_)

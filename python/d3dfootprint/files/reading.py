@@ -1,9 +1,11 @@
 """One pass over the paths that a user gives, which accounts for all that they hold."""
 
+import dataclasses
 import functools
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ import pyarrow.compute as pc
 from ..dtypes import RESOURCE_DESC1
 from .arrow_columns import conform, merged_types
 from .catalog import Catalog, Part, Tally
+from .kinds import is_picture_name
 from .options import PathLike, ReadOptions
 from .sources import find_sources
 
@@ -22,11 +25,12 @@ class Reading:
     """`tally` grows as `parts` is consumed. Raises FileNotFoundError before anything is read."""
 
     def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
-        self._paths, self.options = [os.fspath(path) for path in paths], options
-        self._sources = find_sources(self._paths, options)
+        self._sources = find_sources(paths, options)
         self._streams = [source.parts() for source in self._sources]
-        self._empty_paths: list[os.PathLike[str]] = []
-        self.tally = Tally()
+        #: The paths that turned out to hold nothing.
+        self.empty_paths: list[Path] = []
+        named = dict.fromkeys(source.path for source in self._sources)
+        self.tally = Tally(folders=_name_folders(list(named)))
 
     def table_files(self) -> list[PathLike]:
         return [file for source in self._sources for file in source.table_files]
@@ -50,62 +54,59 @@ class Reading:
                 self.tally.add(found)
                 yield part
             if not is_accounted_for:
-                self._empty_paths.append(source.path)
+                self.empty_paths.append(source.path)
 
-    def gated_parts(self, watch: Callable[[Part], None] = lambda _: None) -> Iterator[Part]:
-        """The parts that have rows, and at least one. `watch` sees every part.
-
-        Raises ValueError if a path holds nothing, since that would pass any budget.
-        """
-        has_rows = False
+    def catalogs(self) -> Iterator[Catalog]:
+        """One for each part that has rows or anything to tell, all with the same columns."""
+        types = self.column_types
         for part in self.parts():
-            watch(part)
-            if len(part.descs):
-                has_rows = True
-                yield part
-        for path in self._empty_paths:
-            hint = (
-                ": it has no texture, image or Parquet file, and other tables go by their own paths"
-            )
-            raise ValueError(f"{path} holds no resource{hint if os.path.isdir(path) else ''}")
-        if not self.tally.has_entries:
-            raise ValueError(f"no resource could be read from {', '.join(self._paths)}")
-        if not has_rows:
-            yield Part.empty()
-
-    def catalog(self) -> Catalog:
-        parts = list(self.parts())
-        column_sets = [part.columns | part.stored_results for part in parts]
-        types = merged_types(column_sets)
-        conformed = [
-            conform(columns, types, len(part.descs))
-            for columns, part in zip(column_sets, parts, strict=True)
-        ]
-        descs = np.empty(sum(len(part.descs) for part in parts), RESOURCE_DESC1)
-        if parts:
-            np.concatenate([part.descs.view("V64") for part in parts], out=descs.view("V64"))
-        notes = list(self.tally.notes)
-        if count := self.tally.cooked_images:
-            notes.append(
-                f"source images not counted, as a DDS or KTX2 file is beside each: {count}"
-            )
-        return Catalog(
-            pa.chunked_array([part.names for part in parts], pa.string()).to_numpy(),
-            descs,
-            {
-                name: _to_numpy(pa.chunked_array([columns[name] for columns in conformed], kind))
-                for name, kind in types.items()
-            },
-            self.tally.problems,
-            notes,
-        )
+            found = part.tally
+            if (
+                len(part.descs)
+                or found.problems
+                or found.excluded
+                or found.cooked_images
+                or found.notes
+            ):
+                columns = conform(part.columns, types, len(part.descs))
+                tally = dataclasses.replace(found, folders=self.tally.folders)
+                yield catalog_of([dataclasses.replace(part, columns=columns)], tally)
 
 
-def unused_values(readings: Iterable[Reading]) -> list[str]:
-    """The fields whose value in the options no row of any finished reading took."""
-    first, *others = readings
-    used = first.tally.used_values.union(*(other.tally.used_values for other in others))
-    return [field for field in first.options.values if field not in used]
+def catalog_of(parts: Sequence[Part], tally: Tally) -> Catalog:
+    column_sets = [part.columns | part.stored_results for part in parts]
+    types = merged_types(column_sets)
+    conformed = [
+        conform(columns, types, len(part.descs))
+        for columns, part in zip(column_sets, parts, strict=True)
+    ]
+    descs = np.empty(sum(len(part.descs) for part in parts), RESOURCE_DESC1)
+    if parts:
+        np.concatenate([part.descs.view("V64") for part in parts], out=descs.view("V64"))
+    notes = list(tally.notes)
+    if count := tally.cooked_images:
+        notes.append(f"source images not counted, as a DDS or KTX2 file is beside each: {count}")
+    return Catalog(
+        pa.chunked_array([part.names for part in parts], pa.string()).to_numpy(),
+        descs,
+        {
+            name: _to_numpy(pa.chunked_array([columns[name] for columns in conformed], kind))
+            for name, kind in types.items()
+        },
+        tally.problems,
+        notes,
+        tally,
+    )
+
+
+def _name_folders(paths: Sequence[Path]) -> list[str]:
+    """With several folders a name starts with its folder's own, so it is a path from the parent."""
+    roots = [path for path in paths if path.is_dir()]
+    files = [path for path in paths if is_picture_name(path.name) and path not in roots]
+    folders = [Path(os.path.abspath(path)).parent for path in files + roots]
+    if len(roots) == 1:
+        folders[-1] = Path(os.path.abspath(roots[0]))
+    return list(dict.fromkeys(map(str, folders)))
 
 
 def _head(parts: Iterator[Part]) -> list[Part]:

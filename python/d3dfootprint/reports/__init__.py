@@ -1,1 +1,1 @@
-"""What the commands work out from a stream of parts. Nothing here prints."""
+"""What `report`, `diff`, `export` and `measured` work out and say. Nothing here prints."""

@@ -1,171 +1,214 @@
-"""Where the memory goes, in the documented form of `report --json`."""
+"""Where the memory goes: `report`."""
 
 import dataclasses
-from collections.abc import Collection
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
 
-import d3dfootprint as fp
-
-from ..files.catalog import Tally
-from .inventory import Inventory, composed
-from .verdict import FAILURES, is_exceeded, verdict
+from ..arrow import name_column
+from ..device import Device
+from ..dtypes import Records
+from ..enums import Format
+from ..files.atomic import refuse_to_overwrite, write_files
+from ..files.catalog import Part, Problem
+from ..files.options import PathLike
+from . import blocks, views
+from .assumptions import Assume, Assumptions
+from .inventory import BYTES, column_named, group_texts, take_inventory
+from .limits import budget_keys, judge_budget
+from .options import (
+    MEASURED_GPUS,
+    Budgets,
+    Names,
+    budgets_of,
+    checked_measure,
+    failure_kinds,
+    listed,
+    positive,
+    split_options,
+)
+from .results import Result
+from .sources import OnMessage, OnProgress, Source, require_used_options
+from .tables import described, encoded, folder_keys, largest_first, text_keys, total, totals_by
+from .waste import LISTED, waste_columns, waste_of
 from .wording import Json
 
-#: Rises when a key is removed or changes its meaning.
-JSON_VERSION = 1
 
-BYTES = ("texel_bytes", "upload_bytes", "heap_bytes")
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Report(Result):
+    """What `report` gives. `to_table` of it has a row for each resource that is counted."""
+
+    device: Device
+    measure: str
+    resources: Json
+    excluded: int
+    source_images: Json
+    totals: Json
+    unmeasured: Json
+    budget: Json | None
+    budgets: list[Json]
+    max_size: Json | None
+    assume: Json | None
+    by: dict[str, Any]
+    largest: Any
+    waste: Json
+    invalid: list[Json]
+    problems: list[Problem]
+    notes: list[str]
+    _rows: Any
+    _title: str
+    _top: int
+
+    def view(self, is_brief: bool = False) -> list[blocks.Block]:
+        return views.report_view(self, self._top, is_brief)
+
+    def to_html(self) -> str:
+        """One self-contained page, with charts and tables that sort."""
+        from .page import render_page
+
+        return render_page(self, self._rows, self._title)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        table = described(self._rows, *LISTED, "saved_as_bc_bytes", "valid")
+        for gpu in self.totals["heap_bytes_by_gpu"]:
+            table = table.append_column(f"heap_bytes_{gpu}", self._rows[f"heap {gpu}"])
+        return table.__arrow_c_stream__(requested_schema)
 
 
-@dataclasses.dataclass(frozen=True)
-class Questions:
-    budget_bytes: int | None = None
-    max_size: int | None = None
-    folder_depth: int | None = None
-    top: int = 10
-    fail_on: Collection[str] = FAILURES
+def report(
+    source: Any,
+    *more_paths: PathLike,
+    budget: Budgets = None,
+    measure: str = "heap",
+    assume: Assume = None,
+    max_size: int | None = None,
+    by: Names = None,
+    depth: int | None = None,
+    top: int = 10,
+    fail_on: Names = None,
+    html: PathLike | None = None,
+    on_message: OnMessage = None,
+    on_progress: OnProgress = None,
+    **options: Any,
+) -> Report:
+    """Where the memory goes, what is wasted and what is invalid. It is the `report` command.
+
+    Parameters
+    ----------
+    source, *more_paths
+        Paths as for `load`, or a list of them; a `Catalog`; the catalogs of `scan`; or anything
+        that `as_descs` takes, whose `name` column names its rows.
+    budget
+        A size, such as "2GiB" or a number of bytes; "GLOB=SIZE"; a list of those; or a mapping of
+        globs to sizes. Each must hold on every GPU.
+    measure
+        What budgets are held against: "heap", "min-heap", "upload" or "texels".
+    assume
+        Such as "ui:format=BC7_UNORM,max_size=1024,mips=0"; a list of those; or a mapping of globs
+        to mappings of fields. Matching resources count as if they were so.
+    max_size
+        As if top mips above this many texels a side were dropped.
+    by
+        More columns to total by, besides the folder and the format.
+    depth, top
+        How far down folders are totalled, and how long lists are.
+    fail_on
+        Which of "invalid", "unreadable" and "budget" fail the report. The default is all.
+    html
+        A file to write the page to.
+    on_message, on_progress
+        Called while reading: with each note or problem, and with each count of rows read.
+    **options
+        `gpu`, a name or a list, by default the measured ones; tables are for the first. `device`,
+        or any field of `Device`. Any option of `load`, with `column` and `set` as other names for
+        `columns` and `values`.
+
+    Returns
+    -------
+    Report
+        `.passed` is the verdict, and `.to_dict()` the JSON form. Heap sizes are estimates.
+
+    Raises
+    ------
+    ValueError
+        If an option is wrong, a glob matches nothing, or a path holds no resource.
+    FileNotFoundError
+        If a path does not exist.
+
+    Examples
+    --------
+    >>> result = report("examples/content", budget=["1GiB", "ui=1KiB"])
+    >>> result.passed, [each["exceeded"] for each in result.budgets]
+    (False, [False, True])
+    """
+    devices, reading = split_options(options, MEASURED_GPUS)
+    budgets, measure, kinds = budgets_of(budget), checked_measure(measure), failure_kinds(fail_on)
+    assumptions, top = Assumptions(assume), positive("top", top)
+    max_size = None if max_size is None else positive("max_size", max_size)
+    depth = None if depth is None else positive("depth", depth)
+    opened = Source([source, *more_paths] if more_paths else source, reading)
+    if html is not None:
+        refuse_to_overwrite(html, opened.table_files())
+    groups = [column_named(name, opened) for name in listed(by)]
+    groups = [name for name in groups if name != "folder" or name in opened.column_types]
+
+    def more_columns(part: Part, descs: Records, columns: Json) -> Json:
+        keys = {f"by {name}": group_texts(name, part, descs, devices[0]) for name in groups}
+        return keys | waste_columns(descs, columns, devices[0])
+
+    parts = opened.parts(on_message, on_progress)
+    inventory = take_inventory(opened, parts, devices, measure, assumptions, max_size, more_columns)
+    require_used_options([opened], reading)
+    assumptions.require_matches([opened])
+
+    rows, judged = inventory.counted, [judge_budget(each, inventory) for each in budgets]
+    counts = inventory.counts() | {
+        "transcoded": total(rows["is_transcoded"]),
+        "without_footprint": len(rows) - total(rows["has_footprint"]),
+    }
+    happened = counts | {"budget": any(each["exceeded"] for each in judged)}
+    totals_by_key, capping = _totals_by_key(rows, groups, depth), None
+    if max_size is not None:
+        capping = {"max_size": max_size, "uncapped_heap_bytes": total(rows["uncapped_heap_bytes"])}
+        capping |= inventory.unshrunk("is_above_max_size")
+    result = Report(
+        failures=[kind for kind in kinds if happened[kind]],
+        device=devices[0],
+        measure=measure,
+        resources=counts,
+        **inventory.other_counts(),
+        totals=inventory.totals(),
+        unmeasured=inventory.unmeasured(),
+        **budget_keys(judged),
+        max_size=capping,
+        assume=inventory.assumed(),
+        by=totals_by_key,
+        largest=described(largest_first(rows, "heap_bytes", top), *LISTED),
+        waste=waste_of(rows, totals_by_key["folder"], top),
+        invalid=inventory.broken_rules(),
+        problems=opened.tally.problems,
+        notes=opened.tally.notes,
+        _rows=rows,
+        _title=", ".join(opened.paths[:5]) or "a table",
+        _top=top,
+    )
+    if html is not None:
+        page = result.to_html().encode(errors="backslashreplace")
+        write_files({str(html): lambda file: file.write(page)})
+    return result
 
 
-def memory_report(inventory: Inventory, tally: Tally, device: fp.Device, asked: Questions) -> Json:
-    resources = inventory.resources
-    totals = {name: total(resources[name]) for name in BYTES}
+def _totals_by_key(rows: Any, groups: list[str], depth: int | None) -> dict[str, Any]:
+    formats, positions = encoded(rows["format"])
     keys = {
-        "folder": folders_of(resources["name"], asked.folder_depth),
-        "format": resources["format"].cast(pa.string()),
+        "folder": folder_keys(rows["name"], depth),
+        "format": (name_column(Format, formats.to_numpy()).cast("string"), positions),
     }
     # A table's own column of that name must not replace the folders.
     keys |= {
-        f"{name} column" if name == "folder" else name: each
-        for name, each in inventory.groups.items()
+        "folder column" if name == "folder" else name: text_keys(rows[f"by {name}"])
+        for name in groups
     }
-    counts = counts_of(inventory, tally) | {
-        "transcoded": total(resources["is_transcoded"]),
-        "without_footprint": len(resources) - total(resources["has_footprint"]),
-    }
-    budget = None
-    if asked.budget_bytes is not None:
-        exceeded = is_exceeded(totals["heap_bytes"], asked.budget_bytes, counts)
-        budget = {"budget_bytes": asked.budget_bytes, "exceeded": exceeded}
-    return {
-        "version": JSON_VERSION,
-        **verdict(counts, budget, asked.fail_on),
-        "device": dataclasses.asdict(device),
-        "resources": counts,
-        **other_counts_of(inventory, tally),
-        "totals": totals | {"heap_is_estimate": total(resources["heap_is_estimate"]) > 0},
-        "budget": budget,
-        "max_size": _what_if(resources, asked.max_size),
-        "by": {name: _groups(resources, key) for name, key in keys.items()},
-        "largest": _listed(resources, "heap_bytes", asked.top),
-        "waste": _waste(resources, asked.top),
-        "invalid": [dataclasses.asdict(rule) for rule in inventory.broken_rules],
-        "problems": [dict(vars(problem)) for problem in tally.problems],
-    }
-
-
-def counts_of(inventory: Inventory, tally: Tally) -> Json:
-    return {
-        "counted": len(inventory.resources),
-        "invalid": inventory.invalid,
-        "left_out": inventory.left_out,
-        "unreadable": tally.unreadable,
-    }
-
-
-def other_counts_of(inventory: Inventory, tally: Tally) -> Json:
-    assumed = total(inventory.resources["is_assumed"])
-    return {
-        "excluded": tally.excluded,
-        "source_images": {"assumed": assumed, "skipped": tally.cooked_images},
-    }
-
-
-def total(column: Any) -> int:
-    return int(pc.sum(column, min_count=0).as_py())
-
-
-def folders_of(names: Any, depth: int | None) -> Any:
-    """Each name's folder, cut to `depth` levels. It is `.` for a name in none."""
-    folders = pc.replace_substring_regex(pc.replace_substring(names, "\\", "/"), "/?[^/]*$", "")
-    if depth is not None:
-        pattern = f"(?s)^(/?(?:[^/]*/){{{depth - 1}}}[^/]*).*$"
-        folders = pc.replace_substring_regex(folders, pattern, r"\1")
-    return pc.if_else(pc.equal(folders, ""), ".", folders)
-
-
-def _what_if(resources: Any, max_size: int | None) -> Json | None:
-    if max_size is None:
-        return None
-    dimension = resources["dimension"].to_numpy()
-    is_deep = (dimension == fp.Dimension.TEXTURE3D) & (
-        resources["depth_or_array_size"].to_numpy() > max_size
-    )
-    is_wide = (resources["width"].to_numpy() > max_size) | (
-        resources["height"].to_numpy() > max_size
-    )
-    return {
-        "max_size": max_size,
-        "uncapped_heap_bytes": total(resources["uncapped_heap_bytes"]),
-        "still_larger": int(((dimension != fp.Dimension.BUFFER) & (is_wide | is_deep)).sum()),
-    }
-
-
-def _groups(resources: Any, keys: Any) -> list[Json]:
-    summed = (*BYTES, "saved_at_4kb_bytes")
-    table = resources.select(summed).append_column("key", composed(keys))
-    grouped = table.group_by("key", use_threads=False).aggregate(
-        [([], "count_all"), *((name, "sum") for name in summed)]
-    )
-    grouped = grouped.select(["key", "count_all", *(f"{name}_sum" for name in summed)])
-    named = grouped.rename_columns(["key", "resources", *summed])
-    return list(named.sort_by([("heap_bytes", "descending"), ("key", "ascending")]).to_pylist())
-
-
-def size_text(resource: Json) -> str:
-    """Such as 1024x1024, 64x64x64 for a volume, or 512x512[6] for an array."""
-    dimension, third = resource["dimension"], resource["depth_or_array_size"]
-    text = str(resource["width"])
-    if dimension >= fp.Dimension.TEXTURE2D:
-        text += f"x{resource['height']}"
-    if dimension == fp.Dimension.TEXTURE3D:
-        return f"{text}x{third}"
-    return text if third == 1 else f"{text}[{third}]"
-
-
-def largest_first(resources: Any, column: str, count: int) -> Any:
-    if not len(resources):
-        return resources
-    order = [(column, "descending"), ("name", "ascending")]
-    return resources.take(pc.select_k_unstable(resources, min(count, len(resources)), order))
-
-
-def _listed(resources: Any, column: str, count: int) -> list[Json]:
-    shown = (
-        "format",
-        "mip_levels",
-        *BYTES,
-        "heap_is_estimate",
-        "saved_at_4kb_bytes",
-        "small_tile_count",
-    )
-    return [
-        {"name": row["name"], "size": size_text(row)} | {key: row[key] for key in shown}
-        for row in largest_first(resources, column, count).to_pylist()
-    ]
-
-
-def _waste(resources: Any, top: int) -> Json:
-    savers = resources.filter(pc.field("saved_at_4kb_bytes") > 0)
-    misses = resources.filter(pc.field("is_near_miss"))
-    misses = misses.append_column("closeness", pc.negate(misses["small_tile_count"]))
-    return {
-        "saved_at_4kb_bytes": total(savers["saved_at_4kb_bytes"]),
-        "textures": len(savers),
-        "largest": _listed(savers, "saved_at_4kb_bytes", top),
-        "near_misses": len(misses),
-        "nearest": _listed(misses, "closeness", top),
-        "saved_msaa_bytes": total(resources["saved_msaa_bytes"]),
-    }
+    summed = {"resources": np.ones(len(rows), np.int64)}
+    summed |= {name: rows[name].to_numpy() for name in (*BYTES, "saved_at_4kb_bytes")}
+    return {name: largest_first(totals_by(key, summed), "heap_bytes") for name, key in keys.items()}

@@ -7,7 +7,7 @@ function bytesText(count) {
   return power ? `${(count / 1024 ** power).toFixed(1)} ${"KMGTPE"[power - 1]}iB` : `${count} B`;
 }
 
-function showTable({ heading, titles, isBytes, rows }) {
+function showTable({ heading, titles, isBytes, classes, rows }) {
   const section = document.getElementById("table").content.firstElementChild.cloneNode(true);
   const find = (selector) => section.querySelector(selector);
   const isNumber = rows[0].map((cell) => typeof cell === "number");
@@ -21,7 +21,7 @@ function showTable({ heading, titles, isBytes, rows }) {
       row.forEach((value, column) => {
         const cell = line.insertCell();
         cell.textContent = isBytes[column] ? bytesText(value) : value.toLocaleString();
-        cell.classList.toggle("number", isNumber[column]);
+        cell.className = isNumber[column] ? "number" : classes[column];
       });
     }
     const last = Math.min(first + PAGE_ROWS, shown.length);

@@ -1,37 +1,50 @@
 """The report as one self-contained HTML page."""
 
+from __future__ import annotations
+
 import collections
 import html
-from typing import Any
+import re
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 import markupsafe
 import plotly.graph_objects as go
 import plotly.offline
+import pyarrow as pa
 
-from . import wording
-from .inventory import Inventory
-from .memory import BYTES, largest_first, size_text
+from . import blocks, views
+from .inventory import BYTES
+from .tables import described, largest_first
 from .wording import Json, bytes_text, counted
+
+if TYPE_CHECKING:
+    from .memory import Report
 
 MAX_TABLE_ROWS = 250_000
 # The treemap stays quick by drawing only the largest; the rest are merged, folder by folder.
 _MAX_LEAVES, _MAX_FOLDERS, _MAX_DEPTH = 2000, 1000, 12
-_WASTE_BARS = 12
+# A smaller part of its folder would have no room for a label even when the folder is open.
+_MIN_LEAF_SHARE = 0.005
+_LABEL_LINE_CHARACTERS = 16
+_WASTE_BARS, _NAMES_PER_RULE = 12, 10
 _LAYOUT = {"template": "none", "font": {"family": "system-ui, sans-serif"}}
 
 
-def render_page(report: Json, inventory: Inventory, title: str) -> str:
-    resources = largest_first(inventory.resources, "heap_bytes", MAX_TABLE_ROWS).to_pylist()
+def render_page(report: Report, rows: Any, title: str) -> str:
+    largest = largest_first(rows, "heap_bytes", MAX_TABLE_ROWS)
+    resources = described(largest, "mip_levels", *BYTES, "saved_as_bc_bytes")
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("d3dfootprint", "reports"), autoescape=True
     )
     return environment.get_template("page.html").render(
-        title=title,
-        report=report,
-        wording=wording,
+        title=blocks.printable(title),
+        verdict=views.verdict(report, report.resources),
+        totals=views.totals(report),
+        summary=markupsafe.Markup(blocks.to_html(views.report_summary(report))),
+        waste=markupsafe.Markup(blocks.to_html(views.waste(report))),
         plotly=markupsafe.Markup(plotly.offline.get_plotlyjs()),
-        treemap=_embedded(_treemap(resources[:_MAX_LEAVES], report), "treemap"),
+        treemap=_embedded(_treemap(resources[:_MAX_LEAVES].to_pylist(), report), "treemap"),
         waste_chart=_embedded(_waste_chart(report), "waste-chart"),
         tables=_tables(report, resources),
     )
@@ -49,14 +62,24 @@ def _label(text: str) -> str:
     return html.escape(text, quote=False)
 
 
+def _wrapped_label(text: str) -> str:
+    """In short lines, a long name fits a box that it would not fit on one."""
+    lines = [""]
+    for word in re.split(r"(?<=[-_/. ])", text):
+        if lines[-1] and len(lines[-1] + word) > _LABEL_LINE_CHARACTERS:
+            lines.append("")
+        lines[-1] += word
+    return "<br>".join(map(_label, lines))
+
+
 def _path_of(name: str) -> tuple[str, ...]:
     return tuple(step for step in name.replace("\\", "/").split("/") if step not in ("", "."))
 
 
-def _treemap(leaves: list[Json], report: Json) -> Any:
+def _treemap(leaves: list[Json], report: Report) -> Any:
     folder_bytes = collections.Counter[tuple[str, ...]]({(): 0})
     folder_counts = collections.Counter[tuple[str, ...]]()
-    for group in report["by"]["folder"]:
+    for group in report.by["folder"].to_pylist():
         path = _path_of(group["key"])[:_MAX_DEPTH]
         for depth in range(len(path) + 1):
             folder_bytes[path[:depth]] += group["heap_bytes"]
@@ -86,7 +109,9 @@ def _treemap(leaves: list[Json], report: Json) -> Any:
         add("/".join(path[len(parent) :]), parent, folder_bytes[path], folder_counts[path])
     for leaf in leaves:
         path = _path_of(leaf["name"])
-        add("".join(path[-1:]), holder(path[:-1][:_MAX_DEPTH]), leaf["heap_bytes"], 1)
+        parent = holder(path[:-1][:_MAX_DEPTH])
+        if leaf["heap_bytes"] >= folder_bytes[parent] * _MIN_LEAF_SHARE:
+            add("".join(path[-1:]), parent, leaf["heap_bytes"], 1)
     for path in folders:
         if rest_counts[path] > 0:
             add(counted(rest_counts[path], "other"), path, rest_bytes[path], rest_counts[path])
@@ -94,26 +119,26 @@ def _treemap(leaves: list[Json], report: Json) -> Any:
     labels, parents, sizes = zip(*nodes, strict=True)
     treemap = go.Treemap(
         ids=list(map(str, range(len(nodes)))),
-        labels=list(map(_label, labels)),
+        labels=list(map(_wrapped_label, labels)),
         parents=parents,
         values=sizes,
         text=list(map(bytes_text, sizes)),
         branchvalues="total",
-        maxdepth=4,
+        maxdepth=3,
         hovertemplate="%{label}<br>%{text} estimated, %{percentRoot:.1%} of all<extra></extra>",
     )
     colours = ["#3d7ea6", "#d9903d", "#5a9e6f", "#b5626b", "#8672ad", "#8c8c6e", "#4aa5a5"]
     margin = dict.fromkeys("ltrb", 0) | {"t": 24}
-    return go.Figure(
-        treemap, _LAYOUT | {"height": 440, "margin": margin, "treemapcolorway": colours}
-    )
+    layout = {"height": 520, "margin": margin, "treemapcolorway": colours}
+    # A label that would have to shrink to fit is hidden. Hovering, or opening its folder, shows it.
+    return go.Figure(treemap, _LAYOUT | layout | {"uniformtext": {"minsize": 12, "mode": "hide"}})
 
 
-def _waste_chart(report: Json) -> Any:
+def _waste_chart(report: Report) -> Any:
     def padding(group: Json) -> int:
         return int(max(0, group["heap_bytes"] - group["texel_bytes"]))
 
-    groups = sorted(report["by"]["folder"], key=padding, reverse=True)[:_WASTE_BARS]
+    groups = sorted(report.by["folder"].to_pylist(), key=padding, reverse=True)[:_WASTE_BARS]
     saved = [group["saved_at_4kb_bytes"] for group in groups]
     other = [max(0, padding(group) - group["saved_at_4kb_bytes"]) for group in groups]
     bars = [
@@ -154,40 +179,37 @@ _TITLES = {
     "heap_bytes": "Heap (est.)",
     "saved_at_4kb_bytes": "Saved at 4KB (est.)",
     "mip_levels": "Mips",
-    "small_tile_count": "Small tiles",
+    "saved_as_bc_bytes": "Saved as BC (est.)",
 }
+# The columns whose text may break anywhere. Others keep their words whole.
+_NAME_KEYS = ("name", "names", "key")
 
 
-def _tables(report: Json, resources: list[Json]) -> list[Json]:
+def _tables(report: Report, resources: Any) -> list[Json]:
     """What page.js shows."""
 
-    def table(heading: str, rows: list[Json], *keys: str) -> Json:
+    def table(heading: str, rows: Any) -> Json:
+        if len(rows) > MAX_TABLE_ROWS:
+            heading, rows = f"{heading}: the first {MAX_TABLE_ROWS:,}", rows[:MAX_TABLE_ROWS]
+        keys = rows.column_names
         return {
             "heading": heading,
             "titles": [_TITLES.get(key, key.replace("_", " ").capitalize()) for key in keys],
             "isBytes": [key.endswith("_bytes") for key in keys],
-            "rows": [[row[key] for key in keys] for row in rows],
+            "classes": ["name" if key in _NAME_KEYS else key for key in keys],
+            "rows": list(zip(*(column.to_pylist() for column in rows.columns), strict=True)),
         }
 
-    sums = (*BYTES, "saved_at_4kb_bytes")
-    for resource in resources:
-        resource["size"] = size_text(resource)
-    is_cut = len(resources) < report["resources"]["counted"]
-    heading = f"The {len(resources):,} largest resources" if is_cut else "Resources"
-    misses = [resource for resource in resources if resource["is_near_miss"]]
-    invalid = [rule | {"names": ", ".join(rule["names"][:20])} for rule in report["invalid"]]
+    def names(rule: Json) -> str:
+        more = rule["resources"] - _NAMES_PER_RULE
+        return "\n".join(rule["names"][:_NAMES_PER_RULE] + [f"and {more:,} more"] * (more > 0))
+
+    is_cut = len(resources) < report.resources["counted"]
+    invalid = [rule | {"names": names(rule)} for rule in report.invalid]
     tables = [
-        table(
-            "Invalid resources, by rule", invalid, "rule", "resources", "left_out", "fix", "names"
-        ),
-        table("Unreadable", report["problems"], "name", "message", "count"),
-        *(
-            table(f"By {name}", rows, "key", "resources", *sums)
-            for name, rows in report["by"].items()
-        ),
-        table(heading, resources, "name", "size", "mip_levels", "format", *sums),
-        table(
-            wording.near_misses(report)[:-1], misses, "name", "size", "format", "small_tile_count"
-        ),
+        table("Invalid resources, by rule", pa.Table.from_pylist(invalid)),
+        table("Unreadable", pa.Table.from_pylist(list(map(vars, report.problems)))),
+        *(table(f"By {name}", groups) for name, groups in report.by.items()),
+        table(f"The {len(resources):,} largest resources" if is_cut else "Resources", resources),
     ]
     return [each for each in tables if each["rows"]]

@@ -1,0 +1,127 @@
+"""The options that reports share, as Python callers and the command line give them."""
+
+import dataclasses
+import fractions
+import numbers
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ..device import Device
+from ..files.options import ReadOptions
+
+FAILURES = ("invalid", "unreadable", "budget")
+#: What a limit can be held against, and the words for each.
+MEASURES = {
+    "heap": "heap estimate",
+    "min-heap": "heap estimate at the smallest alignments",
+    "upload": "upload size",
+    "texels": "texel size",
+}
+#: The models that were held against sizes from real drivers.
+MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
+
+Size = int | str
+Budgets = Size | Iterable[Size] | Mapping[str, Size] | None
+Names = str | Iterable[str] | None
+
+_NUMBER = r"(\d+(?:\.\d+)?) ?"
+_READ_OPTIONS = {field.name: field.name for field in dataclasses.fields(ReadOptions)}
+_READ_OPTIONS |= {"column": "columns", "set": "values"}
+
+
+class Budget(NamedTuple):
+    #: None for a budget on everything.
+    glob: str | None
+    limit_bytes: int
+
+
+class Growth(NamedTuple):
+    extra_bytes: int
+    share: fractions.Fraction
+
+    def allowed_bytes(self, old_bytes: int) -> int:
+        return self.extra_bytes + int(self.share * old_bytes)
+
+
+def listed(given: Any) -> list[Any]:
+    """An option that may be repeated takes one value, several, or None."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [] if given is None else [given]
+    return list(given)
+
+
+def byte_count(size: Size) -> int:
+    """KiB, MiB and GiB are powers of 1024; KB, MB and GB, of 1000."""
+    match = re.fullmatch(rf"{_NUMBER}(?:([kmgt])(i?)b|b?)", str(size).strip().lower())
+    if not match:
+        raise ValueError(f"{size!r} is no size; write it like 512MiB or 1.5GiB")
+    number, prefix, binary = match.groups()
+    unit = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1) if prefix else 1
+    return int(fractions.Fraction(number) * unit)
+
+
+def growth_of(limit: Size) -> Growth:
+    if match := re.fullmatch(f"{_NUMBER}%", str(limit).strip()):
+        return Growth(0, fractions.Fraction(match[1]) / 100)
+    if not isinstance(limit, str) and limit != int(limit):
+        raise ValueError(f"max_growth is {limit}, but must be whole bytes, or text such as '2%'")
+    return Growth(byte_count(limit), fractions.Fraction())
+
+
+def budgets_of(given: Budgets) -> list[Budget]:
+    if isinstance(given, Mapping):
+        return [Budget(str(glob), byte_count(size)) for glob, size in given.items()]
+    parts = (str(each).rpartition("=") for each in listed(given))
+    return [Budget(glob if equals else None, byte_count(size)) for glob, equals, size in parts]
+
+
+def positive(name: str, value: Any) -> int:
+    if not isinstance(value, numbers.Integral) or not 0 < int(value) < 2**31:
+        raise ValueError(f"{name} is {value!r}, but must be a whole number from 1 to 2^31")
+    return int(value)
+
+
+def checked_measure(given: str) -> str:
+    if (measure := str(given).lower().replace("_", "-")) not in MEASURES:
+        raise ValueError(f"measure is {given!r}, but must be one of {', '.join(MEASURES)}")
+    return measure
+
+
+def failure_kinds(fail_on: Names) -> list[str]:
+    """None stands for all of them."""
+    texts = FAILURES if fail_on is None else listed(fail_on)
+    kinds = {kind.strip().lower() for text in texts for kind in text.split(",")} - {"none"}
+    if unknown := kinds - set(FAILURES):
+        raise ValueError(f"{min(unknown)!r} is none of {', '.join(FAILURES)} and none")
+    return [kind for kind in FAILURES if kind in kinds]
+
+
+def split_options(
+    options: Mapping[str, Any], default_gpus: Iterable[str]
+) -> tuple[list[Device], dict[str, Any]]:
+    """A device for each GPU, and the keywords for `load`."""
+    fields = dict(options)
+    device, gpus = fields.pop("device", None) or Device(), listed(fields.pop("gpu", None))
+    if not isinstance(device, Device):
+        raise TypeError(f'device is {device!r}, but must be a Device, such as Device("12_0")')
+    reading = {_READ_OPTIONS[name]: fields.pop(name) for name in options if name in _READ_OPTIONS}
+    for name in {"columns", "values"} & reading.keys():
+        if not isinstance(reading[name], Mapping):
+            reading[name] = dict(text.partition("=")[::2] for text in listed(reading[name]))
+    known = [field.name for field in dataclasses.fields(Device)]
+    for name in fields.keys() - known:
+        others = ", ".join([*_READ_OPTIONS, "device", *known])
+        raise TypeError(
+            f"there is no option {name!r}; for reading and the device there are {others}"
+        )
+    gpus = gpus or listed(vars(device)["_chosen"].get("gpu")) or list(default_gpus)
+    devices = [dataclasses.replace(device, **fields, gpu=gpu) for gpu in gpus]
+    return list(dict.fromkeys(devices)), {k: v for k, v in reading.items() if v is not None}
+
+
+def gpu_basis(gpu: str) -> str:
+    """What a model rests on."""
+    if gpu not in MEASURED_GPUS:
+        return "unmeasured, from the vendor's library"
+    return "fitted to measurements" + (", vendor inferred" if gpu == "nvidia" else "")
