@@ -75,8 +75,11 @@ def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
     if "has_region" in names:
         return {"kind": d3d9.Event, "flags": d3d9.LockFlags}
     if "hresult" in names:
-        enums = {"hresult": d3d9.HResult, "effective_flags": d3d9.LockFlags}
-        return enums | {"staging_format": Format}
+        return {
+            "hresult": d3d9.HResult,
+            "effective_flags": d3d9.LockFlags,
+            "staging_format": Format,
+        }
     is_of_locks = "other" in names or dtype is d3d9.analysis.LOCK_FINDING
     return {**ENUM_FIELDS, "heap_type": HeapType, "rule": d3d9.Rule if is_of_locks else Rule}
 

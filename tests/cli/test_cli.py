@@ -417,3 +417,8 @@ def test_python_and_the_commands_agree(cli):
     result = fp.diff(table, fp.load(folder), **keywords)
     assert result.to_dict() == json.loads(cli("diff", table, folder, *options, "--json")[1])
     assert result.to_markdown() == cli("diff", table, folder, *options, "--markdown")[1]
+
+
+def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    assert "55.7 MiB  55.7 MiB" in cli("report", ROOT / "examples/level.csv")[1]

@@ -80,6 +80,12 @@ def test_a_path_in_a_budget_works_with_several_folders():
     assert fp.report(CONTENT / "ui", CONTENT / "fx", budget=budget).budgets[0]["resources"] == 3
 
 
+def test_a_path_excluded_from_a_catalog_leaves_the_baseline_too(tmp_path):
+    fp.export(CONTENT, baseline := tmp_path / "old.csv")
+    diff = fp.diff(baseline, fp.load(CONTENT), exclude=CONTENT / "ui")
+    assert (diff.old["counted"], diff.new["counted"]) == (5, 5)
+
+
 def test_upload_counts_a_wide_buffer_and_fails_on_what_has_no_footprint():
     wide = fp.buffer([5 * 2**30])
     assert fp.report(wide, budget="5GiB", measure="upload").passed
@@ -206,3 +212,16 @@ def test_the_json_form_is_plain():
 def test_a_wrong_call_never_passes(options, error):
     with pytest.raises(error):
         fp.report([TARGET], **options)
+
+
+def test_sources_of_every_kind():
+    catalog = fp.load(CONTENT)
+    frame = fp.to_table(catalog).to_pandas()
+    stream = pa.RecordBatchReader.from_stream(catalog)
+    for source in (frame, frame.set_index("name"), stream, catalog.descs, CONTENT.glob("*/*")):
+        assert fp.report(source).totals == fp.report(CONTENT).totals
+    assert fp.diff(frame, catalog, max_growth=0, budget="ui=1GiB").added.num_rows == 0
+    assert len(fp.report(frame, by="container").by["container"]) == 2
+    for nothing in (catalog[[]], [], iter([])):
+        with pytest.raises(ValueError, match="no resource"):
+            fp.report(nothing, budget=1)

@@ -15,5 +15,6 @@ def run(options: argparse.Namespace) -> int:
         result = fp.export(options.paths, output, **keywords(options, "assume"), **watchers)
     if len(set(options.gpu or ())) > 1:
         warn(f"note: the results are for the first GPU, {result.device.gpu}")
-    print_blocks(result.view(is_brief=True)[1:], stderr=True)
+    _verdict, *remarks = result.view()
+    print_blocks(remarks, stderr=True)
     return int(not result.passed)

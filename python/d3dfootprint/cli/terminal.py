@@ -18,6 +18,7 @@ from ..reports.blocks import Block, Table
 from ..reports.blocks import printable as printable
 from .values import DEVICE_FIELDS, READING
 
+_MIN_WRAP_WIDTH, _MAX_INDENTED_JSON_BYTES = 10, 1 << 22
 _STYLES = {"heading": "bold", "pass": "green", "fail": "bold red"}
 # The library's messages speak of its keywords, each of which is an option here.
 _OPTION_OF = {f"{keyword}=": option for option, keyword in READING.items()}
@@ -82,14 +83,15 @@ def print_table(
     """`kinds` is as for `Table`. Names and sentences wrap, and figures never do."""
     lines = [list(map(printable, row)) for row in rows]
     table = rich.table.Table(box=None, pad_edge=False, show_header=any(titles), header_style="dim")
-    for number, (title, kind) in enumerate(zip(titles, kinds, strict=True)):
-        is_whole = kind == ">" or (kind == "<" and not any(" " in line[number] for line in lines))
-        table.add_column(
-            title, justify="right" if kind == ">" else "left", no_wrap=is_whole, overflow="fold"
-        )
+    console, least_width = _console(stderr), -2
+    for title, kind, *cells in zip(titles, kinds, *lines, strict=True):
+        is_whole = kind == ">" or (kind == "<" and not any(" " in cell for cell in cells))
+        side: Any = "right" if kind == ">" else "left"
+        table.add_column(title, justify=side, no_wrap=is_whole, overflow="fold")
+        least_width += 2 + (max(map(cell_len, [title, *cells])) if is_whole else _MIN_WRAP_WIDTH)
+    console.width = max(console.width, least_width)  # or rich would cut figures short
     for line in lines:
         table.add_row(*(_Name(c) if k == "n" else c for c, k in zip(line, kinds, strict=True)))
-    console = _console(stderr)
     with console.capture() as captured:
         console.print(table)
     print(re.sub(r"(?m) +$", "", captured.get()), end="", file=console.file)
@@ -126,8 +128,9 @@ def print_result(result: Any, options: argparse.Namespace) -> int:
 
 
 def print_json(document: Any) -> None:
-    json.dump(document, sys.stdout, indent=1)
-    print()
+    """Indenting takes several times as long, so what no person would read goes without it."""
+    text = json.dumps(document)
+    print(text if len(text) > _MAX_INDENTED_JSON_BYTES else json.dumps(document, indent=1))
 
 
 @contextlib.contextmanager

@@ -131,7 +131,7 @@ class Catalog:
         results = field_names(SUMMARY) if has_summary(columns) else ()
         stored = {name: columns.pop(name) for name in results if name in columns}
         tally = dataclasses.replace(self._tally, problems=self.problems)
-        tally.has_entries |= bool(len(self) or self.problems)
+        tally.has_entries = bool(len(self) or self.problems)
         return Part(as_text(to_arrow(self.names)), self.descs, columns, tally, stored)
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from ..arrow import name_column
 from ..device import Device
 from ..enums import Dimension, Format, ResourceFlags
-from ..files.catalog import Problem
+from ..files.catalog import Catalog, Problem
 from . import blocks, views
 from .assumptions import Assume, Assumptions, Mask
 from .inventory import Inventory, take_inventory
@@ -132,6 +132,8 @@ def diff(
     depth = None if depth is None else positive("depth", depth)
     # A path that a glob matches on one side matches on the other, or it would seem a saving.
     folders = [path for path in paths_in(old) + paths_in(new) if os.path.isdir(path)]
+    for side in (old, new):
+        folders += side._tally.folders if isinstance(side, Catalog) else []
     sources = [Source(old, reading, folders), Source(new, reading, folders)]
     before, after = (
         take_inventory(

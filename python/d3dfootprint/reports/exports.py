@@ -47,7 +47,7 @@ class Export(Result):
     problems: list[Problem]
 
     def view(self, is_brief: bool = False) -> list[blocks.Block]:
-        return views.export_view(self, is_brief)
+        return views.export_view(self)
 
 
 def export(

@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 MAX_TABLE_ROWS = 250_000
 # The treemap stays quick by drawing only the largest; the rest are merged, folder by folder.
 _MAX_LEAVES, _MAX_FOLDERS, _MAX_DEPTH = 2000, 1000, 12
-# A smaller part of its folder would have no room for a label even when the folder is open.
-_MIN_LEAF_SHARE = 0.005
+# A resource has a box of its own if it is this share of the total, or its folder has so few.
+_LABELLED_SHARE, _FEW = 0.015, 4
+# A folder with this share of the total has room for its size beside its name.
+_WIDE_SHARE = 0.08
 _LABEL_LINE_CHARACTERS = 16
 _WASTE_BARS, _NAMES_PER_RULE = 12, 10
 _LAYOUT = {"template": "none", "font": {"family": "system-ui, sans-serif"}}
@@ -107,25 +109,37 @@ def _treemap(leaves: list[Json], report: Report) -> Any:
     for path in folders[1:]:
         parent = holder(path[:-1])
         add("/".join(path[len(parent) :]), parent, folder_bytes[path], folder_counts[path])
+    small = collections.defaultdict[tuple[str, ...], list[tuple[str, int]]](list)
     for leaf in leaves:
-        path = _path_of(leaf["name"])
-        parent = holder(path[:-1][:_MAX_DEPTH])
-        if leaf["heap_bytes"] >= folder_bytes[parent] * _MIN_LEAF_SHARE:
-            add("".join(path[-1:]), parent, leaf["heap_bytes"], 1)
+        path, size_bytes = _path_of(leaf["name"]), leaf["heap_bytes"]
+        parent, label = holder(path[:-1][:_MAX_DEPTH]), "".join(path[-1:])
+        if size_bytes >= folder_bytes[()] * _LABELLED_SHARE or folder_counts[parent] <= _FEW:
+            add(label, parent, size_bytes, 1)
+        else:
+            small[parent].append((label, size_bytes))
+    # What has no room for a label goes into one box, which opens as a folder does.
     for path in folders:
-        if rest_counts[path] > 0:
-            add(counted(rest_counts[path], "other"), path, rest_bytes[path], rest_counts[path])
+        if count := rest_counts[path]:
+            box = str(len(nodes))
+            add(counted(count, "smaller resource"), path, rest_bytes[path], count)
+            nodes += [(label, box, size_bytes) for label, size_bytes in small[path]]
 
-    labels, parents, sizes = zip(*nodes, strict=True)
+    names, parents, sizes = zip(*nodes, strict=True)
+    labels = list(map(_wrapped_label, names))
+    texts = list(map(bytes_text, sizes))
+    for index in range(len(folders)):  # an open folder has one line, and does not show its text
+        labels[index] = _label(names[index])
+        if sizes[index] >= sizes[0] * _WIDE_SHARE:
+            labels[index], texts[index] = f"{labels[index]}: {texts[index]}", ""
     treemap = go.Treemap(
         ids=list(map(str, range(len(nodes)))),
-        labels=list(map(_wrapped_label, labels)),
+        labels=labels,
         parents=parents,
         values=sizes,
-        text=list(map(bytes_text, sizes)),
+        text=texts,
         branchvalues="total",
         maxdepth=3,
-        hovertemplate="%{label}<br>%{text} estimated, %{percentRoot:.1%} of all<extra></extra>",
+        hovertemplate="%{label} %{text}<br>estimated, %{percentRoot:.1%} of all<extra></extra>",
     )
     colours = ["#3d7ea6", "#d9903d", "#5a9e6f", "#b5626b", "#8672ad", "#8c8c6e", "#4aa5a5"]
     margin = dict.fromkeys("ltrb", 0) | {"t": 24}

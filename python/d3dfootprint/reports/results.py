@@ -42,7 +42,8 @@ class Result(abc.ABC):
         return blocks.to_markdown(self.view(is_brief=True))
 
     def _repr_html_(self) -> str:
-        return blocks.to_html(self.view())
+        verdict = self.view(is_brief=True)[0]
+        return blocks.to_html([verdict, *(block for block in self.view() if block != verdict)])
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {blocks.first_line(self.view(is_brief=True))}>"

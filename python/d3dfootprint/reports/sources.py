@@ -41,6 +41,9 @@ class Source:
     def __init__(
         self, given: Any, reading: Mapping[str, Any], other_folders: Sequence[str] = ()
     ) -> None:
+        if isinstance(given, Iterator):  # of catalogs, or of paths as Path.glob gives them
+            head = list(itertools.islice(given, 1))
+            given = [*head, *given] if paths_in(head) else itertools.chain(head, given)
         options, self.paths = ReadOptions.checked(**reading), paths_in(given)
         exclude, self._other_folders = _within(options.exclude, other_folders), other_folders
         self.options = dataclasses.replace(options, exclude=exclude)
@@ -145,6 +148,8 @@ def _within(globs: Globs, folders: Iterable[str]) -> Globs:
 def _part_of(table: Any) -> Part:
     if isinstance(table, Catalog):
         return table._part()
+    if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "__len__"):
+        table = pa.table(table)  # a stream can be read only once
     descs = as_descs(table)
     others = {}
     if not isinstance(table, np.ndarray) or table.dtype != descs.dtype:

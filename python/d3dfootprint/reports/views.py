@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from .blocks import Block, Table, Text
-from .options import MEASURES, gpu_basis
+from .options import MEASURED_GPUS, MEASURES, gpu_basis
 from .tables import SHAPE, described, total
 from .wording import CHANGE_KINDS, MSAA_NOTE, Json, bytes_text, counted, series, signed_bytes
 
@@ -27,12 +27,12 @@ _BRIEF_ROWS, _CATALOG_ROWS = 5, 10
 
 
 def report_view(report: Report, top: int, is_brief: bool) -> list[Block]:
-    body = [Table(["", "", ""], totals(report), "<><"), *report_summary(report)]
     if is_brief:
         top = min(top, _BRIEF_ROWS)
         body = [*_budgets(report), Table(["", "Total", ""], totals(report), "<><"), *_basis(report)]
         body += _groups("folder", report.by["folder"], top)
     else:
+        body = [Table(["", "", ""], totals(report), "<><"), *report_summary(report)]
         for name, groups in report.by.items():
             body += _groups(name, groups, top)
         body += [Text("Largest", "heading"), *_resources(report.largest, heap_bytes="Heap (est.)")]
@@ -52,15 +52,15 @@ def diff_view(diff: Diff, top: int, is_brief: bool) -> list[Block]:
     return _with_verdict(verdict(diff, diff.new_faults, "newly "), body, is_brief)
 
 
-def export_view(export: Export, is_brief: bool) -> list[Block]:
+def export_view(export: Export) -> list[Block]:
     body = [*_images(export.source_images), *_assumed(export.assume)]
-    if "unmeasured" in (basis := gpu_basis(export.device.gpu)):
-        body.append(Text(f"The model of {export.device.gpu} is {basis}."))
+    if (gpu := export.device.gpu) not in MEASURED_GPUS:
+        body.append(Text(f"The model of {gpu} is {gpu_basis(gpu)}."))
     if invalid := export.resources["invalid"]:
         body.append(
             Text(f"{counted(invalid, 'invalid resource')} written with valid false and sizes of 0.")
         )
-    return [verdict(export, export.resources), *body] if is_brief or not body else body
+    return [verdict(export, export.resources), *body]
 
 
 def fit_view(fit: Fit, is_brief: bool) -> list[Block]:
