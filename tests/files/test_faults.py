@@ -40,7 +40,7 @@ def test_a_malformed_row_saves_nothing(cli):
 def test_a_code_page_is_named_and_never_guessed(cli):
     path = TABLES / "code-page-1251.csv"
     (problem,) = fp.load(path).problems
-    assert ("not Unicode" in problem.message, "--encoding" in problem.message) == (True, True)
+    assert ("not Unicode" in problem.message, "encoding=" in problem.message) == (True, True)
     assert fp.load(path, encoding="cp1251").names.tolist() == ["камень"]
     assert "камень" in cli("analyze", path, "--encoding", "cp1251")[1]
 

@@ -98,7 +98,7 @@ def test_names_in_any_script(name, encoding, tmp_path):
 def test_text_that_is_not_unicode_is_a_problem_wherever_the_byte_is(name, tmp_path):
     line = json.dumps(RECORDS[0], ensure_ascii=False) + "\n" if "json" in name else CLEAN
     catalog = load_table(tmp_path, name, line.encode() * 2000 + line.encode("cp1252"))
-    assert (len(catalog), ["--encoding" in each.message for each in catalog.problems]) == (
+    assert (len(catalog), ["encoding=" in each.message for each in catalog.problems]) == (
         0,
         [True],
     )
@@ -119,7 +119,7 @@ def test_arrays_and_dumps(tmp_path):
     ):
         np.testing.assert_array_equal(catalog.descs, descs)
         assert (catalog.names[-1], catalog.problems, catalog.notes) == ("row 1000", [], [])
-    assert "--record" in fp.load(tmp_path / "descs.bin").problems[0].message
+    assert "record=" in fp.load(tmp_path / "descs.bin").problems[0].message
     assert "56" in fp.load(tmp_path / "descs.bin", record="RESOURCE_DESC").problems[0].message
 
 

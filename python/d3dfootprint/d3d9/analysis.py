@@ -6,13 +6,15 @@ import numpy as np
 
 from .._batch import thread_count
 from .._core import d3d9 as native
-from ..dtypes import RESOURCE_DESC1, Records
+from ..dtypes import FINDING, RESOURCE_DESC1, Records
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .enums import Rule
 from .records import LOCKS, RESOURCES, Rows
 
 LOCK_RESULT = native.LOCK_RESULT
 CONVERSION = native.CONVERSION
+#: Equal to FINDING, but another object, by which `to_table` knows whose rules the numbers are.
+LOCK_FINDING = np.dtype(FINDING.descr)
 
 
 def analyze_locks(
@@ -37,7 +39,8 @@ def analyze_locks(
 
 def validate_locks(resources: Any, locks: Any, *, threads: int | None = None) -> Records:
     """A FINDING row for each rule that each lock breaks. An error breaks the contract."""
-    return _findings(RESOURCES.read(resources), LOCKS.read(locks), threads)
+    findings = _findings(RESOURCES.read(resources), LOCKS.read(locks), threads)
+    return np.frombuffer(findings.data, LOCK_FINDING)
 
 
 def explain_locks(resources: Any, locks: Any) -> list[str]:

@@ -110,7 +110,7 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
         return read_dump(path, options.record)
     raise UnreadableError(
         "the extension is not that of a texture, an image or a table (.csv, .tsv, .parquet, .json, "
-        ".jsonl or .npy); for a raw dump, name its record type (--record RESOURCE_DESC1)"
+        ".jsonl or .npy); for a raw dump, name its record type, as in record='RESOURCE_DESC1'"
     )
 
 
@@ -199,11 +199,11 @@ class _Converter:
 
         is_wanted = np.ones(len(names), np.bool_)
         if options.exclude:
-            is_wanted = ~np.fromiter(map(options.exclude.matches, names.to_pylist()), np.bool_)
+            is_wanted = ~options.exclude.mask(names)
             tally.excluded = int((~is_wanted).sum())
         if binding.missing:
             is_lacking = is_wanted & np.logical_or.reduce(list(binding.missing.values()))
-            advice = "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
+            advice = "; map one with columns={FIELD: COLUMN}, or give it values={FIELD: VALUE}"
             self._count_unlisted(
                 binding.missing_columns(REQUIRED_ADVICE) + advice, is_lacking.sum()
             )

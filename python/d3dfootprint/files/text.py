@@ -33,5 +33,5 @@ def open_text(path: Path, encoding: str | None, limit_bytes: int) -> Iterator[io
         expected = encoding if chosen == encoding else "Unicode (UTF-8, UTF-16 or UTF-32)"
         raise UnreadableError(
             f"the text is not {expected}: it has the byte {error.object[error.start]:#04x}; "
-            "save it as UTF-8, or name its code page with --encoding, such as --encoding cp1252"
+            "save it as UTF-8, or name its code page, as in encoding='cp1252'"
         ) from None
