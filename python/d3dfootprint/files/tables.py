@@ -37,7 +37,7 @@ _PROBLEMS_WITH_SUGGESTIONS = 200
 _TEXT_READERS = dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_delimited)
 _TEXT_READERS |= dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json)
 _READ_ERRORS = (ValueError, OSError, RecursionError, pa.ArrowException)
-_WAYS_OUT = "; map one with --column FIELD=COLUMN, or give a value with --set FIELD=VALUE"
+_WAYS_OUT = "; map one with columns={FIELD: COLUMN}, or give it values={FIELD: VALUE}"
 # These describe a resource further than its descriptor does.
 _FIELDS_ALSO_CARRIED = ("is_cube", "faces")
 _DEFAULTS_WORTH_SAYING = {
@@ -105,7 +105,7 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
         return read_dump(path, options.record)
     raise UnreadableError(
         "the extension is not that of a texture, an image or a table (.csv, .tsv, .parquet, .json, "
-        ".jsonl or .npy); for a raw dump, name its record type (--record RESOURCE_DESC1)"
+        ".jsonl or .npy); for a raw dump, name its record type, as in record='RESOURCE_DESC1'"
     )
 
 
@@ -185,7 +185,7 @@ class _Converter:
 
         is_wanted = np.ones(len(names), np.bool_)
         if options.exclude:
-            is_wanted = ~np.fromiter(map(options.exclude.matches, names.to_pylist()), np.bool_)
+            is_wanted = ~options.exclude.mask(names)
             tally.excluded = int((~is_wanted).sum())
         if binding.missing:
             is_lacking = is_wanted & any_of(binding.missing.values())
