@@ -59,6 +59,11 @@ def test_sizes_match_the_vendors_library(gpu, table, column, target):
     sizes = analyze_on(gpu, catalog.descs, fp.Device())["allocation_bytes"]
     np.testing.assert_array_equal(sizes, catalog.columns[column])
 
+    is_at_4kb = catalog.descs["alignment"] == 4096
+    assert is_at_4kb.sum() > 50
+    summary = analyze_on(gpu, fp.replace(catalog.descs[is_at_4kb], alignment=0))
+    np.testing.assert_array_equal(summary["min_allocation_bytes"], sizes[is_at_4kb])
+
 
 @needs_shared
 @pytest.mark.parametrize("gpu", AMD)
@@ -140,3 +145,10 @@ def test_a_gpu_changes_only_the_estimates(gpu):
 def test_what_a_model_does_not_cover_gets_the_default(gpu, desc):
     size = analyze_on(gpu, desc)["allocation_bytes"]
     assert 0 < size == analyze_on("nvidia", desc)["allocation_bytes"]
+
+
+@pytest.mark.parametrize("gpu", AMD)
+def test_amds_model_stops_at_4_gibibytes(gpu):
+    descs = fp.texture2d(9000, 9000, 28, mip_levels=1, array_size=[12, 14])
+    sizes, default = (analyze_on(each, descs)["allocation_bytes"] for each in (gpu, "nvidia"))
+    assert (sizes == default).tolist() == [False, True]

@@ -112,8 +112,13 @@ def test_staging_layout_skips_bad_rows():
 
 
 def test_a_feedback_map_is_sized_by_its_regions():
-    desc = fp.texture2d(4096, 4096, 189, mip_levels=1, mip_region_width=16, mip_region_height=16)
-    assert fp.analyze(desc)["allocation_bytes"] == 256 * 256
+    desc = fp.texture2d(8192, 8192, 189, mip_levels=1, mip_region_width=16, mip_region_height=8)
+    assert fp.analyze(desc)["allocation_bytes"] == 512 * 1024
+
+
+def test_a_1d_tile_holds_341_texels_of_96_bits(target):
+    summary = fp.analyze(fp.texture1d([16 * 341, 16 * 341 + 1], "R32G32B32_FLOAT"))
+    assert summary[["small_tile_count", "min_alignment"]].tolist() == [(16, 4096), (17, 65536)]
 
 
 def test_drop_mips():

@@ -53,8 +53,13 @@ void add_ragged(Checksum& sum, size_t count, Call call) {
 uint64_t checksum_of(const d3dfp_descs& descs, const d3dfp_options& options) {
   Checksum sum;
   std::vector<d3dfp_summary> summaries(descs.count);
-  sum.add(static_cast<uint64_t>(d3dfp_analyze(&descs, &options, summaries.data())));
-  sum.add(summaries);
+  d3dfp_device device = *options.device;
+  d3dfp_options on_each_gpu = options;
+  on_each_gpu.device = &device;
+  for (device.gpu = D3DFP_GPU_NVIDIA; device.gpu <= D3DFP_GPU_INTEL_XE_HPG; ++device.gpu) {
+    sum.add(static_cast<uint64_t>(d3dfp_analyze(&descs, &on_each_gpu, summaries.data())));
+    sum.add(summaries);
+  }
 
   size_t needed = 0;
   check_ran(d3dfp_validate(&descs, nullptr, &options, nullptr, 0, &needed));
@@ -106,8 +111,7 @@ void exercise_the_rest(const d3dfp_descs& descs, const d3dfp_options& options) {
 d3dfp_device device_for(size_t round) {
   d3dfp_device device;
   CHECK(d3dfp_device_init(&device, sizeof device, round % 4 == 1 ? 0xA000 : 0xC000) == D3DFP_OK);
-  // Seven and four share no factor, so that in time each GPU meets each device.
-  device.gpu = round % 7 % (D3DFP_GPU_INTEL_XE_HPG + 1);
+  device.gpu = round % 3 == 0 ? D3DFP_GPU_NVIDIA : D3DFP_GPU_AMD_RDNA3;
   if (round % 4 >= 2) {
     device.tiled_tier = round % 4 == 2 ? 1 : 4;
     device.address_bits_per_process = 64;

@@ -46,6 +46,7 @@ using Wide = Vector<u64>;
   D3DFP_INLINE Number name(Number a, Number b) \
       D3DFP_BY_PARTS(Number, native::operation(a.parts[at], b.parts[at]))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 // clang-format off
 #define D3DFP_ARITHMETIC(Number, Lane)                                       \
   D3DFP_BINARY(operator+, Number, add<Lane>)                                 \
@@ -60,6 +61,7 @@ using Wide = Vector<u64>;
   D3DFP_INLINE Number operator-(Number a) { return Number(0) - a; }          \
   D3DFP_INLINE Number operator~(Number a) { return a ^ Number(-1); }         \
   D3DFP_INLINE void operator+=(Number& a, Number b) { a = a + b; }
+// NOLINTEND(bugprone-macro-parentheses)
 
 D3DFP_ARITHMETIC(Word, i16)
 D3DFP_ARITHMETIC(Long, u32)

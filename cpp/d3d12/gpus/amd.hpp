@@ -307,10 +307,9 @@ D3DFP_NOINLINE inline Estimate heap_bytes(const Facts& r, u32 model, Truth is_pl
 }
 
 // A reserved texture is always in 64KB blocks, whose shape is Direct3D's tile, except with 2 or 8
-// samples, or with 4 of 16 bytes. How a stencil plane is tiled is not published.
+// samples, or with 4 of 16 bytes.
 D3DFP_INLINE Truth covers_tiling(const Facts& r) {
-  return is_covered(r) & (!has_stencil(r)) &
-         ((r.sample_count == 1) | ((r.sample_count == 4) & (r.element_bytes < 16)));
+  return is_covered(r) & ((r.sample_count == 1) | ((r.sample_count == 4) & (r.element_bytes < 16)));
 }
 
 // A mip stays standard until it fits in half a tile, which is often later than Direct3D guarantees.
