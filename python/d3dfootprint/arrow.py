@@ -1,6 +1,6 @@
 """Results as Arrow. pyarrow loads on first use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -116,10 +116,25 @@ def analyze_arrow(
     if hasattr(batch, "__arrow_c_stream__") and not hasattr(batch, "__len__"):
         batch = pa.table(batch)  # a stream can be read only once
     summary = analyze(batch, device=device, threads=threads, on_invalid=on_invalid)
-    return with_summary(as_arrow(batch, summary.shape), summary.reshape(-1))
+    return with_summary(*beside(batch, summary))
 
 
-def as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
+def beside(table: Any, records: Records) -> tuple[Any, Records]:
+    """The table as Arrow, and its records flat. One descriptor may stand for a list of names."""
+    shape = records.shape
+    if records.size == 1 and isinstance(table, Mapping):
+        lengths = (len(cells) for cells in table.values() if _is_column(cells))
+        shape = (*shape[:-1], max(lengths, default=1))
+        records = np.broadcast_to(records, shape).copy()
+    return _as_arrow(table, shape), records.reshape(-1)
+
+
+def _is_column(cells: Any) -> bool:
+    is_scalar = isinstance(cells, str | bytes) or getattr(cells, "ndim", 1) == 0
+    return hasattr(cells, "__len__") and not is_scalar
+
+
+def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
     """A column of mixed types, as one with a bad cell may be, becomes text."""
     import pyarrow as pa
 

@@ -204,6 +204,8 @@ def test_the_json_form_is_plain():
         ({"budgett": 1}, TypeError),
         ({"budget": -1}, ValueError),
         ({"top": 0}, ValueError),
+        ({"fail_on": False}, ValueError),
+        ({"assume": [{"scene": "mips=1"}]}, ValueError),
         ({"fail_on": "typo"}, ValueError),
         ({"encoding": "cp1252"}, ValueError),
         ({"exclude": "*"}, ValueError),
@@ -212,6 +214,19 @@ def test_the_json_form_is_plain():
 def test_a_wrong_call_never_passes(options, error):
     with pytest.raises(error):
         fp.report([TARGET], **options)
+
+
+@pytest.mark.parametrize("limit", [0.02, float("inf"), float("nan"), "-1%"])
+def test_a_wrong_growth_limit_is_refused(limit):
+    with pytest.raises(ValueError, match="write it like|whole bytes"):
+        fp.diff([TARGET], [TARGET], max_growth=limit)
+
+
+@pytest.mark.parametrize("width", [1920, [1920]])
+def test_one_descriptor_stands_for_each_name(width):
+    table = TARGET | {"name": ["a", "b"], "width": width}
+    assert fp.report(table).totals["heap_bytes"] == 2 * total([TARGET])
+    assert fp.analyze_arrow(table)["name"].to_pylist() == ["a", "b"]
 
 
 def test_sources_of_every_kind():

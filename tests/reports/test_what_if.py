@@ -92,3 +92,18 @@ def test_waste_is_ranked_by_bytes():
     assert waste["uncompressed"]["saved_bytes"] == heap(rows[:2]) - heap(compressed)
     assert [row["name"] for row in waste["without_mips"]["largest"]] == ["a/colour", "a/flat"]
     assert waste["by_folder"] == [{"key": "b", "saved_at_4kb_bytes": 60 * 1024}]
+
+
+@pytest.mark.parametrize("gpu", fp.GPUS)
+def test_a_saving_is_never_negative(gpu):
+    sides = [4, 8, 16, 24, 96]
+    volumes = fp.texture3d([[[8]], [[16]]], [[side] for side in sides], sides, 51, mip_levels=1)
+    targets = fp.texture2d(sides, 64, 28, flags=1, sample_count=[[2], [8]])
+    for descs, key in ((volumes, "saved_at_4kb_bytes"), (targets, "saved_msaa_bytes")):
+        sizes, report = fp.analyze(descs, device=fp.Device(gpu=gpu)), fp.report(descs, gpu=gpu)
+        savings = (sizes["allocation_bytes"] - sizes["min_allocation_bytes"]).clip(0)
+        assert report.waste[key] == savings.sum()
+        assert (
+            sum(report.by["folder"]["saved_at_4kb_bytes"].to_pylist())
+            == (report.waste["saved_at_4kb_bytes"])
+        )

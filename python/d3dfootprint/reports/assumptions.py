@@ -106,7 +106,7 @@ def _field(descs: Records, name: str, device: Device) -> Any:
 
 
 def _split(text: str) -> tuple[str, str]:
-    glob, colon, fields = text.rpartition(":")
+    glob, colon, fields = text.rpartition(":") if isinstance(text, str) else ("", "", "")
     if not colon:
         raise ValueError(f"the assumption {text!r} has no glob; write it like '*:format=BC7_UNORM'")
     return glob, fields

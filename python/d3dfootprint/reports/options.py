@@ -64,7 +64,7 @@ def byte_count(size: Size) -> int:
 def growth_of(limit: Size) -> Growth:
     if match := re.fullmatch(f"{_NUMBER}%", str(limit).strip()):
         return Growth(0, fractions.Fraction(match[1]) / 100)
-    if not isinstance(limit, str) and limit != int(limit):
+    if not isinstance(limit, str) and limit % 1:
         raise ValueError(f"max_growth is {limit}, but must be whole bytes, or text such as '2%'")
     return Growth(byte_count(limit), fractions.Fraction())
 
@@ -91,7 +91,7 @@ def checked_measure(given: str) -> str:
 def failure_kinds(fail_on: Names) -> list[str]:
     """None stands for all of them."""
     texts = FAILURES if fail_on is None else listed(fail_on)
-    kinds = {kind.strip().lower() for text in texts for kind in text.split(",")} - {"none"}
+    kinds = {kind.strip().lower() for text in texts for kind in str(text).split(",")} - {"none"}
     if unknown := kinds - set(FAILURES):
         raise ValueError(f"{min(unknown)!r} is none of {', '.join(FAILURES)} and none")
     return [kind for kind in FAILURES if kind in kinds]

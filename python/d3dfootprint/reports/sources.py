@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from .._columns.descs import field_of
 from .._columns.tables import simplify
-from ..arrow import as_arrow
+from ..arrow import beside
 from ..descriptors import as_descs
 from ..files.arrow_columns import as_text, merged_types, text_array, to_arrow
 from ..files.catalog import Catalog, Part, Tally
@@ -153,7 +153,8 @@ def _part_of(table: Any) -> Part:
     descs = as_descs(table)
     others = {}
     if not isinstance(table, np.ndarray) or table.dtype != descs.dtype:
-        arrow = pa.table(as_arrow(table, descs.shape))
+        arrow, descs = beside(table, descs)
+        arrow = pa.table(arrow)
         others = {
             title: column.combine_chunks()
             for title, column in zip(arrow.column_names, arrow.columns, strict=True)

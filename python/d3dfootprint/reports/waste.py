@@ -56,7 +56,9 @@ def waste_columns(descs: Records, columns: Json, device: Device) -> Json:
 
     lacks_mips = is_large_asset & (columns["mip_levels"] == 1)
     lacks_mips[lacks_mips] = format_info(descs["format"][lacks_mips])["has_mips"]
-    saved_bytes, tiles = heap_bytes - columns["min_heap_bytes"], columns["small_tile_count"]
+    # A model may pick a larger layout at the small alignment. Nobody would then ask for it.
+    saved_bytes = (heap_bytes - columns["min_heap_bytes"]).clip(0)
+    tiles = columns["small_tile_count"]
     is_near_miss = (tiles >= NEAR_MISS_TILES.start) & (tiles < NEAR_MISS_TILES.stop)
     is_near_miss[is_near_miss] = _core.may_be_small(descs[is_near_miss])
     return {
