@@ -11,7 +11,7 @@ from ._columns.tables import named_columns
 from ._names import Named
 from .analysis import AllocationInfo, analyze
 from .device import Device
-from .dtypes import SUMMARY, Records, field_names, has_summary
+from .dtypes import FINDING, SUMMARY, Records, field_names, has_summary
 from .enums import Format, HeapType, Rule
 from .errors import OnInvalid
 from .ragged import Ragged
@@ -69,19 +69,28 @@ def to_table(x: Any) -> Any:
 
 def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
     """The two versions of Direct3D use some of the same field names for different enums."""
-    names = set(field_names(dtype))
-    if "pool" in names:
+    fields = dict(dtype.fields or {})
+
+    def is_from(known: np.dtype[Any], own_field: str) -> bool:
+        """A selection of fields may lack the telling one, but keeps the offsets and the size."""
+        is_selection = fields.items() <= dict(known.fields or {}).items()
+        return own_field in fields or (is_selection and dtype.itemsize == known.itemsize)
+
+    if is_from(d3d9.RESOURCE, "pool"):
         return {"type": d3d9.Type, "format": d3d9.Format, "usage": d3d9.Usage, "pool": d3d9.Pool}
-    if "has_region" in names:
+    if is_from(d3d9.LOCK, "has_region") or is_from(d3d9.EVENT, "has_region"):
         return {"kind": d3d9.Event, "flags": d3d9.LockFlags}
-    if "hresult" in names:
+    if is_from(d3d9.LOCK_RESULT, "hresult"):
         return {
             "hresult": d3d9.HResult,
             "effective_flags": d3d9.LockFlags,
             "staging_format": Format,
         }
-    is_of_locks = "other" in names or dtype is d3d9.analysis.LOCK_FINDING
-    return {**ENUM_FIELDS, "heap_type": HeapType, "rule": d3d9.Rule if is_of_locks else Rule}
+    if "d3d9.Rule" in fields or "other" in fields:
+        return {"rule": d3d9.Rule}
+    # A rule of unknown origin stays a number, rather than take the wrong name.
+    rule = {"rule": Rule} if fields.get("rule") == dict(FINDING.fields or {})["rule"] else {}
+    return {**ENUM_FIELDS, "heap_type": HeapType, **rule}
 
 
 def name_column(names: type[Named], values: Any) -> Any:

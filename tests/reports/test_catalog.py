@@ -1,5 +1,7 @@
 """`Catalog`, `scan`, `to_table` and `replace`."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -77,6 +79,26 @@ def test_to_table_knows_direct3d_9():
     names = d3d9.Rule.names(findings["rule"]).tolist()
     assert fp.to_table(findings[findings["row"] == 0])["rule"].to_pylist() == names != []
     assert fp.to_table(d3d9.conversions(texture))["format"].to_pylist() == ["BC1_UNORM"]
+
+
+def test_direct3d_9_keeps_its_names_wherever_it_goes(tmp_path):
+    texture, lock = d3d9.resources("TEXTURE", "A8R8G8B8", 64, 64), d3d9.locks(level=99, flags=16)
+    findings = d3d9.validate_locks(texture, lock)
+    names = d3d9.Rule.names(findings["rule"]).tolist()
+    np.save(tmp_path / "findings.npy", findings)
+    for copy in (
+        pickle.loads(pickle.dumps(findings)),
+        np.concatenate([findings[:1], findings[1:]]),
+        np.load(tmp_path / "findings.npy"),
+        findings[["rule"]],
+    ):
+        assert fp.to_table(copy)["rule"].to_pylist() == names != []
+    for make_frame in (pd.DataFrame, pl.DataFrame):
+        assert list(make_frame(findings).columns) == list(fp.FINDING.names)
+    assert fp.to_table(texture.reshape(1)[["format"]])["format"].to_pylist() == ["A8R8G8B8"]
+    assert fp.to_table(lock.reshape(1)[["flags"]])["flags"].to_pylist() == ["READONLY"]
+    replayed = d3d9.replay(texture, d3d9.events(["unlock"])).findings
+    assert fp.to_table(replayed[["rule"]])["rule"].to_pylist() == replayed["rule"].tolist() != []
 
 
 def test_replace():

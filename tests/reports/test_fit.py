@@ -56,3 +56,9 @@ def test_rows_that_cannot_be_compared_are_named(cli, tmp_path):
         path.write_text(f"dimension,width{text}\nBUFFER,8{text[:1]}\n")
         status, _, errors = cli("measured", path)
         assert (status, cause in errors) == (2, True)
+
+
+def test_folders_are_fitted_apart():
+    table = {"name": ["a/x", "b/x"], "dimension": "BUFFER", "width": 1, "measured_bytes": 65536}
+    fit = fp.measured(table, by="folder", gpu="nvidia")
+    assert [model["group"] for model in fit.models] == ["a", "b"]

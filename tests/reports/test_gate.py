@@ -203,6 +203,7 @@ def test_the_json_form_is_plain():
     [
         ({"budgett": 1}, TypeError),
         ({"budget": -1}, ValueError),
+        ({"budget": "9" * 400}, ValueError),
         ({"top": 0}, ValueError),
         ({"fail_on": False}, ValueError),
         ({"assume": [{"scene": "mips=1"}]}, ValueError),

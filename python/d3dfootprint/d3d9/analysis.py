@@ -6,15 +6,20 @@ import numpy as np
 
 from .._batch import thread_count
 from .._core import d3d9 as native
-from ..dtypes import FINDING, RESOURCE_DESC1, Records
+from ..dtypes import FINDING, RESOURCE_DESC1, Records, field_names
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .enums import Rule
 from .records import LOCKS, RESOURCES, Rows
 
 LOCK_RESULT = native.LOCK_RESULT
 CONVERSION = native.CONVERSION
-#: Equal to FINDING, but another object, by which `to_table` knows whose rules the numbers are.
-LOCK_FINDING = np.dtype(FINDING.descr)
+#: FINDING with a title on `rule`. It says whose rules these are, and survives copies and files.
+LOCK_FINDING = np.dtype(
+    [
+        (("d3d9.Rule", name) if name == "rule" else name, FINDING[name])
+        for name in field_names(FINDING)
+    ]
+)
 
 
 def analyze_locks(
@@ -38,7 +43,7 @@ def analyze_locks(
 
 
 def validate_locks(resources: Any, locks: Any, *, threads: int | None = None) -> Records:
-    """A FINDING row for each rule that each lock breaks. An error breaks the contract."""
+    """FINDING's fields for each rule that each lock breaks. An error breaks the contract."""
     findings = _findings(RESOURCES.read(resources), LOCKS.read(locks), threads)
     return np.frombuffer(findings.data, LOCK_FINDING)
 

@@ -18,7 +18,7 @@ from .inventory import column_named, group_texts, sized
 from .options import MEASURED_GPUS, Names, failure_kinds, positive, split_options
 from .results import Result
 from .sources import OnMessage, OnProgress, Source, require_used_options
-from .tables import SHAPE, described, largest_first, text_keys
+from .tables import SHAPE, described, folder_keys, largest_first, text_keys
 from .wording import Json
 
 _COMPARED = ("allocation_bytes", "min_allocation_bytes")
@@ -98,7 +98,11 @@ def measured(
     if not any(map(len, tables)):
         raise ValueError(f"no row can be compared; {problems[0].name}: {problems[0].message}")
     rows = pa.concat_tables(tables)
-    groups, positions = text_keys(rows["group"])
+    if group == "folder" and group not in opened.column_types:
+        groups, positions = folder_keys(rows["name"], None)
+        rows = rows.drop_columns("group").append_column("group", groups.take(positions))
+    else:
+        groups, positions = text_keys(rows["group"])
     if len(groups) > _MAX_GROUPS:
         raise ValueError(f"{by} has {len(groups)} values, but at most {_MAX_GROUPS} can be fitted")
     models = []

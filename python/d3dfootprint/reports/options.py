@@ -25,7 +25,7 @@ Size = int | str
 Budgets = Size | Iterable[Size] | Mapping[str, Size] | None
 Names = str | Iterable[str] | None
 
-_NUMBER = r"(\d+(?:\.\d+)?) ?"
+_NUMBER = r"(\d{1,30}(?:\.\d+)?) ?"
 _READ_OPTIONS = {field.name: field.name for field in dataclasses.fields(ReadOptions)}
 _READ_OPTIONS |= {"column": "columns", "set": "values"}
 
