@@ -9,6 +9,7 @@ import sysconfig
 
 import markdown_it
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -121,15 +122,37 @@ def test_only_new_faults_fail_a_diff():
     assert (rule["names"], "6x6" in rule["fix"]) == (["new"], True)
 
 
-def test_an_old_unreadable_file_fails_only_a_limit(tmp_path):
+@pytest.mark.parametrize("is_exported", [False, True])
+def test_an_old_unreadable_file_fails_only_a_limit(tmp_path, tmp_path_factory, is_exported):
     (tmp_path / "a.dds").write_bytes(dx10_dds(8, 8, 71))
     (tmp_path / "broken.dds").write_bytes(b"")
     old = fp.load(tmp_path)
+    if is_exported:
+        fp.export(old, old := tmp_path_factory.mktemp("baseline") / "old.parquet")
     assert fp.diff(old, tmp_path).passed
     assert fp.diff(old, tmp_path, max_growth="1GiB").failures == ["budget"]
     assert fp.diff(old, tmp_path, max_growth=0, exclude="broken.dds").passed
     (tmp_path / "a.dds").write_bytes(b"")
     assert [problem.name for problem in fp.diff(old, tmp_path).problems] == ["a.dds"]
+
+
+def test_what_an_export_could_not_read_is_no_saving(tmp_path):
+    content, old, new = (tmp_path / name for name in ("Content", "old.parquet", "new.parquet"))
+    shutil.copytree(CONTENT, content)
+    fp.export(content, old)
+    (content / "ui/cursor.dds").write_bytes(b"")
+    fp.export(content, new)
+    diff = fp.diff(old, new, max_growth=0)
+    assert (diff.failures, diff.growth_bytes) == (["unreadable", "budget"], 0)
+    assert fp.diff(old, new, max_growth=0, exclude="cursor.dds").passed
+    assert fp.load(new).problems == []
+
+    damaged = pq.read_table(old).replace_schema_metadata({"d3dfootprint.unreadable": "[1]"})
+    pq.write_table(damaged, new)
+    assert "damaged" in fp.diff(old, new).problems[0].message
+    new.write_bytes(b"PAR1")
+    with pytest.raises(ValueError, match="no resource could be read"):
+        fp.diff(old, new)
 
 
 def test_a_diff_says_why_and_totals_by_folder():
@@ -219,7 +242,7 @@ def test_a_wrong_call_never_passes(options, error):
 
 @pytest.mark.parametrize("limit", [0.02, float("inf"), float("nan"), "-1%"])
 def test_a_wrong_growth_limit_is_refused(limit):
-    with pytest.raises(ValueError, match="write it like|whole bytes"):
+    with pytest.raises(ValueError, match=r"write it like|whole bytes"):
         fp.diff([TARGET], [TARGET], max_growth=limit)
 
 

@@ -117,7 +117,7 @@ def _add_diff(commands: Any) -> None:
         commands,
         "diff",
         "what was added, removed, grew and shrank",
-        "last-night.csv Content --max-growth 2% --markdown",
+        "last-night.parquet Content --max-growth 2% --markdown",
         "old/Content new/Content --max-growth 50MiB --json",
     )
     add = parser.add_argument

@@ -51,6 +51,7 @@ def write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
         writer.write_table(first)
         for table in remaining:
             writer.write_table(table)
+            writer.add_key_value_metadata(table.schema.metadata or {})
 
 
 def _json_lines(tables: Iterable[Any]) -> Iterable[bytes]:

@@ -26,6 +26,7 @@ from ..files.writers import WRITERS
 from ..validation import explain
 from . import blocks, views
 from .assumptions import Assume, Assumptions, exceeds
+from .baselines import metadata_of
 from .inventory import BYTES, size_columns
 from .options import Names, failure_kinds, split_options
 from .results import Result
@@ -68,7 +69,8 @@ def export(
         As for `report`.
     output
         A .csv, .tsv, .parquet, .json, .jsonl or .npy file, which appears whole or not at all; or
-        an open binary file, which gets CSV. It loads again, as a baseline for `diff`.
+        an open binary file, which gets CSV. It loads again, as a baseline for `diff`. Only Parquet
+        also records what was unreadable.
     assume, fail_on, on_message, on_progress, **options
         As for `report`. The results are for the first `gpu`.
 
@@ -103,7 +105,9 @@ def export(
     def tables() -> Generator[Any, None, None]:
         types = opened.column_types
         for part in opened.parts(on_message, on_progress):
-            yield rows.table(part, types)
+            yield (table := rows.table(part, types))
+        if suffix == ".parquet" and opened.tally.problems:
+            yield table[:0].replace_schema_metadata(metadata_of(opened.tally))
         require_used_options([opened], reading)
         assumptions.require_matches([opened])
 

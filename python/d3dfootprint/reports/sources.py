@@ -19,6 +19,7 @@ from ..files.catalog import Catalog, Part, Tally
 from ..files.globs import Globs
 from ..files.options import ReadOptions
 from ..files.reading import Reading
+from .baselines import recorded_problems
 from .wording import counted
 
 _PROBLEMS_TOLD = 200
@@ -36,10 +37,17 @@ def paths_in(source: Any) -> list[str]:
 
 
 class Source:
-    """`tally` grows as `parts` is consumed. Names are also taken as paths from `other_folders`."""
+    """`tally` grows as `parts` is consumed. Names are also taken as paths from `other_folders`.
+
+    With `is_snapshot`, what `export` wrote stands for its input, with what was unreadable there.
+    """
 
     def __init__(
-        self, given: Any, reading: Mapping[str, Any], other_folders: Sequence[str] = ()
+        self,
+        given: Any,
+        reading: Mapping[str, Any],
+        other_folders: Sequence[str] = (),
+        is_snapshot: bool = False,
     ) -> None:
         if isinstance(given, Iterator):  # of catalogs, or of paths as Path.glob gives them
             head = list(itertools.islice(given, 1))
@@ -49,13 +57,17 @@ class Source:
         self.options = dataclasses.replace(options, exclude=exclude)
         self._reading = Reading(self.paths, self.options) if self.paths else None
         self.tally = self._reading.tally if self._reading else Tally()
-        if not self._reading:
+        if self._reading:
+            snapshots = self.table_files() if is_snapshot else []
+            recorded = map(self._kept, recorded_problems(snapshots))
+            self._parts: Iterator[Part] = itertools.chain(self._reading.parts(), recorded)
+        else:
             is_many = isinstance(given, Iterator) or (
                 isinstance(given, list | tuple) and all(isinstance(x, Catalog) for x in given)
             )
             parts = map(_part_of, given if is_many else [given])
             self._head = list(itertools.islice(parts, 1))
-            self._parts = itertools.chain(self._head, parts)
+            self._parts = map(self._kept, itertools.chain(self._head, parts))
 
     @property
     def column_types(self) -> dict[str, Any]:
@@ -86,7 +98,7 @@ class Source:
                 on_message(label + text)
 
         tally, has_rows, told_notes = self.tally, False, 0
-        for part in self._reading.parts() if self._reading else map(self._kept, self._parts):
+        for part in self._parts:
             for note in tally.notes[told_notes:]:
                 tell(f"note: {note}")
             told_notes = len(tally.notes)
