@@ -20,6 +20,7 @@ from .validation import explain, explain_alignment, validate
 
 if TYPE_CHECKING:
     from .reports.changes import Diff, diff
+    from .reports.description import Description, describe
     from .reports.exports import Export, export
     from .reports.fit import Fit, measured
     from .reports.memory import Report, report
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 # These need pyarrow, so their modules load on first use.
 _REPORT_MODULES = {"Diff": "changes", "diff": "changes", "Export": "exports", "export": "exports"}
 _REPORT_MODULES |= {"Fit": "fit", "measured": "fit", "Report": "memory", "report": "memory"}
+_REPORT_MODULES |= {"Description": "description", "describe": "description"}
 
 __version__ = _core.VERSION
 
@@ -45,6 +47,7 @@ __all__ = [
     "TILING",
     "AllocationInfo",
     "Catalog",
+    "Description",
     "Device",
     "Diff",
     "Dimension",
@@ -71,6 +74,7 @@ __all__ = [
     "buffer",
     "copyable_footprints",
     "d3d9",
+    "describe",
     "diff",
     "drop_mips",
     "explain",

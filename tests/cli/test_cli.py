@@ -1,12 +1,15 @@
 """The commands report, analyze, diff and show, and the habits that they share."""
 
+import ast
 import csv
+import importlib
 import io
 import json
 import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -422,3 +425,25 @@ def test_python_and_the_commands_agree(cli):
 def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "30")
     assert "55.7 MiB  55.7 MiB" in cli("report", ROOT / "examples/level.csv")[1]
+
+
+@pytest.mark.parametrize(
+    "module",
+    ["analyze", "diff", "locks", "measured", "parser", "report", "show", "terminal", "values"],
+)
+def test_commands_use_the_public_api_alone(module):
+    path = Path(fp.__file__).parent / f"cli/{module}.py"
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level < 2
+            if not node.level and node.module.startswith("d3dfootprint"):
+                public = importlib.import_module(node.module).__all__
+                assert {each.name for each in node.names} <= set(public)
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "fp":
+            assert node.attr in (*fp.__all__, "__version__")
+
+
+def test_analyze_says_that_msaa_is_unmeasured(cli, tmp_path):
+    np.save(tmp_path / "in.npy", fp.texture2d(8, 8, 28, flags=1, sample_count=[1, 4]))
+    errors = cli("analyze", tmp_path / "in.npy", "--gpu", "amd-rdna3")[2]
+    assert "MSAA sizes are unmeasured on every GPU): 1." in errors

@@ -130,3 +130,16 @@ def test_replace():
 def test_replace_refuses(arguments, error):
     with pytest.raises(error):
         fp.replace(fp.buffer([1, 2]), **arguments)
+
+
+def test_describe():
+    odd = fp.texture2d(30, 30, "BC1_UNORM")
+    described = fp.describe(odd, gpu="amd-rdna3")
+    assert (described.passed, described.to_dict()["summary"]["resolved_mip_levels"]) == (False, 5)
+    assert "for a device that allows it" in described._repr_html_()
+    assert fp.describe(odd, unaligned_block_textures=True).passed
+    assert fp.describe(fp.buffer(0), fail_on="none").to_dict()["summary"] is None
+    with pytest.raises(ValueError, match="takes one"):
+        fp.describe(fp.buffer([1, 2]))
+    with pytest.raises(TypeError, match="give it to load"):
+        fp.describe(odd, exclude="ui")

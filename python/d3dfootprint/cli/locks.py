@@ -7,8 +7,8 @@ import sys
 from typing import Any
 
 from d3dfootprint import d3d9
+from d3dfootprint.reports import bytes_text, counted
 
-from ..reports.wording import bytes_text, counted
 from .terminal import heading, print_json, print_table, progress, say, warn
 from .values import exit_status
 

@@ -6,8 +6,8 @@ import textwrap
 from typing import Any
 
 import d3dfootprint as fp
+from d3dfootprint.reports import FAILURES, MEASURED_GPUS, MEASURES
 
-from ..reports.options import FAILURES, MEASURED_GPUS, MEASURES
 from . import values
 
 _EXIT_STATUS = """\

@@ -14,8 +14,9 @@ import rich.table
 import rich.text
 from rich.cells import cell_len
 
-from ..reports.blocks import Block, Table
-from ..reports.blocks import printable as printable
+from d3dfootprint.reports import Block, Table
+from d3dfootprint.reports import printable as printable
+
 from .values import DEVICE_FIELDS, READING
 
 _MIN_WRAP_WIDTH, _MAX_INDENTED_JSON_BYTES = 10, 1 << 22
@@ -110,8 +111,9 @@ def print_blocks(blocks: Iterable[Block], stderr: bool = False) -> None:
             is_more = block.text.startswith("and ")
             if block.tone == "heading" or (is_after_table and block.text and not is_more):
                 say(stderr=stderr)
-            text = block._replace(text=with_options(block.text)).plain()
-            say(text, _STYLES.get(block.tone, ""), stderr=stderr)
+            words = block.text.lstrip()
+            text = block._replace(text=with_options(words)).plain()
+            say(text, _STYLES.get(block.tone, ""), len(block.text) - len(words), stderr)
             is_table = is_more
         is_after_table = is_table
 

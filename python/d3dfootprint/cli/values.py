@@ -5,8 +5,7 @@ import dataclasses
 from typing import Any
 
 import d3dfootprint as fp
-
-from ..reports.options import failure_kinds
+from d3dfootprint.reports import failure_kinds
 
 READING = {"exclude": "exclude", "transcode_target": "transcode_target", "column": "columns"}
 READING |= {"set": "values", "encoding": "encoding", "record": "record"}

@@ -27,7 +27,7 @@ from ..validation import explain
 from . import blocks, views
 from .assumptions import Assume, Assumptions, exceeds
 from .baselines import metadata_of
-from .inventory import BYTES, size_columns
+from .inventory import BYTES, size_columns, unmeasured
 from .options import Names, failure_kinds, split_options
 from .results import Result
 from .sources import OnMessage, OnProgress, Source, require_used_options
@@ -44,6 +44,7 @@ class Export(Result):
     #: How many were `written`, how many of those are `invalid`, and how many were `unreadable`.
     resources: Json
     source_images: Json
+    unmeasured: Json
     assume: Json | None
     problems: list[Problem]
 
@@ -126,6 +127,7 @@ def export(
         device=devices[0],
         resources=counts,
         source_images={"skipped": opened.tally.cooked_images},
+        unmeasured=unmeasured(devices[:1], rows.msaa_count),
         assume=rows.what_if if assumptions else None,
         problems=opened.tally.problems,
     )
@@ -139,7 +141,7 @@ class _Rows:
     ) -> None:
         self._source, self._device, self._assumptions = source, device, assumptions
         self._on_message = on_message
-        self.counts = {"written": 0, "invalid": 0}
+        self.counts, self.msaa_count = {"written": 0, "invalid": 0}, 0
         self.what_if: Json = dict.fromkeys(["resources", "still_larger", "without_mips"], 0)
         self.what_if |= {side: collections.Counter[str]() for side in ("before", "after")}
 
@@ -154,6 +156,7 @@ class _Rows:
                 others["pixels"] = pc.if_else(is_recooked, "converted", others["pixels"])
         summary = analyze(descs, device=self._device, on_invalid="zero")
         self._count(part.names, descs, np.flatnonzero(~summary["valid"]))
+        self.msaa_count += int((summary["valid"] & (descs["sample_count"] > 1)).sum())
         fields = {
             name: name_column(ENUM_FIELDS[name], descs[name])
             if name in ENUM_FIELDS

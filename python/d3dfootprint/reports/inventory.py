@@ -91,11 +91,7 @@ class Inventory:
         return {"still_larger": len(had_none), "without_mips": total(had_none)}
 
     def unmeasured(self) -> Json:
-        """The parts of the estimate that no real driver has confirmed."""
-        return {
-            "gpus": [gpu for gpu in self.gpus if gpu not in MEASURED_GPUS],
-            "msaa_resources": int((self.counted["sample_count"].to_numpy() > 1).sum()),
-        }
+        return unmeasured(self.devices, total(pc.greater(self.counted["sample_count"], 1)))
 
     def broken_rules(self, is_wanted: Mask | None = None) -> list[Json]:
         """`is_wanted` chooses among `faults`."""
@@ -115,6 +111,12 @@ class Inventory:
                 }
             )
         return sorted(rules, key=lambda rule: (-rule["resources"], rule["rule"]))
+
+
+def unmeasured(devices: Iterable[Device], msaa_count: int) -> Json:
+    """The parts of the estimate that no real driver has confirmed."""
+    gpus = [device.gpu for device in devices if device.gpu not in MEASURED_GPUS]
+    return {"gpus": gpus, "msaa_resources": msaa_count}
 
 
 def take_inventory(

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from ..device import DEFAULT_DEVICE
 from .blocks import Block, Table, Text
-from .options import MEASURED_GPUS, MEASURES, gpu_basis
+from .options import MEASURES, gpu_basis
 from .tables import SHAPE, described, total
 from .wording import CHANGE_KINDS, MSAA_NOTE, Json, bytes_text, counted, series, signed_bytes
 
@@ -54,8 +55,8 @@ def diff_view(diff: Diff, top: int, is_brief: bool) -> list[Block]:
 
 def export_view(export: Export) -> list[Block]:
     body = [*_images(export.source_images), *_assumed(export.assume)]
-    if (gpu := export.device.gpu) not in MEASURED_GPUS:
-        body.append(Text(f"The model of {gpu} is {gpu_basis(gpu)}."))
+    if export.device.gpu != DEFAULT_DEVICE.gpu:  # a plain run in a pipeline stays silent
+        body += [*_models(export.unmeasured["gpus"]), *_msaa(export.unmeasured)]
     if invalid := export.resources["invalid"]:
         body.append(
             Text(f"{counted(invalid, 'invalid resource')} written with valid false and sizes of 0.")
@@ -175,9 +176,9 @@ def _basis(report: Report) -> Blocks:
             "Counted although invalid, as a device option would allow them": allowed,
             "Basis Universal, sized as its transcode target": counts["transcoded"],
             "Not in the upload bytes, having no footprint": counts["without_footprint"],
-            f"Multisampled ({MSAA_NOTE})": report.unmeasured["msaa_resources"],
         }
     )
+    yield from _msaa(report.unmeasured)
     yield from _images(report.source_images)
     yield from _assumed(report.assume)
     if capping:
@@ -190,6 +191,14 @@ def _basis(report: Report) -> Blocks:
 
 def _counts(lines: Mapping[str, int]) -> Blocks:
     return (Text(f"{line}: {count:,}.") for line, count in lines.items() if count)
+
+
+def _models(gpus: Sequence[str]) -> Blocks:
+    return (Text(f"The model of {gpu} is {gpu_basis(gpu)}.") for gpu in gpus)
+
+
+def _msaa(unmeasured: Json) -> Blocks:
+    return _counts({f"Multisampled ({MSAA_NOTE})": unmeasured["msaa_resources"]})
 
 
 def _images(counts: Json) -> Blocks:
@@ -300,16 +309,11 @@ def _old_and_new(diff: Diff) -> Blocks:
         _count_change("Left out", *(side["left_out"] + side["unreadable"] for side in (old, new)))
     )
     yield Table(["", "Old", "New", "Change"], rows, "<>>>")
-    for gpu in new["heap_bytes_by_gpu"]:
-        if gpu == "nvidia" or gpu in diff.unmeasured["gpus"]:
-            yield Text(f"The model of {gpu} is {gpu_basis(gpu)}.")
+    doubtful = ("nvidia", *diff.unmeasured["gpus"])
+    yield from _models([gpu for gpu in new["heap_bytes_by_gpu"] if gpu in doubtful])
+    yield from _msaa(diff.unmeasured)
     old_faults = sum(new[kind] - count for kind, count in diff.new_faults.items())
-    yield from _counts(
-        {
-            f"Multisampled ({MSAA_NOTE})": diff.unmeasured["msaa_resources"],
-            "Invalid or unreadable, as they were in the baseline": old_faults,
-        }
-    )
+    yield from _counts({"Invalid or unreadable, as they were in the baseline": old_faults})
     yield from _images(new["source_images"])
     yield from _assumed(diff.assume)
 
@@ -387,13 +391,9 @@ def _resources(resources: Any, **titles: str) -> Blocks:
     def cell(key: str, value: Any) -> str:
         if key in ("measured_bytes", "estimated_bytes"):
             return f"{value:,}"
-        return (
-            bytes_text(value)
-            if key.endswith("_bytes")
-            else f"{value:+.1%}"
-            if key == "error"
-            else str(value)
-        )
+        if key == "error":
+            return f"{value:+.1%}"
+        return bytes_text(value) if key.endswith("_bytes") else str(value)
 
     rows = [
         [row["name"], row["size"], row["format"], *(cell(key, row[key]) for key in titles)]
