@@ -1,5 +1,7 @@
 """`Catalog`, `scan`, `to_table` and `replace`."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -79,6 +81,26 @@ def test_to_table_knows_direct3d_9():
     assert fp.to_table(d3d9.conversions(texture))["format"].to_pylist() == ["BC1_UNORM"]
 
 
+def test_direct3d_9_keeps_its_names_wherever_it_goes(tmp_path):
+    texture, lock = d3d9.resources("TEXTURE", "A8R8G8B8", 64, 64), d3d9.locks(level=99, flags=16)
+    findings = d3d9.validate_locks(texture, lock)
+    names = d3d9.Rule.names(findings["rule"]).tolist()
+    np.save(tmp_path / "findings.npy", findings)
+    for copy in (
+        pickle.loads(pickle.dumps(findings)),
+        np.concatenate([findings[:1], findings[1:]]),
+        np.load(tmp_path / "findings.npy"),
+        findings[["rule"]],
+    ):
+        assert fp.to_table(copy)["rule"].to_pylist() == names != []
+    for make_frame in (pd.DataFrame, pl.DataFrame):
+        assert list(make_frame(findings).columns) == list(fp.FINDING.names)
+    assert fp.to_table(texture.reshape(1)[["format"]])["format"].to_pylist() == ["A8R8G8B8"]
+    assert fp.to_table(lock.reshape(1)[["flags"]])["flags"].to_pylist() == ["READONLY"]
+    replayed = d3d9.replay(texture, d3d9.events(["unlock"])).findings
+    assert fp.to_table(replayed[["rule"]])["rule"].to_pylist() == replayed["rule"].tolist() != []
+
+
 def test_replace():
     descs = fp.texture2d([30, 30, 1], [1, 30, 2**32 - 1], "RGBA8")
     before = descs.copy()
@@ -108,3 +130,16 @@ def test_replace():
 def test_replace_refuses(arguments, error):
     with pytest.raises(error):
         fp.replace(fp.buffer([1, 2]), **arguments)
+
+
+def test_describe():
+    odd = fp.texture2d(30, 30, "BC1_UNORM")
+    described = fp.describe(odd, gpu="amd-rdna3")
+    assert (described.passed, described.to_dict()["summary"]["resolved_mip_levels"]) == (False, 5)
+    assert "for a device that allows it" in described._repr_html_()
+    assert fp.describe(odd, unaligned_block_textures=True).passed
+    assert fp.describe(fp.buffer(0), fail_on="none").to_dict()["summary"] is None
+    with pytest.raises(ValueError, match="takes one"):
+        fp.describe(fp.buffer([1, 2]))
+    with pytest.raises(TypeError, match="give it to load"):
+        fp.describe(odd, exclude="ui")

@@ -6,8 +6,8 @@ import textwrap
 from typing import Any
 
 import d3dfootprint as fp
+from d3dfootprint.reports import FAILURES, MEASURED_GPUS, MEASURES
 
-from ..reports.options import FAILURES, MEASURED_GPUS, MEASURES
 from . import values
 
 _EXIT_STATUS = """\
@@ -117,7 +117,7 @@ def _add_diff(commands: Any) -> None:
         commands,
         "diff",
         "what was added, removed, grew and shrank",
-        "last-night.csv Content --max-growth 2% --markdown",
+        "last-night.parquet Content --max-growth 2% --markdown",
         "old/Content new/Content --max-growth 50MiB --json",
     )
     add = parser.add_argument

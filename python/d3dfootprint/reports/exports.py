@@ -26,7 +26,8 @@ from ..files.writers import WRITERS
 from ..validation import explain
 from . import blocks, views
 from .assumptions import Assume, Assumptions, exceeds
-from .inventory import BYTES, size_columns
+from .baselines import metadata_of
+from .inventory import BYTES, size_columns, unmeasured
 from .options import Names, failure_kinds, split_options
 from .results import Result
 from .sources import OnMessage, OnProgress, Source, require_used_options
@@ -43,6 +44,7 @@ class Export(Result):
     #: How many were `written`, how many of those are `invalid`, and how many were `unreadable`.
     resources: Json
     source_images: Json
+    unmeasured: Json
     assume: Json | None
     problems: list[Problem]
 
@@ -68,7 +70,8 @@ def export(
         As for `report`.
     output
         A .csv, .tsv, .parquet, .json, .jsonl or .npy file, which appears whole or not at all; or
-        an open binary file, which gets CSV. It loads again, as a baseline for `diff`.
+        an open binary file, which gets CSV. It loads again, as a baseline for `diff`. Only Parquet
+        also records what was unreadable.
     assume, fail_on, on_message, on_progress, **options
         As for `report`. The results are for the first `gpu`.
 
@@ -103,7 +106,9 @@ def export(
     def tables() -> Generator[Any, None, None]:
         types = opened.column_types
         for part in opened.parts(on_message, on_progress):
-            yield rows.table(part, types)
+            yield (table := rows.table(part, types))
+        if suffix == ".parquet" and opened.tally.problems:
+            yield table[:0].replace_schema_metadata(metadata_of(opened.tally))
         require_used_options([opened], reading)
         assumptions.require_matches([opened])
 
@@ -122,6 +127,7 @@ def export(
         device=devices[0],
         resources=counts,
         source_images={"skipped": opened.tally.cooked_images},
+        unmeasured=unmeasured(devices[:1], rows.msaa_count),
         assume=rows.what_if if assumptions else None,
         problems=opened.tally.problems,
     )
@@ -135,7 +141,7 @@ class _Rows:
     ) -> None:
         self._source, self._device, self._assumptions = source, device, assumptions
         self._on_message = on_message
-        self.counts = {"written": 0, "invalid": 0}
+        self.counts, self.msaa_count = {"written": 0, "invalid": 0}, 0
         self.what_if: Json = dict.fromkeys(["resources", "still_larger", "without_mips"], 0)
         self.what_if |= {side: collections.Counter[str]() for side in ("before", "after")}
 
@@ -150,6 +156,7 @@ class _Rows:
                 others["pixels"] = pc.if_else(is_recooked, "converted", others["pixels"])
         summary = analyze(descs, device=self._device, on_invalid="zero")
         self._count(part.names, descs, np.flatnonzero(~summary["valid"]))
+        self.msaa_count += int((summary["valid"] & (descs["sample_count"] > 1)).sum())
         fields = {
             name: name_column(ENUM_FIELDS[name], descs[name])
             if name in ENUM_FIELDS
