@@ -9,13 +9,14 @@ function(d3dfootprint_configure target)
     CXX_VISIBILITY_PRESET hidden
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
+  # Engines turn exceptions off for the whole build. Ours need them, and none leaves the C API.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /permissive-
+    target_compile_options(${target} PRIVATE /EHsc /W3 /permissive-
       $<IF:$<CXX_COMPILER_ID:MSVC>,/constexpr:steps10000000,-Wno-bitwise-instead-of-logical>
       $<$<BOOL:${D3DFOOTPRINT_WARNINGS_AS_ERRORS}>:/WX>)
   else()
     # GCC 12 sees overlap in any "literal" + std::string.
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+    target_compile_options(${target} PRIVATE -fexceptions -Wall -Wextra -Wshadow
       $<$<CONFIG:>:-O2>  # under a parent that sets no build type
       $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
       $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical -Wno-unknown-warning-option>
@@ -23,11 +24,14 @@ function(d3dfootprint_configure target)
   endif()
 endfunction()
 
+file(GLOB texture_sources CONFIGURE_DEPENDS readers/textures/*.cpp)
 add_library(d3dfootprint_core OBJECT
+  ${texture_sources}
   common/columns.cpp
   d3d12/batch/flat.cpp
   common/parallel.cpp
   d3d12/batch/ragged.cpp
+  d3d12/batch/regions.cpp
   d3d12/batch/source.cpp
   d3d9/batch.cpp
   d3d9/explain.cpp
@@ -35,6 +39,7 @@ add_library(d3dfootprint_core OBJECT
   d3d9/sequence.cpp
   d3d12/batch/targets.cpp
   d3d12/explain.cpp
+  d3d12/explain_regions.cpp
   d3d12/findings.cpp)
 d3dfootprint_configure(d3dfootprint_core)
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
@@ -71,8 +76,8 @@ elseif(D3DFOOTPRINT_X86_64)
   d3dfootprint_add_kernel(avx2 -mavx2 -mbmi -mbmi2)
 endif()
 
-# Readers of files, which the Python package has and the C library does not.
-file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS readers/*.cpp)
+# The reader of apitrace dumps, which the Python package has and the C library does not.
+file(GLOB reader_sources CONFIGURE_DEPENDS readers/apitrace/*.cpp)
 add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL ${reader_sources})
 d3dfootprint_configure(d3dfootprint_readers)
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
@@ -93,7 +98,8 @@ if(SKBUILD AND D3DFOOTPRINT_IS_TOP_LEVEL)
   target_link_libraries(_core PRIVATE Threads::Threads)
   install(TARGETS _core DESTINATION d3dfootprint)
 else()
-  add_library(d3dfootprint c_api/boundary.cpp c_api/d3d12.cpp c_api/d3d9.cpp ${core_objects})
+  add_library(d3dfootprint c_api/boundary.cpp c_api/d3d12.cpp c_api/d3d9.cpp c_api/headers.cpp
+    c_api/regions.cpp ${core_objects})
   d3dfootprint_configure(d3dfootprint)
   include(c_api/package.cmake)
 endif()

@@ -1,11 +1,12 @@
-// The Direct3D 12 calculations. Each takes a `call`: (descriptors, device, threads, target).
+// The Direct3D 12 calculations. Each takes a `call`: (descriptors, device, threads, target), and
+// then, where that may matter, whether the pitch is unrestricted.
 #include <pybind11/stl.h>
 
 #include <cstring>
 
 #include "binding/binding.hpp"
 #include "d3d12/batch/flat.hpp"
-#include "d3d12/batch/ragged.hpp"
+#include "d3d12/batch/regions.hpp"
 #include "d3d12/explain.hpp"
 #include "d3d12/pack.hpp"
 
@@ -26,9 +27,23 @@ Source to_source(const py::handle descs) {
   return {table.columns, table.row_count, defaults};
 }
 
+Pitch to_pitch(bool is_unrestricted) {
+  return is_unrestricted ? Pitch::unrestricted : Pitch::aligned;
+}
+
 Batch to_batch(const py::tuple& call) {
   return {to_source(call[0]), call[1].cast<Device>(), interruptible(call[2].cast<u32>()),
-          available_targets()[call[3].cast<size_t>()]};
+          available_targets()[call[3].cast<size_t>()],
+          to_pitch(call.size() > 4 && call[4].cast<bool>())};
+}
+
+// The table's defaults are one TexelBox. They are too long for a string to keep within itself, and
+// so are aligned as any allocation is.
+Boxes to_boxes(const Batch& batch, const Table& table) {
+  if (table.row_count != batch.size() || table.defaults.size() != sizeof(TexelBox)) {
+    throw py::value_error("the boxes passed to _core have the wrong size");
+  }
+  return {{reinterpret_cast<const TexelBox*>(table.defaults.data()), 0}, table.columns};
 }
 
 Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
@@ -54,13 +69,6 @@ size_t plan_rows(const py::tuple& call, py::array starts, py::array valid) {
   const Batch batch = to_batch(call);
   const Plan plan = to_plan(batch, starts, valid);
   return without_gil([&] { return PlanRows(batch, plan); });
-}
-
-template <class Row, void (*FillRows)(const Batch&, const i64*, Row*)>
-void fill_rows(const py::tuple& call, const py::array& starts, py::array rows) {
-  const Batch batch = to_batch(call);
-  const auto planned = planned_rows<Row>(batch, starts, rows);
-  without_gil([&] { FillRows(batch, planned.first, planned.second); });
 }
 
 template <Placed (*Place)(const Batch&, i64*, bool*)>
@@ -124,9 +132,20 @@ void register_flat(py::module_& module) {
 
 void register_ragged(py::module_& module) {
   module.def("plan_mip_chains", &plan_rows<plan_mip_chains>);
-  module.def("fill_mip_chains", &fill_rows<MipRow, fill_mip_chains<MipRow>>);
+  module.def("fill_mip_chains", [](const py::tuple& call, const py::array& starts, py::array rows) {
+    const Batch batch = to_batch(call);
+    const auto planned = planned_rows<MipRow>(batch, starts, rows);
+    without_gil([&] { fill_mip_chains(batch, planned.first, planned.second); });
+  });
   module.def("plan_tilings", &plan_rows<plan_tilings>);
-  module.def("fill_tilings", &fill_rows<TilingRow, fill_tilings<TilingRow>>);
+  module.def("fill_tilings", [](const py::tuple& call, const py::array& starts, py::array rows,
+                                py::array tail_tiles, py::array tail_starts) {
+    const Batch batch = to_batch(call);
+    const auto planned = planned_rows<TilingRow>(batch, starts, rows);
+    const Tails tails{output<i64>(tail_tiles, batch.size()),
+                      output<i64>(tail_starts, batch.size())};
+    without_gil([&] { fill_tilings(batch, planned.first, planned.second, tails); });
+  });
   module.def("plan_footprints",
              [](const py::tuple& call, const py::tuple& ranges, py::array starts, py::array valid) {
                const Batch batch = to_batch(call);
@@ -144,20 +163,62 @@ void register_ragged(py::module_& module) {
   });
 }
 
+void register_regions(py::module_& module) {
+  module.def("region_footprints", [](const py::tuple& call, const Table& table, py::array out) {
+    const Batch batch = to_batch(call);
+    const Boxes boxes = to_boxes(batch, table);
+    auto* const rows = output<RegionRow>(out, batch.size());
+    return without_gil([&] { return region_footprints(batch, boxes, rows); });
+  });
+  module.def("plan_region_tiles", [](const py::tuple& call, const Table& table, py::array starts,
+                                     py::array valid) {
+    const Batch batch = to_batch(call);
+    const Boxes boxes = to_boxes(batch, table);
+    const Plan plan = to_plan(batch, starts, valid);
+    py::array found = py::array_t<u8>(static_cast<py::ssize_t>(batch.size() * sizeof(TileBox)));
+    auto* const tiles = output<TileBox>(found, batch.size());
+    return std::pair(without_gil([&] { return plan_region_tiles(batch, boxes, plan, tiles); }),
+                     found);
+  });
+  module.def("fill_region_tiles", [](const py::tuple& call, const py::array& found,
+                                     const py::array& starts, py::array rows) {
+    const Batch batch = to_batch(call);
+    const auto* const tiles = input<TileBox>(found, batch.size());
+    const auto planned = planned_rows<TileRow>(batch, starts, rows);
+    without_gil([&] { fill_region_tiles(batch, tiles, planned.first, planned.second); });
+  });
+  module.def("plan_upload_requests", [](const py::tuple& call, const py::array& max_bytes,
+                                        py::array starts, py::array valid) {
+    const Batch batch = to_batch(call);
+    const auto limits = per_row<i64>(max_bytes, batch.size());
+    const Plan plan = to_plan(batch, starts, valid);
+    return without_gil([&] { return plan_upload_requests(batch, limits, plan); });
+  });
+  module.def("fill_upload_requests", [](const py::tuple& call, const py::array& max_bytes,
+                                        const py::array& starts, py::array rows) {
+    const Batch batch = to_batch(call);
+    const auto limits = per_row<i64>(max_bytes, batch.size());
+    const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
+    without_gil([&] { fill_upload_requests(batch, limits, planned.first, planned.second); });
+  });
+}
+
 // For a descriptor that Python has found to have a footprint.
 void register_staging(py::module_& module) {
-  module.def("staging_sizes", [](const py::array& record) {
-    const Footprints footprints(*input<Desc>(record, 1));
+  module.def("staging_sizes", [](const py::array& record, bool is_unrestricted) {
+    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
     return std::pair(footprints.unpadded_bytes(), footprints.total_bytes);
   });
-  module.def("pack", [](const py::array& record, const py::array& data, py::array staging) {
-    const Footprints footprints(*input<Desc>(record, 1));
+  module.def("pack", [](const py::array& record, bool is_unrestricted, const py::array& data,
+                        py::array staging) {
+    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
     const u8* const from = input<u8>(data, static_cast<size_t>(footprints.unpadded_bytes()));
     u8* const to = output<u8>(staging, static_cast<size_t>(footprints.total_bytes));
     without_gil([&] { pack(footprints, from, to); });
   });
-  module.def("unpack", [](const py::array& record, const py::array& staging, py::array data) {
-    const Footprints footprints(*input<Desc>(record, 1));
+  module.def("unpack", [](const py::array& record, bool is_unrestricted, const py::array& staging,
+                          py::array data) {
+    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
     const u8* const from = input<u8>(staging, static_cast<size_t>(footprints.total_bytes));
     u8* const to = output<u8>(data, static_cast<size_t>(footprints.unpadded_bytes()));
     without_gil([&] { unpack(footprints, from, to); });
@@ -176,6 +237,19 @@ void register_sentences(py::module_& module) {
                                          i64 count, i64 base_offset) {
     return explain_no_footprints(*input<Desc>(desc, 1), device, first, count, base_offset);
   });
+  module.def("explain_no_region_footprint", [](const py::array& desc, const Device& device,
+                                               const py::array& box) {
+    return explain_no_region_footprint(*input<Desc>(desc, 1), device, *input<TexelBox>(box, 1));
+  });
+  module.def("explain_no_region_tiles", [](const py::array& desc, const Device& device,
+                                           const py::array& box) {
+    return explain_no_region_tiles(*input<Desc>(desc, 1), device, *input<TexelBox>(box, 1));
+  });
+  module.def("explain_no_upload_requests",
+             [](const py::array& desc, const Device& device, i64 max_bytes, bool is_unrestricted) {
+               return explain_no_upload_requests(*input<Desc>(desc, 1), device, max_bytes,
+                                                 to_pitch(is_unrestricted));
+             });
   module.def("explain_no_tiling", [](const py::array& desc, const Device& device) {
     return explain_no_tiling(*input<Desc>(desc, 1), device);
   });
@@ -194,6 +268,7 @@ py::list to_list(const std::vector<Explanation>& explanations) {
 void register_calculations(py::module_& module) {
   register_flat(module);
   register_ragged(module);
+  register_regions(module);
   register_staging(module);
   register_sentences(module);
 }

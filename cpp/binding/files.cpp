@@ -77,7 +77,7 @@ py::tuple locate_pixels(const py::array& bytes) {
     py::list blocks;
     for (const files::StoredBlock& block : pixels.blocks) {
       py::list images;
-      for (const auto& [mip, slice, offset_bytes, pitch_bytes] : block.images) {
+      for (const auto& [mip, slice, offset_bytes, pitch_bytes, size_bytes] : block.images) {
         images.append(py::make_tuple(mip, slice, offset_bytes, pitch_bytes));
       }
       blocks.append(
@@ -97,6 +97,9 @@ void register_files(py::module_& module) {
   module.attr("FILE_ROW") = py::dtype::of<FileRow>();
   module.attr("PIXELS") = to_dict(files::pixels_names);
   module.def("read_textures", &read_textures);
+  module.def("why_not_uploadable", [](u32 format, u8 pixels) {
+    return files::why_not_uploadable(format, static_cast<files::Pixels>(pixels));
+  });
   module.def("locate_pixels", &locate_pixels);
 }
 

@@ -58,6 +58,12 @@ void register_dtypes(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(FootprintRow, offset, format, width, height, depth, row_pitch, num_rows,
                        row_size, array_slice, mip, plane);
   PYBIND11_NUMPY_DTYPE(TilingRow, width_in_tiles, height_in_tiles, depth_in_tiles, start_tile);
+  PYBIND11_NUMPY_DTYPE(RegionRow, offset, format, width, height, depth, row_pitch, num_rows,
+                       row_size, array_slice, mip, plane, total_bytes, valid);
+  PYBIND11_NUMPY_DTYPE(TileRow, x, y, z, tile, is_packed);
+  PYBIND11_NUMPY_DTYPE(UploadRequest, first_subresource, num_subresources, top, bottom, front, back,
+                       total_bytes, offset);
+  PYBIND11_NUMPY_DTYPE(TexelBox, left, right, top, bottom, front, back, subresource, to_edges);
   PYBIND11_NUMPY_DTYPE(Placement, heap_flags, heap_type, has_heap_flags, reserved);
   PYBIND11_NUMPY_DTYPE(FormatRow, bits, unit_width, unit_height, planes, block_compressed, video,
                        has_mips);
@@ -66,6 +72,10 @@ void register_dtypes(py::module_& module) {
   module.attr("MIP") = py::dtype::of<MipRow>();
   module.attr("FOOTPRINT") = py::dtype::of<FootprintRow>();
   module.attr("TILING") = py::dtype::of<TilingRow>();
+  module.attr("REGION_FOOTPRINT") = py::dtype::of<RegionRow>();
+  module.attr("TILE") = py::dtype::of<TileRow>();
+  module.attr("UPLOAD_REQUEST") = py::dtype::of<UploadRequest>();
+  module.attr("BOX") = py::dtype::of<TexelBox>();
   module.attr("PLACEMENT") = py::dtype::of<Placement>();
 }
 
@@ -115,6 +125,10 @@ void register_tables(py::module_& module) {
   module.attr("HEAP_TYPES") = to_dict(heap_type::names);
   module.attr("FEATURE_LEVELS") = to_dict(feature_level::names);
   module.attr("GPUS") = to_dict(gpu::names);
+  constexpr Named to_edges[] = {{"right", D3DFP_TO_RIGHT_EDGE},
+                                {"bottom", D3DFP_TO_BOTTOM_EDGE},
+                                {"back", D3DFP_TO_BACK_EDGE}};
+  module.attr("TO_EDGES") = to_dict(to_edges);
   module.attr("MAX_SMALL_TILES") = max_small_tiles;
   module.attr("ALL_SUBRESOURCES") = all_subresources;
 

@@ -56,9 +56,15 @@ Device to_device(const d3dfp_options* options) {
 
 Threads to_threads(const d3dfp_options* options) { return {read_options(options).threads}; }
 
+Pitch to_pitch(const d3dfp_options* options) {
+  const u64 flags = read_options(options).flags;
+  require((flags & ~u64{D3DFP_UNRESTRICTED_PITCH}) == 0);
+  return flags != 0 ? Pitch::unrestricted : Pitch::aligned;
+}
+
 Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options) {
   return {to_source(descs), to_device(options), to_threads(options),
-          to_target(read_options(options).target)};
+          to_target(read_options(options).target), to_pitch(options)};
 }
 
 Desc desc_at(const d3dfp_descs* descs, size_t row) {

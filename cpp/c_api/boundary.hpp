@@ -7,7 +7,7 @@
 #include <string>
 
 #include "common/finding.hpp"
-#include "d3d12/batch/batch.hpp"
+#include "d3d12/batch/ragged.hpp"
 #include "include/d3dfootprint.h"
 
 namespace d3dfp::c_api {
@@ -90,9 +90,23 @@ inline bool has_room(const void* output, size_t capacity, u64 size, size_t* need
   return output != nullptr;
 }
 
+// Counts the rows, and writes them if they are asked for.
+template <class PlanRows, class FillRows>
+d3dfp_status plan_and_fill(const Batch& batch, i64* starts, u8* valid, const void* rows,
+                           size_t capacity, PlanRows plan_rows, FillRows fill_rows) {
+  require(starts != nullptr);
+  const Optional<bool> is_valid(valid, batch.size());
+  const size_t bad_rows = plan_rows(Plan{starts, is_valid.get()});
+  if (has_room(rows, capacity, static_cast<u64>(starts[batch.size()]), nullptr)) {
+    fill_rows();
+  }
+  return status_of(bad_rows);
+}
+
 d3dfp_device guaranteed_device(u32 level);
 Device to_device(const d3dfp_options* options);
 Threads to_threads(const d3dfp_options* options);
+Pitch to_pitch(const d3dfp_options* options);
 Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options);
 Desc desc_at(const d3dfp_descs* descs, size_t row);
 Placement to_placement(const d3dfp_placement* placement);

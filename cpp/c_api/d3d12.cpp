@@ -10,19 +10,6 @@ using namespace d3dfp::c_api;
 
 namespace {
 
-// Counts the rows, and writes them if they are asked for.
-template <class PlanRows, class FillRows>
-d3dfp_status plan_and_fill(const Batch& batch, i64* starts, u8* valid, const void* rows,
-                           size_t capacity, PlanRows plan_rows, FillRows fill_rows) {
-  require(starts != nullptr);
-  const Optional<bool> is_valid(valid, batch.size());
-  const size_t bad_rows = plan_rows(Plan{starts, is_valid.get()});
-  if (has_room(rows, capacity, static_cast<u64>(starts[batch.size()]), nullptr)) {
-    fill_rows();
-  }
-  return status_of(bad_rows);
-}
-
 d3dfp_status footprints(const Batch& batch, const Ranges& ranges, i64* starts, u8* valid,
                         d3dfp_footprint* rows, size_t capacity, i64* total_bytes) {
   return plan_and_fill(
@@ -74,7 +61,7 @@ Footprints footprints_of(const d3dfp_descs* descs, size_t row, const d3dfp_optio
   report_size(needed, 0);
   const Desc desc = desc_at(descs, row);
   require(explain_no_footprints(desc, to_device(options)).empty(), D3DFP_BAD_ROWS);
-  return Footprints(desc);
+  return Footprints(desc, to_pitch(options));
 }
 
 }  // namespace
@@ -89,7 +76,9 @@ const char* d3dfp_status_name(d3dfp_status status) {
                                    "D3DFP_UNKNOWN_TARGET",
                                    "D3DFP_OUT_OF_MEMORY",
                                    "D3DFP_INTERNAL_ERROR",
-                                   "D3DFP_WRONG_LENGTH"};
+                                   "D3DFP_WRONG_LENGTH",
+                                   "D3DFP_UNREADABLE",
+                                   "D3DFP_NOT_UPLOADABLE"};
   return static_cast<size_t>(status) < std::size(names) ? names[status] : nullptr;
 }
 
@@ -208,11 +197,18 @@ d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* opt
 
 d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_options* options, i64* starts,
                            u8* valid, d3dfp_tiling* rows, size_t capacity) {
+  return d3dfp_tilings_and_tails(descs, options, starts, valid, rows, capacity, nullptr, nullptr);
+}
+
+d3dfp_status d3dfp_tilings_and_tails(const d3dfp_descs* descs, const d3dfp_options* options,
+                                     i64* starts, u8* valid, d3dfp_tiling* rows, size_t capacity,
+                                     i64* tail_tiles, i64* tail_start_tiles) {
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
+    require((tail_tiles == nullptr) == (tail_start_tiles == nullptr));
     return plan_and_fill(
         batch, starts, valid, rows, capacity, [&](Plan plan) { return plan_tilings(batch, plan); },
-        [&] { fill_tilings(batch, starts, rows); });
+        [&] { fill_tilings(batch, starts, rows, {tail_tiles, tail_start_tiles}); });
   });
 }
 

@@ -11,6 +11,11 @@ set_target_properties(d3dfootprint PROPERTIES
   VERSION ${d3dfootprint_VERSION}
   SOVERSION ${d3dfootprint_VERSION_MAJOR})
 
+# So that Debug and Release can be installed side by side.
+if(NOT DEFINED CMAKE_DEBUG_POSTFIX)
+  set_target_properties(d3dfootprint PROPERTIES DEBUG_POSTFIX d)
+endif()
+
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(d3dfootprint PRIVATE D3DFP_BUILDING_SHARED INTERFACE D3DFP_SHARED)
   # Hidden visibility does not cover the standard library's templates.
@@ -32,7 +37,7 @@ if(NOT D3DFOOTPRINT_INSTALL)
 endif()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/d3dfootprint")
 install(TARGETS d3dfootprint EXPORT d3dfootprint)
-install(FILES include/d3dfootprint.h TYPE INCLUDE)
+install(FILES include/d3dfootprint.h include/d3dfootprint_constants.h TYPE INCLUDE)
 install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/d3dfootprint")
 install(EXPORT d3dfootprint NAMESPACE d3dfootprint:: FILE d3dfootprint-targets.cmake
   DESTINATION "${package_folder}")

@@ -16,6 +16,13 @@ D3DFP_INLINE Truth texture_has_footprint(const Facts& r) {
   return !r.format_has(trait::opaque | trait::feedback);
 }
 
+// CopyTextureRegion takes no part of a depth-stencil or multisampled subresource. The flag makes a
+// depth-stencil, and so does a format that is only for depth, which no volume can have.
+D3DFP_INLINE Truth is_copied_only_whole(const Facts& r) {
+  return r.is_msaa() | r.has(flag::depth_stencil) |
+         (r.format_has(trait::depth_stencil) & !r.format_has(trait::texture3d));
+}
+
 // How the mips of one plane lie in a staging buffer. Rows start on multiples of 256 bytes, and
 // subresources on multiples of 512, so sizes are counted in those units.
 class CopyLayout {

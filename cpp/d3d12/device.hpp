@@ -20,7 +20,8 @@ namespace d3dfp {
   FIELD(bool, large_msaa_64kb_alignment, false, 0, 1,  "any MSAA texture may be 64KB-aligned") \
   FIELD(u32,  address_bits_per_resource, 40,    1, 64, "address bits, which limit a reserved buffer") \
   FIELD(u32,  address_bits_per_process,  40,    1, 64, "address bits, which limit any other buffer") \
-  FIELD(u32,  gpu,                       0,     0, 5,  "whose heap sizes and packed tails to estimate")
+  FIELD(u32,  gpu,                       0,     0, 5,  "whose heap sizes and packed tails to estimate") \
+  FIELD(bool, relaxed_format_casting,    false, 0, 1,  "a castable format may supply RT, DS or UAV")
 // clang-format on
 
 struct Device {

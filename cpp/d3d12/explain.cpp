@@ -65,6 +65,15 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
   const TileShape tile = tile_shape(r);
   const string level = name_of(feature_level::names, device.feature_level);
   const bool level_limits = device.feature_level < feature_level::v11_0 && !desc.is_volume();
+  const auto name_of_cast = [&r](const auto& casts) {
+    return string(format_of(static_cast<u32>(castable_format(r, casts))).name);
+  };
+  const auto or_cast = [&](const auto& casts) {
+    return castable_format(r, casts) == format_unknown
+               ? ""
+               : ", or set relaxed_format_casting if the adapter has it and list " +
+                     name_of_cast(casts) + " as castable";
+  };
   return fill_in(
       message,
       {
@@ -79,6 +88,10 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
           {"full_chain", to_string(r.full_chain)},
           {"format", format_text(desc)},
           {"format_dimensions", dimensions_text(format)},
+          {"color_cast", name_of_cast(color_casts)},
+          {"depth_cast", name_of_cast(depth_casts)},
+          {"or_cast_color", or_cast(color_casts)},
+          {"or_cast_depth", or_cast(depth_casts)},
           {"unit", to_string(format.unit_width) + "x" + to_string(format.unit_height)},
           {"padded_size", size_text(desc, align_up(desc.width, format.unit_width),
                                     align_up(desc.height, format.unit_height), desc.depth())},

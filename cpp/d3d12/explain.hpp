@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "d3d12/findings.hpp"
+#include "d3d12/row_types.hpp"
 
 namespace d3dfp {
 
@@ -23,5 +24,14 @@ std::string explain_alignment(const Desc& desc, const Device& device);
 std::vector<std::string> explain_no_tiling(const Desc& desc, const Device& device);
 std::vector<std::string> explain_no_footprints(const Desc& desc, const Device& device,
                                                i64 first = 0, i64 count = 0, i64 base_offset = 0);
+
+// Why a box has no footprint or no tiles, or why an upload cannot be cut into requests. Each is
+// empty if there is no fault.
+std::vector<std::string> explain_no_region_footprint(const Desc& desc, const Device& device,
+                                                     const TexelBox& box);
+std::vector<std::string> explain_no_region_tiles(const Desc& desc, const Device& device,
+                                                 const TexelBox& box);
+std::vector<std::string> explain_no_upload_requests(const Desc& desc, const Device& device,
+                                                    i64 max_bytes, Pitch pitch);
 
 }  // namespace d3dfp

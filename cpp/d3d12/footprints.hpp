@@ -8,28 +8,29 @@
 namespace d3dfp {
 
 // Fills `rows` from subresource `first` on, and returns their total bytes.
-inline i64 write_footprints(const Desc& desc, i64 first, std::span<FootprintRow> rows) {
+inline i64 write_footprints(const Desc& desc, i64 first, std::span<FootprintRow> rows,
+                            Pitch pitch = Pitch::aligned) {
   if (rows.empty()) {
     return 0;
   }
-  return desc.is_buffer() ? FootprintRows::write_buffer(desc.width, rows[0], 0)
-                          : FootprintRows(Facts(desc), [&](size_t) {
-                              return first + std::ssize(rows);
-                            }).write(0, rows, first, 0);
+  const auto end_of = [&](size_t /*lane*/) { return first + std::ssize(rows); };
+  const i64 bytes = desc.is_buffer() ? FootprintRows::write_buffer(desc.width, rows[0], 0)
+                                     : FootprintRows(Facts(desc), end_of).write(0, rows, first, 0);
+  return pitch == Pitch::unrestricted ? remove_padding(rows, 0) : bytes;
 }
 
-inline i64 range_bytes(const Desc& desc, i64 first, i64 count) {
+inline i64 range_bytes(const Desc& desc, i64 first, i64 count, Pitch pitch = Pitch::aligned) {
   std::vector<FootprintRow> rows(static_cast<size_t>(count));
-  return write_footprints(desc, first, rows);
+  return write_footprints(desc, first, rows, pitch);
 }
 
 struct Footprints {
   std::vector<FootprintRow> rows;
   i64 total_bytes;
 
-  explicit Footprints(const Desc& desc)
+  explicit Footprints(const Desc& desc, Pitch pitch = Pitch::aligned)
       : rows(static_cast<size_t>(subresource_count(Facts(desc)))),
-        total_bytes(write_footprints(desc, 0, rows)) {}
+        total_bytes(write_footprints(desc, 0, rows, pitch)) {}
 
   // One sample's worth, since a footprint ignores the others.
   i64 unpadded_bytes() const {

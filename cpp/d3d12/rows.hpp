@@ -52,6 +52,11 @@ class MipRows {
   } levels_[max_mip_levels];
 };
 
+// The first slice's. Both are 0 where no mip is packed.
+struct PackedTail {
+  u32 tiles, start_tile;
+};
+
 // Each slice holds its standard tiles and then its own tail, as D3D12_PACKED_MIP_INFO says.
 class TilingRows {
  public:
@@ -67,25 +72,36 @@ class TilingRows {
                  zero_unless(is_standard, tiles.height.value()),
                  zero_unless(is_standard, tiles.depth.value()),
                  start_tile | zero_unless(!is_standard, Long(packed_tile))};
-      start_tile += shape.count(mip);
+      start_tile += zero_unless(is_standard, shape.count(mip));
     });
-    if (any(r.slices > 1)) {
-      tiles_per_slice_ = tiles_per_slice_on(device, r, shape, standard_mips);
+    const Truth has_tail = shape.exists & (standard_mips < r.mips);
+    tiles_per_slice_ = start_tile;
+    if (any(has_tail)) {
+      tiles_per_slice_ =
+          select(has_tail, tiles_per_slice_on(device, r, shape, standard_mips), start_tile);
     }
+    tail_tiles_ = tiles_per_slice_ - start_tile;
+    tail_start_tile_ = zero_unless(has_tail, start_tile);
+  }
+
+  D3DFP_INLINE u32 tiles_per_slice(size_t lane) const { return of(tiles_per_slice_, lane); }
+  D3DFP_INLINE u32 start_tile(size_t lane, u32 mip) const {
+    return of(levels_[mip].start_tile, lane);
+  }
+  D3DFP_INLINE PackedTail tail(size_t lane) const {
+    return {of(tail_tiles_, lane), of(tail_start_tile_, lane)};
   }
 
   template <class Row>
   D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
     const auto mips = static_cast<size_t>(stored_lane(mips_, lane));
-    const auto field = [lane](const auto& number)
-                           D3DFP_INLINED { return static_cast<u32>(stored_lane(number, lane)); };
     for (u32 slice_start = 0; rows.size() >= mips;
-         rows = rows.subspan(mips), slice_start += field(tiles_per_slice_)) {
+         rows = rows.subspan(mips), slice_start += tiles_per_slice(lane)) {
       const Level* level = levels_;
       for (Row& row : rows.first(mips)) {
-        const u32 width = field(level->width);
-        row = {width, field(level->height), field(level->depth),
-               field(level->start_tile) + (width == 0 ? 0 : slice_start)};
+        const u32 width = of(level->width, lane);
+        row = {width, of(level->height, lane), of(level->depth, lane),
+               of(level->start_tile, lane) + (width == 0 ? 0 : slice_start)};
         ++level;
       }
     }
@@ -93,16 +109,42 @@ class TilingRows {
 
   template <class Row>
   D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
-    row = {static_cast<u32>((bytes + tile_bytes - 1) / tile_bytes), 1, 1, 0};
+    row = {tiles_in(bytes), 1, 1, 0};
+  }
+
+  D3DFP_INLINE static u32 tiles_in(u64 buffer_bytes) {
+    return static_cast<u32>((buffer_bytes + tile_bytes - 1) / tile_bytes);
   }
 
  private:
+  template <class Number>
+  D3DFP_INLINE static u32 of(const Number& number, size_t lane) {
+    return static_cast<u32>(stored_lane(number, lane));
+  }
+
   struct Level {
     Word width, height, depth;
     Long start_tile;
   } levels_[max_mip_levels];
   Word mips_;
-  Long tiles_per_slice_ = 0;
+  Long tiles_per_slice_, tail_tiles_, tail_start_tile_;
+};
+
+// The rows of one subresource, or of a box in one.
+struct CopyShape {
+  i64 row_bytes;
+  i64 span_bytes;  // what the last row takes, which is more only for NV11's chroma
+  i64 pitch_bytes, rows, depth;
+
+  D3DFP_INLINE CopyShape with(Pitch pitch) const {
+    return pitch == Pitch::unrestricted ? CopyShape{row_bytes, row_bytes, row_bytes, rows, depth}
+                                        : *this;
+  }
+
+  D3DFP_INLINE i64 bytes_of_rows(i64 count) const {
+    return ((count - 1) * pitch_bytes) + span_bytes;
+  }
+  D3DFP_INLINE i64 bytes() const { return bytes_of_rows(rows * depth); }
 };
 
 class FootprintRows {
@@ -121,6 +163,7 @@ class FootprintRows {
       const CopyLayout layout(r, plane);
       planes_[at].format = plane.format;
       planes_[at].column_bytes = plane.bytes >> r.element_width_log2;
+      planes_[at].span_log2 = plane.span_log2;
       planes_[at].end_padding_bytes = layout.end_padding_bytes(last_mip);
       Level* next = planes_[at].levels;
       Long start_in_512s = 0;
@@ -189,9 +232,36 @@ class FootprintRows {
   template <class Row>
   D3DFP_INLINE static i64 write_buffer(u64 bytes, Row& row, i64 base_offset) {
     const auto width = static_cast<u32>(bytes);
-    row = {base_offset, format_unknown, width, 1, 1, round_up(width, row_pitch_alignment - 1),
-           1,           width,          0,     0, 0};
+    row = {};
+    row.offset = base_offset;
+    row.width = width;
+    row.row_size = width;
+    row.row_pitch = round_up(width, row_pitch_alignment - 1);
+    row.height = 1;
+    row.depth = 1;
+    row.num_rows = 1;
     return width;
+  }
+
+  struct Subresource {
+    CopyShape shape;
+    i64 stride_bytes;  // to the start of the next
+  };
+
+  D3DFP_INLINE Subresource at(size_t lane, bool is_later_plane, i32 mip, Pitch pitch) const {
+    const auto field = [lane](const auto& number)
+                           D3DFP_INLINED { return i64{stored_lane(number, lane)}; };
+    const Plane& plane = planes_[is_later_plane ? 1 : 0];
+    const Level& level = plane.levels[mip];
+    const i64 row_bytes = field(level.width) * field(plane.column_bytes);
+    const CopyShape shape = CopyShape{row_bytes, row_bytes << field(plane.span_log2),
+                                      field(level.pitch_in_256s) * row_pitch_alignment,
+                                      field(level.rows), field(level.depth)}
+                                .with(pitch);
+    const i64 start_in_512s = mip == 0 ? 0 : field(plane.levels[mip - 1].end_in_512s);
+    return {shape, pitch == Pitch::unrestricted
+                       ? shape.bytes()
+                       : (field(level.end_in_512s) - start_in_512s) * subresource_alignment};
   }
 
  private:
@@ -200,12 +270,23 @@ class FootprintRows {
     Long end_in_512s;  // where the next mip starts
   };
   struct Plane {
-    Word format, column_bytes, end_padding_bytes;
+    Word format, column_bytes, span_log2, end_padding_bytes;
     Level levels[max_mip_levels];
   } planes_[2];  // the first, and the others
   Word mips_, slices_, height_log2_;
 };
 
-#undef D3DFP_SET
+// Turns footprints into those of unrestricted pitch, and returns their total bytes. Every plane's
+// size is a multiple of the next one's element, so nothing lies between subresources either.
+template <class Row>
+D3DFP_INLINE i64 remove_padding(std::span<Row> rows, i64 base_offset) {
+  i64 bytes = 0;
+  for (Row& row : rows) {
+    row.offset = base_offset + bytes;
+    row.row_pitch = row.row_size;
+    bytes += i64{row.row_size} * row.num_rows * row.depth;
+  }
+  return bytes;
+}
 
 }  // namespace d3dfp::inline D3DFP_TARGET

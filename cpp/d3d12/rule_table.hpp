@@ -8,6 +8,7 @@
 
 #include "common/rule.hpp"
 #include "d3d12/alignment.hpp"
+#include "d3d12/casting.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 
@@ -167,12 +168,21 @@ struct RuleTable {
     rule(17, "acceleration-structure-buffer", error, r.has(flag::acceleration_structure) & texture,
          "flags has RAYTRACING_ACCELERATION_STRUCTURE, which is for buffers, not a {dimension}; clear it");
     // Observed: the runtime judges these three by the format's whole family.
-    rule(31, "format-render-target", error, formatted & rt() & !r.format_has(trait::render_target),
-         "flags has ALLOW_RENDER_TARGET, but {format} cannot be a render target; clear it, or change the format");
-    rule(32, "format-depth-stencil", error, formatted & ds() & !r.format_has(trait::depth_stencil),
-         "flags has ALLOW_DEPTH_STENCIL, but {format} has no depth; clear it, or use a format such as D32_FLOAT");
-    rule(33, "format-uav", error, formatted & uav() & !r.format_has(trait::uav),
-         "flags has ALLOW_UNORDERED_ACCESS, but {format} has no typed UAV; clear it, or change the format");
+    const Truth lacks_rt = formatted & rt() & !r.format_has(trait::render_target);
+    const Truth lacks_ds = formatted & ds() & !r.format_has(trait::depth_stencil);
+    const Truth lacks_uav = formatted & uav() & !r.format_has(trait::uav);
+    const Truth casts_color = device.relaxed_format_casting ? castable_format(r, color_casts) != format_unknown : Truth(false);
+    const Truth casts_depth = device.relaxed_format_casting ? castable_format(r, depth_casts) != format_unknown : Truth(false);
+    rule(31, "format-render-target", error, lacks_rt & !casts_color,
+         "flags has ALLOW_RENDER_TARGET, but {format} cannot be a render target; clear it, or change the format{or_cast_color}");
+    rule(32, "format-depth-stencil", error, lacks_ds & !casts_depth,
+         "flags has ALLOW_DEPTH_STENCIL, but {format} has no depth; clear it, or use a format such as D32_FLOAT{or_cast_depth}");
+    rule(33, "format-uav", error, lacks_uav & !casts_color,
+         "flags has ALLOW_UNORDERED_ACCESS, but {format} has no typed UAV; clear it, or change the format{or_cast_color}");
+    rule(106, "castable-format", warning, (lacks_rt | lacks_uav) & casts_color,
+         "flags is {flags}, which {format} allows only through a castable format; list one such as {color_cast} when creating the resource");
+    rule(106, "castable-format", warning, lacks_ds & casts_depth,
+         "flags has ALLOW_DEPTH_STENCIL, which {format} allows only through a castable format; list {depth_cast} when creating the resource");
     rule(41, "depth-stencil-render-target", error, ds() & rt(),
          "flags has ALLOW_DEPTH_STENCIL, which excludes ALLOW_RENDER_TARGET; clear one");
     rule(42, "depth-stencil-uav", error, ds() & uav(),

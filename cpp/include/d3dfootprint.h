@@ -14,6 +14,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "d3dfootprint_constants.h"
+
 #if defined(_WIN32) && defined(D3DFP_BUILDING_SHARED)
 #define D3DFP_API __declspec(dllexport)
 #elif defined(_WIN32) && defined(D3DFP_SHARED)
@@ -45,7 +47,11 @@ enum {
   D3DFP_OUT_OF_MEMORY = 5,
   D3DFP_INTERNAL_ERROR = 6,
   /* An input buffer is not of the size that the descriptor needs. That size has been written. */
-  D3DFP_WRONG_LENGTH = 7
+  D3DFP_WRONG_LENGTH = 7,
+  /* The bytes are not those of a texture that Direct3D could be given. */
+  D3DFP_UNREADABLE = 8,
+  /* A file's descriptor has been written, but its pixels cannot be uploaded as they are stored. */
+  D3DFP_NOT_UPLOADABLE = 9
 };
 
 /* These strings are static. Each is null where the number has none. */
@@ -81,11 +87,18 @@ typedef struct d3dfp_device {
   uint8_t msaa_uav;                   /* multisampled textures may have UAVs */
   uint8_t large_msaa_64kb_alignment;  /* any MSAA texture may be 64KB-aligned */
   uint32_t gpu;                       /* it changes only the estimates */
+  uint32_t relaxed_format_casting;    /* a castable format may supply RT, DS or UAV */
 } d3dfp_device;
 
 /* Fills the device with what a feature level guarantees. Pass sizeof(d3dfp_device). */
 D3DFP_API d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_size,
                                          uint32_t feature_level);
+
+enum {
+  /* Footprints, upload requests and staging data have no padding to 256 or 512 bytes, as
+   * UnrestrictedBufferTextureCopyPitchSupported allows. A summary does not change. */
+  D3DFP_UNRESTRICTED_PITCH = 1
+};
 
 /* A null pointer to options, or a zero in any field after the first, means the default. */
 typedef struct d3dfp_options {
@@ -93,6 +106,7 @@ typedef struct d3dfp_options {
   uint32_t threads;           /* default: one for each usable processor; small inputs start none */
   const char* target;         /* default: the fastest */
   const d3dfp_device* device; /* default: feature level 12_0 */
+  uint64_t flags;             /* D3DFP_UNRESTRICTED_PITCH, or 0 */
 } d3dfp_options;
 
 /* ---- Direct3D 12 descriptors ---- */
@@ -251,6 +265,14 @@ D3DFP_API d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_optio
                                      int64_t* starts, uint8_t* valid, d3dfp_tiling* rows,
                                      size_t capacity);
 
+/* The same, with NumTilesForPackedMips and StartTileIndexInOverallResource. Both arrays have
+ * descs->count entries, and are written with the rows. They are estimates, of the first slice's
+ * tail, and 0 where no mip is packed. */
+D3DFP_API d3dfp_status d3dfp_tilings_and_tails(const d3dfp_descs* descs,
+                                               const d3dfp_options* options, int64_t* starts,
+                                               uint8_t* valid, d3dfp_tiling* rows, size_t capacity,
+                                               int64_t* tail_tiles, int64_t* tail_start_tiles);
+
 /* Up to `row_pitch`, this is D3D12_PLACED_SUBRESOURCE_FOOTPRINT. */
 typedef struct d3dfp_footprint {
   int64_t offset;
@@ -287,6 +309,142 @@ D3DFP_API d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs,
 D3DFP_API d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3dfp_options* options,
                                             int64_t* starts, uint8_t* valid, d3dfp_footprint* rows,
                                             size_t capacity, int64_t* total_bytes, int64_t* size);
+
+/* ---- Parts of resources ----
+ *
+ * A call that takes boxes or limits takes 1 for all descriptors, or descs->count of them. `starts`,
+ * `valid` and `capacity` are as above. */
+
+enum {
+  D3DFP_TO_RIGHT_EDGE = 1,
+  D3DFP_TO_BOTTOM_EDGE = 2,
+  D3DFP_TO_BACK_EDGE = 4,
+  D3DFP_TO_ALL_EDGES = 7
+};
+
+/* In the texels of one subresource, or the bytes of a buffer. The ends are exclusive. */
+typedef struct d3dfp_box {
+  uint64_t left, right;
+  uint32_t top, bottom;
+  uint32_t front, back;
+  uint32_t subresource;
+  uint32_t to_edges; /* the ends that are the subresource's own, whatever their fields hold */
+} d3dfp_box;
+
+/* Up to `plane`, this is a d3dfp_footprint. */
+typedef struct d3dfp_region_footprint {
+  int64_t offset;
+  uint32_t format;
+  uint32_t width;
+  uint32_t height;
+  uint32_t depth;
+  uint32_t row_pitch;
+  uint32_t num_rows;
+  uint32_t row_size;
+  uint16_t array_slice;
+  uint8_t mip;
+  uint8_t plane;
+  int64_t total_bytes;
+  uint8_t valid;
+} d3dfp_region_footprint;
+
+/* The staging footprint of each box. `rows` has descs->count entries. A box that is empty, out of
+ * bounds, off a block boundary, or part of a depth-stencil or multisampled subresource is a bad
+ * row. */
+D3DFP_API d3dfp_status d3dfp_region_footprints(const d3dfp_descs* descs, const d3dfp_box* boxes,
+                                               size_t box_count, const d3dfp_options* options,
+                                               d3dfp_region_footprint* rows);
+
+typedef struct d3dfp_tile {
+  uint32_t x, y, z; /* in the subresource; in a packed tail, x is the offset into it */
+  uint32_t tile;    /* in the resource; an estimate in and after a packed tail */
+  uint8_t is_packed;
+} d3dfp_tile;
+
+/* The tiles that each box touches, x fastest. A box in a packed mip gives all of its slice's tail.
+ * One that is empty or out of bounds is a bad row. */
+D3DFP_API d3dfp_status d3dfp_region_tiles(const d3dfp_descs* descs, const d3dfp_box* boxes,
+                                          size_t box_count, const d3dfp_options* options,
+                                          int64_t* starts, uint8_t* valid, d3dfp_tile* rows,
+                                          size_t capacity);
+
+/* Whole subresources, or part of one. The box has the full width, and is all of the first
+ * subresource unless that is cut. */
+typedef struct d3dfp_upload_request {
+  int32_t first_subresource, num_subresources;
+  int32_t top, bottom, front, back;
+  int64_t total_bytes;
+  int64_t offset; /* of its bytes in what d3dfp_pack writes */
+} d3dfp_upload_request;
+
+/* Copies of at most `max_bytes` each, which together cover every texel once. A resource is a bad
+ * row if one row of it is larger, or a whole depth-stencil or multisampled subresource. */
+D3DFP_API d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const int64_t* max_bytes,
+                                             size_t limit_count, const d3dfp_options* options,
+                                             int64_t* starts, uint8_t* valid,
+                                             d3dfp_upload_request* rows, size_t capacity);
+
+/* A line for each reason why one row is bad in the three calls above. The text is empty if the row
+ * is good, and is sized as that of d3dfp_explain is. */
+D3DFP_API d3dfp_status d3dfp_explain_no_region_footprint(const d3dfp_descs* descs, size_t row,
+                                                         const d3dfp_box* box,
+                                                         const d3dfp_options* options, char* text,
+                                                         size_t capacity, size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp_explain_no_region_tiles(const d3dfp_descs* descs, size_t row,
+                                                     const d3dfp_box* box,
+                                                     const d3dfp_options* options, char* text,
+                                                     size_t capacity, size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp_explain_no_upload_requests(const d3dfp_descs* descs, size_t row,
+                                                        int64_t max_bytes,
+                                                        const d3dfp_options* options, char* text,
+                                                        size_t capacity, size_t* needed);
+
+/* ---- DDS and KTX2 headers ---- */
+
+/* This many of a file's first bytes are always enough. */
+#define D3DFP_HEAD_BYTES 2048
+
+enum {
+  D3DFP_PIXELS_NATIVE = 0,
+  D3DFP_PIXELS_CONVERTED = 1,  /* a loader must convert them to the descriptor's format */
+  D3DFP_PIXELS_TRANSCODED = 2, /* Basis Universal, given as BC7, or as BC6H if it is HDR */
+  D3DFP_PIXELS_XBOX_TILED = 3
+};
+
+enum { D3DFP_COMPRESSION_NONE = 0, D3DFP_COMPRESSION_ZSTANDARD = 1, D3DFP_COMPRESSION_ZLIB = 2 };
+
+typedef struct d3dfp_header {
+  d3dfp_desc desc;      /* not judged: d3dfp_analyze does that */
+  uint32_t stored_mips; /* fewer than the descriptor's if the file asks its loader for the rest */
+  uint32_t image_count;
+  uint32_t pixels;      /* a D3DFP_PIXELS value */
+  uint32_t compression; /* a D3DFP_COMPRESSION value */
+  uint8_t is_ktx2;
+  uint8_t is_cube;
+  char problem[254]; /* why the file is unreadable or not uploadable; otherwise empty */
+} d3dfp_header;
+
+/* One mip of one array slice. Its depth slices, and then its planes, follow at the same pitch.
+ * A block is what is compressed together: a KTX2 level, or all of a DDS file's pixels. */
+typedef struct d3dfp_image {
+  int64_t offset; /* in the file, or in the inflated block if the file is compressed */
+  int64_t size;
+  int64_t row_pitch;
+  int64_t block_offset; /* in the file */
+  int64_t block_size;
+  int64_t block_inflated_size;
+  uint32_t mip;
+  uint32_t array_slice;
+} d3dfp_image;
+
+/* `head` has the first `head_size` bytes of a file of `file_size`. Fewer than D3DFP_HEAD_BYTES of a
+ * longer file may give D3DFP_WRONG_LENGTH. The images come with the mip fastest, as subresources
+ * do. With null `images` and a capacity of 0, only the header is written. */
+D3DFP_API d3dfp_status d3dfp_read_header(const void* head, size_t head_size, uint64_t file_size,
+                                         d3dfp_header* header, d3dfp_image* images,
+                                         size_t capacity);
 
 /* ---- Staging data ----
  *

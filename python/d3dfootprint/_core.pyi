@@ -6,7 +6,10 @@ import numpy.typing as npt
 _Records: TypeAlias = npt.NDArray[np.void]
 _Int64s: TypeAlias = npt.NDArray[np.int64]
 _Bools: TypeAlias = npt.NDArray[np.bool_]
-_Call: TypeAlias = tuple[_Records | Table, Device, int, int]
+# The last is whether the pitch is unrestricted.
+_Call: TypeAlias = (
+    tuple[_Records | Table, Device, int, int] | tuple[_Records | Table, Device, int, int, bool]
+)
 _Ranges: TypeAlias = tuple[_Int64s, ...]
 _Block: TypeAlias = tuple[int, int, int, list[tuple[int, int, int, int]]]
 
@@ -16,6 +19,10 @@ FINDING: np.dtype[np.void]
 MIP: np.dtype[np.void]
 FOOTPRINT: np.dtype[np.void]
 TILING: np.dtype[np.void]
+REGION_FOOTPRINT: np.dtype[np.void]
+TILE: np.dtype[np.void]
+UPLOAD_REQUEST: np.dtype[np.void]
+BOX: np.dtype[np.void]
 PLACEMENT: np.dtype[np.void]
 FORMAT_ROWS: _Records
 FORMATS: dict[str, int]
@@ -28,6 +35,7 @@ HEAP_FLAGS: dict[str, int]
 HEAP_TYPES: dict[str, int]
 FEATURE_LEVELS: dict[str, int]
 ALL_SUBRESOURCES: int
+TO_EDGES: dict[str, int]
 MAX_SMALL_TILES: int
 GPUS: dict[str, int]
 DEVICE_FIELDS: dict[str, tuple[int, int, str]]
@@ -59,10 +67,25 @@ def place_in_staging(
 def plan_mip_chains(call: _Call, starts: _Int64s, valid: _Bools, /) -> int: ...
 def fill_mip_chains(call: _Call, starts: _Int64s, rows: _Records, /) -> None: ...
 def plan_tilings(call: _Call, starts: _Int64s, valid: _Bools, /) -> int: ...
-def fill_tilings(call: _Call, starts: _Int64s, rows: _Records, /) -> None: ...
+def fill_tilings(
+    call: _Call, starts: _Int64s, rows: _Records, tail_tiles: _Int64s, tail_starts: _Int64s, /
+) -> None: ...
 def plan_footprints(call: _Call, ranges: _Ranges, starts: _Int64s, valid: _Bools, /) -> int: ...
 def fill_footprints(
     call: _Call, ranges: _Ranges, starts: _Int64s, rows: _Records, total_bytes: _Int64s, /
+) -> None: ...
+def region_footprints(call: _Call, boxes: Table, out: _Records, /) -> int: ...
+def plan_region_tiles(
+    call: _Call, boxes: Table, starts: _Int64s, valid: _Bools, /
+) -> tuple[int, npt.NDArray[np.uint8]]: ...
+def fill_region_tiles(
+    call: _Call, found: npt.NDArray[np.uint8], starts: _Int64s, rows: _Records, /
+) -> None: ...
+def plan_upload_requests(
+    call: _Call, max_bytes: _Int64s, starts: _Int64s, valid: _Bools, /
+) -> int: ...
+def fill_upload_requests(
+    call: _Call, max_bytes: _Int64s, starts: _Int64s, rows: _Records, /
 ) -> None: ...
 def explain(desc: _Records, device: Device, placement: _Records, /) -> list[tuple[bool, str]]: ...
 def explain_alignment(desc: _Records, device: Device, /) -> str: ...
@@ -71,16 +94,30 @@ def explain_no_footprints(
     desc: _Records, device: Device, first: int, count: int, base_offset: int, /
 ) -> list[str]: ...
 def explain_no_tiling(desc: _Records, device: Device, /) -> list[str]: ...
-def staging_sizes(desc: _Records, /) -> tuple[int, int]: ...
+def explain_no_region_footprint(desc: _Records, device: Device, box: _Records, /) -> list[str]: ...
+def explain_no_region_tiles(desc: _Records, device: Device, box: _Records, /) -> list[str]: ...
+def explain_no_upload_requests(
+    desc: _Records, device: Device, max_bytes: int, is_unrestricted: bool, /
+) -> list[str]: ...
+def staging_sizes(desc: _Records, is_unrestricted: bool, /) -> tuple[int, int]: ...
 def read_textures(
     paths: list[bytes], threads: int, descs: _Records, details: _Records, /
 ) -> dict[int, str]: ...
+def why_not_uploadable(format: int, pixels: int, /) -> str: ...
 def locate_pixels(file: npt.NDArray[np.uint8], /) -> tuple[str, list[_Block], str, str]: ...
 def pack(
-    desc: _Records, data: npt.NDArray[np.uint8], staging: npt.NDArray[np.uint8], /
+    desc: _Records,
+    is_unrestricted: bool,
+    data: npt.NDArray[np.uint8],
+    staging: npt.NDArray[np.uint8],
+    /,
 ) -> None: ...
 def unpack(
-    desc: _Records, staging: npt.NDArray[np.uint8], data: npt.NDArray[np.uint8], /
+    desc: _Records,
+    is_unrestricted: bool,
+    staging: npt.NDArray[np.uint8],
+    data: npt.NDArray[np.uint8],
+    /,
 ) -> None: ...
 
 class d3d9:

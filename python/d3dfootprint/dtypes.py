@@ -37,6 +37,10 @@ FINDING = _core.FINDING
 MIP = _core.MIP
 FOOTPRINT = _core.FOOTPRINT
 TILING = _core.TILING
+#: The rows of `region_footprints`, `region_tiles` and `upload_requests`.
+REGION_FOOTPRINT = _core.REGION_FOOTPRINT
+TILE = _core.TILE
+UPLOAD_REQUEST = _core.UPLOAD_REQUEST
 
 # Results that a table of the user's own is unlikely to have, as it might `valid` or `tile_count`.
 _TELLTALE_RESULTS = {"copyable_bytes", "min_allocation_bytes", "allocation_is_exact"}

@@ -61,6 +61,19 @@ class StagingLayout(Footprints):
     size: int
 
 
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Tilings(Ragged):
+    #: For each descriptor, NumTilesForPackedMips: an estimate of the tiles in one slice's tail.
+    tail_tiles: npt.NDArray[np.int64]
+    #: StartTileIndexInOverallResource, of the first slice. Both are 0 where no mip is packed.
+    tail_start_tile: npt.NDArray[np.int64]
+
+
+def empty_plan(count: int) -> tuple[npt.NDArray[np.int64], npt.NDArray[np.bool_]]:
+    """The `starts` and `valid` of that many descriptors, for the core to fill."""
+    return np.empty(count + 1, np.int64), np.empty(count, np.bool_)
+
+
 def allocate_rows(count: int, dtype: np.dtype[Any]) -> Records:
     advice = "pass fewer descriptors at a time, or use analyze for the totals"
     require_memory(count * dtype.itemsize, f"the result's {count} rows", advice)

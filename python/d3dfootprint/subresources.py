@@ -11,7 +11,7 @@ from .descriptors import Values
 from .device import Device
 from .dtypes import FOOTPRINT, MIP, TILING, DescsLike
 from .errors import OnInvalid, should_raise
-from .ragged import Footprints, Ragged, StagingLayout, allocate_rows
+from .ragged import Footprints, Ragged, StagingLayout, Tilings, allocate_rows, empty_plan
 
 _Ranges = tuple[npt.NDArray[np.int64], ...]
 _FIRST = Field("first_subresource", np.dtype("u4"))
@@ -34,7 +34,7 @@ def mip_chains(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    starts, valid = _empty_plan(batch)
+    starts, valid = empty_plan(batch.size)
     if _core.plan_mip_chains(batch.call, starts, valid) and raises:
         raise batch.error(valid)
     rows = allocate_rows(int(starts[-1]), MIP)
@@ -48,23 +48,25 @@ def tilings(
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
-) -> Ragged:
+) -> Tilings:
     """A TILING row for each subresource, as GetResourceTiling gives for a reserved resource.
 
     A packed mip has no tiles of its own and starts at PACKED_TILE. A resource with no tile shape
     is a bad row. In an array with packed mips, the starts after the first slice are estimates.
+    `tail_tiles` and `tail_start_tile` are estimates of each descriptor's first packed tail.
 
     >>> tilings(fp.texture2d(256, 256, "R8G8B8A8_UNORM", mip_levels=3))[0].tolist()
     [(2, 2, 1, 0), (1, 1, 1, 4), (0, 0, 0, 4294967295)]
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    starts, valid = _empty_plan(batch)
+    starts, valid = empty_plan(batch.size)
     if _core.plan_tilings(batch.call, starts, valid) and raises:
         raise batch.error_from(valid, _core.explain_no_tiling)
     rows = allocate_rows(int(starts[-1]), TILING)
-    _core.fill_tilings(batch.call, starts, rows)
-    return Ragged(rows, starts, valid)
+    tails = np.empty(batch.size, np.int64), np.empty(batch.size, np.int64)
+    _core.fill_tilings(batch.call, starts, rows, *tails)
+    return Tilings(rows, starts, valid, *tails)
 
 
 def copyable_footprints(
@@ -73,13 +75,15 @@ def copyable_footprints(
     num_subresources: Values = None,
     base_offset: Values = 0,
     *,
+    unrestricted_pitch: bool = False,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Footprints:
     """A FOOTPRINT row for each subresource, as GetCopyableFootprints gives. Arguments broadcast.
 
-    A range past the end, an offset past 2^63 and a resource with no footprint are bad rows.
+    A range past the end, an offset past 2^63 and a resource with no footprint are bad rows. With
+    `unrestricted_pitch`, rows and subresources have no padding to 256 and 512 bytes.
 
     >>> copyable_footprints(fp.texture2d(100, 4, "R8G8B8A8_UNORM"))[0]["row_pitch"][:3]
     array([512, 256, 256])
@@ -93,6 +97,7 @@ def copyable_footprints(
     )
     first, count, base = batch.broadcast_with(*arguments)
     ranges = (first, _ALL if num_subresources is None else count, base)
+    call = (*batch.call, bool(unrestricted_pitch))
 
     def refusal(row: int) -> list[str]:
         asked = (int(values[row % len(values)]) for values in ranges)
@@ -100,20 +105,23 @@ def copyable_footprints(
             batch.desc(row), batch.device, *asked
         )
 
-    starts, valid = _empty_plan(batch)
-    if _core.plan_footprints(batch.call, ranges, starts, valid) and raises:
+    starts, valid = empty_plan(batch.size)
+    if _core.plan_footprints(call, ranges, starts, valid) and raises:
         raise batch.error(valid, refusal)
-    return _fill_footprints(batch, ranges, starts, valid)
+    return _fill_footprints(call, ranges, starts, valid)
 
 
 def staging_layout(
     descs: DescsLike,
     *,
+    unrestricted_pitch: bool = False,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> StagingLayout:
     """The footprints of all descriptors, one after another in one staging buffer of `size` bytes.
+
+    Each starts on a multiple of 512 bytes, or with `unrestricted_pitch` of its largest element.
 
     >>> layout = staging_layout(fp.buffer([100, 100]))
     >>> layout.rows["offset"], layout.size
@@ -121,9 +129,10 @@ def staging_layout(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    starts, valid = _empty_plan(batch)
+    starts, valid = empty_plan(batch.size)
     offsets = np.empty(batch.size, np.int64)
-    size, _, _, bad_rows = _core.place_in_staging(batch.call, offsets, valid)
+    call = (*batch.call, bool(unrestricted_pitch))
+    size, _, _, bad_rows = _core.place_in_staging(call, offsets, valid)
     if bad_rows and raises:
         raise batch.error(
             valid,
@@ -135,19 +144,18 @@ def staging_layout(
             ),
         )
     ranges = (np.zeros(1, np.int64), _ALL, offsets)
-    _core.plan_footprints(batch.call, ranges, starts, valid)
-    footprints = _fill_footprints(batch, ranges, starts, valid)
+    _core.plan_footprints(call, ranges, starts, valid)
+    footprints = _fill_footprints(call, ranges, starts, valid)
     return StagingLayout(footprints.rows, starts, valid, footprints.total_bytes, size)
 
 
-def _empty_plan(batch: Batch) -> tuple[npt.NDArray[np.int64], npt.NDArray[np.bool_]]:
-    return np.empty(batch.size + 1, np.int64), np.empty(batch.size, np.bool_)
-
-
 def _fill_footprints(
-    batch: Batch, ranges: _Ranges, starts: npt.NDArray[np.int64], valid: npt.NDArray[np.bool_]
+    call: "_core._Call",
+    ranges: _Ranges,
+    starts: npt.NDArray[np.int64],
+    valid: npt.NDArray[np.bool_],
 ) -> Footprints:
     rows = allocate_rows(int(starts[-1]), FOOTPRINT)
-    total_bytes = np.empty(batch.size, np.int64)
-    _core.fill_footprints(batch.call, ranges, starts, rows, total_bytes)
+    total_bytes = np.empty(len(valid), np.int64)
+    _core.fill_footprints(call, ranges, starts, rows, total_bytes)
     return Footprints(rows, starts, valid, total_bytes)

@@ -55,6 +55,8 @@ BOUNDARIES = [
     ("small-alignment-size", TEXTURE | dict(format="YUY2", alignment=4096, width=256), "height", 128, 129),
     ("small-alignment-size", TEXTURE | dict(format="R24G8_TYPELESS", alignment=4096, width=128), "height", 128, 129),
     ("msaa-alignment-size", MSAA | dict(format="D24_UNORM_S8_UINT", flags=DS, alignment=65536, width=512), "height", 512, 513),
+    ("castable-format", TEXTURE | dict(flags=UAV, relaxed_format_casting=True), "format", 16, 71),
+    ("format-uav", TEXTURE | dict(flags=UAV, format=71), "relaxed_format_casting", True, False),
     ("buffer-height", BUFFER, "height", 1, 2),
     ("buffer-depth", BUFFER, "depth_or_array_size", 1, 2),
     ("buffer-mips", BUFFER, "mip_levels", 1, 0),
@@ -183,6 +185,7 @@ BOUNDARIES = [
     ("reserved-layout", TEXTURE | dict(reserved=True), "layout", 2, 0),
 ]  # fmt: skip
 WARNINGS = {
+    "castable-format",
     "cpu-visible-buffer-size",
     "video-reference-only",
     "alignment-4mb-without-msaa",

@@ -1,13 +1,15 @@
 """Packing texels, from Python and from the command line."""
 
 import json
+import subprocess
+import sys
 import zlib
 
 import numpy as np
 import pytest
 
 import d3dfootprint as fp
-from outside import SHARED, needs_shared, shared_rows
+from outside import ROOT, SHARED, needs_shared, shared_rows
 from samples import valid_descs
 from texture_files import dx10_dds, ktx2, legacy_dds, patched, with_keys
 
@@ -18,6 +20,8 @@ def test_every_format_with_a_footprint():
     assert set(fp.Format) - set(descs["format"].tolist()) == {
         fp.Format.R1_UNORM,
         fp.Format.OPAQUE_420,
+        fp.Format.SAMPLER_FEEDBACK_MIN_MIP_OPAQUE,
+        fp.Format.SAMPLER_FEEDBACK_MIP_REGION_USED_OPAQUE,
     }
     rng = np.random.default_rng(0)
     for desc in descs:
@@ -116,6 +120,7 @@ def test_files_are_put_in_subresource_order(kind, cli, tmp_path):
     (tmp_path / "in").write_bytes(data)
     assert cli("pack", tmp_path / "in", "-o", tmp_path / "out")[0] == 0
     assert unpadded(tmp_path / "out") == expected
+    assert fp.read_texture(tmp_path / "in").data.tobytes() == expected
 
 
 def test_the_manifest_gives_keys_that_lie_far_into_the_file(cli, tmp_path):
@@ -151,3 +156,75 @@ def test_a_refusal_gives_its_reason_and_writes_nothing(data, reason, cli, tmp_pa
     status, _, errors = cli("pack", tmp_path / "in", "-o", tmp_path / "out")
     assert (status, reason in errors) == (1, True), errors
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
+    with pytest.raises(ValueError, match=reason):
+        fp.read_texture(tmp_path / "in")
+
+
+def test_read_texture_gives_only_the_stored_mips(tmp_path):
+    (tmp_path / "in").write_bytes(patched(ktx2(9, 2, 2, [b"abcd"]), 40, 0))
+    texture = fp.read_texture(str(tmp_path / "in"))
+    assert texture.desc["mip_levels"] == 1
+    assert (texture.is_cube, len(fp.pack(texture.desc, texture.data))) == (False, 258)
+    with pytest.raises(FileNotFoundError):
+        fp.read_texture(tmp_path / "absent")
+    with pytest.raises(ValueError, match="folder"):
+        fp.read_texture(tmp_path)
+
+
+CONTENT = ROOT / "examples/content"
+
+
+def test_a_folder_is_its_files_one_after_another(cli, tmp_path):
+    assert cli("pack", CONTENT, "--exclude", "health*", "-o", tmp_path / "all")[0] == 0
+    manifest, data = (
+        json.loads((tmp_path / "all.json").read_text()),
+        (tmp_path / "all").read_bytes(),
+    )
+    names = [entry["source"] for entry in manifest["textures"]]
+    assert (names, len(names), manifest["total_bytes"]) == (sorted(names), 7, len(data))
+    for entry in manifest["textures"]:
+        assert cli("pack", CONTENT / entry["source"], "-o", tmp_path / "one")[0] == 0
+        alone = json.loads((tmp_path / "one.json").read_text())
+        for footprint in alone["footprints"]:
+            footprint["offset"] += entry["offset"]
+        moved = {"source": entry["source"], "offset": entry["offset"]}
+        assert entry | {"version": 1} == alone | moved
+        assert entry["offset"] % 512 == 0
+
+
+def test_many_files_keep_their_order_and_their_pixels(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "more").mkdir()
+    (tmp_path / "z.ktx2").write_bytes(ktx2(9, 2, 1, [b"zz"], scheme=2))
+    (tmp_path / "more/a.DDS").write_bytes(legacy_dds(3, 1, L8, b"abc"))
+    (tmp_path / "more/source.png").write_bytes(b"")
+    status, _, notes = cli("pack", "z.ktx2", "more", "./z.ktx2", "-o", "out")
+    assert (status, "1 image left out" in notes) == (0, True)
+    assert (tmp_path / "out").read_bytes() == b"zz".ljust(512, b"\0") + b"abc"
+    entries = json.loads((tmp_path / "out.json").read_text())["textures"]
+    assert [entry["source"] for entry in entries] == ["z.ktx2", "more/a.DDS"]
+
+
+def test_every_refused_file_of_a_folder_is_named_and_nothing_is_written(cli, tmp_path):
+    assert cli("pack", tmp_path, "-o", tmp_path / "out")[0] == 2
+    files = {"a.dds": dx10_dds(4, 4, 71), "b.dds": dx10_dds(6, 6, 71), "c.ktx2": b""}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    status, _, errors = cli("pack", tmp_path, "-o", tmp_path / "out")
+    assert (status, [name for name in files if name in errors]) == (1, ["b.dds", "c.ktx2"])
+    assert sorted(path.name for path in tmp_path.iterdir()) == list(files)
+
+
+def test_the_example_packs_a_folder_into_requests(tmp_path):
+    script, folder = ROOT / "examples/pack_requests.py", tmp_path / "in"
+    folder.mkdir()
+    pixels = np.random.default_rng(0).bytes(3 << 19)
+    (folder / "a.dds").write_bytes(legacy_dds(1024, 1536, L8, pixels))
+    (folder / "b.ktx2").write_bytes(ktx2(9, 2, 1, [b"ab"], scheme=2))
+    command = [sys.executable, script, folder, tmp_path / "out"]
+    assert subprocess.check_output(command, text=True).splitlines() == [
+        "a.dds 0 0 1 0 1024 0 1 1048576",
+        "a.dds 1048576 0 1 1024 1536 0 1 524288",
+        "b.ktx2 1572864 0 1 0 1 0 1 2",
+    ]
+    assert (tmp_path / "out").read_bytes() == pixels + b"ab"

@@ -5,8 +5,11 @@
 #include "check.h"
 
 static d3dfp_desc texture(uint64_t width) {
-  d3dfp_desc desc = {
-      .dimension = 3, .height = 4, .depth_or_array_size = 1, .format = 28, .sample_count = 1};
+  d3dfp_desc desc = {.dimension = D3DFP_DIMENSION_TEXTURE2D,
+                     .height = 4,
+                     .depth_or_array_size = 1,
+                     .format = D3DFP_FORMAT_R8G8B8A8_UNORM,
+                     .sample_count = 1};
   desc.width = width;
   return desc;
 }
@@ -87,7 +90,7 @@ static void test_options(void) {
   newer.from_a_later_version = 1;
   CHECK(d3dfp_analyze(&descs, &newer.known, &summary) == D3DFP_INVALID_ARGUMENT);
 
-  d3dfp_options options = {sizeof options, 0, NULL, &device};
+  d3dfp_options options = {sizeof options, 0, NULL, &device, 0};
   CHECK(d3dfp_device_init(&device, sizeof device, 0x9300) == D3DFP_INVALID_ARGUMENT);
   CHECK(d3dfp_device_init(&device, sizeof device, 0xA000) == D3DFP_OK);
   CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_BAD_ROWS);
@@ -118,6 +121,109 @@ static void test_findings_text_and_packing(void) {
         needed == 1540);
   CHECK(d3dfp_pack(&descs, 0, NULL, data, 84, staging, 1540, NULL) == D3DFP_OK &&
         strcmp(staging, "abc") == 0);
+}
+
+static void test_regions(void) {
+  d3dfp_desc pair[2] = {texture(256), texture(256)};
+  pair[0].height = pair[1].height = 256;
+  const d3dfp_descs descs = D3DFP_DESCS(pair, 2);
+  const d3dfp_box boxes[2] = {{.left = 100,
+                               .right = 200,
+                               .top = 250,
+                               .to_edges = D3DFP_TO_BOTTOM_EDGE | D3DFP_TO_BACK_EDGE},
+                              {.left = 256, .to_edges = D3DFP_TO_ALL_EDGES}};
+  d3dfp_region_footprint regions[2];
+  CHECK(d3dfp_region_footprints(&descs, boxes, 2, NULL, regions) == D3DFP_BAD_ROWS);
+  CHECK(regions[0].valid && regions[0].row_pitch == 512 && regions[0].total_bytes == 5 * 512 + 400);
+  CHECK(!regions[1].valid && regions[1].total_bytes == 0);
+  CHECK(d3dfp_region_footprints(&descs, boxes, 1, NULL, regions) == D3DFP_OK);
+  CHECK(d3dfp_region_footprints(&descs, boxes, 0, NULL, regions) == D3DFP_INVALID_ARGUMENT);
+  CHECK(d3dfp_region_footprints(&descs, NULL, 1, NULL, regions) == D3DFP_INVALID_ARGUMENT);
+
+  char text[200];
+  CHECK(d3dfp_explain_no_region_footprint(&descs, 1, &boxes[1], NULL, text, sizeof text, NULL) ==
+            D3DFP_OK &&
+        strstr(text, "out of bounds"));
+  CHECK(d3dfp_explain_no_region_tiles(&descs, 0, boxes, NULL, text, sizeof text, NULL) ==
+            D3DFP_OK &&
+        text[0] == 0);
+
+  int64_t starts[3], tail_tiles[2], tail_starts[2];
+  d3dfp_tile tiles[2];
+  CHECK(d3dfp_region_tiles(&descs, boxes, 2, NULL, starts, NULL, tiles, 1) == D3DFP_TOO_SMALL);
+  CHECK(d3dfp_region_tiles(&descs, boxes, 2, NULL, starts, NULL, tiles, 2) == D3DFP_BAD_ROWS);
+  CHECK(starts[2] == 2 && tiles[1].x == 1 && tiles[1].y == 1 && tiles[1].tile == 3);
+  d3dfp_tiling tilings[18];
+  CHECK(d3dfp_tilings_and_tails(&descs, NULL, starts, NULL, tilings, 18, tail_tiles, tail_starts) ==
+            D3DFP_OK &&
+        tail_tiles[1] == 1 && tail_starts[1] == 5);
+
+  const int64_t limits[2] = {1023, 200000};
+  d3dfp_upload_request requests[3];
+  CHECK(d3dfp_upload_requests(&descs, limits, 2, NULL, starts, NULL, requests, 3) ==
+        D3DFP_BAD_ROWS);
+  CHECK(starts[1] == 0 && starts[2] == 3 && requests[1].top == 195 &&
+        requests[1].offset == 195 * 1024 && requests[2].num_subresources == 8);
+  CHECK(d3dfp_explain_no_upload_requests(&descs, 0, 1023, NULL, text, sizeof text, NULL) ==
+            D3DFP_OK &&
+        strstr(text, "takes 1024 bytes"));
+}
+
+static void test_unrestricted_pitch_and_casting(void) {
+  d3dfp_desc desc = texture(4);
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  d3dfp_options options = {.struct_size = sizeof options, .flags = D3DFP_UNRESTRICTED_PITCH};
+  size_t needed = 0;
+  CHECK(d3dfp_pack(&descs, 0, &options, NULL, 0, NULL, 0, &needed) == D3DFP_OK && needed == 84);
+  options.struct_size = offsetof(d3dfp_options, flags); /* as it was released */
+  CHECK(d3dfp_pack(&descs, 0, &options, NULL, 0, NULL, 0, &needed) == D3DFP_OK && needed == 1540);
+
+  d3dfp_device device;
+  d3dfp_summary summary;
+  CHECK(d3dfp_device_init(&device, sizeof device, D3DFP_FEATURE_LEVEL_12_0) == D3DFP_OK);
+  options = (d3dfp_options){.struct_size = sizeof options, .device = &device};
+  desc.format = D3DFP_FORMAT_BC1_UNORM;
+  desc.flags = D3DFP_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
+  CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_BAD_ROWS);
+  device.relaxed_format_casting = 1;
+  CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_OK);
+  options.flags = 2;
+  CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_INVALID_ARGUMENT);
+}
+
+static void test_headers(void) {
+  /* A DX10 header: 8x4 BC1, with 2 mips in each of 2 slices. */
+  uint32_t words[37] = {0x20534444,
+                        124,
+                        0x21007,
+                        4,
+                        8,
+                        0,
+                        0,
+                        2,
+                        [19] = 32,
+                        4,
+                        0x30315844,
+                        [32] = D3DFP_FORMAT_BC1_UNORM,
+                        D3DFP_DIMENSION_TEXTURE2D,
+                        0,
+                        2};
+  d3dfp_header header;
+  d3dfp_image images[4];
+  CHECK(d3dfp_read_header(words, 148, 196, &header, images, 3) == D3DFP_TOO_SMALL &&
+        header.image_count == 4);
+  CHECK(d3dfp_read_header(words, 148, 196, &header, images, 4) == D3DFP_OK && !header.problem[0]);
+  CHECK(header.desc.width == 8 && images[3].offset == 188 && images[3].size == 8 &&
+        images[2].row_pitch == 16 && images[2].array_slice == 1);
+  CHECK(d3dfp_read_header(words, 100, 196, &header, NULL, 0) == D3DFP_WRONG_LENGTH);
+  CHECK(d3dfp_read_header(words, 148, 148, &header, NULL, 0) == D3DFP_UNREADABLE &&
+        strstr(header.problem, "truncated") && header.desc.width == 0);
+  CHECK(d3dfp_read_header(NULL, 0, 0, &header, NULL, 0) == D3DFP_UNREADABLE);
+  CHECK(d3dfp_read_header(words, 148, 100, &header, NULL, 0) == D3DFP_INVALID_ARGUMENT);
+  words[7] = words[35] = 65535;
+  CHECK(d3dfp_read_header(words, 148, (uint64_t)1 << 60, &header, NULL, 0) ==
+            D3DFP_NOT_UPLOADABLE &&
+        header.desc.mip_levels == 65535 && header.image_count == 0);
 }
 
 static void test_direct3d_9(void) {
@@ -160,6 +266,9 @@ int main(void) {
   test_strides_and_bad_rows();
   test_options();
   test_findings_text_and_packing();
+  test_regions();
+  test_unrestricted_pitch_and_casting();
+  test_headers();
   test_direct3d_9();
   return 0;
 }

@@ -151,45 +151,135 @@ void run_on_gpu(Record record) {
   }
 }
 
-// Uploads by our layout, and reads back by another, so that an error cannot cancel itself.
-void round_trip(const D3D12_RESOURCE_DESC& desc) {
-  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
-  d3dfp_summary summary;
-  CHECK(d3dfp_analyze(&descs, nullptr, &summary) == D3DFP_OK);
-  int64_t total = 0;
-  const auto ours = our_footprints(desc, {0, summary.subresource_count, 0}, total);
-  std::vector<char> texels(static_cast<size_t>(summary.texel_bytes));
-  Random random(3);
-  std::generate(texels.begin(), texels.end(),
-                [&random] { return static_cast<char>(random.bits()); });
+// The data of one CopyTextureRegion, in a staging buffer of its own.
+struct Copy {
+  std::vector<char> staging;
+  D3D12_PLACED_SUBRESOURCE_FOOTPRINT placed;
+  UINT subresource, left, top, front;
+};
 
+template <class Footprint>
+D3D12_PLACED_SUBRESOURCE_FOOTPRINT as_placed(const Footprint& ours) {
+  D3D12_PLACED_SUBRESOURCE_FOOTPRINT placed;
+  std::memcpy(&placed, &ours, offsetof(d3dfp_footprint, num_rows));
+  return placed;
+}
+
+// Random texels, and what the library says of them.
+struct Texture {
+  explicit Texture(const D3D12_RESOURCE_DESC& given) : desc(given) {
+    d3dfp_summary summary;
+    CHECK(d3dfp_analyze(&descs, nullptr, &summary) == D3DFP_OK);
+    int64_t total = 0;
+    footprints = our_footprints(desc, {0, summary.subresource_count, 0}, total);
+    texels = noise(summary.texel_bytes);
+    staging.resize(static_cast<size_t>(total));
+    CHECK(d3dfp_pack(&descs, 0, nullptr, texels.data(), texels.size(), staging.data(),
+                     staging.size(), nullptr) == D3DFP_OK);
+  }
+
+  std::vector<char> noise(int64_t size) {
+    std::vector<char> bytes(static_cast<size_t>(size));
+    std::generate(bytes.begin(), bytes.end(), [this] { return static_cast<char>(random.bits()); });
+    return bytes;
+  }
+
+  d3dfp_region_footprint region(const d3dfp_box& box) const {
+    d3dfp_region_footprint found;
+    CHECK(d3dfp_region_footprints(&descs, &box, 1, nullptr, &found) == D3DFP_OK);
+    return found;
+  }
+
+  D3D12_RESOURCE_DESC desc;
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  Random random{3};
+  std::vector<d3dfp_footprint> footprints;
+  std::vector<char> texels, staging;
+};
+
+std::vector<Copy> copies_for_requests(const Texture& texture, int64_t max_bytes) {
+  std::vector<d3dfp_upload_request> requests(1000);
+  int64_t starts[2];
+  CHECK(d3dfp_upload_requests(&texture.descs, &max_bytes, 1, nullptr, starts, nullptr,
+                              requests.data(), requests.size()) == D3DFP_OK);
+  requests.resize(static_cast<size_t>(starts[1]));
+  std::vector<Copy> copies;
+  for (const auto [first, count, top, bottom, front, back, total_bytes, offset] : requests) {
+    CHECK(total_bytes <= max_bytes);
+    const char* start = texture.staging.data() + offset;
+    const d3dfp_box box{0,           0,          UINT(top),   UINT(bottom),
+                        UINT(front), UINT(back), UINT(first), D3DFP_TO_RIGHT_EDGE};
+    copies.push_back({{start, start + total_bytes},
+                      as_placed(texture.region(box)),
+                      box.subresource,
+                      0,
+                      box.top,
+                      box.front});
+    int64_t total = 0;
+    const auto range = our_footprints(texture.desc, {first, count, 0}, total);
+    for (UINT at = 1; at < range.size(); ++at) {
+      copies.push_back(
+          {copies.back().staging, as_placed(range[at]), box.subresource + at, 0, 0, 0});
+    }
+  }
+  printf("%zu requests: ", requests.size());
+  return copies;
+}
+
+// New texels for a box of mip 0, which also go into the texture's own. `block` is a block's side.
+Copy copy_for_box(Texture& texture, const d3dfp_box& box, UINT block) {
+  const d3dfp_region_footprint region = texture.region(box);
+  const Copy copy{
+      texture.noise(region.total_bytes), as_placed(region), 0, UINT(box.left), box.top, box.front};
+  const d3dfp_footprint& mip = texture.footprints[0];
+  for (size_t row = 0; row < size_t{region.num_rows} * region.depth; ++row) {
+    const size_t y = (box.top / block) + (row % region.num_rows),
+                 z = box.front + (row / region.num_rows);
+    std::memcpy(&texture.texels[(((z * mip.num_rows) + y) * mip.row_size) +
+                                (box.left * mip.row_size / mip.width)],
+                &copy.staging[row * region.row_pitch], region.row_size);
+  }
+  return copy;
+}
+
+// Reads back by a layout that is not ours, so that an error cannot cancel itself.
+void check_round_trip(const Texture& texture, const std::vector<Copy>& copies) {
   constexpr UINT wide_pitch = 2048, slot_bytes = 1U << 20U;
-  const MappedBuffer upload(static_cast<UINT64>(total), D3D12_HEAP_TYPE_UPLOAD,
-                            D3D12_RESOURCE_STATE_GENERIC_READ);
+  const std::vector<d3dfp_footprint>& ours = texture.footprints;
   const MappedBuffer readback(ours.size() * slot_bytes, D3D12_HEAP_TYPE_READBACK,
                               D3D12_RESOURCE_STATE_COPY_DEST);
-  ID3D12Resource* texture = create(desc, D3D12_HEAP_TYPE_DEFAULT, D3D12_RESOURCE_STATE_COPY_DEST);
-  CHECK(d3dfp_pack(&descs, 0, nullptr, texels.data(), texels.size(), upload.bytes,
-                   static_cast<size_t>(total), nullptr) == D3DFP_OK);
-  upload.resource->Unmap(0, nullptr);
-
+  ID3D12Resource* resource =
+      create(texture.desc, D3D12_HEAP_TYPE_DEFAULT, D3D12_RESOURCE_STATE_COPY_DEST);
+  const auto image = [resource](UINT subresource) {
+    D3D12_TEXTURE_COPY_LOCATION location{resource, D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX, {}};
+    location.SubresourceIndex = subresource;
+    return location;
+  };
+  for (const Copy& copy : copies) {
+    const MappedBuffer upload(copy.staging.size(), D3D12_HEAP_TYPE_UPLOAD,
+                              D3D12_RESOURCE_STATE_GENERIC_READ);
+    std::memcpy(upload.bytes, copy.staging.data(), copy.staging.size());
+    upload.resource->Unmap(0, nullptr);
+    run_on_gpu([&](ID3D12GraphicsCommandList& list) {
+      const D3D12_TEXTURE_COPY_LOCATION to = image(copy.subresource),
+                                        from{upload.resource,
+                                             D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
+                                             {copy.placed}};
+      list.CopyTextureRegion(&to, copy.left, copy.top, copy.front, &from, nullptr);
+    });
+  }
   run_on_gpu([&](ID3D12GraphicsCommandList& list) {
     for (UINT index = 0; index < ours.size(); ++index) {
-      D3D12_TEXTURE_COPY_LOCATION image{texture, D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX, {}};
-      D3D12_TEXTURE_COPY_LOCATION buffer{
-          upload.resource, D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT, {}};
-      image.SubresourceIndex = index;
-      std::memcpy(&buffer.PlacedFootprint, &ours[index], offsetof(d3dfp_footprint, num_rows));
-      list.CopyTextureRegion(&image, 0, 0, 0, &buffer, nullptr);
-
       D3D12_RESOURCE_BARRIER barrier{};
-      barrier.Transition = {texture, index, D3D12_RESOURCE_STATE_COPY_DEST,
+      barrier.Transition = {resource, index, D3D12_RESOURCE_STATE_COPY_DEST,
                             D3D12_RESOURCE_STATE_COPY_SOURCE};
       list.ResourceBarrier(1, &barrier);
-      buffer.pResource = readback.resource;
-      buffer.PlacedFootprint.Offset = UINT64{index} * slot_bytes;
-      buffer.PlacedFootprint.Footprint.RowPitch = wide_pitch;
-      list.CopyTextureRegion(&buffer, 0, 0, 0, &image, nullptr);
+      D3D12_TEXTURE_COPY_LOCATION from = image(index), to{readback.resource,
+                                                          D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
+                                                          {as_placed(ours[index])}};
+      to.PlacedFootprint.Offset = UINT64{index} * slot_bytes;
+      to.PlacedFootprint.Footprint.RowPitch = wide_pitch;
+      list.CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
     }
   });
 
@@ -200,8 +290,19 @@ void round_trip(const D3D12_RESOURCE_DESC& desc) {
       returned.insert(returned.end(), start, start + ours[index].row_size);
     }
   }
-  CHECK(returned == texels);
-  printf("%zu bytes of %s came back whole\n", texels.size(), d3dfp_format_name(desc.Format));
+  CHECK(returned == texture.texels);
+  printf("%zu bytes of %s came back whole\n", returned.size(),
+         d3dfp_format_name(texture.desc.Format));
+}
+
+// Uploads a texture in one request, in depth slices and in rows, and each time updates a box of it.
+void round_trips(const D3D12_RESOURCE_DESC& desc, const d3dfp_box& box, UINT block) {
+  for (const int64_t max_bytes : {1 << 20, 14000, 1500}) {
+    Texture texture(desc);
+    std::vector<Copy> copies = copies_for_requests(texture, max_bytes);
+    copies.push_back(copy_for_box(texture, box, block));
+    check_round_trip(texture, copies);
+  }
 }
 
 }  // namespace
@@ -210,24 +311,10 @@ int main() {
   CHECK(
       SUCCEEDED(D3D12CreateDevice(nullptr, D3D_FEATURE_LEVEL_11_0, IID_ID3D12Device, out(device))));
   compare_footprints();
-  round_trip({D3D12_RESOURCE_DIMENSION_TEXTURE2D,
-              0,
-              100,
-              60,
-              3,
-              7,
-              DXGI_FORMAT_BC3_UNORM,
-              {1, 0},
-              {},
-              {}});
-  round_trip({D3D12_RESOURCE_DIMENSION_TEXTURE3D,
-              0,
-              67,
-              13,
-              5,
-              4,
-              DXGI_FORMAT_R8G8B8A8_UNORM,
-              {1, 0},
-              {},
-              {}});
+  // clang-format off
+  round_trips({D3D12_RESOURCE_DIMENSION_TEXTURE2D, 0, 100, 60, 3, 7, DXGI_FORMAT_BC3_UNORM, {1, 0}, {}, {}},
+              {8, 92, 12, 40, 0, 1, 0, 0}, 4);
+  round_trips({D3D12_RESOURCE_DIMENSION_TEXTURE3D, 0, 67, 13, 5, 4, DXGI_FORMAT_R8G8B8A8_UNORM, {1, 0}, {}, {}},
+              {1, 66, 3, 10, 1, 4, 0, 0}, 1);
+  // clang-format on
 }

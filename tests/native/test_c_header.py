@@ -1,17 +1,19 @@
 """The C header's structs and enums, held at compile time to the core's."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint import d3d9
+from d3dfootprint import _core, d3d9
 from outside import ROOT
 
 # These have the layout of their dtypes.
 STRUCTS = {
     "d3dfp_desc": fp.RESOURCE_DESC1,
+    "d3dfp_upload_request": fp.UPLOAD_REQUEST,
     "d3dfp9_resource": d3d9.RESOURCE,
     "d3dfp9_lock": d3d9.LOCK,
     "d3dfp9_conversion": d3d9.CONVERSION,
@@ -24,9 +26,26 @@ RELEASED_SIZES = {"d3dfp_summary": 72, "d3dfp_mip": 24, "d3dfp_tiling": 16, "d3d
 HEADERS = ["include/d3dfootprint.h", "d3d9/lock_result.hpp"]
 
 
+def test_the_constants_are_the_cores_tables():
+    tables = {
+        "FORMAT": _core.FORMATS,
+        "DIMENSION": _core.DIMENSIONS,
+        "LAYOUT": _core.LAYOUTS,
+        "RESOURCE_FLAG": _core.RESOURCE_FLAGS,
+        "HEAP_FLAG": _core.HEAP_FLAGS,
+        "HEAP_TYPE": _core.HEAP_TYPES,
+        "FEATURE_LEVEL": _core.FEATURE_LEVELS,
+    }
+    text = (ROOT / "cpp/include/d3dfootprint_constants.h").read_text(encoding="utf-8")
+    assert {name: int(value, 0) for name, value in re.findall(r"D3DFP_(\w+) = (\w+)", text)} == {
+        f"{kind}_{name}": value for kind, table in tables.items() for name, value in table.items()
+    }
+
+
 @pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler called c++")
 def test_the_header_matches_the_core():
     claims = [f"D3DFP9_{member.name} == {member.value}" for member in [*d3d9.Type, *d3d9.Event]]
+    claims += [f"D3DFP_PIXELS_{name.upper()} == {value}" for name, value in _core.PIXELS.items()]
     claims.append(f"D3DFP_PACKED_TILE == {fp.PACKED_TILE}")
     claims.append(f"offsetof(d3dfp9_event, call) == {d3d9.EVENT.fields['resource'][1]}")
     claims += [f"sizeof({struct}) == {size}" for struct, size in RELEASED_SIZES.items()]

@@ -7,11 +7,21 @@
 
 namespace d3dfp {
 
+// The staging bytes under unrestricted pitch, from those of `analyze`. A footprint has one sample.
+inline i64 unpadded_bytes(const Desc& desc, i64 texel_bytes) {
+  return desc.sample_count > 1 ? texel_bytes / desc.sample_count : texel_bytes;
+}
+
 struct Batch {
   Source source;
   Device device;
   Threads threads;
   Target target;
+  Pitch pitch = Pitch::aligned;  // of footprints, though never of `analyze`
+
+  [[nodiscard]] Batch for_tilings() const {
+    return {source, device.for_tilings(), threads, target};
+  }
 
   [[nodiscard]] size_t size() const { return source.size(); }
 

@@ -14,23 +14,23 @@ struct Piece {
   bool is_exact;
 };
 
-// `piece_of` turns some fields of `analyze` into what is placed. With `pad_end`, the size is a
-// multiple of the largest alignment.
+// `piece_of` turns a descriptor and some fields of `analyze` into what is placed. With `pad_end`,
+// the size is a multiple of the largest alignment.
 template <class Fields, class PieceOf>
 Placed place(const Batch& batch, i64* offsets, bool* valid, bool pad_end, i64 bad_offset,
              PieceOf piece_of) {
   // The threads leave each piece's size where its offset will go.
-  std::vector<u8> alignment_bits(batch.size());
+  std::vector<u32> alignments(batch.size());
   const size_t estimates = batch.sum_over_blocks([&](const Block& block) {
     Fields fields[max_block_rows];
     batch.analyze_into(block.descs, block.count, fields);
     size_t inexact = 0;
     for (size_t at = 0; at < block.count; ++at) {
-      const Piece piece = piece_of(fields[at]);
+      const Piece piece = piece_of(block.descs[at], fields[at]);
       const size_t row = block.first_row + at;
       offsets[row] = piece.bytes;
       valid[row] = piece.alignment != 0;
-      alignment_bits[row] = static_cast<u8>(std::countr_zero(static_cast<u32>(piece.alignment)));
+      alignments[row] = static_cast<u32>(piece.alignment);
       inexact += valid[row] && !piece.is_exact ? 1 : 0;
     }
     return inexact;
@@ -40,8 +40,9 @@ Placed place(const Batch& batch, i64* offsets, bool* valid, bool pad_end, i64 ba
   u64 largest_alignment = 1;
   size_t bad_rows = 0;
   for (size_t row = 0; row < batch.size(); ++row) {
-    const u64 alignment = u64{1} << alignment_bits[row];
-    const u64 start = align_up(end, alignment);
+    const u64 alignment = std::max(alignments[row], 1U);
+    // A 96-bit texel's 12 bytes are the one alignment that is no power of two.
+    const u64 start = alignment == 12 ? divide_up(end, 12) * 12 : align_up(end, alignment);
     const auto bytes = static_cast<u64>(offsets[row]);
     valid[row] = valid[row] && start + bytes <= max_result_bytes - msaa_alignment;
     offsets[row] = valid[row] ? static_cast<i64>(start) : bad_offset;
@@ -54,6 +55,19 @@ Placed place(const Batch& batch, i64* offsets, bool* valid, bool pad_end, i64 ba
   }
   return {static_cast<i64>(pad_end ? align_up(end, largest_alignment) : end),
           static_cast<i64>(largest_alignment), estimates == 0, bad_rows};
+}
+
+// A resource starts on a multiple of its largest element, so every plane starts on one of its own.
+Placed place_unpadded(const Batch& batch, i64* offsets, bool* valid) {
+  struct Fields {
+    i64 texel_bytes;
+    bool has_footprint;
+  };
+  return place<Fields>(batch, offsets, valid, false, -1, [](const Desc& desc, const Fields& of) {
+    const auto& [first, later] = format_words.planes[format_index(desc.format)];
+    return Piece{unpadded_bytes(desc, of.texel_bytes),
+                 of.has_footprint ? std::max(first.element_bytes, later.element_bytes) : 0, true};
+  });
 }
 
 struct Validity {
@@ -171,17 +185,20 @@ Placed place_in_heap(const Batch& batch, i64* offsets, bool* valid) {
     i32 resolved_alignment;
     bool allocation_is_exact;
   };
-  return place<Fields>(batch, offsets, valid, true, 0, [](const Fields& of) {
+  return place<Fields>(batch, offsets, valid, true, 0, [](const Desc&, const Fields& of) {
     return Piece{of.allocation_bytes, of.resolved_alignment, of.allocation_is_exact};
   });
 }
 
 Placed place_in_staging(const Batch& batch, i64* offsets, bool* valid) {
+  if (batch.pitch == Pitch::unrestricted) {
+    return place_unpadded(batch, offsets, valid);
+  }
   struct Fields {
     i64 copyable_bytes;
     bool has_footprint;
   };
-  return place<Fields>(batch, offsets, valid, false, -1, [](const Fields& of) {
+  return place<Fields>(batch, offsets, valid, false, -1, [](const Desc&, const Fields& of) {
     return Piece{of.copyable_bytes, of.has_footprint ? subresource_alignment : 0, true};
   });
 }

@@ -7,7 +7,6 @@
 #include "d3d12/device.hpp"
 #include "d3d12/row_types.hpp"
 #include "d3d12/summary.hpp"
-#include "include/d3dfootprint.h"
 
 namespace d3dfp {
 
@@ -43,19 +42,46 @@ struct PlannedBlock {
   Row* rows;
 };
 
+// A usable descriptor is valid, and has what the calculation needs: a footprint, or a tiling.
+struct CheckedBlock {
+  const Desc* descs;
+  size_t count;
+  const bool* is_usable;
+};
+
+// A valid texture whose staging buffer is larger than `max_bytes`.
+struct Upload {
+  i64 total_bytes, max_bytes;
+  UploadRequest* rows;  // null if they are only to be counted
+  i64 count;  // the room in `rows`; afterwards, the requests: 0 if it cannot be cut that small
+};
+
+// An entry for each descriptor. Both are null, or neither is.
+struct Tails {
+  i64* tiles;
+  i64* start_tiles;
+};
+
 template <class Row>
 using MipWriter = void (*)(PlannedBlock<Row>);
 template <class Row>
-using TilingWriter = void (*)(PlannedBlock<Row>, Device);
+using TilingWriter = void (*)(PlannedBlock<Row>, Device, Tails);
 template <class Row>
 using FootprintWriter = void (*)(PlannedBlock<Row>, PerRow<i64> first_subresources,
-                                 PerRow<i64> base_offsets, i64* total_bytes);
+                                 PerRow<i64> base_offsets, Pitch, i64* total_bytes);
+// Returns the number of bad rows.
+template <class Row>
+using RegionWriter = size_t (*)(CheckedBlock, PerRow<TexelBox>, Pitch, Row* rows);
 
-// Each for Python's rows, and for C's.
+// Each pair is for Python's rows, and for C's.
 struct RowKernel {
   std::pair<MipWriter<MipRow>, MipWriter<d3dfp_mip>> mip_chains;
   std::pair<TilingWriter<TilingRow>, TilingWriter<d3dfp_tiling>> tilings;
   std::pair<FootprintWriter<FootprintRow>, FootprintWriter<d3dfp_footprint>> footprints;
+  std::pair<RegionWriter<RegionRow>, RegionWriter<d3dfp_region_footprint>> region_footprints;
+  // The entry of an unusable row is left as it was.
+  void (*region_tiles)(CheckedBlock, PerRow<TexelBox>, Device, TileBox* tiles);
+  void (*cut_uploads)(const Desc* textures, std::span<Upload> uploads, Pitch);
 };
 
 struct Target {

@@ -1,35 +1,21 @@
 #include "d3d12/batch/ragged.hpp"
 
-#include <numeric>
-
 #include "d3d12/footprints.hpp"
 
 namespace d3dfp {
 namespace {
 
-constexpr i64 bad_row = -1;
-
 // `count_rows(row, desc, fields)` gives a descriptor's number of rows, or `bad_row`.
 template <class Fields, class CountRows>
 size_t make_plan(const Batch& batch, Plan plan, CountRows count_rows) {
-  const size_t bad_rows = batch.sum_over_blocks([&batch, plan, count_rows](const Block block) {
+  return plan_by_blocks(batch, plan, [&batch, count_rows](const Block block, i64* counts) {
     Fields fields[max_block_rows];
     batch.analyze_into(block.descs, block.count, fields);
-    // Copies, which the compiler need not reload after each store.
-    const CountRows count_of = count_rows;
-    const auto [starts, valid] = plan;
-    size_t bad = 0;
-    for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
-      const i64 count = count_of(row, block.descs[at], fields[at]);
-      starts[row + 1] = std::max<i64>(count, 0);
-      valid[row] = count != bad_row;
-      bad += count == bad_row ? 1 : 0;
+    const CountRows count_of = count_rows;  // a copy, which need not be reloaded after each store
+    for (size_t at = 0; at < block.count; ++at) {
+      counts[at] = count_of(block.first_row + at, block.descs[at], fields[at]);
     }
-    return bad;
   });
-  plan.starts[0] = 0;
-  std::partial_sum(plan.starts, plan.starts + batch.size() + 1, plan.starts);
-  return bad_rows;
 }
 
 // No resource with a footprint is this large, so a smaller base offset cannot overflow.
@@ -45,6 +31,24 @@ bool is_everything_from_zero(const Ranges& ranges) {
 
 }  // namespace
 
+size_t plan_by_blocks(const Batch& batch, Plan plan,
+                      const std::function<void(const Block&, i64*)>& count_rows) {
+  batch.sum_over_blocks([&](const Block& block) {
+    count_rows(block, plan.starts + block.first_row + 1);
+    return size_t{0};
+  });
+  size_t bad_rows = 0;
+  i64 total = plan.starts[0] = 0;
+  for (size_t row = 0, row_count = batch.size(); row < row_count; ++row) {
+    const i64 count = plan.starts[row + 1];
+    plan.valid[row] = count != bad_row;
+    bad_rows += count == bad_row ? 1 : 0;
+    total += std::max<i64>(count, 0);
+    plan.starts[row + 1] = total;
+  }
+  return bad_rows;
+}
+
 size_t plan_mip_chains(const Batch& batch, Plan plan) {
   struct Fields {
     i32 resolved_mip_levels;
@@ -55,15 +59,10 @@ size_t plan_mip_chains(const Batch& batch, Plan plan) {
 }
 
 size_t plan_tilings(const Batch& batch, Plan plan) {
-  struct Fields {
-    i32 subresource_count, tile_height;
-  };
-  Batch reserved = batch;
-  reserved.device = batch.device.for_tilings();
-  return make_plan<Fields>(reserved, plan, [](size_t, const Desc& desc, Fields of) {
-    return of.tile_height != 0 && desc.width <= max_tiled_buffer_bytes ? of.subresource_count
-                                                                       : bad_row;
-  });
+  return make_plan<TilingFields>(batch.for_tilings(), plan,
+                                 [](size_t, const Desc& desc, TilingFields of) {
+                                   return has_tiling(desc, of) ? of.subresource_count : bad_row;
+                                 });
 }
 
 size_t plan_footprints(const Batch& batch, const Ranges& ranges, Plan plan) {
@@ -76,19 +75,21 @@ size_t plan_footprints(const Batch& batch, const Ranges& ranges, Plan plan) {
       return of.has_footprint ? of.subresource_count : bad_row;
     });
   }
-  return make_plan<Fields>(batch, plan, [ranges](size_t row, const Desc& desc, Fields of) {
-    const i64 first = ranges.first_subresource[row];
-    const i64 asked = ranges.num_subresources[row];
-    const i64 base = ranges.base_offset[row];
-    if (!of.has_footprint || first < 0 || asked < all_subresources || base < 0) {
-      return bad_row;
-    }
-    const i64 left = of.subresource_count - first;
-    const i64 count = asked == all_subresources ? std::max<i64>(left, 1) : asked;
-    const bool is_past_limit = count <= left && base > safe_base_offset &&
-                               range_bytes(desc, first, count) > i64{max_result_bytes} - base;
-    return count > left || is_past_limit ? bad_row : count;
-  });
+  return make_plan<Fields>(
+      batch, plan, [ranges, pitch = batch.pitch](size_t row, const Desc& desc, Fields of) {
+        const i64 first = ranges.first_subresource[row];
+        const i64 asked = ranges.num_subresources[row];
+        const i64 base = ranges.base_offset[row];
+        if (!of.has_footprint || first < 0 || asked < all_subresources || base < 0) {
+          return bad_row;
+        }
+        const i64 left = of.subresource_count - first;
+        const i64 count = asked == all_subresources ? std::max<i64>(left, 1) : asked;
+        const bool is_past_limit =
+            count <= left && base > safe_base_offset &&
+            range_bytes(desc, first, count, pitch) > i64{max_result_bytes} - base;
+        return count > left || is_past_limit ? bad_row : count;
+      });
 }
 
 void for_each_planned_block(const Batch& batch, const i64* starts,

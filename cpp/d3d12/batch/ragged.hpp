@@ -4,12 +4,27 @@
 #pragma once
 
 #include "d3d12/batch/batch.hpp"
+#include "d3d12/tiles.hpp"
 
 namespace d3dfp {
 
 struct Plan {
   i64* starts;  // one more than there are descriptors
   bool* valid;
+};
+
+inline constexpr i64 bad_row = -1;
+
+// `count_rows(block, counts)` gives each descriptor of a block its number of rows, or `bad_row`.
+size_t plan_by_blocks(const Batch& batch, Plan plan,
+                      const std::function<void(const Block&, i64*)>& count_rows);
+
+// The fields of `analyze`, on the device `for_tilings`, that say whether a resource has a tiling.
+struct TilingFields {
+  i32 subresource_count, tile_height;
+};
+inline constexpr auto has_tiling = [](const Desc& desc, TilingFields fields) {
+  return fields.tile_height != 0 && desc.width <= max_tiled_buffer_bytes;
 };
 
 size_t plan_mip_chains(const Batch& batch, Plan plan);
@@ -45,10 +60,12 @@ void fill_mip_chains(const Batch& batch, const i64* starts, Row* rows) {
 }
 
 template <class Row>
-void fill_tilings(const Batch& batch, const i64* starts, Row* rows) {
+void fill_tilings(const Batch& batch, const i64* starts, Row* rows, Tails tails) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
-    std::get<TilingWriter<Row>>(batch.target.row_kernel->tilings)(planned(block, starts, rows),
-                                                                  batch.device);
+    const size_t skipped = tails.tiles == nullptr ? 0 : block.first_row;
+    std::get<TilingWriter<Row>>(batch.target.row_kernel->tilings)(
+        planned(block, starts, rows), batch.device,
+        {tails.tiles + skipped, tails.start_tiles + skipped});
   });
 }
 
@@ -58,7 +75,7 @@ void fill_footprints(const Batch& batch, const Ranges& ranges, const i64* starts
   for_each_planned_block(batch, starts, [&](const Block& block) {
     std::get<FootprintWriter<Row>>(batch.target.row_kernel->footprints)(
         planned(block, starts, rows), ranges.first_subresource.from(block.first_row),
-        ranges.base_offset.from(block.first_row), total_bytes + block.first_row);
+        ranges.base_offset.from(block.first_row), batch.pitch, total_bytes + block.first_row);
   });
 }
 

@@ -1,73 +1,106 @@
-// Feeds a block of descriptors through the writers of ragged rows. The build compiles this file for
-// each target.
+// Feeds a block of descriptors through the writers of rows. The build compiles this file for each
+// target.
 #include "common/prefetch.hpp"
 #include "d3d12/batch/kernel.hpp"
-#include "d3d12/rows.hpp"
+#include "d3d12/regions.hpp"
+#include "d3d12/requests.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {
 
 // Goes through the descriptors in order. For each group it calls prepare(facts, row_of_lane), and
-// then write(what that gave, lane, row, its rows) on each texture that has rows, and
-// write_buffer(row, its one row) on each such buffer.
-template <class Row, class Prepare, class Write, class WriteBuffer>
-D3DFP_INLINE void for_each_with_rows(const PlannedBlock<Row> block, Prepare prepare, Write write,
-                                     WriteBuffer write_buffer) {
-  for (size_t first = 0; first < block.count; first += lane_count) {
-    const size_t used = block.count - first < lane_count ? block.count - first : lane_count;
-    u16 lanes[lane_count];
-    for_each_index<lane_count>(
-        [&](size_t lane) D3DFP_INLINED { lanes[lane] = static_cast<u16>(lane < used ? lane : 0); });
-    const i64* const starts = block.starts + first;
-    if (starts[0] == starts[used]) {
+// then write(what that gave, lane, row) on each texture that is wanted, and write_buffer(row) on
+// each such buffer.
+template <class IsWanted, class Prepare, class Write, class WriteBuffer>
+D3DFP_INLINE void for_each_wanted(const Desc* descs, size_t count, IsWanted is_wanted,
+                                  Prepare prepare, Write write, WriteBuffer write_buffer) {
+  for (size_t first = 0; first < count; first += lane_count) {
+    const size_t used = count - first < lane_count ? count - first : lane_count;
+    size_t lane = 0;
+    while (lane < used && !is_wanted(first + lane)) {
+      ++lane;
+    }
+    if (lane == used) {
       continue;
     }
-    prefetch(block.descs, first + 32, lane_count);
-    Facts facts(Descs{block.descs + first, lanes});
+    u16 lanes[lane_count];
+    for_each_index<lane_count>(
+        [&](size_t at) D3DFP_INLINED { lanes[at] = static_cast<u16>(at < used ? at : 0); });
+    prefetch(descs, first + 32, lane_count);
+    Facts facts(Descs{descs + first, lanes});
     // Some lanes may be invalid, or changed by another thread since they were validated.
     facts.mips = max(min(facts.mips, max_mip_levels), 1);
     facts.width = min(facts.width, 32767);  // a buffer's, which is not used
     facts.slices = max(facts.slices, 1);
-    const auto slice =
-        prepare(facts, [&](size_t lane) D3DFP_INLINED { return first + lanes[lane]; });
-    for (size_t lane = 0; lane < used; ++lane) {
-      const std::span rows(block.rows + starts[lane], block.rows + starts[lane + 1]);
-      if (rows.empty()) {
+    const auto group = prepare(facts, [&](size_t at) D3DFP_INLINED { return first + lanes[at]; });
+    for (; lane < used; ++lane) {
+      if (!is_wanted(first + lane)) {
         continue;
       }
-      if (block.descs[first + lane].dimension == dimension::buffer) {
-        write_buffer(first + lane, rows[0]);
+      if (descs[first + lane].dimension == dimension::buffer) {
+        write_buffer(first + lane);
       } else {
-        write(slice, lane, first + lane, rows);
+        write(group, lane, first + lane);
       }
     }
   }
 }
 
-template <class Slice, class Row, class... Options>
-D3DFP_INLINE void write_whole(const PlannedBlock<Row> block, const Options&... options) {
-  for_each_with_rows(
-      block,
-      [&](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return Slice(r, options...); },
-      [](const Slice& slice, size_t lane, size_t /*row*/, std::span<Row> rows)
-          D3DFP_INLINED { slice.write(lane, rows); },
-      [block](size_t row, Row& only)
-          D3DFP_INLINED { Slice::write_buffer(block.descs[row].width, only); });
+template <class... Steps>
+D3DFP_INLINE void for_each_usable(const CheckedBlock block, Steps... steps) {
+  for_each_wanted(
+      block.descs, block.count, [block](size_t row) D3DFP_INLINED { return block.is_usable[row]; },
+      steps...);
+}
+
+// `write` is also given the descriptor's rows, and `write_buffer` its one row.
+template <class Row, class Prepare, class Write, class WriteBuffer>
+D3DFP_INLINE void for_each_with_rows(const PlannedBlock<Row> block, Prepare prepare, Write write,
+                                     WriteBuffer write_buffer) {
+  const auto rows_of = [block](size_t row) D3DFP_INLINED {
+    return std::span(block.rows + block.starts[row], block.rows + block.starts[row + 1]);
+  };
+  for_each_wanted(
+      block.descs, block.count, [=](size_t row) D3DFP_INLINED { return !rows_of(row).empty(); },
+      prepare,
+      [=](const auto& group, size_t lane, size_t row)
+          D3DFP_INLINED { write(group, lane, row, rows_of(row)); },
+      [=](size_t row) D3DFP_INLINED { write_buffer(row, rows_of(row)[0]); });
 }
 
 template <class Row>
 void write_mips(const PlannedBlock<Row> block) {
-  write_whole<MipRows>(block);
+  for_each_with_rows(
+      block, [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return MipRows(r); },
+      [](const MipRows& chain, size_t lane, size_t /*row*/, std::span<Row> rows)
+          D3DFP_INLINED { chain.write(lane, rows); },
+      [block](size_t row, Row& only)
+          D3DFP_INLINED { MipRows::write_buffer(block.descs[row].width, only); });
 }
 
 template <class Row>
-void write_tilings(const PlannedBlock<Row> block, const Device device) {
-  write_whole<TilingRows>(block, device);
+void write_tilings(const PlannedBlock<Row> block, const Device device, const Tails tails) {
+  if (tails.tiles != nullptr) {
+    std::memset(tails.tiles, 0, block.count * sizeof *tails.tiles);
+    std::memset(tails.start_tiles, 0, block.count * sizeof *tails.start_tiles);
+  }
+  for_each_with_rows(
+      block,
+      [&](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return TilingRows(r, device); },
+      [tails](const TilingRows& slice, size_t lane, size_t row, std::span<Row> rows) D3DFP_INLINED {
+        slice.write(lane, rows);
+        if (tails.tiles != nullptr) {
+          tails.tiles[row] = slice.tail(lane).tiles;
+          tails.start_tiles[row] = slice.tail(lane).start_tile;
+        }
+      },
+      [block](size_t row, Row& only)
+          D3DFP_INLINED { TilingRows::write_buffer(block.descs[row].width, only); });
 }
 
 template <class Row>
 void write_footprints(const PlannedBlock<Row> block, PerRow<i64> firsts, PerRow<i64> base_offsets,
-                      i64* total_bytes) {
+                      Pitch pitch, i64* total_bytes) {
   std::memset(total_bytes, 0, block.count * sizeof *total_bytes);
   for_each_with_rows(
       block,
@@ -85,6 +118,68 @@ void write_footprints(const PlannedBlock<Row> block, PerRow<i64> firsts, PerRow<
         total_bytes[row] =
             FootprintRows::write_buffer(block.descs[row].width, only, base_offsets[row]);
       });
+  for (size_t row = 0; pitch == Pitch::unrestricted && row < block.count; ++row) {
+    total_bytes[row] = remove_padding(
+        std::span(block.rows + block.starts[row], block.rows + block.starts[row + 1]),
+        base_offsets[row]);
+  }
+}
+
+template <class RowOfLane>
+D3DFP_INLINE Region region_of(const Facts& r, PerRow<TexelBox> boxes, RowOfLane row_of_lane) {
+  return {r, [=](size_t lane) D3DFP_INLINED -> const TexelBox& {
+            return *boxes.from(row_of_lane(lane)).values;
+          }};
+}
+
+template <class Row>
+size_t write_regions(const CheckedBlock block, PerRow<TexelBox> boxes, Pitch pitch, Row* rows) {
+  std::memset(rows, 0, block.count * sizeof *rows);
+  size_t bad_rows = block.count;
+  for_each_usable(
+      block,
+      [=](const Facts& r, auto row_of_lane)
+          D3DFP_INLINED { return RegionFootprints(r, region_of(r, boxes, row_of_lane)); },
+      [&](const RegionFootprints& group, size_t lane, size_t row)
+          D3DFP_INLINED { bad_rows -= group.write(lane, pitch, rows[row]) ? 1 : 0; },
+      [&](size_t row) D3DFP_INLINED {
+        const BufferRegion region(block.descs[row].width, boxes[row]);
+        bad_rows -= RegionFootprints::write_buffer(region, pitch, rows[row]) ? 1 : 0;
+      });
+  return bad_rows;
+}
+
+void find_tiles(const CheckedBlock block, PerRow<TexelBox> boxes, const Device device,
+                TileBox* tiles) {
+  for_each_usable(
+      block,
+      [&](const Facts& r, auto row_of_lane)
+          D3DFP_INLINED { return RegionTiles(r, region_of(r, boxes, row_of_lane), device); },
+      [=](const RegionTiles& group, size_t lane, size_t row)
+          D3DFP_INLINED { tiles[row] = group.at(lane); },
+      [=](size_t row) D3DFP_INLINED {
+        tiles[row] = RegionTiles::of_buffer({block.descs[row].width, boxes[row]});
+      });
+}
+
+void cut_uploads(const Desc* textures, std::span<Upload> uploads, Pitch pitch) {
+  for_each_wanted(
+      textures, uploads.size(), [](size_t /*row*/) D3DFP_INLINED { return true; },
+      [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return UploadRequests(r); },
+      [=](const UploadRequests& group, size_t lane, size_t row) D3DFP_INLINED {
+        const Upload upload = uploads[row];
+        i64 done = 0;
+        const auto emit = [&](i32 count, auto next_request) D3DFP_INLINED {
+          for (i32 at = 0; at < count && done + at < upload.count; ++at) {
+            upload.rows[done + at] = next_request();
+          }
+          done += count;
+        };
+        const Obstacle obstacle =
+            group.cut(lane, upload.total_bytes, upload.max_bytes, pitch, emit);
+        uploads[row].count = obstacle.bytes == 0 ? done : 0;
+      },
+      [](size_t /*row*/) D3DFP_INLINED {});
 }
 
 }  // namespace
@@ -94,6 +189,9 @@ const RowKernel row_kernel{
     {write_mips<MipRow>, write_mips<d3dfp_mip>},
     {write_tilings<TilingRow>, write_tilings<d3dfp_tiling>},
     {write_footprints<FootprintRow>, write_footprints<d3dfp_footprint>},
+    {write_regions<RegionRow>, write_regions<d3dfp_region_footprint>},
+    find_tiles,
+    cut_uploads,
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET

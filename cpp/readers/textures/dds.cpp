@@ -170,9 +170,9 @@ StoredBlock lay_out(const Desc& desc, u32 mips, u32 row_alignment_bytes) {
       StoredMip image = stored_mip(desc, mip);
       image.row_bytes = align_up(image.row_bytes, row_alignment_bytes);
       if (mip < desc.mip_levels) {
-        block.images.push_back({mip, slice, block.stored_bytes, image.row_bytes});
+        block.images.push_back({mip, slice, block.stored_bytes, image.row_bytes, image.bytes()});
       }
-      block.stored_bytes += image.bytes();
+      block.stored_bytes = saturating_sum(block.stored_bytes, image.bytes());
     }
   }
   block.inflated_bytes = block.stored_bytes;

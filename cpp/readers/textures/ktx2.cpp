@@ -185,7 +185,7 @@ StoredPixels locate_ktx2_pixels(const Head& whole, const TextureFile& file) {
     const StoredMip image = stored_mip(file.desc, mip);
     StoredBlock block{level.offset_bytes, level.stored_bytes, level.inflated_bytes, {}};
     for (u32 slice = 0; slice < file.desc.array_size(); ++slice) {
-      block.images.push_back({mip, slice, slice * image.bytes(), image.row_bytes});
+      block.images.push_back({mip, slice, slice * image.bytes(), image.row_bytes, image.bytes()});
     }
     pixels.blocks.push_back(std::move(block));
   }

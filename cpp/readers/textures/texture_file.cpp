@@ -6,12 +6,15 @@
 #include <fstream>
 #include <system_error>
 
+#include "d3d12/device.hpp"
 #include "readers/textures/containers.hpp"
 
 namespace d3dfp::files {
 namespace {
 
 using namespace std::string_view_literals;
+
+constexpr u64 max_images = u64{max_mip_levels} * Device{}.max_array_size();
 
 // What people find under a texture's name.
 constexpr std::pair<std::string_view, const char*> impostors[] = {
@@ -59,7 +62,32 @@ TextureFile parse_texture(const Head& head) {
   throw Foreign("this is no DDS or KTX2 file: it starts with neither magic number");
 }
 
+std::string why_not_uploadable(u32 format, Pixels pixels) {
+  const Format& stored = format_of(format);
+  if (stored.is_planar() && !stored.has(trait::video)) {
+    return "its interleaved depth and stencil need converting to two planes";
+  }
+  switch (pixels) {
+    case Pixels::converted:
+      return "its pixels need converting to " + std::string(stored.name);
+    case Pixels::transcoded:
+      return "it is Basis Universal, whose pixels need transcoding";
+    case Pixels::xbox_tiled:
+      return "its pixels are Xbox-tiled";
+    default:
+      return "";
+  }
+}
+
 StoredPixels locate_pixels(const Head& whole, const TextureFile& file) {
+  if (const std::string cause = why_not_uploadable(file.desc.format, file.pixels); !cause.empty()) {
+    throw Unreadable(cause);
+  }
+  // A header can claim billions of images, and each would be listed.
+  if (const u64 count = u64{file.stored_mips} * file.desc.array_size(); count > max_images) {
+    throw Unreadable("it has " + std::to_string(count) + " images, but no texture has more than " +
+                     std::to_string(max_images));
+  }
   return file.is_ktx2 ? locate_ktx2_pixels(whole, file) : locate_dds_pixels(whole, file);
 }
 

@@ -41,6 +41,7 @@ struct StoredImage {
   u32 array_slice;
   u64 offset_bytes;  // in its block, once that is inflated
   u64 row_pitch_bytes;
+  u64 bytes;
 };
 
 // Bytes that are compressed together: a KTX2 level, or all of a DDS file's pixels.
@@ -74,7 +75,11 @@ class Foreign : public Unreadable {
 // Goes by the magic number, not the name. Basis Universal is given as BC7, or as BC6H if it is HDR.
 TextureFile parse_texture(const Head& head);
 
-// Where the images lie in a file whose pixels are native. `whole` holds all of the file.
+// Why the pixels cannot be uploaded as they are stored. Empty if they can.
+std::string why_not_uploadable(u32 format, Pixels pixels);
+
+// Where the images lie, or Unreadable if they cannot be uploaded. The head of the file is enough
+// for all but the orientation and the swizzle.
 StoredPixels locate_pixels(const Head& whole, const TextureFile& file);
 
 // Reads the head of a file into `buffer`. `path` is in UTF-8, or in the system's bytes on POSIX.

@@ -1,49 +1,85 @@
-"""A DDS or KTX2 file's pixels, laid out for an upload buffer."""
+"""A DDS or KTX2 file's pixels, in subresource order."""
 
 import dataclasses
+import os
+import stat
 import zlib
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
-
-import d3dfootprint as fp
 
 from .. import _core
 from .._memory import require_memory
+from ..descriptors import format_info
+from ..device import Device
 from ..dtypes import Records
-from ..staging import Bytes
+from ..staging import Bytes, BytesLike, subresource_views
+from ..subresources import copyable_footprints
 from .catalog import UnreadableError
-from .textures import read_headers
-
-_REFUSALS = {
-    _core.PIXELS["converted"]: "its pixels need converting to {format}",
-    _core.PIXELS["transcoded"]: "it is Basis Universal, whose pixels need transcoding",
-    _core.PIXELS["xbox_tiled"]: "its pixels are Xbox-tiled",
-}
+from .options import PathLike
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Upload:
-    #: It has only the mips that the file stores.
+class Texture:
+    """What `read_texture` gives."""
+
+    #: One RESOURCE_DESC1, with only the mips that the file stores.
     desc: Records
     is_cube: bool
-    staging: Bytes
+    #: Unpadded bytes in subresource order, as `pack` takes them.
+    data: Bytes
     #: KTX2's KTXorientation and KTXswizzle, if the file has them. The pixels are as stored.
     orientation: str | None
     swizzle: str | None
 
 
-def read_upload(path: Path, device: fp.Device) -> Upload:
-    """Raises UnreadableError or InvalidDescriptorError."""
-    desc, is_cube = _packable_desc(path)
-    staging_bytes = int(fp.copyable_footprints(desc, device=device).total_bytes[0])
-    require_memory(staging_bytes + max(staging_bytes, path.stat().st_size), "packing the file")
-    staging, file = np.zeros(staging_bytes, np.uint8), np.fromfile(path, np.uint8)
-    views = np.fromiter(fp.subresource_views(desc, staging, device=device), object)
-    plane_count = int(fp.format_info(desc["format"])["planes"])
-    by_plane_slice_mip = views.reshape(plane_count, -1, int(desc["mip_levels"]))
+def read_texture(path: PathLike, *, device: Device | None = None) -> Texture:
+    """Reads the pixels of a DDS or KTX2 file. It inflates Zstandard and zlib, and converts nothing.
+
+    Parameters
+    ----------
+    path
+        The file. Its content says what kind it is, not its name.
+    device
+        What its descriptor must be valid on. The default is feature level 12_0.
+
+    Returns
+    -------
+    Texture
+        `desc` and `data` as `pack` takes them, `is_cube`, `orientation` and `swizzle`.
+
+    Raises
+    ------
+    OSError
+        If the file does not exist.
+    InvalidDescriptorError
+        If its descriptor is invalid.
+    ValueError
+        If it is no texture or is corrupt, or if its pixels need converting or transcoding.
+
+    Examples
+    --------
+    >>> texture = read_texture("examples/content/sky/night.ktx2")
+    >>> texture.is_cube, len(texture.data), len(fp.pack(texture.desc, texture.data))
+    (True, 2097312, 2119184)
+    """
+    try:
+        return _read(os.fsdecode(path), device)
+    except UnreadableError as error:
+        raise UnreadableError(f"{os.fsdecode(path)}: {error}") from None
+
+
+def _read(path: str, device: Device | None) -> Texture:
+    desc, is_cube, file_bytes = _uploadable_header(path)
+    footprints = copyable_footprints(desc, unrestricted_pitch=True, device=device)
+    data_bytes = int(footprints.total_bytes[0])
+    require_memory(data_bytes + max(data_bytes, file_bytes), "reading the file")
+    data, file = np.zeros(data_bytes, np.uint8), np.fromfile(path, np.uint8)
+    views = subresource_views(desc, data, unrestricted_pitch=True, device=device)
+    mips, plane_stride = (
+        int(desc["mip_levels"]),
+        len(views) // int(format_info(desc["format"])["planes"]),
+    )
     try:
         compression, blocks, orientation, swizzle = _core.locate_pixels(file)
     except ValueError as error:
@@ -54,37 +90,39 @@ def read_upload(path: Path, device: fp.Device) -> Upload:
             _inflated(stored, compression, inflated_bytes, images[0][0]), np.uint8
         )
         for mip, array_slice, start, pitch in images:
-            _copy_planes(block[start:], pitch, by_plane_slice_mip[:, array_slice, mip])
-    return Upload(desc, is_cube, staging, orientation or None, swizzle or None)
+            _copy_planes(block[start:], pitch, views[mip + array_slice * mips :: plane_stride])
+    return Texture(desc, is_cube, data, orientation or None, swizzle or None)
 
 
-def _packable_desc(path: Path) -> tuple[Records, bool]:
-    if not path.is_file():
+def _uploadable_header(path: str) -> tuple[Records, bool, int]:
+    """The descriptor of what is stored, whether it is a cube, and the file's bytes."""
+    from .textures import read_headers
+
+    if not stat.S_ISREG(os.stat(path).st_mode):
         raise UnreadableError("this is a folder, a pipe or a device, not a texture file")
-    descs, (header,), causes = read_headers([str(path)])
+    descs, (header,), causes = read_headers([path])
     if causes:
         raise UnreadableError(causes[0])
     desc = descs.reshape(())
     desc["mip_levels"] = header["stored_mips"]
-    info, refusal = fp.format_info(desc["format"]), _REFUSALS.get(int(header["pixels"]))
-    if info["planes"] > 1 and not info["video"]:
-        refusal = "its interleaved depth and stencil need converting to two planes"
-    if refusal:
-        reason = refusal.format(format=fp.Format(int(desc["format"])).name)
-        raise UnreadableError(f"cannot be packed: {reason}")
-    return desc, bool(header["is_cube"])
+    if refusal := _core.why_not_uploadable(int(desc["format"]), int(header["pixels"])):
+        raise UnreadableError(f"cannot be packed: {refusal}")
+    return desc, bool(header["is_cube"]), int(header["file_bytes"])
 
 
-def _copy_planes(data: Bytes, pitch: int, planes: Any) -> None:
+def _copy_planes(data: Bytes, pitch: int, planes: Sequence[Bytes]) -> None:
     """Chroma follows luma, at the same pitch."""
     for view in planes:
         depth, rows, row_bytes = view.shape
-        stored, data = np.split(data, [depth * rows * pitch])
-        view[...] = stored.reshape(depth, rows, pitch)[..., :row_bytes]
+        end = depth * rows * pitch
+        view[...] = data[:end].reshape(depth, rows, pitch)[..., :row_bytes]
+        data = data[end:]
 
 
-def _inflated(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> Any:
+def _inflated(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> BytesLike:
     """Never inflates by more than a byte past what the descriptor allows."""
+    import pyarrow as pa
+
     if compression == "none":
         return stored
     try:

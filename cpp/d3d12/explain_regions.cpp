@@ -1,0 +1,115 @@
+// What is wrong with a box, and why an upload cannot be cut small enough.
+#include "d3d12/explain.hpp"
+#include "d3d12/footprints.hpp"
+#include "d3d12/regions.hpp"
+#include "d3d12/requests.hpp"
+
+namespace d3dfp {
+namespace {
+
+using std::string;
+using std::to_string;
+using Sentences = std::vector<string>;
+
+struct Axis {
+  string begin_name, end_name, side_name;
+  Interval<u64> along;
+  u64 unit;
+
+  // These are empty if there is no such fault.
+  [[nodiscard]] string misfit() const {
+    if (along.end > along.edge || along.begin >= along.edge) {
+      return "the box is out of bounds: " + (along.end > along.edge ? end() : begin()) +
+             ", but the subresource's " + side_name + " is " + to_string(along.edge);
+    }
+    return along.fits()
+               ? ""
+               : "the box is empty: " + begin() + " and " + end() + ", but ends are exclusive";
+  }
+
+  [[nodiscard]] string off_unit(const string& format) const {
+    if (along.keeps_to(unit)) {
+      return "";
+    }
+    const bool is_start = !along.starts_on(unit);
+    return "the box is off a block boundary: " + (is_start ? begin() : end()) + ", but " + format +
+           " needs a multiple of " + to_string(unit) +
+           (is_start ? "" : ", or the mip's edge at " + to_string(along.edge));
+  }
+
+  [[nodiscard]] string begin() const { return begin_name + " is " + to_string(along.begin); }
+  [[nodiscard]] string end() const { return end_name + " is " + to_string(along.end); }
+};
+
+string only_whole_text(const Facts& r) {
+  return string(r.is_msaa() ? "a multisampled" : "a depth-stencil") +
+         " subresource is copied only whole";
+}
+
+Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
+  const Facts r(desc);
+  if (box.subresource >= subresource_count(r)) {
+    return {"subresource is " + to_string(box.subresource) + ", but the last subresource is " +
+            to_string(subresource_count(r) - 1)};
+  }
+  const Region region(r, [&box](size_t /*lane*/) -> const TexelBox& { return box; });
+  // The ends are taken from the box again, since a region's stop below 2^63.
+  const auto along = [&box](u64 begin, u64 end, u32 to_edge, i64 edge) {
+    const auto side = static_cast<u64>(edge);
+    return Interval<u64>{begin, (box.to_edges & to_edge) != 0 ? side : end, side};
+  };
+  const Axis axes[] = {
+      {"left", "right", "width", along(box.left, box.right, D3DFP_TO_RIGHT_EDGE, region.x.edge),
+       u64{1} << r.element_width_log2},
+      {"top", "bottom", "height", along(box.top, box.bottom, D3DFP_TO_BOTTOM_EDGE, region.y.edge),
+       u64{1} << r.element_height_log2},
+      {"front", "back", "depth", along(box.front, box.back, D3DFP_TO_BACK_EDGE, region.z.edge), 1}};
+  Sentences found;
+  for (const Axis& axis : axes) {
+    found.push_back(axis.along.fits() && is_copy ? axis.off_unit(format_of(desc.format).name)
+                                                 : axis.misfit());
+  }
+  std::erase(found, "");
+  if (found.empty() && is_copy && !region.can_be_copied(r)) {
+    found.push_back("the box is part of a subresource, but " + only_whole_text(r));
+  }
+  return found;
+}
+
+}  // namespace
+
+Sentences explain_no_region_footprint(const Desc& desc, const Device& device, const TexelBox& box) {
+  const Sentences found = explain_no_footprints(desc, device);
+  return found.empty() ? explain_box(desc, box, true) : found;
+}
+
+Sentences explain_no_region_tiles(const Desc& desc, const Device& device, const TexelBox& box) {
+  const Sentences found = explain_no_tiling(desc, device);
+  return found.empty() ? explain_box(desc, box, false) : found;
+}
+
+Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64 max_bytes,
+                                     Pitch pitch) {
+  if (Sentences found = explain_no_footprints(desc, device); !found.empty()) {
+    return found;
+  }
+  const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
+  const i64 total_bytes = Footprints(desc, pitch).total_bytes;
+  if (desc.is_buffer() && total_bytes > max_bytes) {
+    return {given + "a buffer is one row, here of " + to_string(desc.width) +
+            " bytes; copy it in parts with CopyBufferRegion"};
+  }
+  const Facts r(desc);
+  const auto [subresource, bytes] =
+      desc.is_buffer() ? Obstacle{}
+                       : UploadRequests(r).cut(0, total_bytes, max_bytes, pitch, [](i32, auto) {});
+  if (bytes == 0) {
+    return {};
+  }
+  const string size =
+      "subresource " + to_string(subresource) + " takes " + to_string(bytes) + " bytes";
+  return {is_copied_only_whole(r) ? given + size + ", and " + only_whole_text(r)
+                                  : given + "one row of " + size};
+}
+
+}  // namespace d3dfp

@@ -1,0 +1,224 @@
+// A box in one subresource of a valid resource: its staging footprint, and the tiles that it
+// touches. The source is the reference for CopyTextureRegion and D3D12_TILE_REGION_SIZE.
+#pragma once
+
+#include "d3d12/rows.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET {
+
+// A box along one axis. `edge` is the subresource's side.
+template <class Number>
+struct Interval {
+  Number begin, end, edge;
+
+  D3DFP_INLINE auto fits() const { return (begin < end) & (end <= edge); }
+  D3DFP_INLINE auto is_whole() const { return (begin == 0) & (end == edge); }
+  D3DFP_INLINE auto starts_on(Number unit) const { return (begin & (unit - 1)) == 0; }
+  D3DFP_INLINE auto ends_on(Number unit) const { return ((end & (unit - 1)) == 0) | (end == edge); }
+  D3DFP_INLINE auto keeps_to(Number unit) const { return starts_on(unit) & ends_on(unit); }
+};
+
+// A buffer is one row of bytes, too long for the lanes.
+struct BufferRegion {
+  Interval<u64> x;
+  bool fits;
+
+  D3DFP_INLINE BufferRegion(u64 bytes, const TexelBox& box)
+      : x{box.left, (box.to_edges & D3DFP_TO_RIGHT_EDGE) != 0 ? bytes : box.right, bytes},
+        fits(x.fits() && (box.subresource | box.top | box.front) == 0 &&
+             (box.bottom == 1 || (box.to_edges & D3DFP_TO_BOTTOM_EDGE) != 0) &&
+             (box.back == 1 || (box.to_edges & D3DFP_TO_BACK_EDGE) != 0)) {}
+};
+
+// A box is in the texels of its own plane, so NV12's chroma has half the texture's sides.
+struct Region {
+  Word mip, slice = 0, plane_index = 0;
+  Elements plane;
+  Word subsampling_x_log2, subsampling_y_log2;
+  Interval<Word> x, y, z;
+
+  // `box_of(lane)` gives a TexelBox.
+  template <class BoxOf>
+  D3DFP_INLINE Region(const Facts& r, BoxOf box_of) : plane(plane_elements(r, false)) {
+    const auto fields_at = [&](size_t offset_bytes, size_t gap_bytes) D3DFP_INLINED {
+      return load_saturated(
+          [&](size_t lane) D3DFP_INLINED -> const void* {
+            return reinterpret_cast<const std::byte*>(&box_of(lane)) + offset_bytes;
+          },
+          gap_bytes);
+    };
+    const auto sides = fields_at(0, offsetof(TexelBox, top)),
+               rest = fields_at(offsetof(TexelBox, front), 0);
+    mip = rest[2];
+    if (any(mip >= r.mips)) {
+      find_subresource(r, box_of);
+    }
+    subsampling_x_log2 = plane.width_log2 - r.element_width_log2;
+    subsampling_y_log2 = plane.height_log2 - r.element_height_log2;
+    const auto along = [to_edges = rest[3]](Word begin, Word end, u32 to_edge,
+                                            Length edge) D3DFP_INLINED {
+      return Interval<Word>{begin, select((to_edges & to_edge) != 0, edge.value(), end),
+                            edge.value()};
+    };
+    const Mip<> whole = mip_at(r, mip);
+    x = along(saturated(sides[0], sides[1]), saturated(sides[2], sides[3]), D3DFP_TO_RIGHT_EDGE,
+              whole.width.in_blocks(subsampling_x_log2));
+    y = along(sides[4], sides[5], D3DFP_TO_BOTTOM_EDGE, whole.height.in_blocks(subsampling_y_log2));
+    z = along(sides[6], sides[7], D3DFP_TO_BACK_EDGE, whole.depth);
+  }
+
+  D3DFP_INLINE Truth fits(const Facts& r) const {
+    return (plane_index < r.plane_count) & x.fits() & y.fits() & z.fits();
+  }
+  D3DFP_INLINE Truth is_whole() const { return x.is_whole() & y.is_whole() & z.is_whole(); }
+  D3DFP_INLINE Truth can_be_copied(const Facts& r) const {
+    return fits(r) & x.keeps_to(Word(1) << r.element_width_log2) &
+           y.keeps_to(Word(1) << r.element_height_log2) & (is_whole() | !is_copied_only_whole(r));
+  }
+
+ private:
+  // Lanes cannot divide. The mip varies fastest and the plane slowest.
+  template <class BoxOf>
+  D3DFP_INLINE void find_subresource(const Facts& r, BoxOf box_of) {
+    const auto field = [](const Word& number, size_t lane)
+                           D3DFP_INLINED { return static_cast<u32>(stored_lane(number, lane)); };
+    // A chain is one slice of one plane. There are at most 3 * 2048, so 32767 is past the last.
+    const Word chain = collect<Word>([&](size_t lane) D3DFP_INLINED {
+      const u32 index = box_of(lane).subresource / field(r.mips, lane);
+      return index < 32767 ? index : 32767;
+    });
+    // The two may each overflow a Word, but their difference is right.
+    mip = collect<Word>([&](size_t lane) D3DFP_INLINED { return box_of(lane).subresource; }) -
+          (chain * r.mips);
+    mip = zero_unless(chain < 32767, mip);
+    slice = chain;
+    for (int step = 0; step < 3 && any(slice >= r.slices); ++step) {
+      const Truth is_later = slice >= r.slices;
+      plane_index += zero_unless(is_later, Word(1));
+      slice = slice - zero_unless(is_later, r.slices);
+    }
+    if (const Truth is_later = plane_index > 0; any(is_later)) {
+      const Elements later = plane_elements(r, true);
+      for (const auto member : {&Elements::format, &Elements::width_log2, &Elements::height_log2,
+                                &Elements::bytes, &Elements::span_log2}) {
+        plane.*member = select(is_later, later.*member, plane.*member);
+      }
+    }
+  }
+};
+
+// A box's footprint is that of a one-mip texture of its size.
+class RegionFootprints {
+ public:
+  D3DFP_INLINE RegionFootprints(const Facts& r, const Region& region) {
+    const Truth is_valid = region.can_be_copied(r);
+    const auto side = [is_valid](const Interval<Word>& along)
+                          D3DFP_INLINED { return zero_unless(is_valid, along.end - along.begin); };
+    const Mip<> box{Length(side(region.x) << region.subsampling_x_log2),
+                    Length(side(region.y) << region.subsampling_y_log2), Length(side(region.z))};
+    const Word columns = region.plane.columns(box.width).value();
+    format_ = region.plane.format;
+    width_ = columns << r.element_width_log2;
+    rows_ = region.plane.rows(box.height).value();
+    height_ = rows_ << r.element_height_log2;
+    depth_ = box.depth.value();
+    pitch_in_256s_ = CopyLayout(r, region.plane).pitch_in_256s(box).value();
+    row_bytes_ = wide_product(columns, region.plane.bytes);
+    span_bytes_ = wide_product(columns, region.plane.bytes << region.plane.span_log2);
+    slice_ = region.slice;
+    mip_ = region.mip;
+    plane_ = region.plane_index;
+  }
+
+  // Returns whether the box can be copied. If not, the row is left as it was.
+  template <class Row>
+  D3DFP_INLINE bool write(size_t lane, Pitch pitch, Row& row) const {
+    const auto field = [lane](const auto& number)
+                           D3DFP_INLINED { return i64{stored_lane(number, lane)}; };
+    if (field(depth_) == 0) {
+      return false;
+    }
+    const CopyShape shape =
+        CopyShape{field(row_bytes_), field(span_bytes_),
+                  field(pitch_in_256s_) * row_pitch_alignment, field(rows_), field(depth_)}
+            .with(pitch);
+    row.offset = 0;
+    D3DFP_SET(row.format, field(format_));
+    D3DFP_SET(row.width, field(width_));
+    D3DFP_SET(row.height, field(height_));
+    D3DFP_SET(row.depth, shape.depth);
+    D3DFP_SET(row.row_pitch, shape.pitch_bytes);
+    D3DFP_SET(row.num_rows, shape.rows);
+    D3DFP_SET(row.row_size, shape.row_bytes);
+    D3DFP_SET(row.array_slice, field(slice_));
+    D3DFP_SET(row.mip, field(mip_));
+    D3DFP_SET(row.plane, field(plane_));
+    row.total_bytes = shape.bytes();
+    row.valid = true;
+    return true;
+  }
+
+  template <class Row>
+  D3DFP_INLINE static bool write_buffer(const BufferRegion& region, Pitch pitch, Row& row) {
+    if (region.fits) {
+      const i64 bytes = FootprintRows::write_buffer(region.x.end - region.x.begin, row, 0);
+      row.row_pitch = pitch == Pitch::unrestricted ? row.row_size : row.row_pitch;
+      row.total_bytes = bytes;
+      row.valid = true;
+    }
+    return region.fits;
+  }
+
+ private:
+  Word format_, width_, height_, depth_, rows_, pitch_in_256s_, slice_, mip_, plane_;
+  Long row_bytes_, span_bytes_;
+};
+
+// A box need not keep to blocks here. One in a packed mip touches all of its slice's tail.
+class RegionTiles {
+ public:
+  D3DFP_INLINE RegionTiles(const Facts& r, const Region& region, const Device& device)
+      : tiling_(r, device), mip_(region.mip), slice_(region.slice), fits_(region.fits(r)) {
+    const TileShape shape = tile_shape(r);
+    const auto in_tiles = [](const Interval<Word>& along, Word side_log2) D3DFP_INLINED {
+      return Interval<Word>{along.begin >> side_log2,
+                            Length(along.end).in_blocks(side_log2).value(),
+                            Length(along.edge).in_blocks(side_log2).value()};
+    };
+    x_ = in_tiles(region.x, shape.width_log2);
+    y_ = in_tiles(region.y, shape.height_log2);
+    z_ = in_tiles(region.z, shape.depth_log2);
+  }
+
+  D3DFP_INLINE TileBox at(size_t lane) const {
+    if (!lane_of(fits_, lane)) {
+      return {};
+    }
+    const auto field = [lane](const Word& number)
+                           D3DFP_INLINED { return static_cast<u32>(stored_lane(number, lane)); };
+    const auto range = [&](const Interval<Word>& along) D3DFP_INLINED {
+      return TileBox::Range{field(along.begin), field(along.end), field(along.edge)};
+    };
+    const u32 slice_start = field(slice_) * tiling_.tiles_per_slice(lane);
+    if (const u32 start = tiling_.start_tile(lane, field(mip_)); start != packed_tile) {
+      return {range(x_), range(y_), range(z_), slice_start + start, false};
+    }
+    const PackedTail tail = tiling_.tail(lane);
+    return {{0, tail.tiles, tail.tiles}, {0, 1, 1}, {0, 1, 1}, slice_start + tail.start_tile, true};
+  }
+
+  D3DFP_INLINE static TileBox of_buffer(const BufferRegion& region) {
+    const Interval<u64>& x = region.x;
+    const TileBox::Range tiles{static_cast<u32>(x.begin / tile_bytes), TilingRows::tiles_in(x.end),
+                               TilingRows::tiles_in(x.edge)};
+    return region.fits ? TileBox{tiles, {0, 1, 1}, {0, 1, 1}, 0, false} : TileBox{};
+  }
+
+ private:
+  TilingRows tiling_;
+  Word mip_, slice_;
+  Truth fits_;
+  Interval<Word> x_, y_, z_;
+};
+
+}  // namespace d3dfp::inline D3DFP_TARGET
