@@ -71,6 +71,14 @@ size_t plan_rows(const py::tuple& call, py::array starts, py::array valid) {
   return without_gil([&] { return PlanRows(batch, plan); });
 }
 
+// For a plan that leaves something for the second step. Gives (bad rows, that as bytes).
+template <class Found, class PlanRows>
+std::pair<size_t, py::array> plan_and_keep(const Batch& batch, PlanRows plan_into) {
+  py::array bytes = py::array_t<u8>(static_cast<py::ssize_t>(batch.size() * sizeof(Found)));
+  auto* const found = output<Found>(bytes, batch.size());
+  return {without_gil([&] { return plan_into(found); }), bytes};
+}
+
 template <Placed (*Place)(const Batch&, i64*, bool*)>
 py::tuple place(const py::tuple& call, py::array offsets, py::array valid) {
   const Batch batch = to_batch(call);
@@ -170,16 +178,15 @@ void register_regions(py::module_& module) {
     auto* const rows = output<RegionRow>(out, batch.size());
     return without_gil([&] { return region_footprints(batch, boxes, rows); });
   });
-  module.def("plan_region_tiles", [](const py::tuple& call, const Table& table, py::array starts,
-                                     py::array valid) {
-    const Batch batch = to_batch(call);
-    const Boxes boxes = to_boxes(batch, table);
-    const Plan plan = to_plan(batch, starts, valid);
-    py::array found = py::array_t<u8>(static_cast<py::ssize_t>(batch.size() * sizeof(TileBox)));
-    auto* const tiles = output<TileBox>(found, batch.size());
-    return std::pair(without_gil([&] { return plan_region_tiles(batch, boxes, plan, tiles); }),
-                     found);
-  });
+  module.def("plan_region_tiles",
+             [](const py::tuple& call, const Table& table, py::array starts, py::array valid) {
+               const Batch batch = to_batch(call);
+               const Boxes boxes = to_boxes(batch, table);
+               const Plan plan = to_plan(batch, starts, valid);
+               return plan_and_keep<TileBox>(batch, [&](TileBox* found) {
+                 return plan_region_tiles(batch, boxes, plan, found);
+               });
+             });
   module.def("fill_region_tiles", [](const py::tuple& call, const py::array& found,
                                      const py::array& starts, py::array rows) {
     const Batch batch = to_batch(call);
@@ -192,15 +199,20 @@ void register_regions(py::module_& module) {
     const Batch batch = to_batch(call);
     const auto limits = per_row<i64>(max_bytes, batch.size());
     const Plan plan = to_plan(batch, starts, valid);
-    return without_gil([&] { return plan_upload_requests(batch, limits, plan); });
+    return plan_and_keep<WholeUpload>(batch, [&](WholeUpload* found) {
+      return plan_upload_requests(batch, limits, plan, found);
+    });
   });
-  module.def("fill_upload_requests", [](const py::tuple& call, const py::array& max_bytes,
-                                        const py::array& starts, py::array rows) {
-    const Batch batch = to_batch(call);
-    const auto limits = per_row<i64>(max_bytes, batch.size());
-    const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
-    without_gil([&] { fill_upload_requests(batch, limits, planned.first, planned.second); });
-  });
+  module.def(
+      "fill_upload_requests", [](const py::tuple& call, const py::array& max_bytes,
+                                 const py::array& found, const py::array& starts, py::array rows) {
+        const Batch batch = to_batch(call);
+        const auto limits = per_row<i64>(max_bytes, batch.size());
+        const auto* const wholes = input<WholeUpload>(found, batch.size());
+        const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
+        without_gil(
+            [&] { fill_upload_requests(batch, limits, wholes, planned.first, planned.second); });
+      });
 }
 
 // For a descriptor that Python has found to have a footprint.

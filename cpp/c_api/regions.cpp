@@ -60,10 +60,11 @@ d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const i64* max_byte
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
     const PerRow<i64> limits = to_per_row(max_bytes, limit_count, batch);
+    std::vector<WholeUpload> found(batch.size());
     return plan_and_fill(
         batch, starts, valid, rows, capacity,
-        [&](Plan plan) { return plan_upload_requests(batch, limits, plan); },
-        [&] { fill_upload_requests(batch, limits, starts, rows); });
+        [&](Plan plan) { return plan_upload_requests(batch, limits, plan, found.data()); },
+        [&] { fill_upload_requests(batch, limits, found.data(), starts, rows); });
   });
 }
 

@@ -1,6 +1,5 @@
 // What is wrong with a box, and why an upload cannot be cut small enough.
 #include "d3d12/explain.hpp"
-#include "d3d12/footprints.hpp"
 #include "d3d12/regions.hpp"
 #include "d3d12/requests.hpp"
 
@@ -94,15 +93,13 @@ Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64
     return found;
   }
   const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
-  const i64 total_bytes = Footprints(desc, pitch).total_bytes;
-  if (desc.is_buffer() && total_bytes > max_bytes) {
+  if (desc.is_buffer() && static_cast<i64>(desc.width) > max_bytes) {
     return {given + "a buffer is one row, here of " + to_string(desc.width) +
             " bytes; copy it in parts with CopyBufferRegion"};
   }
   const Facts r(desc);
   const auto [subresource, bytes] =
-      desc.is_buffer() ? Obstacle{}
-                       : UploadRequests(r).cut(0, total_bytes, max_bytes, pitch, [](i32, auto) {});
+      desc.is_buffer() ? Obstacle{} : UploadRequests(r).cut(0, max_bytes, pitch, [](i32, auto) {});
   if (bytes == 0) {
     return {};
   }

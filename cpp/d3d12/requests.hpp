@@ -9,16 +9,95 @@
 
 namespace d3dfp::inline D3DFP_TARGET {
 
+D3DFP_INLINE i32 least(i64 a, i64 b) { return static_cast<i32>(a < b ? a : b); }
+
 // What cannot be cut any smaller, and is too large. `bytes` is 0 if there is no such thing.
 struct Obstacle {
   i32 subresource = 0;
   i64 bytes = 0;
 };
 
+// Goes through one lane's subresources in order. Array slices are alike, so it passes many at once.
+class SubresourceWalk {
+ public:
+  D3DFP_INLINE SubresourceWalk(const FootprintRows& footprints, size_t lane, Pitch pitch, i32 mips,
+                               i32 slices, i32 planes)
+      : footprints_(footprints),
+        lane_(lane),
+        pitch_(pitch),
+        mips_(mips),
+        slices_left_(slices),
+        later_slices_(slices * (planes - 1)),
+        slice_(footprints.slice(lane, false, pitch)) {}
+
+  D3DFP_INLINE bool is_done() const { return slices_left_ <= 0; }
+  D3DFP_INLINE i32 index() const { return slice_index_ + mip_; }
+  D3DFP_INLINE i32 mip() const { return mip_; }
+  D3DFP_INLINE i64 offset() const { return offset_; }
+  D3DFP_INLINE FootprintRows::Subresource current() const {
+    return footprints_.at(lane_, is_later_plane_, mip_, pitch_);
+  }
+
+  D3DFP_INLINE void pass_one(i64 stride_bytes) {
+    offset_ += stride_bytes;
+    if (++mip_ == mips_) {
+      pass_slices(1);
+    }
+  }
+
+  // Passes all the subresources that fit together, and returns their bytes.
+  D3DFP_INLINE i64 pass_within(i64 max_bytes) {
+    const i64 start = offset_;
+    i64 bytes = 0;
+    while (!is_done()) {
+      if (const i64 to_slice_end = slice_offset_ + slice_.bytes - start;
+          to_slice_end <= max_bytes) {
+        const i64 spare_bytes = max_bytes - to_slice_end;
+        const i32 more = spare_bytes < slice_.stride_bytes
+                             ? 0
+                             : least(spare_bytes / slice_.stride_bytes, slices_left_ - 1);
+        bytes = to_slice_end + (more * slice_.stride_bytes);
+        pass_slices(more + 1);
+        continue;
+      }
+      const auto [shape, stride_bytes] = current();
+      if (offset_ + shape.bytes() - start > max_bytes) {
+        break;
+      }
+      bytes = offset_ + shape.bytes() - start;
+      pass_one(stride_bytes);
+    }
+    return bytes;
+  }
+
+ private:
+  D3DFP_INLINE void pass_slices(i32 count) {
+    mip_ = 0;
+    slice_index_ += count * mips_;
+    offset_ = slice_offset_ += count * slice_.stride_bytes;
+    slices_left_ -= count;
+    if (slices_left_ == 0 && later_slices_ > 0 && !is_later_plane_) {
+      is_later_plane_ = true;
+      slices_left_ = later_slices_;
+      slice_ = footprints_.slice(lane_, true, pitch_);
+    }
+  }
+
+  const FootprintRows& footprints_;
+  size_t lane_;
+  Pitch pitch_;
+  bool is_later_plane_ = false;
+  i32 mips_, slices_left_;
+  i32 later_slices_;  // of all the planes after the first, which are alike
+  FootprintRows::Slice slice_;
+  i32 slice_index_ = 0, mip_ = 0;
+  i64 slice_offset_ = 0, offset_ = 0;
+};
+
 class UploadRequests {
  public:
   D3DFP_INLINE explicit UploadRequests(const Facts& r)
-      : footprints_(r, [](size_t /*lane*/) D3DFP_INLINED { return i64{1}; }),
+      : footprints_(r, [&r](size_t lane) D3DFP_INLINED { return i64{stored_lane(r.mips, lane)}; }),
         mips_(r.mips),
         slices_(r.slices),
         planes_(r.plane_count),
@@ -26,68 +105,42 @@ class UploadRequests {
         row_height_log2_(r.element_height_log2),
         is_only_whole_(zero_unless(is_copied_only_whole(r), Word(1))) {}
 
-  // Calls emit(count, next_request) on each run of requests, in order. That makes one a call, so
-  // counting them costs nothing for each. `total_bytes` is the whole texture's.
+  // Calls emit(count, next_request) on each run of requests, in order. `next_request()` makes one,
+  // so counting them costs nothing for each.
   template <class Emit>
-  D3DFP_INLINE Obstacle cut(size_t lane, i64 total_bytes, i64 max_bytes, Pitch pitch,
-                            Emit emit) const {
+  D3DFP_INLINE Obstacle cut(size_t lane, i64 max_bytes, Pitch pitch, Emit emit) const {
     const auto field = [lane](const Word& number)
                            D3DFP_INLINED { return static_cast<i32>(stored_lane(number, lane)); };
-    const i32 mips = field(mips_), plane_size = mips * field(slices_),
-              end = plane_size * field(planes_);
-    i32 index = 0, mip = 0;
-    i64 offset = 0;
-    const auto current = [&]() D3DFP_INLINED {
-      return footprints_.at(lane, index >= plane_size, mip, pitch);
-    };
-    const auto advance = [&](i64 stride_bytes) D3DFP_INLINED {
-      offset += stride_bytes;
-      mip = mip + 1 == mips ? 0 : mip + 1;
-      ++index;
-    };
-    while (index < end) {
-      const auto [shape, stride_bytes] = current();
+    SubresourceWalk walk(footprints_, lane, pitch, field(mips_), field(slices_), field(planes_));
+    while (!walk.is_done()) {
+      const auto [shape, stride_bytes] = walk.current();
       // The last row of blocks may reach past the mip, and a plane may have fewer rows than it.
-      const i32 row_height = 1 << field(row_height_log2_), height = field(height_) >> mip;
-      UploadRequest request{index,
+      const i32 row_height = 1 << field(row_height_log2_), height = field(height_) >> walk.mip();
+      UploadRequest request{walk.index(),
                             1,
                             0,
                             least(shape.rows * row_height, height > 1 ? height : 1),
                             0,
                             static_cast<i32>(shape.depth),
                             shape.bytes(),
-                            offset};
-      advance(stride_bytes);
-      if (request.total_bytes > max_bytes) {
-        const i64 least_bytes = field(is_only_whole_) != 0 ? request.total_bytes : shape.span_bytes;
-        if (least_bytes > max_bytes) {
-          return {request.first_subresource, least_bytes};
-        }
-        cut_subresource(request, shape, row_height, max_bytes, emit);
+                            walk.offset()};
+      if (request.total_bytes <= max_bytes) {
+        request.total_bytes = walk.pass_within(max_bytes);
+        request.num_subresources = walk.index() - request.first_subresource;
+        emit(1, [&]() D3DFP_INLINED { return request; });
         continue;
       }
-      if (total_bytes - request.offset <= max_bytes) {
-        request.total_bytes = total_bytes - request.offset;
-        index = end;
+      const i64 least_bytes = field(is_only_whole_) != 0 ? request.total_bytes : shape.span_bytes;
+      if (least_bytes > max_bytes) {
+        return {request.first_subresource, least_bytes};
       }
-      while (index < end) {
-        const auto next = current();
-        const i64 bytes = offset + next.shape.bytes() - request.offset;
-        if (bytes > max_bytes) {
-          break;
-        }
-        request.total_bytes = bytes;
-        advance(next.stride_bytes);
-      }
-      request.num_subresources = index - request.first_subresource;
-      emit(1, [&]() D3DFP_INLINED { return request; });
+      cut_subresource(request, shape, row_height, max_bytes, emit);
+      walk.pass_one(stride_bytes);
     }
     return {};
   }
 
  private:
-  D3DFP_INLINE static i32 least(i64 a, i64 b) { return static_cast<i32>(a < b ? a : b); }
-
   template <class Emit>
   D3DFP_INLINE static void cut_subresource(const UploadRequest& whole, const CopyShape& shape,
                                            i32 row_height, i64 max_bytes, Emit emit) {
@@ -99,7 +152,8 @@ class UploadRequests {
     const i32 part_depth = fitting_rows < rows ? 1 : fitting_rows / rows;
     const i32 parts_down = (rows + part_rows - 1) / part_rows;
     i32 row = 0, front = 0;
-    emit(parts_down * ((depth + part_depth - 1) / part_depth), [&]() D3DFP_INLINED {
+    const i32 parts_deep = part_depth == 1 ? depth : (depth + part_depth - 1) / part_depth;
+    emit(parts_down * parts_deep, [&]() D3DFP_INLINED {
       const i32 end_row = least(row + part_rows, rows), back = least(front + part_depth, depth);
       const UploadRequest part{whole.first_subresource,
                                1,

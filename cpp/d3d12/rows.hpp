@@ -264,6 +264,25 @@ class FootprintRows {
                        : (field(level.end_in_512s) - start_in_512s) * subresource_alignment};
   }
 
+  // All the mips of one array slice in one plane. `end_of` must have reached the last of them.
+  struct Slice {
+    i64 bytes, stride_bytes;
+  };
+
+  D3DFP_INLINE Slice slice(size_t lane, bool is_later_plane, Pitch pitch) const {
+    const auto mips = static_cast<i32>(stored_lane(mips_, lane));
+    i64 bytes = 0;
+    if (pitch == Pitch::unrestricted) {
+      for (i32 mip = 0; mip < mips; ++mip) {
+        bytes += at(lane, is_later_plane, mip, pitch).stride_bytes;
+      }
+      return {bytes, bytes};
+    }
+    const Plane& plane = planes_[is_later_plane ? 1 : 0];
+    bytes = i64{stored_lane(plane.levels[mips - 1].end_in_512s, lane)} * subresource_alignment;
+    return {bytes - stored_lane(plane.end_padding_bytes, lane), bytes};
+  }
+
  private:
   struct Level {
     Word width, rows, depth, pitch_in_256s;

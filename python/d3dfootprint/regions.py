@@ -193,10 +193,11 @@ def upload_requests(
         )
 
     starts, valid = empty_plan(batch.size)
-    if _core.plan_upload_requests(call, limits, starts, valid) and raises:
+    bad_rows, found = _core.plan_upload_requests(call, limits, starts, valid)
+    if bad_rows and raises:
         raise batch.error(valid, refusal)
     rows = allocate_rows(int(starts[-1]), UPLOAD_REQUEST)
-    _core.fill_upload_requests(call, limits, starts, rows)
+    _core.fill_upload_requests(call, limits, found, starts, rows)
     return Ragged(rows, starts, valid)
 
 

@@ -271,6 +271,8 @@ def model_requests(desc, max_bytes, options):
 def test_requests_against_a_model(unrestricted_pitch):
     options = {"unrestricted_pitch": unrestricted_pitch, "device": PERMISSIVE}
     descs = valid_descs(1000, seed=3, device=PERMISSIVE)
+    names = ["NV12", "NV11", "V208", "D24_UNORM_S8_UINT", "BC1_UNORM"] * 10
+    descs[: len(names)] = fp.texture2d(36, 20, names, array_size=np.arange(len(names)) + 1)
     sizes = fp.copyable_footprints(descs, **options).total_bytes
     limits = sizes // np.random.default_rng(0).choice([1, 2, 3, 7, 20], len(descs))
     requests = fp.upload_requests(descs, limits, on_invalid="zero", **options)

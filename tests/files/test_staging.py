@@ -213,6 +213,9 @@ def test_every_refused_file_of_a_folder_is_named_and_nothing_is_written(cli, tmp
     status, _, errors = cli("pack", tmp_path, "-o", tmp_path / "out")
     assert (status, [name for name in files if name in errors]) == (1, ["b.dds", "c.ktx2"])
     assert sorted(path.name for path in tmp_path.iterdir()) == list(files)
+    (tmp_path / "gone.dds").symlink_to("nowhere")
+    status, _, errors = cli("pack", tmp_path, "--exclude", "[bc].*", "-o", tmp_path / "out")
+    assert (status, "gone.dds: this link cannot be followed" in errors) == (1, True)
 
 
 def test_the_example_packs_a_folder_into_requests(tmp_path):

@@ -51,7 +51,7 @@ struct CheckedBlock {
 
 // A valid texture whose staging buffer is larger than `max_bytes`.
 struct Upload {
-  i64 total_bytes, max_bytes;
+  i64 max_bytes;
   UploadRequest* rows;  // null if they are only to be counted
   i64 count;  // the room in `rows`; afterwards, the requests: 0 if it cannot be cut that small
 };

@@ -64,57 +64,56 @@ struct UnpaddedUpload {
   [[nodiscard]] i64 bytes(const Desc& desc) const { return unpadded_bytes(desc, texel_bytes); }
 };
 
-// Most resources fit one request, which `analyze` shows. Only the others go through the lanes
-// again. It writes each descriptor's number of requests to `counts`, or if that is null, the
-// requests.
+// The textures of a block that need cutting. Most do not, so these are gathered to fill the lanes.
+class LargeTextures {
+ public:
+  // Without a branch, as they come in any order.
+  void add_if(bool is_large, size_t at) {
+    rows_[count_] = static_cast<u16>(at);
+    count_ += is_large ? 1 : 0;
+  }
+
+  // `upload_of(at)` gives an Upload, and `take(at, count)` is given its number of requests.
+  template <class UploadOf, class Take>
+  void cut(const Batch& batch, const Block& block, UploadOf upload_of, Take take) const {
+    constexpr size_t step = 64;
+    for (size_t first = 0; first < count_; first += step) {
+      const size_t count = std::min(step, count_ - first);
+      Desc textures[step];
+      Upload uploads[step];
+      for (size_t at = 0; at < count; ++at) {
+        textures[at] = block.descs[rows_[first + at]];
+        uploads[at] = upload_of(rows_[first + at]);
+      }
+      batch.target.row_kernel->cut_uploads(textures, {uploads, count}, batch.pitch);
+      for (size_t at = 0; at < count; ++at) {
+        take(rows_[first + at], uploads[at].count);
+      }
+    }
+  }
+
+ private:
+  u16 rows_[max_block_rows];
+  size_t count_ = 0;
+};
+
 template <class Fields>
-void cut_block_by(const Batch& batch, const PlannedBlock<UploadRequest> block,
-                  PerRow<i64> max_bytes, i64* counts) {
+void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes,
+                    WholeUpload* found, i64* counts) {
   Fields fields[max_block_rows];
   batch.analyze_into(block.descs, block.count, fields);
-  u16 large[max_block_rows];
-  size_t large_count = 0;
+  LargeTextures large;
   for (size_t at = 0; at < block.count; ++at) {
-    const Desc& desc = block.descs[at];
-    const i64 bytes = fields[at].bytes(desc);
+    const Fields of = fields[at];
+    const i64 bytes = of.bytes(block.descs[at]);
     const bool fits = bytes <= max_bytes[at];
-    large[large_count] = static_cast<u16>(at);
-    large_count += fields[at].has_footprint & !fits & !desc.is_buffer() ? 1 : 0;
-    if (counts != nullptr) {
-      counts[at] = fields[at].has_footprint & fits ? 1 : bad_row;
-    } else if (block.starts[at] != block.starts[at + 1]) {  // a large one's is overwritten below
-      block.rows[block.starts[at]] = {
-          0, fields[at].subresource_count,   0,     static_cast<i32>(desc.height),
-          0, static_cast<i32>(desc.depth()), bytes, 0};
-    }
+    found[at] = {bytes, of.subresource_count};
+    counts[at] = of.has_footprint & fits ? 1 : bad_row;
+    large.add_if(of.has_footprint & !fits & !block.descs[at].is_buffer(), at);
   }
-
-  constexpr size_t step = 64;
-  for (size_t first = 0; first < large_count; first += step) {
-    const std::span<const u16> rows(large + first, std::min(step, large_count - first));
-    Desc textures[step];
-    Upload uploads[step];
-    for (size_t at = 0; const size_t row : rows) {
-      textures[at] = block.descs[row];
-      uploads[at] = {fields[row].bytes(textures[at]), max_bytes[row], nullptr, 0};
-      if (counts == nullptr) {
-        uploads[at].rows = block.rows + block.starts[row];
-        uploads[at].count = block.starts[row + 1] - block.starts[row];
-      }
-      ++at;
-    }
-    batch.target.row_kernel->cut_uploads(textures, {uploads, rows.size()}, batch.pitch);
-    for (size_t at = 0; counts != nullptr && at < rows.size(); ++at) {
-      counts[rows[at]] = uploads[at].count != 0 ? uploads[at].count : bad_row;
-    }
-  }
-}
-
-void cut_block(const Batch& batch, PlannedBlock<UploadRequest> block, PerRow<i64> max_bytes,
-               i64* counts) {
-  const auto cut =
-      batch.pitch == Pitch::aligned ? cut_block_by<PaddedUpload> : cut_block_by<UnpaddedUpload>;
-  cut(batch, block, max_bytes, counts);
+  large.cut(
+      batch, block, [=](size_t at) { return Upload{max_bytes[at], nullptr, 0}; },
+      [=](size_t at, i64 count) { counts[at] = count != 0 ? count : bad_row; });
 }
 
 }  // namespace
@@ -158,17 +157,39 @@ void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* star
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, TileRow*);
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, d3dfp_tile*);
 
-size_t plan_upload_requests(const Batch& batch, PerRow<i64> max_bytes, Plan plan) {
+size_t plan_upload_requests(const Batch& batch, PerRow<i64> max_bytes, Plan plan,
+                            WholeUpload* found) {
+  const auto count =
+      batch.pitch == Pitch::aligned ? count_requests<PaddedUpload> : count_requests<UnpaddedUpload>;
   return plan_by_blocks(batch, plan, [&](const Block& block, i64* counts) {
-    cut_block(batch, {block.descs, block.count, nullptr, nullptr}, max_bytes.from(block.first_row),
-              counts);
+    count(batch, block, max_bytes.from(block.first_row), found + block.first_row, counts);
   });
 }
 
-void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const i64* starts,
-                          UploadRequest* rows) {
-  for_each_planned_block(batch, starts, [&](const Block& block) {
-    cut_block(batch, planned(block, starts, rows), max_bytes.from(block.first_row), nullptr);
+void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const WholeUpload* found,
+                          const i64* starts, UploadRequest* rows) {
+  for_each_planned_block(batch, starts, [=, &batch](const Block block) {
+    LargeTextures large;
+    for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
+      const Desc& desc = block.descs[at];
+      const i64 count = starts[row + 1] - starts[row];
+      if (count != 0) {  // a large texture's is overwritten below
+        rows[starts[row]] = {0,
+                             found[row].subresource_count,
+                             0,
+                             static_cast<i32>(desc.height),
+                             0,
+                             static_cast<i32>(desc.depth()),
+                             found[row].bytes,
+                             0};
+      }
+      large.add_if(count > 1, at);
+    }
+    const auto upload_of = [&](size_t at) {
+      const size_t row = block.first_row + at;
+      return Upload{max_bytes[row], rows + starts[row], starts[row + 1] - starts[row]};
+    };
+    large.cut(batch, block, upload_of, [](size_t /*at*/, i64 /*count*/) {});
   });
 }
 

@@ -21,8 +21,15 @@ size_t plan_region_tiles(const Batch& batch, const Boxes& boxes, Plan plan, Tile
 template <class Row>
 void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* starts, Row* rows);
 
-size_t plan_upload_requests(const Batch& batch, PerRow<i64> max_bytes, Plan plan);
-void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const i64* starts,
-                          UploadRequest* rows);
+// A resource in one request. It too goes from the first step to the second.
+struct WholeUpload {
+  i64 bytes;
+  i32 subresource_count;
+};
+
+size_t plan_upload_requests(const Batch& batch, PerRow<i64> max_bytes, Plan plan,
+                            WholeUpload* found);
+void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const WholeUpload* found,
+                          const i64* starts, UploadRequest* rows);
 
 }  // namespace d3dfp

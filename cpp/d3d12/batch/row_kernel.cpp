@@ -175,8 +175,7 @@ void cut_uploads(const Desc* textures, std::span<Upload> uploads, Pitch pitch) {
           }
           done += count;
         };
-        const Obstacle obstacle =
-            group.cut(lane, upload.total_bytes, upload.max_bytes, pitch, emit);
+        const Obstacle obstacle = group.cut(lane, upload.max_bytes, pitch, emit);
         uploads[row].count = obstacle.bytes == 0 ? done : 0;
       },
       [](size_t /*row*/) D3DFP_INLINED {});

@@ -84,7 +84,7 @@ def _textures_at(path: str, exclude: Globs, is_alone: bool) -> list[NamedFile]:
     folder = Folder(path, "" if is_alone else f"{name}/", exclude.within(path))
     walk([folder])
     for problem in folder.tally.problems:
-        warn(f"{problem.name}: {problem.cause}")
+        warn(f"{problem.name}: {problem.message}")
     if folder.tally.problems:
         raise _RefusedError
     textures = [file for file in folder.pictures if file[0].lower().endswith(TEXTURE_SUFFIXES)]
