@@ -17,8 +17,8 @@ template <size_t Count>
 D3DFP_INLINE Word castable_format(const Facts& r, const u8 (&casts)[Count]) {
   Word found = format_unknown;
   for (const u8 format : casts) {
-    found +=
-        zero_unless(r.element_bytes == format_words.wholes[format].element_bytes, Word(format));
+    found += zero_unless(r.element_bytes == Word{format_words.wholes[format].element_bytes},
+                         Word{format});
   }
   return zero_unless(!r.format_has(trait::several_planes | trait::feedback), found);
 }

@@ -1,4 +1,6 @@
 // What is wrong with a box, and why an upload cannot be cut small enough.
+#include <utility>
+
 #include "d3d12/explain.hpp"
 #include "d3d12/regions.hpp"
 #include "d3d12/requests.hpp"
@@ -93,7 +95,7 @@ Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64
     return found;
   }
   const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
-  if (desc.is_buffer() && static_cast<i64>(desc.width) > max_bytes) {
+  if (desc.is_buffer() && std::cmp_greater(desc.width, max_bytes)) {
     return {given + "a buffer is one row, here of " + to_string(desc.width) +
             " bytes; copy it in parts with CopyBufferRegion"};
   }

@@ -72,8 +72,8 @@ struct Region {
   }
   D3DFP_INLINE Truth is_whole() const { return x.is_whole() & y.is_whole() & z.is_whole(); }
   D3DFP_INLINE Truth can_be_copied(const Facts& r) const {
-    return fits(r) & x.keeps_to(Word(1) << r.element_width_log2) &
-           y.keeps_to(Word(1) << r.element_height_log2) & (is_whole() | !is_copied_only_whole(r));
+    return fits(r) & x.keeps_to(Word{1} << r.element_width_log2) &
+           y.keeps_to(Word{1} << r.element_height_log2) & (is_whole() | !is_copied_only_whole(r));
   }
 
  private:
@@ -94,7 +94,7 @@ struct Region {
     slice = chain;
     for (int step = 0; step < 3 && any(slice >= r.slices); ++step) {
       const Truth is_later = slice >= r.slices;
-      plane_index += zero_unless(is_later, Word(1));
+      plane_index += zero_unless(is_later, Word{1});
       slice = slice - zero_unless(is_later, r.slices);
     }
     if (const Truth is_later = plane_index > 0; any(is_later)) {

@@ -97,13 +97,14 @@ class SubresourceWalk {
 class UploadRequests {
  public:
   D3DFP_INLINE explicit UploadRequests(const Facts& r)
-      : footprints_(r, [&r](size_t lane) D3DFP_INLINED { return i64{stored_lane(r.mips, lane)}; }),
+      : footprints_(r,
+                    [&r](size_t lane) D3DFP_INLINED -> i64 { return stored_lane(r.mips, lane); }),
         mips_(r.mips),
         slices_(r.slices),
         planes_(r.plane_count),
         height_(r.height),
         row_height_log2_(r.element_height_log2),
-        is_only_whole_(zero_unless(is_copied_only_whole(r), Word(1))) {}
+        is_only_whole_(zero_unless(is_copied_only_whole(r), Word{1})) {}
 
   // Calls emit(count, next_request) on each run of requests, in order. `next_request()` makes one,
   // so counting them costs nothing for each.

@@ -279,7 +279,9 @@ class FootprintRows {
       return {bytes, bytes};
     }
     const Plane& plane = planes_[is_later_plane ? 1 : 0];
-    bytes = i64{stored_lane(plane.levels[mips - 1].end_in_512s, lane)} * subresource_alignment;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a valid texture has from 1 to 15 mips
+    bytes = stored_lane(plane.levels[mips - 1].end_in_512s, lane);
+    bytes *= subresource_alignment;
     return {bytes - stored_lane(plane.end_padding_bytes, lane), bytes};
   }
 

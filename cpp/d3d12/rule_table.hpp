@@ -171,8 +171,8 @@ struct RuleTable {
     const Truth lacks_rt = formatted & rt() & !r.format_has(trait::render_target);
     const Truth lacks_ds = formatted & ds() & !r.format_has(trait::depth_stencil);
     const Truth lacks_uav = formatted & uav() & !r.format_has(trait::uav);
-    const Truth casts_color = device.relaxed_format_casting ? castable_format(r, color_casts) != format_unknown : Truth(false);
-    const Truth casts_depth = device.relaxed_format_casting ? castable_format(r, depth_casts) != format_unknown : Truth(false);
+    const Truth casts_color = device.relaxed_format_casting ? castable_format(r, color_casts) != format_unknown : Truth{false};
+    const Truth casts_depth = device.relaxed_format_casting ? castable_format(r, depth_casts) != format_unknown : Truth{false};
     rule(31, "format-render-target", error, lacks_rt & !casts_color,
          "flags has ALLOW_RENDER_TARGET, but {format} cannot be a render target; clear it, or change the format{or_cast_color}");
     rule(32, "format-depth-stencil", error, lacks_ds & !casts_depth,

@@ -108,7 +108,7 @@ void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes
     const i64 bytes = of.bytes(block.descs[at]);
     const bool fits = bytes <= max_bytes[at];
     found[at] = {bytes, of.subresource_count};
-    counts[at] = of.has_footprint & fits ? 1 : bad_row;
+    counts[at] = (of.has_footprint & fits) ? 1 : bad_row;
     large.add_if(of.has_footprint & !fits & !block.descs[at].is_buffer(), at);
   }
   large.cut(
