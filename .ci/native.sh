@@ -8,8 +8,8 @@ build() {
 }
 
 run_cooker() {
-  "$work/$1/cooker" >"$work/cooker.txt"
-  sed -n '/^size is 250x128/,/^packed/p' docs/c-api.md | diff - "$work/cooker.txt"
+  "$work/$1/cooker" examples/content/props/crate_color.dds "$work/requests.bin" 49152 >"$work/cooker.txt"
+  sed -n '/^[0-9]*x[0-9]* BC/p; /^subresources /p' docs/c-api.md | diff - "$work/cooker.txt"
 }
 
 vectorised() {

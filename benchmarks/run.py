@@ -9,6 +9,7 @@ import core
 import d3dfootprint as fp
 import files
 import locks
+import regions
 import staging
 from chart import draw_chart
 from timing import TABLE_HEAD, Ratio
@@ -19,6 +20,7 @@ PARTS = {
     "compilers": compilers.measure,
     "scale": core.measure_scale,
     "files": files.measure,
+    "regions": regions.measure,
     "staging": staging.measure,
     "locks": locks.measure,
 }

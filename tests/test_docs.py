@@ -39,7 +39,7 @@ def test_page(page, scratch, cli):
         assert (page.parent / link).exists()
 
 
-def test_docstrings():
+def test_docstrings(scratch):
     attempted = 0
     for found in pkgutil.walk_packages(fp.__path__, "d3dfootprint."):
         if not found.name.endswith(("__main__", "_core")):

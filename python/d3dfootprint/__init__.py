@@ -5,11 +5,24 @@ from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
 from .arrow import analyze_arrow
 from .descriptors import as_descs, buffer, format_info, texture1d, texture2d, texture3d
 from .device import Device
-from .dtypes import FINDING, FOOTPRINT, MIP, RESOURCE_DESC, RESOURCE_DESC1, SUMMARY, TILING
+from .dtypes import (
+    FINDING,
+    FOOTPRINT,
+    MIP,
+    REGION_FOOTPRINT,
+    RESOURCE_DESC,
+    RESOURCE_DESC1,
+    SUMMARY,
+    TILE,
+    TILING,
+    UPLOAD_REQUEST,
+)
 from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
 from .errors import InvalidDescriptorError
 from .files import Catalog, Problem, load
-from .ragged import Footprints, Ragged, StagingLayout
+from .files.pixels import Texture, read_texture
+from .ragged import Footprints, Ragged, StagingLayout, Tilings
+from .regions import region_footprints, region_tiles, upload_requests
 from .staging import pack, subresource_views, unpack
 from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
 from .targets import active_target, available_targets, use_target
@@ -25,10 +38,13 @@ __all__ = [
     "FOOTPRINT",
     "MIP",
     "PACKED_TILE",
+    "REGION_FOOTPRINT",
     "RESOURCE_DESC",
     "RESOURCE_DESC1",
     "SUMMARY",
+    "TILE",
     "TILING",
+    "UPLOAD_REQUEST",
     "AllocationInfo",
     "Catalog",
     "Device",
@@ -44,6 +60,8 @@ __all__ = [
     "ResourceFlags",
     "Rule",
     "StagingLayout",
+    "Texture",
+    "Tilings",
     "active_target",
     "allocation_info",
     "analyze",
@@ -60,6 +78,9 @@ __all__ = [
     "load",
     "mip_chains",
     "pack",
+    "read_texture",
+    "region_footprints",
+    "region_tiles",
     "staging_layout",
     "subresource_views",
     "texture1d",
@@ -67,6 +88,7 @@ __all__ = [
     "texture3d",
     "tilings",
     "unpack",
+    "upload_requests",
     "use_target",
     "validate",
 ]

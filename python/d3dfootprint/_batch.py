@@ -77,6 +77,13 @@ class Batch:
 
     def broadcast_with(self, *arguments: Cells) -> tuple[npt.NDArray[np.int64], ...]:
         """Widens the descriptors to suit the arguments. Gives each as one value, or one a row."""
+        self.widen_for(*arguments)
+        return tuple(
+            (cells.broadcast_to(self.shape) if cells.shape else cells).numbers().reshape(-1)
+            for cells in arguments
+        )
+
+    def widen_for(self, *arguments: Cells) -> None:
         shapes = [cells.shape for cells in arguments]
         try:
             shape = np.broadcast_shapes(self.shape, *shapes)
@@ -90,10 +97,6 @@ class Batch:
                 self.rows = np.broadcast_to(self.rows, shape)
             self.shape = shape
             self.call = self.call_on(self._source())
-        return tuple(
-            (cells.broadcast_to(shape) if cells.shape else cells).numbers().reshape(-1)
-            for cells in arguments
-        )
 
     def argument_problems(self, row: int, *arguments: Cells) -> list[str]:
         found = (cells.broadcast_to(self.shape).problem(row) for cells in arguments)

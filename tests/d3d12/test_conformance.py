@@ -86,6 +86,7 @@ def test_every_rule_of_the_sheet_exists():
     first_cells = re.findall(r"^\| (`.*?) \| [ECW] \|", sheet, re.MULTILINE)
     listed = {fp.Rule.parse(name) for cell in first_cells for name in re.findall("`(.*?)`", cell)}
     assert set(fp.Rule) - listed == {
+        fp.Rule.CASTABLE_FORMAT,
         fp.Rule.CELL_VALUE,
         fp.Rule.DISPLAY_HEAP,
         fp.Rule.UAV_FEATURE_LEVEL,

@@ -119,10 +119,10 @@ d3dfp_device device_for(size_t round) {
 uint64_t compare_targets(const std::vector<d3dfp_desc>& records, size_t round) {
   const d3dfp_descs descs = D3DFP_DESCS(records.data(), records.size());
   const d3dfp_device device = device_for(round);
-  const d3dfp_options reference{sizeof reference, 1, "reference", &device};
+  const d3dfp_options reference{sizeof reference, 1, "reference", &device, 0};
   const uint64_t expected = checksum_of(descs, reference);
   for (uint32_t index = 0; std::string(d3dfp_target_name(index)) != "reference"; ++index) {
-    const d3dfp_options options{sizeof options, 3 - index, d3dfp_target_name(index), &device};
+    const d3dfp_options options{sizeof options, 3 - index, d3dfp_target_name(index), &device, 0};
     CHECK(checksum_of(descs, options) == expected);
   }
   exercise_the_rest(descs, reference);

@@ -58,7 +58,7 @@ _USAGES = {
     "analyze": "PATH... [-o FILE]",
     "diff": "OLD NEW",
     "show": "{FILE | SIZE [FORMAT]}",
-    "pack": "FILE -o OUT",
+    "pack": "PATH... -o OUT",
     "locks": "DUMP",
 }
 
@@ -160,12 +160,17 @@ def _add_show(commands: Any) -> None:
 
 def _add_pack(commands: Any) -> None:
     parser = _add_command(
-        commands, "pack", "a file's pixels, ready for an upload buffer", "rock.dds -o rock.bin"
+        commands,
+        "pack",
+        "files' pixels, ready for an upload buffer",
+        "rock.dds -o rock.bin",
+        "Content -o content.bin",
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="a DDS or KTX2 file")
+    add("paths", nargs="+", metavar="PATH", help="a DDS or KTX2 file, or a folder of them")
     add("-o", "--output", required=True, metavar="OUT", help="where the pixels go")
     add("--manifest", metavar="FILE", help="where the footprints go, as JSON (default: OUT.json)")
+    _add_exclude(add)
     _add_device(parser)
 
 
@@ -212,9 +217,7 @@ def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(FAILURES
     )
 
 
-def _add_shared(parser: argparse.ArgumentParser) -> None:
-    _add_fail_on(parser)
-    add = parser.add_argument_group("reading").add_argument
+def _add_exclude(add: Any) -> None:
     add(
         "--exclude",
         action="append",
@@ -222,6 +225,12 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
         metavar="GLOB",
         help="leave out the names or paths that match",
     )
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    _add_fail_on(parser)
+    add = parser.add_argument_group("reading").add_argument
+    _add_exclude(add)
     add(
         "--transcode-target",
         default="BC7_UNORM",
