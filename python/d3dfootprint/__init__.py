@@ -8,11 +8,24 @@ from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
 from .arrow import analyze_arrow, to_table
 from .descriptors import as_descs, buffer, format_info, replace, texture1d, texture2d, texture3d
 from .device import GPUS, Device
-from .dtypes import FINDING, FOOTPRINT, MIP, RESOURCE_DESC, RESOURCE_DESC1, SUMMARY, TILING
+from .dtypes import (
+    FINDING,
+    FOOTPRINT,
+    MIP,
+    REGION_FOOTPRINT,
+    RESOURCE_DESC,
+    RESOURCE_DESC1,
+    SUMMARY,
+    TILE,
+    TILING,
+    UPLOAD_REQUEST,
+)
 from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
 from .errors import InvalidDescriptorError
 from .files import Catalog, Problem, load, scan
-from .ragged import Footprints, Ragged, StagingLayout
+from .files.pixels import Texture, read_texture
+from .ragged import Footprints, Ragged, StagingLayout, Tilings
+from .regions import region_footprints, region_tiles, upload_requests
 from .staging import pack, subresource_views, unpack
 from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
 from .targets import active_target, available_targets, use_target
@@ -41,10 +54,13 @@ __all__ = [
     "GPUS",
     "MIP",
     "PACKED_TILE",
+    "REGION_FOOTPRINT",
     "RESOURCE_DESC",
     "RESOURCE_DESC1",
     "SUMMARY",
+    "TILE",
     "TILING",
+    "UPLOAD_REQUEST",
     "AllocationInfo",
     "Catalog",
     "Description",
@@ -65,6 +81,8 @@ __all__ = [
     "ResourceFlags",
     "Rule",
     "StagingLayout",
+    "Texture",
+    "Tilings",
     "active_target",
     "allocation_info",
     "analyze",
@@ -85,6 +103,9 @@ __all__ = [
     "measured",
     "mip_chains",
     "pack",
+    "read_texture",
+    "region_footprints",
+    "region_tiles",
     "replace",
     "report",
     "scan",
@@ -96,6 +117,7 @@ __all__ = [
     "tilings",
     "to_table",
     "unpack",
+    "upload_requests",
     "use_target",
     "validate",
 ]

@@ -1,0 +1,196 @@
+#include "d3d12/batch/regions.hpp"
+
+namespace d3dfp {
+namespace {
+
+// One block's boxes, and which of its rows are usable: those that meet a condition on some fields
+// of `analyze`, and have no bad cell.
+template <class Fields>
+class BlockOfBoxes {
+ public:
+  template <class Condition>
+  BlockOfBoxes(const Batch& batch, const Block& block, const Boxes& boxes, Condition condition)
+      : checked{block.descs, block.count, is_usable_}, asked(boxes.records.from(block.first_row)) {
+    const size_t count = block.count;
+    Fields fields[max_block_rows];
+    batch.analyze_into(block.descs, count, fields);
+    bool is_bad[max_block_rows]{};
+    if (!boxes.columns.empty()) {
+      std::fill_n(read_, count, TexelBox{asked[0]});
+      asked = {read_, 1};
+    }
+    for (const Column& column : boxes.columns) {
+      read_column(column, block.first_row, count, reinterpret_cast<std::byte*>(read_),
+                  sizeof(TexelBox), is_bad);
+    }
+    for (size_t at = 0; at < count; ++at) {
+      is_usable_[at] = condition(block.descs[at], fields[at]) & !is_bad[at];
+    }
+  }
+
+  CheckedBlock checked;
+  PerRow<TexelBox> asked;
+
+ private:
+  bool is_usable_[max_block_rows];
+  TexelBox read_[max_block_rows];
+};
+
+template <class Row>
+void write_tiles(const TileBox box, Row* row) {
+  for (u32 z = box.z.begin; z < box.z.end; ++z) {
+    for (u32 y = box.y.begin; y < box.y.end; ++y) {
+      const u32 row_start = box.start_tile + (box.x.side * (y + (box.y.side * z)));
+      for (u32 x = box.x.begin; x < box.x.end; ++x) {
+        *row++ = {x, y, z, row_start + x, box.is_packed};
+      }
+    }
+  }
+}
+
+struct PaddedUpload {
+  i64 copyable_bytes;
+  i32 subresource_count;
+  bool has_footprint;
+
+  [[nodiscard]] i64 bytes(const Desc& /*desc*/) const { return copyable_bytes; }
+};
+
+struct UnpaddedUpload {
+  i64 texel_bytes;
+  i32 subresource_count;
+  bool has_footprint;
+
+  [[nodiscard]] i64 bytes(const Desc& desc) const { return unpadded_bytes(desc, texel_bytes); }
+};
+
+// The textures of a block that need cutting. Most do not, so these are gathered to fill the lanes.
+class LargeTextures {
+ public:
+  // Without a branch, as they come in any order.
+  void add_if(bool is_large, size_t at) {
+    rows_[count_] = static_cast<u16>(at);
+    count_ += is_large ? 1 : 0;
+  }
+
+  // `upload_of(at)` gives an Upload, and `take(at, count)` is given its number of requests.
+  template <class UploadOf, class Take>
+  void cut(const Batch& batch, const Block& block, UploadOf upload_of, Take take) const {
+    constexpr size_t step = 64;
+    for (size_t first = 0; first < count_; first += step) {
+      const size_t count = std::min(step, count_ - first);
+      Desc textures[step];
+      Upload uploads[step];
+      for (size_t at = 0; at < count; ++at) {
+        textures[at] = block.descs[rows_[first + at]];
+        uploads[at] = upload_of(rows_[first + at]);
+      }
+      batch.target.row_kernel->cut_uploads(textures, {uploads, count}, batch.pitch);
+      for (size_t at = 0; at < count; ++at) {
+        take(rows_[first + at], uploads[at].count);
+      }
+    }
+  }
+
+ private:
+  u16 rows_[max_block_rows];
+  size_t count_ = 0;
+};
+
+template <class Fields>
+void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes,
+                    WholeUpload* found, i64* counts) {
+  Fields fields[max_block_rows];
+  batch.analyze_into(block.descs, block.count, fields);
+  LargeTextures large;
+  for (size_t at = 0; at < block.count; ++at) {
+    const Fields of = fields[at];
+    const i64 bytes = of.bytes(block.descs[at]);
+    const bool fits = bytes <= max_bytes[at];
+    found[at] = {bytes, of.subresource_count};
+    counts[at] = (of.has_footprint & fits) ? 1 : bad_row;
+    large.add_if(of.has_footprint & !fits & !block.descs[at].is_buffer(), at);
+  }
+  large.cut(
+      batch, block, [=](size_t at) { return Upload{max_bytes[at], nullptr, 0}; },
+      [=](size_t at, i64 count) { counts[at] = count != 0 ? count : bad_row; });
+}
+
+}  // namespace
+
+template <class Row>
+size_t region_footprints(const Batch& batch, const Boxes& boxes, Row* rows) {
+  struct Fields {
+    bool has_footprint;
+  };
+  const auto write = std::get<RegionWriter<Row>>(batch.target.row_kernel->region_footprints);
+  return batch.sum_over_blocks([&](const Block& block) {
+    const BlockOfBoxes<Fields> input(batch, block, boxes,
+                                     [](const Desc&, Fields of) { return of.has_footprint; });
+    return write(input.checked, input.asked, batch.pitch, rows + block.first_row);
+  });
+}
+template size_t region_footprints(const Batch&, const Boxes&, RegionRow*);
+template size_t region_footprints(const Batch&, const Boxes&, d3dfp_region_footprint*);
+
+size_t plan_region_tiles(const Batch& batch, const Boxes& boxes, Plan plan, TileBox* found) {
+  const Batch reserved = batch.for_tilings();
+  return plan_by_blocks(batch, plan, [&](const Block& block, i64* counts) {
+    const BlockOfBoxes<TilingFields> input(reserved, block, boxes, has_tiling);
+    const std::span own(found + block.first_row, block.count);
+    std::ranges::fill(own, TileBox{});
+    batch.target.row_kernel->region_tiles(input.checked, input.asked, batch.device, own.data());
+    std::ranges::transform(own, counts, [](const TileBox& tiles) {
+      return tiles.count() != 0 ? tiles.count() : bad_row;
+    });
+  });
+}
+
+template <class Row>
+void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* starts, Row* rows) {
+  for_each_planned_block(batch, starts, [&](const Block& block) {
+    for (size_t row = block.first_row; row < block.first_row + block.count; ++row) {
+      write_tiles(found[row], rows + starts[row]);
+    }
+  });
+}
+template void fill_region_tiles(const Batch&, const TileBox*, const i64*, TileRow*);
+template void fill_region_tiles(const Batch&, const TileBox*, const i64*, d3dfp_tile*);
+
+size_t plan_upload_requests(const Batch& batch, PerRow<i64> max_bytes, Plan plan,
+                            WholeUpload* found) {
+  const auto count =
+      batch.pitch == Pitch::aligned ? count_requests<PaddedUpload> : count_requests<UnpaddedUpload>;
+  return plan_by_blocks(batch, plan, [&](const Block& block, i64* counts) {
+    count(batch, block, max_bytes.from(block.first_row), found + block.first_row, counts);
+  });
+}
+
+void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const WholeUpload* found,
+                          const i64* starts, UploadRequest* rows) {
+  for_each_planned_block(batch, starts, [=, &batch](const Block block) {
+    LargeTextures large;
+    for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
+      const Desc& desc = block.descs[at];
+      const i64 count = starts[row + 1] - starts[row];
+      if (count != 0) {  // a large texture's is overwritten below
+        rows[starts[row]] = {0,
+                             found[row].subresource_count,
+                             0,
+                             static_cast<i32>(desc.height),
+                             0,
+                             static_cast<i32>(desc.depth()),
+                             found[row].bytes,
+                             0};
+      }
+      large.add_if(count > 1, at);
+    }
+    const auto upload_of = [&](size_t at) {
+      const size_t row = block.first_row + at;
+      return Upload{max_bytes[row], rows + starts[row], starts[row + 1] - starts[row]};
+    };
+    large.cut(batch, block, upload_of, [](size_t /*at*/, i64 /*count*/) {});
+  });
+}
+
+}  // namespace d3dfp
