@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     is_one_file = len(options.paths) == 1 and not os.path.isdir(options.paths[0])
     entries: list[Entry] = []
     try:
-        files = _find_textures(options.paths, Globs(options.exclude))
+        files = _find_textures(options.paths, Globs(options.exclude or ()))
         if is_one_file:
             files = [(Path(path).name, path) for _, path in files]
         write_files(
