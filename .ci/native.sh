@@ -30,7 +30,7 @@ libraries() {
 # vkd3d's sizes are a software driver's, so this checks the way from a dump to a fit, not a model.
 measure() {
   python -m pip install -q .
-  build measure examples/measure --no-warn-unused-cli
+  build measure examples/measure
   python -c "import d3dfootprint as fp; fp.load('examples/level.csv').descs.tofile('$work/level.bin')"
   "$work/measure/measure" "$work/level.bin" RESOURCE_DESC1 >"$work/sizes.csv"
   [ "$(wc -l <"$work/sizes.csv")" = "$(wc -l <examples/level.csv)" ]
@@ -92,7 +92,7 @@ windows() {
       -DCMAKE_C_FLAGS="-Wall -Wextra -Wpedantic -Werror"
     ls "$work/windows-$shared/cooker.exe" >/dev/null
   done
-  build windows-measure examples/measure --no-warn-unused-cli -DCMAKE_SYSTEM_NAME=Windows \
+  build windows-measure examples/measure -DCMAKE_SYSTEM_NAME=Windows \
     -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
 
   # Clang in its MSVC mode stands in for MSVC. MinGW lends it a standard library, which needs the

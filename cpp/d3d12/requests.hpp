@@ -53,10 +53,11 @@ class SubresourceWalk {
       if (const i64 to_slice_end = slice_offset_ + slice_.bytes - start;
           to_slice_end <= max_bytes) {
         const i64 spare_bytes = max_bytes - to_slice_end;
-        const i32 more = spare_bytes < slice_.stride_bytes
-                             ? 0
-                             : least(spare_bytes / slice_.stride_bytes, slices_left_ - 1);
-        bytes = to_slice_end + (more * slice_.stride_bytes);
+        const i64 stride_bytes = slice_.stride_bytes;
+        const i32 more = stride_bytes > 0 && spare_bytes >= stride_bytes
+                             ? least(spare_bytes / stride_bytes, slices_left_ - 1)
+                             : 0;
+        bytes = to_slice_end + (more * stride_bytes);
         pass_slices(more + 1);
         continue;
       }

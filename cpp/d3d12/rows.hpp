@@ -153,11 +153,14 @@ class FootprintRows {
   template <class EndOf>
   D3DFP_INLINE FootprintRows(const Facts& r, EndOf end_of)
       : mips_(r.mips), slices_(r.slices), height_log2_(r.element_height_log2) {
-    const Mip<> last_mip = mip_at(r, collect<Word>([&](size_t lane) D3DFP_INLINED {
-                                    const i64 last = end_of(lane) - 1,
-                                              mips = stored_lane(mips_, lane);
-                                    return last < mips ? (last < 0 ? 0 : last) : last % mips;
-                                  }));
+    const Word last_level = collect<Word>([&](size_t lane) D3DFP_INLINED -> i64 {
+      const i64 last = end_of(lane) - 1, mips = stored_lane(mips_, lane);
+      if (last < 0) {
+        return 0;
+      }
+      return last < mips ? last : last % mips;  // a division is slow, and seldom needed
+    });
+    const Mip<> last_mip = mip_at(r, last_level);
     for (size_t at = 0; at < (has_later_planes(r) ? 2U : 1U); ++at) {
       const Elements plane = plane_elements(r, at != 0);
       const CopyLayout layout(r, plane);

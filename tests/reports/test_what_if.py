@@ -41,8 +41,8 @@ def test_assume(mips, assume, expected):
 
 
 def test_an_assumption_spares_buffers_and_hides_no_fault():
-    descs = np.concatenate([fp.buffer([100]), fp.texture2d([64], 64, 28, flags=1)])
-    report = fp.report(descs, assume="*:format=D32_FLOAT", budget="1GiB")
+    descs = np.concatenate([fp.buffer([100]), fp.texture1d([64], 28)])
+    report = fp.report(descs, assume="*:format=BC7", budget="1GiB")
     assert shapes(report) == [("100", "UNKNOWN", 1)]
     assert (report.failures, report.assume["after"]["left_out"]) == (["invalid", "budget"], 1)
 
