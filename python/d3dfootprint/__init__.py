@@ -23,6 +23,7 @@ from .dtypes import (
 from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
 from .errors import InvalidDescriptorError
 from .files import Catalog, Problem, load, scan
+from .files.packing import PackedFiles, PackError, pack_files
 from .files.pixels import Texture, read_texture
 from .ragged import Footprints, Ragged, StagingLayout, Tilings
 from .regions import region_footprints, region_tiles, upload_requests
@@ -75,6 +76,8 @@ __all__ = [
     "HeapType",
     "InvalidDescriptorError",
     "Layout",
+    "PackError",
+    "PackedFiles",
     "Problem",
     "Ragged",
     "Report",
@@ -103,6 +106,7 @@ __all__ = [
     "measured",
     "mip_chains",
     "pack",
+    "pack_files",
     "read_texture",
     "region_footprints",
     "region_tiles",

@@ -429,7 +429,18 @@ def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):
 
 @pytest.mark.parametrize(
     "module",
-    ["analyze", "diff", "locks", "measured", "parser", "report", "show", "terminal", "values"],
+    [
+        "analyze",
+        "diff",
+        "locks",
+        "measured",
+        "pack",
+        "parser",
+        "report",
+        "show",
+        "terminal",
+        "values",
+    ],
 )
 def test_commands_use_the_public_api_alone(module):
     path = Path(fp.__file__).parent / f"cli/{module}.py"

@@ -1,6 +1,7 @@
 """Packing texels, from Python and from the command line."""
 
 import json
+import pickle
 import subprocess
 import sys
 import zlib
@@ -216,6 +217,37 @@ def test_every_refused_file_of_a_folder_is_named_and_nothing_is_written(cli, tmp
     (tmp_path / "gone.dds").symlink_to("nowhere")
     status, _, errors = cli("pack", tmp_path, "--exclude", "[bc].*", "-o", tmp_path / "out")
     assert (status, "gone.dds: this link cannot be followed" in errors) == (1, True)
+
+
+def test_pack_files_gives_what_it_wrote(tmp_path, capsys):
+    (tmp_path / "a.dds").write_bytes(legacy_dds(3, 1, L8, b"abc"))
+    (tmp_path / "b.ktx2").write_bytes(ktx2(9, 2, 1, [b"zz"], scheme=2))
+    for name in ("source.png", "skipped.dds"):
+        (tmp_path / name).write_bytes(b"")
+    output, manifest = tmp_path / "out", tmp_path / "index"
+    packed = fp.pack_files(tmp_path, output=output, manifest=manifest, exclude="skip*")
+    assert output.read_bytes() == b"abc".ljust(512, b"\0") + b"zz"
+    assert (packed.total_bytes, packed.manifest, packed.is_one_file) == (514, str(manifest), False)
+    assert packed.textures == json.loads(manifest.read_text())["textures"]
+    assert packed.notes == [f"{tmp_path} has 1 image left out; only DDS and KTX2 are packed"]
+    assert capsys.readouterr() == ("", "")
+    with pytest.raises(ValueError, match="nothing to pack"):
+        fp.pack_files(output=output)
+
+
+def test_pack_files_raises_with_every_problem(tmp_path):
+    paths, messages = [tmp_path / f"{number}.dds" for number in range(7)], []
+    for path in paths:
+        path.write_bytes(dx10_dds(6, 6, 71))
+    with pytest.raises(fp.PackError, match=r"(?s)7 problems.*4\.dds.*and 2 more") as caught:
+        fp.pack_files(tmp_path, output=tmp_path / "out", on_message=messages.append)
+    problems = pickle.loads(pickle.dumps(caught.value)).problems
+    assert [problem.name for problem in problems] == list(map(str, paths))
+    assert messages == [f"{problem.name}: {problem.message}" for problem in problems]
+    assert sorted(tmp_path.iterdir()) == paths
+    assert (
+        len(fp.pack_files(*paths, output=tmp_path / "out", device=fp.Device("12_2")).textures) == 7
+    )
 
 
 def test_the_example_packs_a_folder_into_requests(tmp_path):

@@ -4,9 +4,10 @@ The functions, such as `report`, are in `d3dfootprint` itself. These names are f
 one's own: the blocks of a result's `view()`, the options' values, and the wording of figures.
 """
 
-from .blocks import Block, Table, Text, printable
+from .._words import counted, printable
+from .blocks import Block, Table, Text
 from .options import FAILURES, MEASURED_GPUS, MEASURES, failure_kinds
-from .wording import bytes_text, counted
+from .wording import bytes_text
 
 __all__ = [
     "FAILURES",

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-_CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from .._words import printable
+
 _MAX_COMMENT_CELL = 160
 _HTML_STYLES = {"pass": "color:#1e7e44;font-weight:600", "fail": "color:#d0342c;font-weight:600"}
 
@@ -29,10 +30,6 @@ class Table(NamedTuple):
 
 
 Block = Text | Table
-
-
-def printable(text: object) -> str:
-    return _CONTROL_CODE.sub(lambda code: code[0].encode("unicode_escape").decode(), str(text))
 
 
 def first_line(blocks: Iterable[Block]) -> str:

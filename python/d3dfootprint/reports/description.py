@@ -5,6 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from .._words import counted
 from ..analysis import analyze
 from ..descriptors import as_descs, format_info
 from ..device import DEFAULT_DEVICE, GPUS, Device, allowing_everything
@@ -18,7 +19,7 @@ from .options import Names, failure_kinds, gpu_basis, split_options
 from .results import Result
 from .tables import SHAPE, size_texts
 from .views import Blocks
-from .wording import MSAA_NOTE, Json, bytes_text, counted
+from .wording import MSAA_NOTE, Json, bytes_text
 
 _FOOTPRINTS_SHOWN = 32
 _PIXEL_NOTES = {

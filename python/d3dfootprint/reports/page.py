@@ -13,10 +13,11 @@ import plotly.graph_objects as go
 import plotly.offline
 import pyarrow as pa
 
+from .._words import counted, printable
 from . import blocks, views
 from .inventory import BYTES
 from .tables import described, largest_first
-from .wording import Json, bytes_text, counted
+from .wording import Json, bytes_text
 
 if TYPE_CHECKING:
     from .memory import Report
@@ -40,7 +41,7 @@ def render_page(report: Report, rows: Any, title: str) -> str:
         loader=jinja2.PackageLoader("d3dfootprint", "reports"), autoescape=True
     )
     return environment.get_template("page.html").render(
-        title=blocks.printable(title),
+        title=printable(title),
         verdict=views.verdict(report, report.resources),
         totals=views.totals(report),
         summary=markupsafe.Markup(blocks.to_html(views.report_summary(report))),

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from .._columns.descs import field_of
 from .._columns.tables import simplify
+from .._words import counted
 from ..arrow import beside
 from ..descriptors import as_descs
 from ..files.arrow_columns import as_text, merged_types, text_array, to_arrow
@@ -20,7 +21,6 @@ from ..files.globs import Globs
 from ..files.options import ReadOptions
 from ..files.reading import Reading
 from .baselines import recorded_problems
-from .wording import counted
 
 _PROBLEMS_TOLD = 200
 _EMPTY_FOLDER = ": it has no texture, image or Parquet file, and other tables go by their own paths"

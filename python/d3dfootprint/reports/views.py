@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from .._words import counted
 from ..device import DEFAULT_DEVICE
 from .blocks import Block, Table, Text
 from .options import MEASURES, gpu_basis
 from .tables import SHAPE, described, total
-from .wording import CHANGE_KINDS, MSAA_NOTE, Json, bytes_text, counted, series, signed_bytes
+from .wording import CHANGE_KINDS, MSAA_NOTE, Json, bytes_text, series, signed_bytes
 
 if TYPE_CHECKING:
     from ..files.catalog import Catalog, Problem

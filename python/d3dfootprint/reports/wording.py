@@ -19,10 +19,6 @@ def signed_bytes(count: int) -> str:
     return f"{'-' if count < 0 else '+'}{bytes_text(abs(count))}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def series(words: Iterable[str]) -> str:
     """Such as "a, b and c"."""
     *others, last = words

@@ -1,0 +1,244 @@
+"""Many files' pixels in one upload buffer, with a manifest: `pack_files`."""
+
+import dataclasses
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from .. import _core
+from .._words import counted, printable
+from ..device import Device
+from ..dtypes import as_dict
+from ..enums import Format
+from ..errors import InvalidDescriptorError
+from ..staging import pack
+from ..subresources import copyable_footprints
+from .atomic import refuse_to_overwrite, write_files
+from .catalog import Problem, UnreadableError
+from .folders import Folder, NamedFile, walk
+from .globs import Globs
+from .kinds import TEXTURE_SUFFIXES
+from .options import PathLike, ReadOptions
+from .pixels import Texture, read_texture
+
+#: Rises when a key is removed or changes its meaning.
+MANIFEST_VERSION = 1
+_ALIGNMENT_BYTES = _core.CONSTANTS["TEXTURE_DATA_PLACEMENT_ALIGNMENT"]
+_PROBLEMS_TOLD = 5
+
+Entry = dict[str, Any]
+
+
+class PackError(ValueError):
+    """Some files cannot be packed. The message names the first few; `problems` holds them all."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        lines = [f"nothing was written, because of {counted(len(self.problems), 'problem')}:"]
+        lines += [f"  {each.name}: {each.message}" for each in self.problems[:_PROBLEMS_TOLD]]
+        if (more := len(self.problems) - _PROBLEMS_TOLD) > 0:
+            lines.append(f"  and {more} more, listed in this error's problems")
+        return "\n".join(lines)
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class PackedFiles:
+    """What `pack_files` wrote."""
+
+    #: The manifest's entry for each file, in the output's order.
+    textures: list[Entry] = dataclasses.field(repr=False)
+    #: The output's length.
+    total_bytes: int
+    #: The manifest's path.
+    manifest: str
+    #: Whether one file was all that was given. The manifest is then its entry, and not a list.
+    is_one_file: bool
+    #: Images that were left out, and pixels that need flipping or a swizzle.
+    notes: list[str]
+
+
+def pack_files(
+    *paths: PathLike,
+    output: PathLike,
+    manifest: PathLike | None = None,
+    exclude: Iterable[PathLike] = (),
+    device: Device | None = None,
+    on_message: Callable[[str], object] | None = None,
+) -> PackedFiles:
+    """Writes DDS and KTX2 files' pixels in upload layout, and a manifest. It is the `pack` command.
+
+    Parameters
+    ----------
+    paths
+        Files and folders. They keep their order, and a folder's files go by name.
+    output
+        Where the pixels go, each texture on a multiple of 512 bytes. It and the manifest both
+        appear whole, or both stay as they were.
+    manifest
+        Where the descriptors and footprints go, as JSON. The default is `output` plus ".json".
+    exclude
+        Globs of names or paths to leave out.
+    device
+        What the descriptors must be valid on. The default is feature level 12_0.
+    on_message
+        Called with a line for each problem and note, as it is found.
+
+    Returns
+    -------
+    PackedFiles
+        `textures`, `total_bytes`, `manifest`, `is_one_file` and `notes`.
+
+    Raises
+    ------
+    PackError
+        If `read_texture` refuses any file, or a folder cannot be searched.
+    ValueError
+        If there is no texture, or an output may be an input.
+    OSError
+        If a path does not exist, or an output cannot be written.
+
+    Examples
+    --------
+    >>> packed = pack_files("examples/content/sky", output="sky.bin")
+    >>> packed.total_bytes, packed.manifest, packed.textures[0]["source"]
+    (2119184, 'sky.bin.json', 'night.ktx2')
+    """
+    if not paths:
+        raise ValueError("there is nothing to pack; give at least one file or folder")
+    inputs, output = [os.fspath(path) for path in paths], os.fspath(output)
+    manifest = os.fspath(manifest or f"{output}.json")
+    _check_paths(inputs, output, manifest)
+    is_one_file = len(inputs) == 1 and not os.path.isdir(inputs[0])
+    log = _Log(on_message)
+    files = _find_textures(inputs, ReadOptions.checked(exclude).exclude, log)
+    if is_one_file:
+        files = [(Path(path).name, path) for _, path in files]
+    entries: list[Entry] = []
+    write_files(
+        {
+            output: lambda file: entries.extend(_write_textures(files, device, file, log)),
+            manifest: lambda file: file.write(_manifest(entries, is_one_file).encode()),
+        }
+    )
+    for entry in entries:
+        start = f"the pixels{'' if is_one_file else ' of ' + entry['source']} are as stored"
+        if not "rdi".startswith(entry["orientation"] or ""):
+            log.note(f"{start}, in the orientation {entry['orientation']!r}, not 'rd'")
+        if entry["swizzle"] not in (None, "rgba"):
+            log.note(f"{start}, and their view needs the swizzle {entry['swizzle']!r}")
+    return PackedFiles(entries, _end_of(entries), manifest, is_one_file, log.notes)
+
+
+class _Log:
+    """Keeps problems and notes, and tells the caller of each at once."""
+
+    def __init__(self, on_message: Callable[[str], object] | None) -> None:
+        self._tell = on_message or (lambda _: None)
+        self.problems: list[Problem] = []
+        self.notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+        self._tell(f"note: {text}")
+
+    def refuse(self, name: str, cause: str) -> None:
+        self.problems.append(Problem(name, cause))
+        self._tell(f"{name}: {cause}")
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise PackError(self.problems)
+
+
+def _check_paths(inputs: list[str], output: str, manifest: str) -> None:
+    for path in inputs:
+        os.stat(path)
+    if Path(manifest).resolve() == Path(output).resolve():
+        raise ValueError("the manifest and the output must be different files")
+    for path in (output, manifest):
+        refuse_to_overwrite(path, inputs)
+
+
+def _find_textures(paths: list[str], exclude: Globs, log: _Log) -> list[NamedFile]:
+    """In the order given, and by name within a folder. A file that is reached twice counts once."""
+    found: dict[str, NamedFile] = {}
+    for path in paths:
+        for name, file in _textures_at(path, exclude, log, is_alone=len(paths) == 1):
+            found.setdefault(os.path.realpath(file), (name, file))
+    if not found:
+        raise ValueError(f"there is no DDS or KTX2 file to pack in {', '.join(paths)}")
+    return list(found.values())
+
+
+def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[NamedFile]:
+    name = Path(path).as_posix()
+    if not os.path.isdir(path):
+        return [] if exclude.within(".").matches(name) else [(name, path)]
+    folder = Folder(path, "" if is_alone else f"{name}/", exclude.within(path))
+    walk([folder])
+    for problem in folder.tally.problems:
+        log.refuse(problem.name, problem.message)
+    log.raise_problems()
+    textures = [file for file in folder.pictures if file[0].lower().endswith(TEXTURE_SUFFIXES)]
+    if others := len(folder.pictures) - len(textures):
+        log.note(f"{path} has {counted(others, 'image')} left out; only DDS and KTX2 are packed")
+    return textures
+
+
+def _write_textures(
+    files: list[NamedFile], device: Device | None, output: BinaryIO, log: _Log
+) -> Iterator[Entry]:
+    """Holds one texture at a time. After a refusal it reads on, so that all are named."""
+    for name, path in files:
+        texture = _read_or_refuse(path, device, log)
+        if texture and not log.problems:
+            output.write(bytes(-output.tell() % _ALIGNMENT_BYTES))
+            yield _entry(name, texture, device, output.tell())
+            output.write(pack(texture.desc, texture.data, device=device).data)
+        del texture
+    log.raise_problems()
+
+
+def _read_or_refuse(path: str, device: Device | None, log: _Log) -> Texture | None:
+    try:
+        return read_texture(path, device=device)
+    except UnreadableError as error:
+        log.refuse(path, str(error).removeprefix(f"{path}: "))
+    except InvalidDescriptorError as error:
+        log.refuse(path, "; ".join(error.reasons))
+    except OSError as error:
+        log.refuse(path, f"the file cannot be read: {error.strerror or error}")
+    return None
+
+
+def _entry(name: str, texture: Texture, device: Device | None, offset: int) -> Entry:
+    footprints = copyable_footprints(texture.desc, base_offset=offset, device=device)
+    return {
+        "source": printable(name),
+        "desc": as_dict(texture.desc),
+        "format_name": Format(int(texture.desc["format"])).name,
+        "is_cube": texture.is_cube,
+        "orientation": texture.orientation,
+        "swizzle": texture.swizzle,
+        "offset": offset,
+        "total_bytes": int(footprints.total_bytes[0]),
+        "footprints": list(map(as_dict, footprints.rows)),
+    }
+
+
+def _end_of(entries: list[Entry]) -> int:
+    return int(entries[-1]["offset"] + entries[-1]["total_bytes"])
+
+
+def _manifest(entries: list[Entry], is_one_file: bool) -> str:
+    if is_one_file:
+        return json.dumps({"version": MANIFEST_VERSION, **entries[0]}, indent=1) + "\n"
+    # A line for each texture, which is also many times faster to write than indented JSON.
+    head = f'"version": {MANIFEST_VERSION}, "total_bytes": {_end_of(entries)}'
+    lines = ",\n".join(map(json.dumps, entries))
+    return f'{{{head}, "textures": [\n{lines}\n]}}\n'
