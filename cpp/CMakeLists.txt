@@ -53,7 +53,7 @@ function(d3dfootprint_add_kernel name)
   target_compile_definitions(${target} PRIVATE D3DFP_TARGET=${name}
     $<$<NOT:$<STREQUAL:${name},reference>>:D3DFP_VECTORS>)
   # GCC's first scheduling pass spills vectors to memory, which costs a tenth of the speed.
-  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O3>
+  target_compile_options(${target} PRIVATE $<$<NOT:$<OR:$<BOOL:${MSVC}>,$<CONFIG:None>>>:-O3>
     $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns> ${ARGN})
   string(TOUPPER ${name} upper_name)
   target_compile_definitions(d3dfootprint_core PRIVATE D3DFP_HAS_${upper_name})

@@ -97,10 +97,10 @@ struct Facts {
   }
 
   // Only a feedback map has one.
-  struct Region {
+  struct MipRegion {
     Word width, height, depth;
   };
-  D3DFP_INLINE Region mip_region() const {
+  D3DFP_INLINE MipRegion mip_region() const {
     const auto fields = load_saturated(descs.at(offsetof(Desc, flags)), 0);
     return {fields[1], fields[2], fields[3]};
   }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "d3d12/rows.hpp"
+#include "d3d12/rows/footprint_rows.hpp"
 
 namespace d3dfp {
 
@@ -36,7 +36,7 @@ struct Footprints {
   i64 unpadded_bytes() const {
     i64 bytes = 0;
     for (const FootprintRow& row : rows) {
-      bytes += row.row_size * row.num_rows * row.depth;
+      bytes += unpadded_bytes_of(row);
     }
     return bytes;
   }

@@ -2,7 +2,8 @@
 // touches. The source is the reference for CopyTextureRegion and D3D12_TILE_REGION_SIZE.
 #pragma once
 
-#include "d3d12/rows.hpp"
+#include "d3d12/rows/footprint_rows.hpp"
+#include "d3d12/rows/tiling_rows.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 
@@ -55,8 +56,10 @@ struct Region {
     }
     subsampling_x_log2 = plane.width_log2 - r.element_width_log2;
     subsampling_y_log2 = plane.height_log2 - r.element_height_log2;
-    const auto along = [to_edges = rest[3]](Word begin, Word end, u32 to_edge,
-                                            Length edge) D3DFP_INLINED {
+    // The low 16 bits, unsaturated, or an unknown high bit would set all the known ones.
+    const Word to_edges = load_words(
+        [&](size_t lane) D3DFP_INLINED -> const void* { return &box_of(lane).front; })[6];
+    const auto along = [to_edges](Word begin, Word end, u32 to_edge, Length edge) D3DFP_INLINED {
       return Interval<Word>{begin, select((to_edges & to_edge) != 0, edge.value(), end),
                             edge.value()};
     };
@@ -162,7 +165,9 @@ class RegionFootprints {
   D3DFP_INLINE static bool write_buffer(const BufferRegion& region, Pitch pitch, Row& row) {
     if (region.fits) {
       const i64 bytes = FootprintRows::write_buffer(region.x.end - region.x.begin, row, 0);
-      row.row_pitch = pitch == Pitch::unrestricted ? row.row_size : row.row_pitch;
+      if (pitch == Pitch::unrestricted) {
+        remove_padding(std::span(&row, 1), 0);
+      }
       row.total_bytes = bytes;
       row.valid = true;
     }

@@ -5,7 +5,7 @@
 // bytes of the whole texture's staging buffer.
 #pragma once
 
-#include "d3d12/rows.hpp"
+#include "d3d12/rows/footprint_rows.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 

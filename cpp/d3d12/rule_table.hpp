@@ -316,7 +316,7 @@ struct RuleTable {
   // From DirectX-Specs, "Sampler Feedback".
   D3DFP_INLINE void feedback_rules() const {
     const Truth feedback = texture & r.format_has(trait::feedback);
-    const Facts::Region region = r.mip_region();
+    const Facts::MipRegion region = r.mip_region();
     rule(77, "feedback-shape", error, feedback & (!is_2d | sampled() | (r.layout != layout::unknown) | rt() | ds()),
          "format is {format}, which needs a single-sample TEXTURE2D with layout UNKNOWN that is not a render target or a depth-stencil");
     rule(78, "feedback-region-min", error, feedback & ((region.width < 4) | (region.height < 4)),

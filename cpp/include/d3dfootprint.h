@@ -148,12 +148,12 @@ typedef struct d3dfp_summary {
   int64_t copyable_bytes;       /* the staging buffer of a full upload */
   int64_t allocation_bytes;     /* an estimate unless allocation_is_exact */
   int64_t min_allocation_bytes; /* likewise */
-  int64_t tile_count;           /* an estimate unless packed_mips is 0 */
+  int64_t tile_count;           /* exact only if packed_mips is 0 and the GPU is the default */
   int32_t min_alignment;        /* the smallest that it is eligible for */
   int32_t small_tile_count;     /* mip 0 in the tiles of the small-resource rule */
   int32_t subresource_count;    /* planes included */
   int8_t resolved_mip_levels;
-  int8_t standard_mips; /* those that are guaranteed not to be packed */
+  int8_t standard_mips; /* guaranteed not to be packed; an estimate under another GPU */
   int8_t packed_mips;
   uint8_t allocation_is_exact;
   int32_t resolved_alignment; /* the descriptor's own, with 0 resolved */
@@ -449,7 +449,8 @@ D3DFP_API d3dfp_status d3dfp_read_header(const void* head, size_t head_size, uin
 /* ---- Staging data ----
  *
  * For one row. `data` is unpadded bytes in subresource order: the summary's texel_bytes divided by
- * the sample count. `staging` is its copyable_bytes. `needed` is the output's size, which a null
+ * the sample count. `staging` is its copyable_bytes, or as long as `data` with
+ * D3DFP_UNRESTRICTED_PITCH. `needed` is the output's size, which a null
  * output and a capacity of 0 ask for; with D3DFP_WRONG_LENGTH it is the input's, and for a bad row
  * 0. */
 

@@ -137,6 +137,10 @@ static void test_regions(void) {
   CHECK(regions[0].valid && regions[0].row_pitch == 512 && regions[0].total_bytes == 5 * 512 + 400);
   CHECK(!regions[1].valid && regions[1].total_bytes == 0);
   CHECK(d3dfp_region_footprints(&descs, boxes, 1, NULL, regions) == D3DFP_OK);
+  d3dfp_box unknown_edge = boxes[0];
+  unknown_edge.to_edges |= 0x10000;
+  CHECK(d3dfp_region_footprints(&descs, &unknown_edge, 1, NULL, regions) == D3DFP_OK);
+  CHECK(regions[0].row_size == 400);
   CHECK(d3dfp_region_footprints(&descs, boxes, 0, NULL, regions) == D3DFP_INVALID_ARGUMENT);
   CHECK(d3dfp_region_footprints(&descs, NULL, 1, NULL, regions) == D3DFP_INVALID_ARGUMENT);
 

@@ -37,7 +37,7 @@ D3DFP_INLINE Long add_half_up(Long sum, Long value) { return sum + halve_up(valu
 // From Word to Long, or from Long to Wide, of a number that is not negative.
 D3DFP_INLINE i64 widen(i64 value) { return value; }
 
-// Likewise for a product. Two Words may both be negative.
+// Two Words give a Long, and two Longs a Wide. The Words may both be negative.
 D3DFP_INLINE i64 wide_product(i64 a, i64 b) {
   return static_cast<i64>(static_cast<u64>(a) * static_cast<u64>(b));
 }

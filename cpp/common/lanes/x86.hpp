@@ -67,7 +67,7 @@ D3DFP_INLINE Bits saturated(Bits a) {
   return bit_and(bit_or(a, shift_right<i16>(a, 15)), splat(i16{32767}));
 }
 
-// Of each 128 bits, the lower or upper halves of a and b, lane about.
+// Of each 128 bits, the lower or upper halves of a and b, alternating: a0 b0 a1 b1.
 D3DFP_INLINE Bits interleave(Bits a, Bits b, size_t half) {
   return half == 0 ? D3DFP_X86(unpacklo_epi16)(a, b) : D3DFP_X86(unpackhi_epi16)(a, b);
 }

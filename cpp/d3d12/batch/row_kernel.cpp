@@ -4,6 +4,7 @@
 #include "d3d12/batch/kernel.hpp"
 #include "d3d12/regions.hpp"
 #include "d3d12/requests.hpp"
+#include "d3d12/rows/mip_rows.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {

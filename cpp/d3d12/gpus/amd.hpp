@@ -43,7 +43,7 @@ struct Surface {
   D3DFP_INLINE Block linear() const { return {block_256b, block_256b - bytes_log2, 0, 0, 0, 0, 0}; }
 
   D3DFP_INLINE Block thin(Word block_log2, Chip chip) const {
-    const Word elements_log2 = block_log2 - bytes_log2 - samples_log2;
+    const Word elements_log2 = max(block_log2 - bytes_log2 - samples_log2, 0);
     const Truth is_turned = ((samples_log2 & 1) != 0) & (chip.generation < 4);
     const Word wide = select(is_turned, elements_log2 >> 1, halve_up(elements_log2)),
                high = elements_log2 - wide;

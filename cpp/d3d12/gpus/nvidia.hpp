@@ -137,7 +137,7 @@ class TileSum {
  public:
   D3DFP_INLINE TileSum(const Facts& r, const TileShape& shape, Word standard_mips)
       : gobs_(r, whole_elements(r)),
-        tile_in_gobs_(Grain::of_log2(shape.width_log2 - gobs_.across.texels_log2())),
+        tile_in_gobs_(Grain::of_log2(max(shape.width_log2 - gobs_.across.texels_log2(), 0))),
         heights_(r.height, gobs_.height_log2(), shape.height_log2),
         depths_(r.depth, 0, shape.depth_log2),
         standard_mips_(standard_mips) {}

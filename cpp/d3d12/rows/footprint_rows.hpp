@@ -1,134 +1,13 @@
-// The rows of the ragged results, for valid resources. A `Row` is Python's or C's.
-//
-// The lanes work out one array slice of their textures together. Each lane's rows are then copied
-// out of that, one after another, and later slices are the same rows moved along.
+// The rows of `copyable_footprints`, worked out as in mip_rows.hpp.
 #pragma once
 
 #include "d3d12/copyable.hpp"
-#include "d3d12/gpus/tiling.hpp"
 #include "d3d12/row_types.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 
 // Gives a member its value, whichever width this kind of row has for it.
 #define D3DFP_SET(member, value) member = static_cast<decltype(member)>(value)
-
-class MipRows {
- public:
-  D3DFP_INLINE explicit MipRows(const Facts& r) {
-    const TexelSum first(r, first_plane(r), 1);
-    Level* next = levels_;
-    for_each_mip(r, [&](const auto& mip, Word /*level*/) D3DFP_INLINED {
-      *next++ = {mip.width.value(), mip.height.value(), mip.depth.value(), first.bytes_of(mip)};
-    });
-    if (has_later_planes(r)) {
-      const TexelSum later(r, plane_elements(r, true), 1);
-      next = levels_;
-      for_each_mip(r, [&](const auto& mip, Word /*level*/)
-                          D3DFP_INLINED { next++->bytes += later.bytes_of(mip); });
-    }
-  }
-
-  template <class Row>
-  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
-    const Level* level = levels_;
-    for (Row& row : rows) {
-      row = {stored_lane(level->width, lane), static_cast<i32>(stored_lane(level->height, lane)),
-             static_cast<i32>(stored_lane(level->depth, lane)),
-             static_cast<i64>(stored_lane(level->bytes, lane))};
-      ++level;
-    }
-  }
-
-  template <class Row>
-  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
-    row = {static_cast<i64>(bytes), 1, 1, static_cast<i64>(bytes)};
-  }
-
- private:
-  struct Level {
-    Word width, height, depth;
-    Wide bytes;
-  } levels_[max_mip_levels];
-};
-
-// The first slice's. Both are 0 where no mip is packed.
-struct PackedTail {
-  u32 tiles, start_tile;
-};
-
-// Each slice holds its standard tiles and then its own tail, as D3D12_PACKED_MIP_INFO says.
-class TilingRows {
- public:
-  D3DFP_INLINE TilingRows(const Facts& r, const Device& device) : mips_(r.mips) {
-    const TileShape shape = tile_shape(r);
-    const Word standard_mips = standard_mips_on(device, r, shape);
-    Long start_tile = 0;
-    Level* next = levels_;
-    for_each_mip(r, [&](const auto& mip, Word level) D3DFP_INLINED {
-      const Truth is_standard = level < standard_mips;
-      const auto tiles = shape.cover(mip);
-      *next++ = {zero_unless(is_standard, tiles.width.value()),
-                 zero_unless(is_standard, tiles.height.value()),
-                 zero_unless(is_standard, tiles.depth.value()),
-                 start_tile | zero_unless(!is_standard, Long(packed_tile))};
-      start_tile += zero_unless(is_standard, shape.count(mip));
-    });
-    const Truth has_tail = shape.exists & (standard_mips < r.mips);
-    tiles_per_slice_ = start_tile;
-    if (any(has_tail)) {
-      tiles_per_slice_ =
-          select(has_tail, tiles_per_slice_on(device, r, shape, standard_mips), start_tile);
-    }
-    tail_tiles_ = tiles_per_slice_ - start_tile;
-    tail_start_tile_ = zero_unless(has_tail, start_tile);
-  }
-
-  D3DFP_INLINE u32 tiles_per_slice(size_t lane) const { return of(tiles_per_slice_, lane); }
-  D3DFP_INLINE u32 start_tile(size_t lane, u32 mip) const {
-    return of(levels_[mip].start_tile, lane);
-  }
-  D3DFP_INLINE PackedTail tail(size_t lane) const {
-    return {of(tail_tiles_, lane), of(tail_start_tile_, lane)};
-  }
-
-  template <class Row>
-  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
-    const auto mips = static_cast<size_t>(stored_lane(mips_, lane));
-    for (u32 slice_start = 0; rows.size() >= mips;
-         rows = rows.subspan(mips), slice_start += tiles_per_slice(lane)) {
-      const Level* level = levels_;
-      for (Row& row : rows.first(mips)) {
-        const u32 width = of(level->width, lane);
-        row = {width, of(level->height, lane), of(level->depth, lane),
-               of(level->start_tile, lane) + (width == 0 ? 0 : slice_start)};
-        ++level;
-      }
-    }
-  }
-
-  template <class Row>
-  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
-    row = {tiles_in(bytes), 1, 1, 0};
-  }
-
-  D3DFP_INLINE static u32 tiles_in(u64 buffer_bytes) {
-    return static_cast<u32>((buffer_bytes + tile_bytes - 1) / tile_bytes);
-  }
-
- private:
-  template <class Number>
-  D3DFP_INLINE static u32 of(const Number& number, size_t lane) {
-    return static_cast<u32>(stored_lane(number, lane));
-  }
-
-  struct Level {
-    Word width, height, depth;
-    Long start_tile;
-  } levels_[max_mip_levels];
-  Word mips_;
-  Long tiles_per_slice_, tail_tiles_, tail_start_tile_;
-};
 
 // The rows of one subresource, or of a box in one.
 struct CopyShape {
@@ -300,6 +179,11 @@ class FootprintRows {
   Word mips_, slices_, height_log2_;
 };
 
+template <class Row>
+D3DFP_INLINE i64 unpadded_bytes_of(const Row& row) {
+  return i64{row.row_size} * row.num_rows * row.depth;
+}
+
 // Turns footprints into those of unrestricted pitch, and returns their total bytes. Every plane's
 // size is a multiple of the next one's element, so nothing lies between subresources either.
 template <class Row>
@@ -308,7 +192,7 @@ D3DFP_INLINE i64 remove_padding(std::span<Row> rows, i64 base_offset) {
   for (Row& row : rows) {
     row.offset = base_offset + bytes;
     row.row_pitch = row.row_size;
-    bytes += i64{row.row_size} * row.num_rows * row.depth;
+    bytes += unpadded_bytes_of(row);
   }
   return bytes;
 }

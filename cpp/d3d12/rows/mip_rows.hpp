@@ -1,0 +1,52 @@
+// The rows of `mip_chains`. Here and in the other files of this folder, resources are valid, and a
+// `Row` is Python's or C's.
+//
+// The lanes work out one array slice of their textures together. Each lane's rows are then copied
+// out of that, one after another, and later slices are the same rows moved along.
+#pragma once
+
+#include "d3d12/planes.hpp"
+#include "d3d12/row_types.hpp"
+
+namespace d3dfp::inline D3DFP_TARGET {
+
+class MipRows {
+ public:
+  D3DFP_INLINE explicit MipRows(const Facts& r) {
+    const TexelSum first(r, first_plane(r), 1);
+    Level* next = levels_;
+    for_each_mip(r, [&](const auto& mip, Word /*level*/) D3DFP_INLINED {
+      *next++ = {mip.width.value(), mip.height.value(), mip.depth.value(), first.bytes_of(mip)};
+    });
+    if (has_later_planes(r)) {
+      const TexelSum later(r, plane_elements(r, true), 1);
+      next = levels_;
+      for_each_mip(r, [&](const auto& mip, Word /*level*/)
+                          D3DFP_INLINED { next++->bytes += later.bytes_of(mip); });
+    }
+  }
+
+  template <class Row>
+  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
+    const Level* level = levels_;
+    for (Row& row : rows) {
+      row = {stored_lane(level->width, lane), static_cast<i32>(stored_lane(level->height, lane)),
+             static_cast<i32>(stored_lane(level->depth, lane)),
+             static_cast<i64>(stored_lane(level->bytes, lane))};
+      ++level;
+    }
+  }
+
+  template <class Row>
+  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
+    row = {static_cast<i64>(bytes), 1, 1, static_cast<i64>(bytes)};
+  }
+
+ private:
+  struct Level {
+    Word width, height, depth;
+    Wide bytes;
+  } levels_[max_mip_levels];
+};
+
+}  // namespace d3dfp::inline D3DFP_TARGET
