@@ -85,7 +85,7 @@ static void test_options(void) {
   struct {
     d3dfp_options known;
     uint64_t from_a_later_version;
-  } newer = {{sizeof newer, 1, NULL, NULL}, 0};
+  } newer = {{sizeof newer, 1, NULL, NULL, 0}, 0};
   CHECK(d3dfp_analyze(&descs, &newer.known, &summary) == D3DFP_OK);
   newer.from_a_later_version = 1;
   CHECK(d3dfp_analyze(&descs, &newer.known, &summary) == D3DFP_INVALID_ARGUMENT);
