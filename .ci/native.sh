@@ -49,8 +49,8 @@ sanitizers() {
   "${plainly[@]}" "$work/thread/tests/native/targets_test" 100000
 }
 
-# Every target of both architectures must give one checksum, over the conformance descriptors and two
-# million random ones.
+# Every target of both architectures must give one checksum, over the conformance descriptors and
+# 400,000 random ones, under each GPU.
 other_architecture() {
   python -m pip install -q .
   python .ci/export_conformance.py "$work/conformance.bin"
@@ -62,10 +62,10 @@ other_architecture() {
   emulate() {
     local folder=lib-OFF libraries=/
     if [ "$1" = $foreign ]; then folder=foreign libraries=/usr/$foreign-linux-gnu; fi
-    "qemu-$1" -cpu "$2" -L $libraries "$work/$folder/tests/native/targets_test" 2000000 "$work/conformance.bin"
+    "qemu-$1" -cpu "$2" -L $libraries "$work/$folder/tests/native/targets_test" 400000 "$work/conformance.bin"
   }
   local here
-  here=$("$work/lib-OFF/tests/native/targets_test" 2000000 "$work/conformance.bin")
+  here=$("$work/lib-OFF/tests/native/targets_test" 400000 "$work/conformance.bin")
   echo "here: $here"
   for run in "x86_64 max avx2" "x86_64 Nehalem baseline" "aarch64 cortex-a72 neon"; do
     set -- $run

@@ -94,6 +94,12 @@ static void test_options(void) {
   CHECK(d3dfp_device_init(&device, sizeof device, 0x9300) == D3DFP_INVALID_ARGUMENT);
   CHECK(d3dfp_device_init(&device, sizeof device, 0xA000) == D3DFP_OK);
   CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_BAD_ROWS);
+
+  /* A program built against 0.1.0 has a shorter device. Nothing past it is written or read. */
+  memset(&device, 0xFF, sizeof device);
+  CHECK(d3dfp_device_init(&device, offsetof(d3dfp_device, gpu), 0xC000) == D3DFP_OK);
+  CHECK(device.gpu == 0xFFFFFFFF && d3dfp_analyze(&descs, &options, &summary) == D3DFP_OK);
+
   options.target = "altivec";
   CHECK(d3dfp_analyze(&descs, &options, &summary) == D3DFP_UNKNOWN_TARGET);
   options.struct_size = 0;
