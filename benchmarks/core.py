@@ -161,7 +161,7 @@ def measure(rows: int) -> Iterator[Ratio]:
 
 
 def measure_scale(_: int) -> Iterator[Ratio]:
-    """Needs 14 GB of memory."""
+    """Needs 17 GB of memory."""
     million = 10**6
     descs, out = np.empty(100 * million, fp.RESOURCE_DESC1), np.empty(100 * million, fp.SUMMARY)
     for name, make in WORKLOADS.items():
