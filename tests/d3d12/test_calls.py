@@ -3,6 +3,7 @@
 import _thread
 import dataclasses
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -115,7 +116,10 @@ def test_a_result_too_large_for_memory_is_refused_with_its_size():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_a_long_call(threads):
+def test_ctrl_c_stops_a_long_call(threads, request):
+    # A job that a shell starts in the background ignores Ctrl-C, and would never end.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     endless = np.broadcast_to(fp.buffer(1), 2**50)
     timer = threading.Timer(0.1, _thread.interrupt_main)  # it runs only if the GIL is released
     timer.start()
