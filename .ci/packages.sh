@@ -1,12 +1,12 @@
 # Sourced by .ci/run.
 
-# A wheel, which is built from the sdist, and a git URL must each install and run outside the checkout.
+# A wheel, an sdist and a git URL must each install, and run outside the checkout.
 packages() {
   pip install -q build
   python -m build --outdir "$work/dist" . >"$work/build.log" 2>&1 || { cat "$work/build.log"; false; }
   python -m venv "$work/user"
   cp -r examples "$work/examples"
-  for package in "$work"/dist/*.whl "git+file://$root"; do
+  for package in "$work"/dist/*.whl "$work"/dist/*.tar.gz "git+file://$root"; do
     (
       cd "$work"
       user/bin/pip install -q "$package"
