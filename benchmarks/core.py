@@ -14,7 +14,7 @@ import d3dfootprint as fp
 import vkd3d
 from c_library import CLibrary
 from d3dfootprint.device import GPUS
-from timing import Ratio, best_ns, best_seconds
+from timing import Ratio, best_ns
 from workloads import WORKLOADS, game, kinds
 
 Descs = npt.NDArray[np.void]
@@ -167,14 +167,15 @@ def measure_scale(_: int) -> Iterator[Ratio]:
     for name, make in WORKLOADS.items():
         descs.view(np.uint8).reshape(10, -1)[:] = make(10 * million).view(np.uint8)
         tracemalloc.start()
-        seconds = best_seconds(
+        ns = best_ns(
             {
                 "large": lambda: fp.analyze(descs, out, threads=1),
                 "small": lambda: fp.analyze(descs[:million], out[:million], threads=1),
             },
+            million,
             rounds=3,
         )
         extra_bytes = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         what = f"`analyze`, 100 million rows / 1 million ({extra_bytes // 1024} KiB allocated)"
-        yield Ratio(what, name, seconds["large"] * 10, seconds["small"] * 1000, most_cost=1.2)
+        yield Ratio(what, name, ns["large"] / 100, ns["small"], most_cost=1.2)

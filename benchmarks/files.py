@@ -14,7 +14,7 @@ import pyarrow.parquet
 from PIL import Image
 
 import d3dfootprint as fp
-from timing import Ratio, best_seconds
+from timing import Ratio, best_ns
 from workloads import game
 
 FILES, IMAGES, TABLE_ROWS = 100_000, 10_000, 10_000_000
@@ -36,15 +36,15 @@ def folder_of_textures(root: Path) -> Iterator[Ratio]:
 
     if len(fp.load(root)) != FILES:
         raise RuntimeError("some files were not read")
-    seconds = best_seconds(
+    ns = best_ns(
         {
             "one": lambda: fp.load(root, threads=1),
             "all": lambda: fp.load(root),
             "pillow": lambda: open_each(names),
         },
+        FILES,
         rounds=3,
     )
-    ns = {key: value * 1e9 / FILES for key, value in seconds.items()}
     yield Ratio("`load` / Pillow's `Image.open`", "100,000 DDS", ns["all"], ns["pillow"], 4)
     yield Ratio("`load`, one thread / Pillow's", "100,000 DDS", ns["one"], ns["pillow"], 4)
 
@@ -55,10 +55,8 @@ def folder_of_images(root: Path) -> Iterator[Ratio]:
         Image.new("RGB", (8, 8)).save(name)
     if len(fp.load(root)) != IMAGES:
         raise RuntimeError("some images were not read")
-    seconds = best_seconds(
-        {"ours": lambda: fp.load(root), "pillow": lambda: open_each(names)}, rounds=3
-    )
-    ours_ns, pillow_ns = (seconds[key] * 1e9 / IMAGES for key in ("ours", "pillow"))
+    works = {"ours": lambda: fp.load(root), "pillow": lambda: open_each(names)}
+    ours_ns, pillow_ns = best_ns(works, IMAGES, rounds=3).values()
     yield Ratio("`load` / Pillow's `Image.open`", "10,000 PNG", ours_ns, pillow_ns)
 
 
@@ -86,7 +84,7 @@ def large_table(root: Path) -> Iterator[Ratio]:
             for batch in result.iter_batches():
                 writer.write(batch)
 
-    copy_ns = best_seconds({"copy": rewrite}, rounds=1)["copy"] * 1e9 / TABLE_ROWS
+    copy_ns = best_ns({"copy": rewrite}, TABLE_ROWS, rounds=1)["copy"]
     what = f"`d3dfootprint analyze` ({peak_bytes / 1e6:.0f} MB at most) / rewriting its output"
     yield Ratio(what, "10 million Parquet rows", ours_ns, copy_ns)
 

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from d3dfootprint import d3d9
-from timing import Ratio, best_seconds
+from timing import Ratio, best_ns
 
 RESOURCES, LINES = 5000, 1_000_000
 
@@ -43,13 +43,13 @@ def random_locks(count: int) -> tuple[npt.NDArray[np.void], npt.NDArray[np.void]
 def measure(rows: int) -> Iterator[Ratio]:
     resources, locks = random_locks(rows)
     arrays = [locks.view(np.uint8), d3d9.analyze_locks(resources, locks).view(np.uint8)]
-    seconds = best_seconds(
+    ours_ns, copy_ns = best_ns(
         {
             "ours": lambda: d3d9.analyze_locks(resources, locks, threads=1),
             "copy": lambda: [array.copy() for array in arrays],
-        }
-    )
-    ours_ns, copy_ns = (value * 1e9 / rows for value in seconds.values())
+        },
+        rows,
+    ).values()
     yield Ratio(
         "`analyze_locks` / copying its input and output",
         "random locks",
@@ -71,8 +71,8 @@ def measure(rows: int) -> Iterator[Ratio]:
                 for _ in file:
                     pass
 
-        seconds = best_seconds({"ours": lambda: d3d9.read_dump(dump), "bare": bare_loop}, rounds=3)
-    ours_ns, bare_ns = (value * 1e9 / LINES for value in seconds.values())
+        works = {"ours": lambda: d3d9.read_dump(dump), "bare": bare_loop}
+        ours_ns, bare_ns = best_ns(works, LINES, rounds=3).values()
     yield Ratio(
         "`read_dump` / a bare loop over its lines",
         "a million lines",

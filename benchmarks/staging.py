@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import d3dfootprint as fp
-from timing import Ratio, best_seconds
+from timing import Ratio, best_ns
 
 TEXTURES = {
     "4096x4096 BC7": fp.texture2d(4096, 4096, "BC7_UNORM"),
@@ -17,14 +17,14 @@ TEXTURES = {
 def measure(_: int) -> Iterator[Ratio]:
     for name, desc in TEXTURES.items():
         data = np.ones(int(fp.analyze(desc)["texel_bytes"]), np.uint8)
-        seconds = best_seconds(
+        ns = best_ns(
             {
                 "pack": functools.partial(fp.pack, desc, data),
                 "unpack": functools.partial(fp.unpack, desc, fp.pack(desc, data)),
                 "copy": data.copy,
             },
+            len(data) / 1024,
             rounds=15,
         )
-        ns = {key: value * 1e9 * 1024 / len(data) for key, value in seconds.items()}
         for key in ("pack", "unpack"):
             yield Ratio(f"`{key}` / copying the texels", name, ns[key], ns["copy"])

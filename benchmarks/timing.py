@@ -19,10 +19,6 @@ def best_ns(works: Mapping[str, Work], items: float, rounds: int = 7) -> dict[st
     return best
 
 
-def best_seconds(works: Mapping[str, Work], rounds: int = 7) -> dict[str, float]:
-    return best_ns(works, 1e9, rounds)
-
-
 @dataclasses.dataclass(frozen=True)
 class Ratio:
     """Our time and another's, in nanoseconds an item. A goal is a speed-up or a cost, not both."""
