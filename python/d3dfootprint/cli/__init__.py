@@ -1,29 +1,53 @@
-"""The command line. Each command's module, with the libraries it needs, loads only when it runs."""
+"""The command line. A command's module, and the libraries it needs, load only when it runs."""
 
 import contextlib
-import errno
 import importlib
-import io
 import os
+import re
 import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
+from . import streams
+
 _USAGE_ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
-# A shell gives this, plus the signal's number, for a process that a signal ended.
+# When a signal ends a process, a shell reports this number plus the signal's.
 _SIGNALLED = 128
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    """Run one command.
+
+    Parameters
+    ----------
+    arguments
+        The words after the program's name. The default is those of this process.
+
+    Returns
+    -------
+    int
+        The exit status.
+
+    Raises
+    ------
+    SystemExit
+        After `--help` or `--version`, for an option that does not parse, and on SIGTERM.
+
+    Examples
+    --------
+    >>> main(["analyze", "examples/content", "-o", "content.csv"])
+    0
+    """
+    if arguments is None:
+        arguments = sys.argv[1:]
+        sys.meta_path.insert(0, _WithoutPandas())
     try:
-        with _unwinding_on_signals(), _checked_stdout():
+        with _unwinding_on_signals(), streams.standard_streams():
             from .parser import build_parser
 
+            _refuse_swallowed_quote(arguments)
             options = build_parser().parse_args(arguments)
             status: int = importlib.import_module(f".{options.command}", __name__).run(options)
     except KeyboardInterrupt:
@@ -31,43 +55,47 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, OSError, MemoryError) as error:
         from .terminal import warn, with_options
 
-        if _is_closed_pipe(error):
-            return _CLOSED_PIPE
         text = with_options(str(error))
         if isinstance(error, OSError) and error.filename is not None:
             text = f"{error.filename}: {error.strerror}"
-        warn(f"d3dfootprint: error: {text or 'out of memory'}")
+        elif isinstance(error, BrokenPipeError):
+            return _CLOSED_PIPE
+        with contextlib.suppress(OSError):  # standard error may be the stream that failed
+            warn(f"d3dfootprint: error: {text or 'out of memory'}")
         return _USAGE_ERROR
     return status
 
 
-def _is_closed_pipe(error: Exception) -> bool:
-    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
-        return error.filename is None
-    return isinstance(error, BrokenPipeError)
+class _WithoutPandas:
+    """Hides pandas, which no command needs and which takes longer to import than all of Arrow.
 
-
-@contextlib.contextmanager
-def _checked_stdout() -> Iterator[None]:
-    """Standard output as a buffered file of our own, whose every failure is raised by the end.
-
-    Under PYTHONUNBUFFERED, Python's own drops in silence what a full disk does not take.
+    If pandas is installed, Arrow imports it only to ask whether each input is a dataframe.
     """
-    if not isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase | io.BufferedWriter):
-        yield  # the caller collects it in memory
-        return
-    sys.stdout.flush()
-    descriptor, encoding = sys.stdout.fileno(), sys.stdout.encoding
-    with (
-        open(descriptor, "w", encoding=encoding, errors="backslashreplace", closefd=False) as file,
-        contextlib.redirect_stdout(file),
-    ):
-        yield
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the command line does not use pandas", name=name)
+
+
+def _refuse_swallowed_quote(arguments: Sequence[str]) -> None:
+    r"""Catch `"Content\" --budget 1MiB`, which Windows passes as `Content" --budget 1MiB`.
+
+    If that were the value of `--exclude`, the budget would vanish and the gate would pass. Other
+    systems allow a quote in a file's name, so there we refuse only one that an option follows.
+    """
+    pattern = r'([^"]*)"(\s|$)' if streams.IS_WINDOWS else r'([^"]*)"\s+--?[a-z]'
+    for argument in arguments:
+        if (found := re.match(pattern, argument)) and not os.path.lexists(argument):
+            raise ValueError(
+                f"'{argument}' arrived as one argument, because Windows reads \\\" as a plain "
+                f'quote character. Remove the last backslash: write "{found[1]}", '
+                f'not "{found[1]}\\"'
+            )
 
 
 @contextlib.contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
-    """By default these end the process at once, which would leave a temporary file behind."""
+    """Turn SIGTERM and SIGHUP into exceptions, so that temporary files are removed."""
 
     def stop(number: int, _frame: object) -> NoReturn:
         raise SystemExit(_SIGNALLED + number)
