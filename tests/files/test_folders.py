@@ -6,6 +6,7 @@ import os
 import struct
 import zlib
 
+import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image, TiffImagePlugin
@@ -252,8 +253,90 @@ def test_partitions_are_columns(tmp_path):
     assert set(catalog.columns["team"]) == {"a/b"}
 
 
-def test_a_baseline_among_textures_is_not_content(tmp_path):
-    make_tree(tmp_path, {"a.dds": SMALL, "last-night.parquet": FRAME.to_parquet()})
-    make_tree(tmp_path, {"more/part-0.parquet": FRAME.to_parquet()})
+@pytest.mark.parametrize("name", ["more.parquet", "more/part-0.parquet", "_Project/more.pq"])
+def test_a_parquet_table_among_textures_is_counted(name, cli, tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, name: FRAME.to_parquet()})
+    assert len(fp.load(tmp_path)) == len(fp.load(tmp_path, tmp_path / name)) == 1 + len(FRAME)
+    call = ["report", tmp_path, "--budget", "128KiB"]
+    assert (cli(*call)[0], cli(*call, "--exclude", name)[0]) == (1, 0)
+
+
+@pytest.mark.parametrize("data", [b"PAR1", pd.DataFrame({"loot": ["sword"]}).to_parquet()])
+def test_other_parquet_among_textures_is_a_problem(data, tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, "other.parquet": data})
+    assert [problem.name for problem in fp.load(tmp_path).problems] == ["other.parquet"]
+
+
+def npy(records):
+    np.save(file := io.BytesIO(), records)
+    return file.getvalue()
+
+
+TABLES = {
+    "more.csv": FRAME.to_csv().encode(),
+    "titled.CSV": ("Textures of level 1\n" + FRAME.to_csv(sep=";", index=False)).encode("utf-16"),
+    "more.txt": FRAME.to_csv(sep="\t").encode(),
+    "more.json": FRAME.to_json(orient="records", indent=1).encode(),
+    "more.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
+    "more.npy": npy(fp.as_descs(FRAME)),
+    "buffers.tsv": b"Dimension\tWidth\n" + b"BUFFER\t100\n" * len(FRAME),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_another_table_of_resources_is_a_problem_until_given_or_excluded(name, cli, tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, name: TABLES[name]})
+    (problem,) = fp.load(tmp_path).problems
+    assert (problem.name, "give its path too" in problem.message) == (name, True)
+    both = fp.load(tmp_path, tmp_path / name)
+    assert (len(both), both.problems) == (1 + len(FRAME), [])
+    call = ["report", tmp_path, "--budget", "1GiB", "--fail-on", "budget"]
+    assert (cli(*call)[0], cli(*call, "--exclude", name)[0]) == (1, 0)
+    assert cli("pack", tmp_path, "-o", tmp_path / "out.bin")[0] == 0
+
+
+def test_a_games_other_data_is_no_problem(cli, tmp_path):
+    files = {
+        "dialogue.csv": b"id,text,width\n1,hello,3\n",
+        "atlas.json": b'{"format": "RGBA8888", "width": 64, "height": 64, "frames": []}',
+        "readme.txt": b"Check these:\nwidth, height, format\n",
+        "heights.npy": npy(np.zeros((4, 4))),
+        "a.dds.json": b'{"width": 8, "height": 8, "format": "BC1", "mips": 1}',
+    }
+    make_tree(tmp_path, files | {"a.dds": SMALL})
+    cli("pack", tmp_path, "-o", tmp_path / "packed.bin")
+    (tmp_path / "report.json").write_text(cli("report", tmp_path, "--json")[1])
     catalog = fp.load(tmp_path)
-    assert (len(catalog), "were not read: 1" in catalog.notes[0]) == (1 + len(FRAME), True)
+    assert (len(catalog), catalog.problems, catalog.notes) == (1, [], [])
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "csv", "tsv", "json", "jsonl", "npy"])
+@pytest.mark.parametrize("analyzed", ["", "ui"])
+def test_a_baseline_kept_among_its_textures_is_not_counted_again(suffix, analyzed, cli, tmp_path):
+    make_tree(tmp_path, ["rock.dds", "ui/a.dds", "ui/gone.dds"])
+    baseline = tmp_path / analyzed / f"last-night.{suffix}"
+    for _night in range(2):
+        assert cli("analyze", tmp_path / analyzed, "-o", baseline)[0] == 0
+    (tmp_path / "ui/gone.dds").unlink()
+    catalog = fp.load(tmp_path)
+    assert (catalog.names.tolist(), catalog.problems) == (["rock.dds", "ui/a.dds"], [])
+    assert f"last-night.{suffix} is not counted" in catalog.notes[0]
+    assert cli("diff", baseline, tmp_path / analyzed, "--max-growth", 0)[0] == 0
+
+
+def test_a_saved_analysis_of_other_resources_is_never_skipped(tmp_path):
+    make_tree(tmp_path, {"art/a.dds": SMALL, "dlc/b.dds": SMALL, "more.csv": TABLES["more.csv"]})
+    art, saved = tmp_path / "art", tmp_path / "art/saved.parquet"
+    for source, count in ((tmp_path / "dlc", 1), (tmp_path / "more.csv", len(FRAME))):
+        fp.export(source, saved)
+        assert len(fp.load(art)) == 1 + count
+    saved.unlink()
+    fp.export([art, tmp_path / "more.csv"], saved)
+    (problem,) = fp.load(art).problems
+    assert "both this folder's textures and other resources" in problem.message
+
+
+def test_a_png_with_a_chunk_before_its_header_is_counted(tmp_path):
+    image = png(20, 12, 8, 6)
+    make_tree(tmp_path, {"ios.png": image[:8] + b"\0\0\0\4CgBI" + bytes(8) + image[8:]})
+    assert fp.load(tmp_path).descs[["width", "height"]].tolist() == [(20, 12)]

@@ -1,10 +1,10 @@
-"""What reading files gives."""
+"""What reading files gives: resources, and the problems met on the way."""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 import numpy.typing as npt
@@ -16,38 +16,56 @@ _ROWS_PER_BATCH = 1 << 14
 
 @dataclasses.dataclass(frozen=True)
 class Problem:
-    """A file, a folder or a row that gave no descriptor."""
+    """A file, a folder or a table row that could not be turned into a descriptor.
+
+    Attributes
+    ----------
+    name : str
+        The name of the resource, file or folder.
+    message : str
+        What is wrong with it.
+    count : int
+        How many rows the problem covers. It is above 1 when a whole table is unreadable, say.
+
+    Examples
+    --------
+    >>> open("empty.dds", "wb").close()
+    >>> fp.load("empty.dds").problems
+    [Problem(name='empty.dds', message='the file is empty', count=1)]
+    """
 
     name: str
     message: str
-    #: The number of rows, where it stands for several.
     count: int = 1
 
 
 @dataclasses.dataclass
 class Tally:
-    """What reading met besides descriptors."""
+    """Everything that reading found, apart from the descriptors."""
 
     problems: list[Problem] = dataclasses.field(default_factory=list)
     notes: list[str] = dataclasses.field(default_factory=list)
-    #: The files, folders and rows that a glob left out.
+    #: How many files, folders and rows `exclude` left out.
     excluded: int = 0
-    #: The images that were not counted, since a DDS or KTX2 file stands for each.
+    #: How many images were not counted, because each is the source of a DDS or KTX2 file.
     cooked_images: int = 0
-    #: Whether any texture file or table row was met, read or not.
+    #: Whether any texture file or table row was found, even one that could not be read.
     has_entries: bool = False
-    #: Whether some problem may stand for resources of other names than its own.
+    #: Whether some problem, such as a folder that cannot be searched, may cover resources whose
+    #: names we do not know.
     hides_names: bool = False
-    #: The fields whose value in the options some row took.
+    #: The fields of the `values` option that at least one row used.
     used_values: set[str] = dataclasses.field(default_factory=set)
-    #: The folders that names are paths from.
+    #: The folders that the resources' names are relative to.
     folders: list[str] = dataclasses.field(default_factory=list)
 
     @property
     def unreadable(self) -> int:
+        """How many files and rows the problems cover."""
         return sum(problem.count for problem in self.problems)
 
     def add(self, other: Tally) -> None:
+        """Merge another tally into this one."""
         self.problems += other.problems
         self.notes += [note for note in other.notes if note not in self.notes]
         self.excluded += other.excluded
@@ -60,51 +78,72 @@ class Tally:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Catalog:
-    """`names`, `descs` and each of `columns` have a row for every resource that was read.
+    """The resources that `load` read, and the problems that it met.
 
-    Every calculation takes one, and so do `pandas.DataFrame`, `polars.DataFrame` and `to_table`.
-    A mask, a slice or row numbers select from it. The selection keeps all the problems, since
-    nothing says that they are not among the resources wanted.
+    You can pass a catalog to every calculation, and to `pandas.DataFrame`, `polars.DataFrame` and
+    `to_table`. Index it with a mask, a slice or row numbers to select resources. A selection
+    keeps all the problems, because an unreadable resource might be one that you wanted.
 
-    >>> catalog = fp.Catalog(np.array(["a", "b"], object), fp.buffer([10, 2000]), {}, [], [])
-    >>> catalog[catalog.descs["width"] > 100].names.tolist()
-    ['b']
+    Attributes
+    ----------
+    names : numpy.ndarray
+        Each resource's name.
+    descs : numpy.ndarray
+        Each resource's RESOURCE_DESC1.
+    columns : dict of str to numpy.ndarray
+        A table's other columns, and details of texture files such as `container`.
+    problems : list of Problem
+        The files and rows that gave no descriptor.
+    notes : list of str
+        What reading assumed, such as which fields took their defaults.
+
+    Examples
+    --------
+    >>> catalog = fp.load("examples/content")
+    >>> catalog[catalog.descs["width"] < 64].names.tolist()
+    ['ui/cursor.dds']
     """
 
     names: npt.NDArray[np.object_]
     descs: Records
     columns: dict[str, npt.NDArray[Any]]
     problems: list[Problem]
-    #: What was assumed, such as which fields took their defaults.
     notes: list[str]
-    # With this, the report of a catalog is the same as that of its paths.
+    # Kept so that a report on a catalog is the same as a report on its paths.
     _tally: Tally = dataclasses.field(default_factory=Tally)
 
     def __len__(self) -> int:
+        """Return the number of resources."""
         return len(self.descs)
 
-    def __getitem__(self, rows: Any) -> Catalog:
+    def __getitem__(self, rows: int | slice | Sequence[int] | npt.ArrayLike) -> Catalog:
+        """Return a catalog of the rows that a mask, a slice or row numbers select."""
         if isinstance(rows, str):
-            raise TypeError(f"a catalog selects rows; look for {rows!r} in its descs or columns")
+            raise TypeError(
+                f"indexing a catalog selects rows; for {rows!r}, index its descs or its columns"
+            )
+        chosen: Any = rows
         if not isinstance(rows, slice):
-            rows = np.atleast_1d(rows)
-            rows = rows if rows.size else rows.astype(np.intp)
-        columns = {title: cells[rows] for title, cells in self.columns.items()}
+            chosen = np.atleast_1d(rows)
+            chosen = chosen if chosen.size else chosen.astype(np.intp)
+        columns = {title: cells[chosen] for title, cells in self.columns.items()}
         return dataclasses.replace(
-            self, names=self.names[rows], descs=self.descs[rows], columns=columns
+            self, names=self.names[chosen], descs=self.descs[chosen], columns=columns
         )
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        """The rows of `to_table`. This is how pandas reads an object that it does not know."""
-        for batch in self._table().to_batches(_ROWS_PER_BATCH):
-            columns = [_python_values(column) for column in batch.columns]
-            titles = batch.schema.names
-            yield from (dict(zip(titles, row, strict=True)) for row in zip(*columns, strict=True))
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        """Yield the rows of `to_table`, which is how pandas reads a type that it does not know."""
+        table = self._table()
+        row_type = type("Row", (_Row,), {"__slots__": (), "_fields": tuple(table.column_names)})
+        for batch in table.to_batches(_ROWS_PER_BATCH):
+            yield from map(row_type, zip(*map(_python_values, batch.columns), strict=True))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Export the rows of `to_table` to Arrow, Polars and others."""
         return self._table().__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:
+        """Return the numbers of resources and problems."""
         return f"<Catalog: {len(self)} resources, {len(self.problems)} problems>"
 
     def _repr_html_(self) -> str:
@@ -135,15 +174,35 @@ class Catalog:
         return Part(as_text(to_arrow(self.names)), self.descs, columns, tally, stored)
 
 
+class _Row(tuple[Any, ...]):
+    """A named tuple that is also indexed by title. pandas reads these faster than dicts."""
+
+    __slots__ = ()
+    _fields: ClassVar[tuple[str, ...]]
+
+    def keys(self) -> tuple[str, ...]:
+        return self._fields
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(self._fields.index(key) if isinstance(key, str) else key)
+
+
 def _python_values(column: Any) -> list[Any]:
-    """By way of numpy, which is much faster, unless that would turn nulls or times to numbers."""
+    """Convert through numpy, which is much faster, unless it would change nulls or times."""
     is_plain = not column.null_count and str(column.type) in ("int64", "bool", "string")
-    return list(column.to_numpy(zero_copy_only=False).tolist() if is_plain else column.to_pylist())
+    values: list[Any] = (
+        column.to_numpy(zero_copy_only=False).tolist() if is_plain else column.to_pylist()
+    )
+    return values
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Part:
-    """A run of a catalog's rows. Names and columns are Arrow arrays."""
+    """A run of a catalog's rows, as a reader gives it.
+
+    A table's names and columns are Arrow arrays. Those of texture files are numpy arrays, so that
+    reading a folder does not have to import Arrow.
+    """
 
     names: Any
     descs: Records
@@ -154,14 +213,28 @@ class Part:
 
     @classmethod
     def empty(cls, tally: Tally | None = None) -> Part:
-        import pyarrow as pa
-
-        return cls(pa.nulls(0, pa.string()), np.empty(0, RESOURCE_DESC1), {}, tally or Tally())
+        """Return a part with no rows."""
+        return cls(np.empty(0, object), np.empty(0, RESOURCE_DESC1), {}, tally or Tally())
 
     @classmethod
     def unreadable(cls, problems: Iterable[Problem]) -> Part:
-        """For problems that stand for rows whose names are not known."""
+        """Return a part for problems that cover rows whose names are not known."""
         return cls.empty(Tally(list(problems), hides_names=True))
+
+    @property
+    def is_numpy(self) -> bool:
+        """Whether the names and all the columns are numpy arrays."""
+        return all(isinstance(cells, np.ndarray) for cells in (self.names, *self.columns.values()))
+
+    def as_arrow(self) -> Part:
+        """Return the same part, with Arrow arrays for its names and columns."""
+        from .arrow_columns import to_arrow
+
+        def converted(cells: Any) -> Any:
+            return to_arrow(cells) if isinstance(cells, np.ndarray) else cells
+
+        columns = {title: converted(cells) for title, cells in self.columns.items()}
+        return dataclasses.replace(self, names=converted(self.names), columns=columns)
 
 
 class UnreadableError(ValueError):

@@ -4,59 +4,50 @@ import contextlib
 import struct
 import threading
 import warnings
+import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
-
-from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
 from ..enums import Format
 from .catalog import UnreadableError
 
-_PILLOW_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP")
-# These have no magic number, so any file might pass for one.
+_START_BYTES = 64
+_PILLOW_FORMATS = ("JPEG", "BMP", "GIF", "WEBP")
+# These have no magic number, so any file might pass for one. We try them only by extension.
 _FORMATS_BY_SUFFIX = {"tga": "TGA", "targa": "TGA", "dib": "DIB"}
 _GREY_MODES = ("1", "L", "I", "I;16")
-# By the bits of a channel.
+# The texture format for each number of bits in a channel.
 _GREY = {8: Format.R8_UNORM, 16: Format.R16_UNORM, 32: Format.R32_FLOAT}
 _COLOUR = {8: Format.R8G8B8A8_UNORM, 16: Format.R16G16B16A16_UNORM, 32: Format.R32G32B32A32_FLOAT}
-_TIFF_GREYS, _PSD_GREYS = (0, 1), (0, 1, 7, 8)
+# The codes for a grey image in each kind of header.
+_PNG_GREY, _TIFF_GREYS, _PSD_GREYS = 0, (0, 1), (0, 1, 7, 8)
+_TIFF_MAGIC = (b"II*\0", b"II\0*", b"II+\0", b"MM\0*", b"MM*\0", b"MM\0+")
 
 _pillow_settings = threading.Lock()
 
 
 class Header(NamedTuple):
+    """An image's file format, and the size and format of its texture."""
+
     container: str
     width: int
     height: int
     format: Format
 
 
-@contextlib.contextmanager
-def headers_only() -> Iterator[None]:
-    """Lifts Pillow's limit on pixels, which guards against decoding, and quiets its warnings."""
-    with _pillow_settings, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
-        try:
-            yield
-        finally:
-            Image.MAX_IMAGE_PIXELS = limit
-
-
 def read_header(path: str) -> Header | None:
-    """None if the file is no image that we know. Raises UnreadableError if it is a damaged one."""
+    """Return None if the file is not an image that we know. Raise UnreadableError if damaged."""
     try:
-        with open(path, "rb") as file:
-            start = file.read(26)
-            if start.startswith(b"8BPS"):
-                return _psd_header(start)
-            if start.startswith(tuple(TiffImagePlugin.PREFIXES)):
+        with open(path, "rb", buffering=0) as raw:
+            start = raw.read(_START_BYTES)
+        if start.startswith(b"\x89PNG"):
+            return _png_header(start)
+        if start.startswith(b"8BPS"):
+            return _psd_header(start)
+        with open(path, "rb") as file, _pillow_for_headers():
+            if start.startswith(_TIFF_MAGIC):
                 return _tiff_header(start, file)
             return _pillow_header(file, path.rpartition(".")[2].lower())
-    except UnidentifiedImageError:
-        if start.startswith(b"\x89PNG"):
-            raise UnreadableError("this is a PNG file, but its header is damaged") from None
-        return None
     except (OSError, ValueError, OverflowError, TypeError, SyntaxError, struct.error) as error:
         raise UnreadableError(f"the image's header cannot be read: {error}") from None
 
@@ -69,33 +60,60 @@ def _header(container: str, size: tuple[int, int], is_grey: bool, channel_bits: 
     return Header(container, width, height, (_GREY if is_grey else _COLOUR)[bits])
 
 
-def _pillow_header(file: BinaryIO, suffix: str) -> Header:
-    by_suffix = [_FORMATS_BY_SUFFIX[suffix]] if suffix in _FORMATS_BY_SUFFIX else []
-    image = Image.open(file, formats=[*_PILLOW_FORMATS, *by_suffix])
-    container = {"MPO": "JPEG", "WEBP": "WebP", "DIB": "BMP"}.get(image.format or "", image.format)
-    # Pillow's mode for a 16-bit colour PNG is that of an 8-bit one.
-    is_deep = container == "PNG" and ";16" in str(image.tile[0][3] if image.tile else "")
-    is_grey = image.mode in _GREY_MODES and container != "GIF"
-    return _header(str(container), image.size, is_grey, 16 if is_deep else 8)
-
-
-def _tiff_header(start: bytes, file: BinaryIO) -> Header:
-    """From the tags, since Pillow opens no image that it cannot decode, such as one of floats."""
-    is_big_tiff = b"+" in start[2:4]
-    tags = TiffImagePlugin.ImageFileDirectory_v2(start[: 16 if is_big_tiff else 8])
-    file.seek(tags.next)
-    tags.load(file)
-    if TiffImagePlugin.IMAGEWIDTH not in tags or TiffImagePlugin.IMAGELENGTH not in tags:
-        raise ValueError("it gives no size")
-    size = tags[TiffImagePlugin.IMAGEWIDTH], tags[TiffImagePlugin.IMAGELENGTH]
-    is_grey = (
-        tags.get(TiffImagePlugin.SAMPLESPERPIXEL, 1) == 1
-        and tags.get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION, 0) in _TIFF_GREYS
-    )
-    return _header("TIFF", size, is_grey, max(tags.get(TiffImagePlugin.BITSPERSAMPLE, (1,))))
+def _png_header(start: bytes) -> Header:
+    """Read the IHDR chunk ourselves, because Pillow reports 16-bit colour as 8-bit."""
+    chunk = start[start.find(b"IHDR") :][:21]  # it comes first, or second in a file made by Xcode
+    if len(chunk) < 21 or zlib.crc32(chunk[:17]).to_bytes(4, "big") != chunk[17:]:
+        raise ValueError("this is a PNG file, but its header is damaged")
+    width, height, bits, colour_type = struct.unpack_from(">4xIIBB", chunk)
+    return _header("PNG", (width, height), colour_type == _PNG_GREY, bits)
 
 
 def _psd_header(start: bytes) -> Header:
-    """Pillow refuses a PSD file of 16 or 32 bits a channel, and any PSB file."""
-    channels, height, width, bits, mode = struct.unpack(">12xHIIHH", start)
+    """Read it ourselves, because Pillow refuses 16 and 32 bits a channel, and any PSB file."""
+    channels, height, width, bits, mode = struct.unpack_from(">12xHIIHH", start)
     return _header("PSD", (width, height), channels == 1 and mode in _PSD_GREYS, bits)
+
+
+@contextlib.contextmanager
+def _pillow_for_headers() -> Iterator[None]:
+    """Lift Pillow's limit on pixels and quiet its warnings. Both are about decoding."""
+    from PIL import Image
+
+    with _pillow_settings, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
+def _pillow_header(file: BinaryIO, suffix: str) -> Header | None:
+    from PIL import Image, UnidentifiedImageError
+
+    by_suffix = [_FORMATS_BY_SUFFIX[suffix]] if suffix in _FORMATS_BY_SUFFIX else []
+    try:
+        image = Image.open(file, formats=[*_PILLOW_FORMATS, *by_suffix])
+    except UnidentifiedImageError:
+        return None
+    container = {"MPO": "JPEG", "WEBP": "WebP", "DIB": "BMP"}.get(image.format or "", image.format)
+    return _header(str(container), image.size, image.mode in _GREY_MODES and container != "GIF", 8)
+
+
+def _tiff_header(start: bytes, file: BinaryIO) -> Header:
+    """Read the tags, because Pillow will not open an image that it cannot decode, as of floats."""
+    from PIL import TiffImagePlugin as tiff
+
+    is_big_tiff = b"+" in start[2:4]
+    tags = tiff.ImageFileDirectory_v2(start[: 16 if is_big_tiff else 8])
+    file.seek(tags.next)
+    tags.load(file)
+    if tiff.IMAGEWIDTH not in tags or tiff.IMAGELENGTH not in tags:
+        raise ValueError("it gives no size")
+    size = tags[tiff.IMAGEWIDTH], tags[tiff.IMAGELENGTH]
+    is_grey = (
+        tags.get(tiff.SAMPLESPERPIXEL, 1) == 1
+        and tags.get(tiff.PHOTOMETRIC_INTERPRETATION, 0) in _TIFF_GREYS
+    )
+    return _header("TIFF", size, is_grey, max(tags.get(tiff.BITSPERSAMPLE, (1,))))

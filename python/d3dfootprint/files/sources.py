@@ -1,4 +1,4 @@
-"""From the paths that a user gives to the sources of resources, each counted once."""
+"""Turning the paths that a user gives into sources of resources, so that each is read once."""
 
 import dataclasses
 import errno
@@ -10,17 +10,20 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from .catalog import Part, Problem, Tally
+from .folder_tables import parquet_parts
 from .folders import Folder, NamedFile, identity, walk
 from .kinds import is_picture_name, printable_name
 from .options import PathLike, ReadOptions
-from .tables import TableFile, read_table
 from .textures import read_pictures
 
 
 @dataclasses.dataclass(frozen=True)
 class Source:
+    """A table, a folder's textures, or a run of texture files."""
+
     path: Path
-    #: Each call reads it again. The parts up to the first that has rows show all of its columns.
+    #: Each call reads the source again. All of its columns have appeared by the time of the first
+    #: part that has rows.
     parts: Callable[[], Iterator[Part]]
     table_files: Sequence[Path] = ()
     #: Whether another source counts some of what it holds.
@@ -28,7 +31,7 @@ class Source:
 
 
 def find_sources(given: Iterable[PathLike], options: ReadOptions) -> list[Source]:
-    """Raises FileNotFoundError before anything is read."""
+    """Search the paths. A missing one raises FileNotFoundError before anything is read."""
     paths = _distinct(itertools.chain.from_iterable(map(_expanded, given)))
     roots = [path for path in paths if path.is_dir()]
     folders = {
@@ -40,24 +43,25 @@ def find_sources(given: Iterable[PathLike], options: ReadOptions) -> list[Source
         for path in roots
     }
     visited = walk(list(folders.values()))
+    parts_in = {path: parquet_parts(folder, paths, options) for path, folder in folders.items()}
 
     sources: list[Source] = []
     for is_picture, run in itertools.groupby(paths, lambda path: _is_picture(path, folders)):
-        if is_picture:  # they are read together, unless the search of a folder has found them
+        if is_picture:  # read them together, but skip those that a folder's search has found
             files = [path for path in run if not (visited and identity(path.parent) in visited)]
             sources += [_picture_source(files, options)] if files else []
             continue
         for path in run:
             row_prefix = f"{path.name} " if len(paths) > 1 else ""
             if path in folders:
-                sources += _folder_sources(folders[path], row_prefix, options)
-            elif not any(_is_table_part(path, folder) for folder in folders.values()):
+                sources += _folder_sources(folders[path], parts_in[path], row_prefix, options)
+            elif not any(_is_among(path, parts) for parts in parts_in.values()):
                 sources.append(_table_source(path, row_prefix, options))
     return sources
 
 
 def _expanded(given: PathLike) -> list[Path]:
-    """Windows shells leave wildcards to the program. Brackets may be part of a folder's name."""
+    """Expand wildcards, since Windows shells do not. Brackets may also be part of a name."""
     text = os.fspath(given)
     if os.path.lexists(text):
         return [Path(text)]
@@ -68,7 +72,7 @@ def _expanded(given: PathLike) -> list[Path]:
 
 
 def _distinct(paths: Iterable[Path]) -> list[Path]:
-    """Without repeats, and without the folders that lie in others."""
+    """Drop repeated paths, and any folder that is inside another one."""
     distinct: dict[Hashable, Path] = {}
     folder_identity = functools.cache(identity)
     for path in paths:
@@ -89,8 +93,8 @@ def _is_picture(path: Path, folders: dict[Path, Folder]) -> bool:
     return path not in folders and is_picture_name(path.name)
 
 
-def _is_table_part(path: Path, folder: Folder) -> bool:
-    named_alike = (part for _, part in folder.table_parts if part.endswith(path.name))
+def _is_among(path: Path, parts: list[NamedFile]) -> bool:
+    named_alike = (part for _, part in parts if part.endswith(path.name))
     return path.exists() and any(map(path.samefile, named_alike))
 
 
@@ -110,24 +114,31 @@ def _picture_source(paths: list[Path], options: ReadOptions) -> Source:
 
 
 def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
+    from .tables import TableFile, read_table
+
     if options.exclude.within(str(path.parent)).matches(path.name):
         return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), [path])
     files = [TableFile(printable_name(path.name), path)]
     return Source(path, functools.partial(read_table, files, row_prefix, options), [path])
 
 
-def _folder_sources(folder: Folder, row_prefix: str, options: ReadOptions) -> list[Source]:
-    """Its textures and images, and the one table that its Parquet files make."""
-    path, has_table = Path(folder.path), bool(folder.table_parts)
+def _folder_sources(
+    folder: Folder, parquet_files: list[NamedFile], row_prefix: str, options: ReadOptions
+) -> list[Source]:
+    """Return a source for the textures and images, and one for all the Parquet files together."""
+    path = Path(folder.path)
     pictures = Source(
         path,
         functools.partial(read_pictures, folder.pictures, folder.tally, options),
-        is_shared=folder.is_shared or has_table,
+        is_shared=folder.is_shared or bool(parquet_files),
     )
+    if not parquet_files:
+        return [pictures]
+    from .tables import TableFile, read_table
+
     parts = [
         TableFile(printable_name(name), Path(file), name.removeprefix(folder.prefix))
-        for name, file in folder.table_parts
+        for name, file in parquet_files
     ]
     read_parts = functools.partial(read_table, parts, row_prefix, options)
-    table = Source(path, read_parts, [part.path for part in parts])
-    return [pictures, table] if has_table else [pictures]
+    return [pictures, Source(path, read_parts, [part.path for part in parts])]

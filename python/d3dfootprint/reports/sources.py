@@ -110,7 +110,7 @@ class Source:
                 on_progress(len(part.descs) + len(part.tally.problems))
             if len(part.descs):
                 has_rows = True
-                yield part
+                yield part.as_arrow()
         for path in self._reading.empty_paths if self._reading else ():
             raise ValueError(f"{path} holds no resource{_EMPTY_FOLDER if path.is_dir() else ''}")
         if not tally.has_entries:
@@ -122,11 +122,12 @@ class Source:
         if self.options.exclude:
             tell(f"note: excluded {counted(tally.excluded, 'name')}")
         if not has_rows:
-            yield Part.empty()
+            yield Part.empty().as_arrow()
 
     def _kept(self, part: Part) -> Part:
         """Does for a part in memory what reading does: excludes, and adds to the tally."""
         if exclude := _within(self.options.exclude, part.tally.folders):
+            part = part.as_arrow()
             is_kept, tally = ~exclude.mask(part.names), dataclasses.replace(part.tally)
             tally.problems = [each for each in tally.problems if not exclude.matches(each.name)]
             tally.excluded += int((~is_kept).sum()) + part.tally.unreadable - tally.unreadable
