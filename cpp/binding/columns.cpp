@@ -1,5 +1,7 @@
-// Points the core at the arrays behind a table's columns.
+// Hands a table's columns to the core: arrays of numbers in place, and other cells once parsed.
 #include <cstring>
+#include <string_view>
+#include <unordered_map>
 
 #include "binding/binding.hpp"
 
@@ -23,23 +25,19 @@ CellType cell_type(const py::dtype& dtype) {
   throw py::type_error("a column passed to _core is not of plain numbers");
 }
 
-// `parts` is a Chunk of _columns/cells.py.
-Chunk to_chunk(const py::tuple& parts, size_t first_row) {
+// `parts` is a Chunk of _columns/cells.py. A 0-d array is repeated in every row.
+Chunk to_chunk(const py::tuple& parts, size_t first_row, size_t row_count) {
   const auto cells = parts[0].cast<py::array>();
+  const bool is_repeated = cells.ndim() == 0;
   Chunk chunk{.first_row = first_row,
-              .count = static_cast<size_t>(cells.shape(0)),
+              .count = is_repeated ? row_count : static_cast<size_t>(cells.shape(0)),
               .cells = static_cast<const std::byte*>(cells.data()),
-              .stride_bytes = cells.strides(0),
+              .stride_bytes = is_repeated ? 0 : cells.strides(0),
               .type = cell_type(cells.dtype())};
   if (!parts[1].is_none()) {
     const auto dictionary = parts[1].cast<py::array>();
     chunk.dictionary_size = static_cast<size_t>(dictionary.size());
     chunk.dictionary = input<i64>(dictionary, chunk.dictionary_size);
-  }
-  if (!parts[2].is_none()) {
-    chunk.validity_offset_bits = parts[3].cast<size_t>();
-    chunk.validity = input<u8>(parts[2].cast<py::array>(),
-                               divide_up(chunk.validity_offset_bits + chunk.count, 8));
   }
   return chunk;
 }
@@ -52,7 +50,7 @@ Table to_table(size_t row_count, const py::bytes& defaults, const py::tuple& col
     Column column{parts[1].cast<size_t>(), cell_type(parts[0].cast<py::dtype>()), {}};
     size_t rows = 0;
     for (const py::handle chunk : parts[2]) {
-      column.chunks.push_back(to_chunk(chunk.cast<py::tuple>(), rows));
+      column.chunks.push_back(to_chunk(chunk.cast<py::tuple>(), rows, row_count));
       rows += column.chunks.back().count;
     }
     if (rows != row_count) {
@@ -86,10 +84,61 @@ void read_records(const Table& table, py::array records, py::array has_bad_cell)
   without_gil([&] { return parallel_sum(table.row_count, interruptible(1), read_range); });
 }
 
+// Python objects. Equal cells of different types, such as 1.0 and True, may parse differently, so
+// each type has its own cache. A cell that cannot be hashed is parsed every time.
+void parse_objects(std::span<PyObject* const> cells, const py::function& parse, i64* number) {
+  std::unordered_map<PyTypeObject*, py::dict> caches;
+  for (PyObject* const cell : cells) {
+    if (PyLong_CheckExact(cell)) {
+      int overflow = 0;
+      const i64 value = PyLong_AsLongLongAndOverflow(cell, &overflow);
+      *number++ = overflow == 0 ? value : std::numeric_limits<i64>::min();
+      continue;
+    }
+    PyObject* const cache = caches[Py_TYPE(cell)].ptr();
+    auto parsed = py::reinterpret_borrow<py::object>(PyDict_GetItemWithError(cache, cell));
+    if (!parsed) {
+      PyErr_Clear();
+      parsed = parse(py::handle(cell));
+      if (PyDict_SetItem(cache, cell, parsed.ptr()) != 0) {
+        PyErr_Clear();
+      }
+    }
+    *number++ = PyLong_AsLongLong(parsed.ptr());
+  }
+}
+
+// Cells of a fixed width, such as numpy's strings, are told apart by their bytes.
+void parse_fixed_width(const py::array& cells, const py::function& parse, std::span<i64> numbers) {
+  const auto cell_bytes = static_cast<size_t>(cells.itemsize());
+  const char* const bytes = input<char>(cells, numbers.size() * cell_bytes);
+  std::unordered_map<std::string_view, i64> cache;
+  for (size_t row = 0; row < numbers.size(); ++row) {
+    const auto [found, is_new] = cache.try_emplace({bytes + (row * cell_bytes), cell_bytes});
+    if (is_new) {
+      found->second = parse(cells[py::int_(row)]).cast<i64>();
+    }
+    numbers[row] = found->second;
+  }
+}
+
+// Gives parse(cell) for every cell of a flat array, with one call for each distinct cell.
+py::array parse_cells(const py::array& cells, const py::function& parse) {
+  const auto count = static_cast<size_t>(cells.size());
+  py::array_t<i64> numbers(cells.size());
+  if (cells.dtype().kind() == 'O') {
+    parse_objects({input<PyObject*>(cells, count), count}, parse, numbers.mutable_data());
+  } else {
+    parse_fixed_width(cells, parse, {numbers.mutable_data(), count});
+  }
+  return numbers;
+}
+
 }  // namespace
 
 void register_columns(py::module_& module) {
   py::class_<Table>(module, "Table").def(py::init(&to_table)).def("read", &read_records);
+  module.def("parse_cells", &parse_cells);
 }
 
 }  // namespace d3dfp::binding

@@ -18,14 +18,14 @@ struct Target {
 template <class Field, class Cell>
 D3DFP_INLINE bool fits(Cell cell) {
   if constexpr (std::is_floating_point_v<Cell>) {
-    // From here on, a float may already be some other number, rounded.
+    // A float this large may be a different whole number that was rounded.
     constexpr auto limit = static_cast<double>(u64{1} << std::numeric_limits<Cell>::digits);
     const double value = cell;
     return value > -limit && value < limit &&
            static_cast<double>(static_cast<i64>(value)) == value &&
            std::in_range<Field>(static_cast<i64>(value));
   } else {
-    // The smallest int64 stands for a dictionary's bad entry.
+    // The smallest int64 marks a cell that could not be parsed.
     return std::in_range<Field>(cell) && std::cmp_not_equal(cell, std::numeric_limits<i64>::min());
   }
 }
@@ -44,26 +44,15 @@ bool copy_cells(const Chunk& chunk, size_t first, size_t count, Target target, V
     std::memcpy(target.field + (at * target.record_bytes), &field, sizeof field);
   };
 
-  size_t at = 0;
-  if (chunk.validity == nullptr) {
-    for (; at < count; ++at) {
-      const auto value = value_at(at);
-      if (!fits<Field>(value)) {
-        break;
-      }
-      store(at, static_cast<Field>(value));
-    }
-  }
   bool any_bad = false;
-  for (; at < count; ++at) {
-    const size_t bit = chunk.validity_offset_bits + first + at;
-    const bool is_null =
-        chunk.validity != nullptr && ((chunk.validity[bit / 8] >> (bit % 8)) & 1) == 0;
+  for (size_t at = 0; at < count; ++at) {
     const auto value = value_at(at);
-    const bool is_bad = is_null || !fits<Field>(value);
-    store(at, is_bad ? Field{0} : static_cast<Field>(value));
-    target.is_bad[at] |= is_bad;
-    any_bad |= is_bad;
+    if (fits<Field>(value)) [[likely]] {
+      store(at, static_cast<Field>(value));
+    } else {
+      store(at, 0);
+      target.is_bad[at] = any_bad = true;
+    }
   }
   return any_bad;
 }

@@ -27,10 +27,7 @@ struct Chunk {
   const std::byte* cells = nullptr;
   std::ptrdiff_t stride_bytes = 0;
   CellType type = CellType::int64;
-  // Arrow's bitmap, in which a null cell's bit is 0. Null where no cell is.
-  const u8* validity = nullptr;
-  size_t validity_offset_bits = 0;
-  // Where it is not null, cells are indices into it. An entry that no field can hold is bad.
+  // If this is set, each cell is an index into it. An index past its end is a bad cell.
   const i64* dictionary = nullptr;
   size_t dictionary_size = 0;
 };
@@ -41,9 +38,9 @@ struct Column {
   std::vector<Chunk> chunks;               // in order, covering every row
 };
 
-// Fills one field of `count` records from the rows that start at `first_row`. A cell that is null,
+// Fills one field of `count` records from the rows that start at `first_row`. A cell that is
 // fractional or outside the field's range gives 0 and sets its entry of `is_bad`. Returns whether
-// any did.
+// any cell was bad.
 bool read_column(const Column& column, size_t first_row, size_t count, std::byte* records,
                  size_t record_bytes, bool* is_bad);
 

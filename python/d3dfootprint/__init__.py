@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from .reports.fit import Fit, measured
     from .reports.memory import Report, report
 
-# These need pyarrow, so their modules load on first use.
+# These modules are slow to import, so they load on first use.
 _REPORT_MODULES = {"Diff": "changes", "diff": "changes", "Export": "exports", "export": "exports"}
 _REPORT_MODULES |= {"Fit": "fit", "measured": "fit", "Report": "memory", "report": "memory"}
 _REPORT_MODULES |= {"Description": "description", "describe": "description"}
@@ -131,7 +131,7 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
-if not TYPE_CHECKING:  # or a type checker would accept any name
+if not TYPE_CHECKING:  # otherwise a type checker would accept any attribute name
 
     def __getattr__(name: str) -> Any:
         if name not in _REPORT_MODULES:

@@ -1,4 +1,4 @@
-"""What engines, tools and other APIs call the formats. Keys have no underscores or hyphens."""
+"""The names that engines, tools and other APIs use for formats, without underscores or hyphens."""
 
 import itertools
 
@@ -11,8 +11,8 @@ D3D9_SPELLINGS = {
     "MET1": "MULTI2_ARGB8",
 }
 
-# Unreal's names are here without their PF_. Its depth buffer has 24 or 32 bits by a setting, and
-# we take the larger.
+# Unreal's names are listed without their PF_ prefix. Its depth buffer has 24 or 32 bits, depending
+# on a setting, and we assume the larger.
 _IRREGULAR = {
     "BC1_UNORM": "DXT1 DXT1A",
     "BC1_UNORM_SRGB": "DXT1SRGB",
@@ -67,7 +67,7 @@ _SUFFIXES = {
 
 
 def dxgi_spellings() -> dict[str, str]:
-    """Some stand for a format that does not exist, such as `RGBA32`, and so for nothing."""
+    """Map spellings to DXGI names. The caller drops names that do not exist, as for `RGBA32`."""
     stems = {f"BC{number}": f"BC{number}" for number in (1, 2, 3, 4, 5, 7)}
     for channels, bits in itertools.product(
         ["R", "RG", "RGB", "RGBA", "BGRA", "BGRX"], [8, 16, 32]

@@ -6,7 +6,7 @@ import decimal
 import enum
 import functools
 import re
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import numpy.typing as npt
@@ -30,7 +30,29 @@ class Named:
 
     @classmethod
     def parse(cls: type[_Self], value: int | str) -> _Self:
-        """The member for a number, or for a name in any case, with or without the SDK's prefix."""
+        """Find the member for a name or a number.
+
+        Parameters
+        ----------
+        value
+            A number, or a name in any letter case, with or without the SDK's prefix. Flags may be
+            joined with `|`, and a format may have a common other name such as "DXT5".
+
+        Returns
+        -------
+        enum.Enum
+            The member.
+
+        Raises
+        ------
+        ValueError
+            If there is no such member.
+
+        Examples
+        --------
+        >>> fp.Format.parse("dxt5")
+        <Format.BC3_UNORM: 77>
+        """
         number = find_number(cls, value) if isinstance(value, str) else value
         if number is None:
             raise ValueError(unknown_name(cls, str(value)))
@@ -38,13 +60,34 @@ class Named:
 
     @classmethod
     def names(cls, values: npt.ArrayLike) -> npt.NDArray[np.str_]:
-        """A column of numbers as text. A number with no name is written as itself."""
+        """Convert an array of numbers to their names.
+
+        Parameters
+        ----------
+        values
+            Integers, in an array of any shape.
+
+        Returns
+        -------
+        numpy.ndarray
+            Strings, in the same shape. A number that has no name is written in digits.
+
+        Raises
+        ------
+        TypeError
+            If the values are not integers.
+
+        Examples
+        --------
+        >>> fp.Format.names([98, 500]).tolist()
+        ['BC7_UNORM', '500']
+        """
         numbers = np.asarray(values)
         if numbers.size and numbers.dtype.kind not in "iu":
             raise TypeError(f"names takes integers, but got {numbers.dtype}")
-        distinct, positions = np.unique(numbers, return_inverse=True)
+        distinct = np.unique(numbers)
         texts = np.array([name_of(cls, int(number)) for number in distinct], dtype=np.str_)
-        return np.asarray(texts[positions.reshape(numbers.shape)])
+        return np.asarray(texts.take(np.searchsorted(distinct, numbers)))
 
 
 class NamedEnum(Named, enum.IntEnum):
@@ -56,7 +99,7 @@ class NamedFlags(Named, enum.IntFlag):
 
 
 def define(base: Any, name: str, module: str, members: dict[str, int], *prefixes: str) -> Any:
-    """An enum of one of the core's tables. `prefixes` are what the SDK puts before its names."""
+    """Make an enum from a table in the core. `prefixes` are what the SDK puts before its names."""
     renamed = {_member_name(text): value for text, value in members.items()}
     defined = base(name, renamed, module=module)
     defined.__prefixes__ = prefixes
@@ -74,7 +117,7 @@ def _numbers_by_name(names: Any) -> dict[str, int]:
 
 @functools.cache
 def _numbers_by_spelling(names: Any) -> dict[str, int]:
-    """The other names of an enum's members, with no underscores or hyphens."""
+    """Map the other names of an enum's members, without underscores or hyphens, to numbers."""
     known, spellings = _numbers_by_name(names), dict(_MEMBER_NAMES)
     if "D3DFMT_" in names.__prefixes__:
         spellings |= D3D9_SPELLINGS
@@ -90,12 +133,14 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
 
 
 def parse_integer(text: str) -> int | None:
-    """A whole number in decimal or hexadecimal, or None.
+    """Parse a whole number in decimal or hexadecimal, or give None.
 
-    A spreadsheet's `1024.0` and `1.024E+03` count. `1.02E+03` has lost a digit, and `2.000` is two
-    thousand in much of the world, so those do not.
+    A spreadsheet's `1024.0` and `1.024E+03` are accepted. `1.02E+03` is not, as it has lost a
+    digit. Nor is `2.000`, which means two thousand in much of the world.
     """
     text = text.strip().lower()
+    if text.isdecimal() and len(text) <= 40:
+        return int(text)
     if _HEXADECIMAL.fullmatch(text):
         return int(text, 16)
     if not _DECIMAL.fullmatch(text) or _THOUSANDS.fullmatch(text):
@@ -105,8 +150,8 @@ def parse_integer(text: str) -> int | None:
     return int(number) if has_every_digit and number == int(number) else None
 
 
-def find_number(names: type[Named], text: str) -> int | None:
-    """What a name, a number or flags joined by `|` stand for, if anything."""
+def find_number(names: Any, text: str) -> int | None:
+    """Parse a name, a number, or flags joined by `|`. Give None if any part is unknown."""
     number = 0
     for part in _parts(names, text):
         if (found := _number_of_part(names, part)) is None:
@@ -115,12 +160,12 @@ def find_number(names: type[Named], text: str) -> int | None:
     return number
 
 
-def unknown_name(names: type[Named], text: str, suggest: bool = True) -> str | None:
-    """The words for the first part of `text` that stands for nothing."""
+def unknown_name(names: Any, text: str, suggest: bool = True) -> str | None:
+    """Give a message about the first unknown name in `text`, or None if all are known."""
     for part in _parts(names, text):
         if _number_of_part(names, part) is None:
-            hint = _suggestion(cast("Any", names), _bare_name(names, part)[:80]) if suggest else ""
-            return f"{part.strip()[:80]!r} is no name of a {names.__name__}{hint}"
+            hint = _suggestion(names, _bare_name(names, part)[:80]) if suggest else ""
+            return f"{part.strip()[:80]!r} is not a known {names.__name__} name{hint}"
     return None
 
 
@@ -128,13 +173,19 @@ def _parts(names: type[Named], text: str) -> list[str]:
     return text.split("|") if issubclass(names, enum.Flag) else [text]
 
 
-def _bare_name(names: type[Named], text: str) -> str:
+@functools.cache
+def _prefixes(names: Any) -> tuple[str, ...]:
+    return (f"{names.__name__.upper()}.", *names.__prefixes__)
+
+
+def _bare_name(names: Any, text: str) -> str:
     name = text.strip().upper()
-    for prefix in (f"{names.__name__.upper()}.", *names.__prefixes__):
+    for prefix in _prefixes(names):
         name = name.removeprefix(prefix)
     return name.replace("-", "_")
 
 
+@functools.lru_cache(maxsize=1024)
 def _number_of_part(names: Any, text: str) -> int | None:
     name = _bare_name(names, text)
     number = _numbers_by_name(names).get(name)

@@ -1,58 +1,157 @@
-"""Making descriptors, from arguments or from a table."""
-
-from typing import Any
+"""Makes descriptors from arguments or from a table."""
 
 import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._batch import Batch, is_native
+from ._batch import Batch
 from ._columns.cells import read_cells
 from ._columns.descs import FIELDS, field_of
 from ._columns.fields import BAD
 from .dtypes import RESOURCE_DESC1, DescsLike, Records, field_names
+from .dtypes import Values as Values
 from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
 
-#: A number, a name or an enum member, or any array or column of them.
-Values = Any
+# The fields that a constructor does not take as keywords.
+_BARRED_IN_VOLUMES, _BARRED_ELSEWHERE = {"dimension", "array_size"}, {"dimension", "depth"}
 
 
 def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
-    """Any structured array, mapping of columns, dataframe or Arrow table, as RESOURCE_DESC1.
+    """Convert a table to an array of descriptors.
 
-    Validity is not judged. A row is bad only if a cell does not fit its field; with
-    `on_invalid="zero"` such a row is all zeros, which no calculation accepts. A missing column, or
-    columns that leave a row open to two readings, raise ValueError in either case.
+    Every calculation also takes such a table directly. The descriptors are not checked for
+    validity: a row is bad here only if one of its cells does not fit its field.
 
+    Parameters
+    ----------
+    table
+        A structured array, a mapping of columns, a list of rows, a pandas or Polars dataframe, an
+        Arrow table or a `Catalog`. Columns are found by name, never by position.
+    on_invalid
+        "raise", or "zero" to fill each bad row with zeros, which no calculation accepts.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows. An array that already has that dtype is not copied.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a cell does not fit its field.
+    ValueError
+        If a required column is missing or a row is ambiguous, whatever `on_invalid` is.
+    TypeError
+        If `table` has no named columns.
+
+    Examples
+    --------
     >>> as_descs({"Width": [64], "Height": [32], "Format": ["bc1_unorm"], "Mips": [0]})["format"]
     array([71], dtype=uint32)
     """
     raises = should_raise(on_invalid)
-    if is_native(table) and table.dtype == RESOURCE_DESC1:
-        return np.asarray(table)
+    if type(table) is np.ndarray and table.dtype == RESOURCE_DESC1:
+        return table
     batch = Batch(table, None, None)
     descs, fits = batch.copy()
-    if raises and not fits.all():
+    if raises and np.count_nonzero(fits) < fits.size:
         raise bad_rows_error(fits, batch.cell_problems)
     return descs
 
 
 def buffer(width: Values, **fields: Values) -> Records:
-    """Buffers of `width` bytes. Other fields of RESOURCE_DESC1 go by keyword."""
+    """Make descriptors of buffers.
+
+    Parameters
+    ----------
+    width
+        The size in bytes.
+    **fields
+        Other fields of RESOURCE_DESC1, such as `flags` or `alignment`.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows, in the shape that the arguments broadcast to.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field of this kind of resource.
+    InvalidDescriptorError
+        If a value does not fit its field. The descriptors are not checked for validity.
+
+    Examples
+    --------
+    >>> buffer([256, 1024], flags="ALLOW_UNORDERED_ACCESS")[["width", "flags"]].tolist()
+    [(256, 4), (1024, 4)]
+    """
     return _make(Dimension.BUFFER, fields, width=width)
 
 
 def texture1d(width: Values, format: Values, **fields: Values) -> Records:
-    """1D textures. `array_size` and other fields go by keyword, as in `texture2d`."""
+    """Make descriptors of 1D textures.
+
+    Parameters
+    ----------
+    width
+        The width in texels.
+    format
+        A `Format`, or its name or number.
+    **fields
+        `array_size` and other fields, with the same defaults as in `texture2d`.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows, in the shape that the arguments broadcast to.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field of this kind of resource.
+    InvalidDescriptorError
+        If a value does not fit its field. The descriptors are not checked for validity.
+
+    Examples
+    --------
+    >>> texture1d(256, "R8_UNORM", array_size=4)[["width", "depth_or_array_size"]].item()
+    (256, 4)
+    """
     return _make(Dimension.TEXTURE1D, fields, width=width, format=format)
 
 
 def texture2d(width: Values, height: Values, format: Values, **fields: Values) -> Records:
-    """2D textures. Arguments broadcast; `array_size` and other fields go by keyword.
+    """Make descriptors of 2D textures.
 
-    `mip_levels` defaults to 0, the full chain, or to 1 where mips are not allowed.
+    Each argument may be one value or an array. Arrays broadcast together, as in numpy.
 
+    Parameters
+    ----------
+    width, height
+        The size in texels.
+    format
+        A `Format`, or its name or number.
+    **fields
+        `array_size`, or other fields of RESOURCE_DESC1 such as `flags` and `sample_count`.
+        `mip_levels` defaults to 0, which means the full chain, or to 1 if the texture cannot have
+        mips.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows, in the shape that the arguments broadcast to.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field of this kind of resource.
+    InvalidDescriptorError
+        If a value does not fit its field. The descriptors are not checked for validity.
+
+    Examples
+    --------
     >>> texture2d(512, 512, "R8G8B8A8_UNORM", sample_count=[1, 4], flags=1)["mip_levels"]
     array([0, 1], dtype=uint16)
     """
@@ -62,19 +161,46 @@ def texture2d(width: Values, height: Values, format: Values, **fields: Values) -
 def texture3d(
     width: Values, height: Values, depth: Values, format: Values, **fields: Values
 ) -> Records:
-    """Volume textures. Other fields go by keyword, as in `texture2d`."""
+    """Make descriptors of volume textures.
+
+    Parameters
+    ----------
+    width, height, depth
+        The size in texels.
+    format
+        A `Format`, or its name or number.
+    **fields
+        Other fields of RESOURCE_DESC1, with the same defaults as in `texture2d`.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows, in the shape that the arguments broadcast to.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field of this kind of resource.
+    InvalidDescriptorError
+        If a value does not fit its field. The descriptors are not checked for validity.
+
+    Examples
+    --------
+    >>> int(texture3d(64, 64, 16, "R8_UNORM")["depth_or_array_size"])
+    16
+    """
     return _make(
         Dimension.TEXTURE3D, fields, width=width, height=height, depth=depth, format=format
     )
 
 
 def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> Records:
-    barred = {"dimension", "array_size" if dimension == Dimension.TEXTURE3D else "depth"}
+    barred, has_mips = _BARRED_IN_VOLUMES if "depth" in sizes else _BARRED_ELSEWHERE, False
     for name in fields:
-        if field_of(name) is None or field_of(name) in barred:
+        if (field := field_of(name)) is None or field in barred:
             known = ", ".join(field for field in FIELDS if field not in barred | sizes.keys())
             raise TypeError(f"a {dimension.name} has no field {name!r}; it takes {known}")
-    has_mips = any(field_of(name) == "mip_levels" for name in fields)
+        has_mips |= field == "mip_levels"
     columns = {"dimension": dimension, **sizes, **fields}
     descs = as_descs(columns if has_mips else columns | {"mip_levels": 1})
     if not has_mips:
@@ -82,8 +208,8 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
     return descs
 
 
-def replace(descs: DescsLike, where: Any = None, **fields: Values) -> Records:
-    """A copy of the descriptors with some fields changed. Validity is not judged.
+def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records:
+    """Copy descriptors and change some fields. The result is not checked for validity.
 
     Parameters
     ----------
@@ -103,7 +229,7 @@ def replace(descs: DescsLike, where: Any = None, **fields: Values) -> Records:
     Raises
     ------
     TypeError
-        If a field is unknown or given twice, or `where` is not of booleans.
+        If a field is unknown or given twice, or `where` is not an array of booleans.
     InvalidDescriptorError
         If a value does not fit its field.
 
@@ -126,7 +252,7 @@ def replace(descs: DescsLike, where: Any = None, **fields: Values) -> Records:
         shape = np.broadcast_shapes(*shapes.values())
     except ValueError:
         raise ValueError(f"the shapes do not broadcast: {shapes}") from None
-    # As plain bytes, which numpy copies many times faster than fields.
+    # numpy copies plain bytes many times faster than it copies fields.
     new: Records = np.broadcast_to(old.view(f"V{old.itemsize}"), shape).copy().view(old.dtype)
     mask = mask.astype(np.bool_)
     for field, cells in columns.items():
@@ -147,7 +273,7 @@ def replace(descs: DescsLike, where: Any = None, **fields: Values) -> Records:
 
 
 def record_field(name: str) -> str:
-    """The field of RESOURCE_DESC1 that a keyword such as `mips` stands for."""
+    """Find the field of RESOURCE_DESC1 that a keyword such as `mips` stands for."""
     field, known = field_of(name), field_names(RESOURCE_DESC1)
     field = "depth_or_array_size" if field in ("depth", "array_size") else field
     if field is None or field not in known:
@@ -156,9 +282,27 @@ def record_field(name: str) -> str:
 
 
 def format_info(format: Values) -> Records:
-    """Facts about formats: `bits` (per texel, or per block for BC; 0 if the number is no format),
-    `unit_width`, `unit_height`, `planes`, `block_compressed`, `video` and `has_mips`.
+    """Look up facts about formats.
 
+    Parameters
+    ----------
+    format
+        A `Format`, its name or its number, or an array of them.
+
+    Returns
+    -------
+    numpy.ndarray
+        A row for each format. `bits` is per texel, or per block for a BC format, and is 0 for a
+        number that is not a format. `unit_width` and `unit_height` give the size of a block in
+        texels. The other fields are `planes`, `block_compressed`, `video` and `has_mips`.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a name is unknown.
+
+    Examples
+    --------
     >>> int(format_info("BC1_UNORM")["bits"])
     64
     """

@@ -1,7 +1,7 @@
 """The dtypes of descriptors and results."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -9,8 +9,26 @@ import numpy.typing as npt
 from . import _core
 
 Records = npt.NDArray[np.void]
-#: Anything that `as_descs` takes.
-DescsLike = Any
+
+
+class ArrowStream(Protocol):
+    """A table or column from Arrow, Polars or a similar library. A Catalog is one too."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+class ArrayLike(Protocol):
+    """Anything that numpy can view as an array, such as a pandas dataframe or column."""
+
+    def __array__(self) -> npt.NDArray[Any]: ...
+
+
+#: A number, a name or an enum member, or any sequence, array or column of them. None is a blank.
+Values: TypeAlias = int | float | str | Sequence["Values"] | ArrayLike | ArrowStream | None
+#: A structured array, a mapping of columns, a list of rows, a dataframe or a Catalog.
+DescsLike: TypeAlias = (
+    Mapping[str, Any] | Sequence[Mapping[str, Any] | ArrayLike] | ArrayLike | ArrowStream
+)
 
 _DESC_FIELDS = [
     ("dimension", "u4"),
@@ -42,7 +60,7 @@ REGION_FOOTPRINT = _core.REGION_FOOTPRINT
 TILE = _core.TILE
 UPLOAD_REQUEST = _core.UPLOAD_REQUEST
 
-# Results that a table of the user's own is unlikely to have, as it might `valid` or `tile_count`.
+# Result names that a user's own table is unlikely to have, unlike `valid` or `tile_count`.
 _TELLTALE_RESULTS = {"copyable_bytes", "min_allocation_bytes", "allocation_is_exact"}
 _TELLTALE_RESULTS |= {"resolved_mip_levels", "resolved_alignment", "small_tile_count"}
 
@@ -52,10 +70,15 @@ def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
 
 
 def has_summary(column_names: Iterable[Any]) -> bool:
-    """Whether a table holds the results of an earlier `analyze`, of this version or another."""
+    """Say whether a table holds the results of `analyze`, from this version or any other."""
     return len(_TELLTALE_RESULTS.intersection(column_names)) >= 2
 
 
+def is_own_output(titles: Collection[Any]) -> bool:
+    """Say whether a table has whole descriptors and results, as the analyze command writes."""
+    return has_summary(titles) and set(field_names(RESOURCE_DESC)).issubset(titles)
+
+
 def as_dict(record: Any) -> dict[str, Any]:
-    """One row, as Python's own numbers."""
+    """Convert one row to a dict of Python numbers."""
     return dict(zip(field_names(record.dtype), record.item(), strict=True))

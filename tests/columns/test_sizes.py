@@ -26,6 +26,16 @@ TEXTURE = {"width": 64, "height": 64, "format": 28, "mip_levels": 1}
         ({"dimension": "TEXTURE3D", "depth": None, "array_size": None}, 1),
         ({"dimension": "TEXTURE2D", "depth": 0, "array_size": None}, 1),
         ({"dimension": "BUFFER", "faces": 100_000}, 1),
+        ({"type": "Cube"}, 6),
+        ({"Texture Type": "TextureCubeArray", "layers": 2}, 12),
+        ({"Class": "TextureRenderTargetCube", "type": "Cubemap", "is_cube": None}, 6),
+        ({"ViewDimension": "D3D12_SRV_DIMENSION_TEXTURECUBE", "DepthOrArraySize": 6}, 6),
+        ({"type": "Texture2D", "kind": "cube_normal", "class": 4, "name": "Cube"}, 1),
+        ({"type": "Cube", "dimension": "BUFFER"}, 1),
+        ({"MiscFlags": 5}, 6),
+        ({"MiscFlags": "D3D11_RESOURCE_MISC_TEXTURECUBE|GENERATE_MIPS", "ArraySize": 1}, 6),
+        ({"MiscFlags": "0x4", "ArraySize": 12}, 12),
+        ({"MiscFlags": 1}, 1),
         ({"Desc.DepthOrArraySize": 3}, 3),
         ({"pDesc->ArraySize": 3, "desc": "a rock", "description": 9}, 3),
     ],
@@ -39,8 +49,10 @@ def test_slices(columns, slices):
     ("columns", "message"),
     [
         ({"is_cube": True, "array_size": 6}, "could count cubes or faces"),
+        ({"type": "Cube", "layers": 6}, "could count cubes or faces"),
+        ({"type": "Cube", "is_cube": False}, "disagree"),
         ({"cube": 1, "dimension": 3, "depth": 12}, "could count cubes or faces"),
-        ({"is_cube": True, "depth_or_array_size": 2}, "no multiple"),
+        ({"is_cube": True, "depth_or_array_size": 2}, "not a multiple"),
         ({"is_cube": True, "faces": 1}, "does not have 6 faces"),
         ({"is_cube": True, "dimension": "TEXTURE3D"}, "not TEXTURE2D"),
         ({"faces": 6, "layers": 20_000}, "more than the 65535"),
@@ -90,7 +102,7 @@ def test_format_spellings(name, spellings):
 
 @pytest.mark.parametrize("spelling", ["RGBA32", "RGB8", "PF_ASTC_4x4"])
 def test_a_spelling_with_no_one_format_is_a_bad_cell(spelling):
-    with pytest.raises(ValueError, match="no name of a Format"):
+    with pytest.raises(ValueError, match="not a known Format name"):
         fp.Format.parse(spelling)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.files import binary_tables, delimited, tables
+from d3dfootprint.files import binary_tables, csv_windows, delimited, json_lines, tables
 from samples import mixed_descs
 
 CLEAN = """\
@@ -76,8 +76,17 @@ def load_table(tmp_path, name, content, **options):
     return fp.load(tmp_path / name, **options)
 
 
+@pytest.fixture(params=["whole", "in pieces"])
+def pieces(request, monkeypatch):
+    """A large file is read a piece at a time. This makes a small one take that path too."""
+    if request.param == "in pieces":
+        monkeypatch.setattr(delimited, "MAX_TITLE_ROWS", 3)
+        monkeypatch.setattr(csv_windows, "WINDOW_CHARACTERS", 1)
+        monkeypatch.setattr(json_lines, "_SMALLEST_BLOCK_CHARACTERS", 1)
+
+
 @pytest.mark.parametrize("name", SPELLINGS)
-def test_every_spelling_gives_the_clean_result(name, tmp_path):
+def test_every_spelling_gives_the_clean_result(name, tmp_path, pieces):
     catalog = load_table(tmp_path, name, SPELLINGS[name])
     assert (catalog.problems, catalog.names.tolist()) == ([], NAMES)
     np.testing.assert_array_equal(catalog.descs, DESCS)
@@ -129,9 +138,9 @@ def test_a_pickle_is_never_loaded(tmp_path):
     assert "Python objects" in fp.load(tmp_path / "objects.npy").problems[0].message
 
 
-@pytest.mark.parametrize("block_bytes", [256, 1 << 20])
-def test_a_bad_cell_names_its_row_and_column(block_bytes, tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "_BLOCK_BYTES", block_bytes)
+@pytest.mark.parametrize("window", [256, 1 << 20])
+def test_a_bad_cell_names_its_row_and_column(window, tmp_path, monkeypatch):
+    monkeypatch.setattr(csv_windows, "WINDOW_CHARACTERS", window)
     good = "ok,8,8,28,1,x\n"
     text = "Title\n" + CLEAN.replace("width", "Width") + "\nshort,8\n" + good * 50
     text += "odd,8.5,8,BC9,1,x\n" + good + "long,8,8,28,1,x,y\n"
@@ -277,10 +286,11 @@ def test_a_file_name_need_not_be_utf8(name, tmp_path):
         ("t.json", json.dumps({"columns": ["width", "width"], "data": [[64, 8]]}), 0, 1),
         ("t.jsonl", f"{json.dumps([RECORDS[0], BUFFER])}\n{json.dumps(RECORDS)}", 4, 0),
         ("t.jsonl", json.dumps({"a": RECORDS[0], "b": BUFFER, "c": {"bytes": 9}}), 2, 1),
+        ("t.json", json.dumps({"all": RECORDS, "sun": {"w": 4096, "h": 4096}}), 2, 1),
     ],
-    ids=range(32),
+    ids=range(33),
 )
-def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path):
+def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path, pieces):
     catalog = load_table(tmp_path, name, content)
     assert (len(catalog), sum(problem.count for problem in catalog.problems)) == (counted, named)
 

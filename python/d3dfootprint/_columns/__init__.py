@@ -1,5 +1,6 @@
-"""The one way from a table's columns to records, for calculations and files alike.
+"""The one path from a table's columns to records. Calculations and file readers both use it.
 
-`tables` finds the columns, `cells` reads one, and `schema` binds them to a record's fields.
-`descs` is the schema of Direct3D 12; those of Direct3D 9 are in `d3d9.records`.
+`tables` lists a table's columns, and `schema` finds each one's field. `cells` reads a column as
+numbers, and `binding` combines the columns into records. `descs` has the fields of Direct3D 12;
+those of Direct3D 9 are in `d3d9.records`.
 """

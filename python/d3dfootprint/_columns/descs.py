@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from .._names import Named
-from ..dtypes import RESOURCE_DESC, RESOURCE_DESC1, field_names, has_summary
+from ..dtypes import RESOURCE_DESC1, field_names, is_own_output
 from ..enums import Dimension, Format, Layout, ResourceFlags
+from .binding import Binding, any_of, disagreement
+from .cubes import cube_marks
 from .fields import BLANK, Field
-from .schema import Binding, Column, Schema, any_of, disagreement
+from .schema import Column, Schema
 from .tables import NamedColumns
 
 ENUM_FIELDS: dict[str, type[Named]] = {
@@ -23,7 +25,7 @@ _STRUCTS = {"SampleDesc": "sample_count", "SamplerFeedbackMipRegion": "mip_regio
 _CUBE_FACES, _MAX_SLICES = 6, 2**16 - 1
 _SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
 _SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
-# What `msaa` reads as where it says that there are several samples, but not how many.
+# An `msaa` cell such as "yes" says that there are several samples, but not how many.
 _SEVERAL_SAMPLES = 2**32 - 1
 _MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in _SWITCH_WORDS.items()}
 _MSAA_WORDS |= {"none": 1, "d3dmultisample_none": 1} | {
@@ -76,46 +78,44 @@ DESCS = Schema(
 )
 FIELDS, field_of = DESCS.fields, DESCS.field_of
 
-# The dimensions that cannot do without each field. A blank dimension is a 2D texture.
+# The dimensions that need each field. A blank dimension means a 2D texture.
 _IMAGES = [BLANK, Dimension.TEXTURE2D, Dimension.TEXTURE3D]
 _TEXTURES = [*_IMAGES, Dimension.TEXTURE1D]
 _NEEDED_BY = {"height": _IMAGES, "format": _TEXTURES, "mip_levels": _TEXTURES}
 REQUIRED = ("width", *_NEEDED_BY)
 REQUIRED_ADVICE = ": textures need width, height, format and mip_levels (0 for the full chain)"
-# A buffer can have no other values, so a blank cell for one of these leaves nothing to guess.
+# These are the only values that a buffer may have, so filling them in is not a guess.
 _BUFFER_VALUES = {"format": Format.UNKNOWN, "layout": Layout.ROW_MAJOR, "sample_quality": 0}
 _BUFFER_VALUES |= dict.fromkeys(["height", "mip_levels", "sample_count", "msaa"], 1)
 _BUFFER_VALUES |= dict.fromkeys(["depth", "array_size", _THIRD_SIDE], 1)
-# The fields that give the same thing as each.
+# For each field, the other fields that can give the same value.
 _RIVALS = {_THIRD_SIDE: ["depth", "array_size"], "sample_count": ["msaa"], "msaa": ["sample_count"]}
 _RIVALS |= {"depth": [_THIRD_SIDE], "array_size": [_THIRD_SIDE]}
 
 
-def is_own_output(titles: Sequence[Any]) -> bool:
-    """Whether a table has whole descriptors and their results, as the analyze command writes."""
-    return has_summary(titles) and set(field_names(RESOURCE_DESC)).issubset(titles)
-
-
 def match_descs(named: NamedColumns) -> list[Column]:
-    """In our own output the descriptor is complete, and any other column is only carried along."""
+    """Pair columns with fields. In the output of `analyze`, only the record's own names count."""
     if is_own_output([title for title, _ in named]):
-        fields = field_names(RESOURCE_DESC1)
-        return [Column(title, title if title in fields else None, cells) for title, cells in named]
+        return [Column(t, t if t in DESCS.layout else None, cells) for t, cells in named]
     return DESCS.match(named)
 
 
 class DescBinding(Binding):
-    """`values` are the user's, for fields that the table lacks or leaves blank."""
+    """Binds descriptors. `values` are the user's, for fields that are absent or blank."""
 
     def __init__(self, columns: Sequence[Column], values: Mapping[str, int] | None = None) -> None:
         super().__init__(DESCS, columns)
         values = values or {}
-        #: The fields whose value in `values` some row took.
+        #: The fields whose value in `values` was used by at least one row.
         self.used_values = {"dimension"} if self._use_value("dimension", values) else set()
-        self._fill_by_dimension(values)
-        self.used_values |= {field for field in values if self._use_value(field, values)}
-        self._fold_msaa()
-        self._fold_third_side()
+        for field in [*self.with_blanks(), *values]:
+            if field in _BUFFER_VALUES:
+                fixed = [Dimension.BUFFER] + [Dimension.TEXTURE1D] * (field == "height")
+                self.fill(field, _BUFFER_VALUES[field], self._has_dimension(fixed))
+        self._merge_cube_marks(columns)
+        self.used_values.update(field for field in values if self._use_value(field, values))
+        self._combine_msaa()
+        self._combine_third_side()
         self.require("width")
         for field, dimensions in _NEEDED_BY.items():
             if field not in self:
@@ -127,21 +127,24 @@ class DescBinding(Binding):
         numbers = self.numbers("dimension")
         return any_of(numbers == each for each in dimensions)
 
-    def _fill_by_dimension(self, values: Mapping[str, int]) -> None:
-        for field, value in _BUFFER_VALUES.items():
-            if (field in self or field in values) and not self.is_whole(field):
-                fixed = [Dimension.BUFFER] + [Dimension.TEXTURE1D] * (field == "height")
-                self.fill(field, value, self._has_dimension(fixed))
+    def _merge_cube_marks(self, columns: Sequence[Column]) -> None:
+        for title, is_cube, layers_count_faces in cube_marks(columns):
+            self.shape = np.broadcast_shapes(self.shape, is_cube.shape)
+            is_flagged = is_cube & ~self._has_dimension([Dimension.BUFFER])
+            if layers_count_faces:
+                layers = self.numbers("array_size")
+                is_flagged = is_flagged & ((layers == BLANK) | (layers % _CUBE_FACES != 0))
+            self.merge("is_cube", np.where(is_flagged, 1, BLANK), title)
 
     def _use_value(self, field: str, values: Mapping[str, int]) -> bool:
-        """A value never overrides a cell that gives the same thing under another field's name."""
+        """Fill in the user's value, except in rows where another column already gives it."""
         if field not in values:
             return False
         is_open = ~any_of(~self.blanks(rival) for rival in _RIVALS.get(field, []))
         return self.fill(field, values[field], is_open)
 
-    def _fold_msaa(self) -> None:
-        """Engines write 0 or "off" for a single sample."""
+    def _combine_msaa(self) -> None:
+        """Turn msaa into sample_count. Engines write 0 or "off" for a single sample."""
         if "msaa" not in self:
             return
         samples = self.take("msaa")
@@ -154,17 +157,17 @@ class DescBinding(Binding):
         samples = np.select([is_vague, samples == 0], [BLANK, 1], samples)
         self.merge("sample_count", samples, self.title_of("msaa"))
 
-    def _fold_third_side(self) -> None:
-        """Makes depth_or_array_size of depth, array_size, faces and is_cube."""
+    def _combine_third_side(self) -> None:
+        """Work out depth_or_array_size from depth, array_size, faces and is_cube."""
         given = [name for name in ("depth", "array_size", "faces", "is_cube") if name in self]
-        if "depth" in self and not self.is_whole("dimension"):
-            self.doubt(
-                self.blanks("dimension") & (self.numbers("depth") > 1),
-                "depth is above 1, but with no dimension it could be a volume's or an array's; "
-                "add a dimension column, or name it array_size",
-            )
         if not given:
             return
+        if "depth" in self and self.blanks("dimension").any():
+            self.doubt(
+                self.blanks("dimension") & (self.numbers("depth") > 1),
+                "depth is above 1 and there is no dimension, so the row could be a volume or an "
+                "array; add a dimension column, or rename depth to array_size",
+            )
         if given in (["depth"], ["array_size"]) and _THIRD_SIDE not in self:
             self.rename(given[0], _THIRD_SIDE)
             return
@@ -176,7 +179,7 @@ class DescBinding(Binding):
         self.doubt(
             ~has_total & is_flag_alone & (layers > 0) & (layers % _CUBE_FACES == 0),
             f"column {title!r} of a cube map is a multiple of 6, so it could count cubes or faces; "
-            "name it depth_or_array_size if it counts faces, or add a faces column of 6",
+            "rename it to depth_or_array_size if it counts faces, or add a faces column of 6",
         )
         self.doubt(
             has_total & has_layers & (total != layers) & (total != slices),
@@ -184,19 +187,19 @@ class DescBinding(Binding):
         )
         self.doubt(
             has_total & (total % faces.clip(1) != 0),
-            f"{_THIRD_SIDE} counts every face, but is no multiple of the number of faces; "
-            "name it array_size if it counts cubes",
+            f"{_THIRD_SIDE} includes the faces, but is not a multiple of the face count; "
+            "rename it to array_size if it counts cubes",
         )
         self.refuse(
             ~has_total & (slices > _MAX_SLICES),
-            f"the layers and faces make more than the {_MAX_SLICES} slices that a descriptor holds",
+            f"layers times faces is more than the {_MAX_SLICES} slices that a descriptor can hold",
         )
         self.set(
             _THIRD_SIDE, np.select([has_total, has_layers | (faces != 1)], [total, slices], BLANK)
         )
 
     def _take_layers(self) -> Any:
-        """A volume takes its depth, and all else its array size. The other must be 1 or agree."""
+        """Use depth for a volume, and array_size otherwise. The other must be 1, or agree."""
         if "depth" not in self or "array_size" not in self:
             return self.take("depth" if "depth" in self else "array_size")
         depths, sizes = self.take("depth"), self.take("array_size")
@@ -210,7 +213,10 @@ class DescBinding(Binding):
         return np.where((used == BLANK) & (unused > 1), unused, used)
 
     def _take_faces(self) -> tuple[Any, Any]:
-        """Each layer's faces, and where only a cube flag says so. A buffer's are a mesh's."""
+        """Give the faces in each layer, and mark the rows where only a cube flag implies six.
+
+        `faces` is ignored for a buffer, where it would be a mesh's triangle count.
+        """
         if "faces" not in self and "is_cube" not in self:
             return np.array(1), np.array(False)
         is_cube, faces = self.take("is_cube") == 1, self.take("faces")

@@ -1,4 +1,4 @@
-"""What one cell stands for, and the words for a cell that stands for nothing."""
+"""Turns one cell into a number, or says why it cannot be one."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ import numpy as np
 
 from .._names import Named, find_number, parse_integer, unknown_name
 
-#: These stand for a cell that its field cannot hold, and for one with nothing in it.
+#: BAD marks a cell that its field cannot hold, and BLANK marks an empty cell.
 BAD = int(np.iinfo(np.int64).min)
 BLANK = BAD + 1
 LARGEST = int(np.iinfo(np.int64).max)
@@ -25,12 +25,12 @@ _TRUTHS = {"true": 1, "false": 0}
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Field:
-    """What a column must fit."""
+    """A numeric field or argument, with the range and the names that it accepts."""
 
     name: str
     dtype: np.dtype[Any]
     names: type[Named] | None = None
-    #: Where it is below the dtype's.
+    #: The largest value allowed, if that is less than the dtype can hold.
     highest: int | None = None
     #: Lower-case words that stand for numbers. True and False count as "true" and "false".
     words: Mapping[str, int] = dataclasses.field(default_factory=dict)
@@ -47,23 +47,19 @@ class Field:
         return limits.min, self.highest or limits.max
 
     def number(self, cell: Any) -> int:
-        """What a cell stands for, or BAD, or BLANK."""
-        number: int | None = cell
-        if type(cell) is not int:
-            if _may_be_rounded(cell) or self._is_of_another_enum(cell):
-                return BAD
-            if _is_blank(cell := _plain(cell)):
-                return BLANK
-            number = self._parse(cell)
+        """Give the number that a cell stands for, or BAD, or BLANK."""
+        number = cell if type(cell) in (int, self.names) else self._parse(cell)
+        if number is None or number == BLANK:
+            return BAD if number is None else BLANK
         lowest, highest = self.limits
-        return number if number is not None and lowest <= number <= min(highest, LARGEST) else BAD
+        return int(number) if lowest <= number <= highest and number <= LARGEST else BAD
 
     def refusal(self, cell: Any, suggest: bool = True) -> str:
-        """Why a cell that is known to be bad is so. A spelling suggestion is slow to find."""
+        """Say why a bad cell is bad. `suggest` adds a spelling suggestion, which is slow."""
         if _may_be_rounded(cell):
-            return f"{self.name} is {cell}, which as a {cell.dtype} may have been rounded"
+            return f"{self.name} is {cell}, which is too large for a {cell.dtype} to hold exactly"
         if self.names and self._is_of_another_enum(cell):
-            return f"{self.name} is {cell!r}, which is no {self.names.__name__}"
+            return f"{self.name} is {cell!r}, which is not a member of {self.names.__name__}"
         if _is_blank(cell := _plain(cell)):
             return f"{self.name} is missing"
         lowest, highest = self.limits
@@ -71,7 +67,7 @@ class Field:
         if names and (unknown := unknown_name(names, cell, suggest)):
             return f"{self.name} {unknown}"
         if isinstance(cell, str) or (isinstance(cell, int) and LARGEST < cell <= highest):
-            highest = min(highest, LARGEST)  # all that a column of mixed cells can hold
+            highest = min(highest, LARGEST)  # text and mixed columns are read as int64
         wanted = "True or False" if self.is_switch else f"a whole number from {lowest} to {highest}"
         shown = repr(int(cell) if isinstance(cell, enum.Enum) and isinstance(cell, int) else cell)
         shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
@@ -81,6 +77,12 @@ class Field:
         return bool(self.names and isinstance(cell, Named) and not isinstance(cell, self.names))
 
     def _parse(self, cell: Any) -> int | None:
+        if type(cell) is not str:
+            if _may_be_rounded(cell) or self._is_of_another_enum(cell):
+                return None
+            cell = _plain(cell)
+        if _is_blank(cell):
+            return BLANK
         if isinstance(cell, str | bool):
             if self.names:
                 return find_number(self.names, str(cell))
@@ -95,7 +97,7 @@ class Field:
 
 
 def _may_be_rounded(cell: Any) -> bool:
-    """Whether a float is so large that its type cannot tell it from the next whole number."""
+    """Say whether a float is so large that its type cannot tell it from the next whole number."""
     if not isinstance(cell, np.floating):
         return False
     return bool(abs(cell) >= 2.0 ** (np.finfo(cell.dtype).nmant + 1))

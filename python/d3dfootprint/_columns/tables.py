@@ -1,4 +1,4 @@
-"""Any table as a list of named columns."""
+"""Lists the columns of any kind of table."""
 
 from __future__ import annotations
 
@@ -12,19 +12,19 @@ import numpy.typing as npt
 
 from ..dtypes import field_names
 
-#: Each column's title and cells. It is a list because two may share a title.
+#: Each column's title and cells. This is a list because two columns may share a title.
 NamedColumns = list[tuple[Any, Any]]
 
 _PUNCTUATION = re.compile(r"[\W_]")
 
 
 def simplify(title: object) -> str:
-    """A column's title without its letter case, spacing and punctuation."""
+    """Make a title lower case, and remove its spaces and punctuation."""
     return _PUNCTUATION.sub("", str(title)).lower()
 
 
 def named_columns(table: Any) -> NamedColumns:
-    if isinstance(table, Mapping):
+    if isinstance(table, (dict, Mapping)):
         return list(table.items())
     if isinstance(table, np.ndarray | np.void) and table.dtype.names:
         return list(_leaf_fields(np.asanyarray(table), ""))
@@ -60,16 +60,16 @@ def is_list_of_mappings(table: Any) -> bool:
 def columns_of_rows(
     rows: Sequence[Mapping[Any, Any]], keys: Iterable[Any] | None = None
 ) -> NamedColumns:
-    """A key that a row lacks is a blank cell."""
+    """Turn rows into columns. A row that lacks a key gets a blank cell."""
     keys = dict.fromkeys(itertools.chain.from_iterable(rows)) if keys is None else keys
     return [(key, np.fromiter([row.get(key) for row in rows], object, len(rows))) for key in keys]
 
 
 def flattened(row: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
-    """The members of nested mappings, under keys such as `SampleDesc.Count`."""
+    """Flatten nested mappings, giving keys such as `SampleDesc.Count`."""
     flat: dict[str, Any] = {}
     for key, value in row.items():
-        # Asking whether something is a Mapping is slow.
+        # The Mapping check is slow, so rule out the common types first.
         if not isinstance(value, (str, int)) and isinstance(value, Mapping):
             flat |= flattened(value, f"{prefix}{key}.")
         else:
@@ -78,7 +78,7 @@ def flattened(row: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def members_of(title: Any, column: Any) -> NamedColumns:
-    """A column of structs as a column for each member. Other cells stay under its own title."""
+    """Split a column of structs into its members. Cells that are not structs keep its title."""
     if isinstance(column, Mapping):
         return list(flattened(column, f"{title}.").items())
     if _has_fields(column):

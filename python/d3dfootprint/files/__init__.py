@@ -1,4 +1,4 @@
-"""Descriptors from folders of textures and from tables. Heavy libraries load on first use."""
+"""Reads descriptors from folders of textures and from tables. Large libraries load on first use."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -19,33 +19,46 @@ def load(
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Catalog:
-    """Reads folders, textures, source images and tables. It does not judge validity.
+    """Read descriptors from folders, textures, source images and tables.
 
-    Every texture, image and table row ends up in the catalog's `descs` or in its `problems`.
+    Every texture, image and table row ends up either in the catalog's `descs` or in its `problems`.
+    Descriptors are not checked for validity; `validate` does that.
 
     Parameters
     ----------
-    paths
-        Files and folders. They may have wildcards.
+    *paths
+        Files and folders. They may contain wildcards.
     exclude
         Globs of names or paths to leave out.
     transcode_target
-        The format that Basis Universal textures are sized as.
+        The format that Basis Universal textures will be transcoded to, which sets their size.
     columns
-        For a field, the title of the table's column that holds it.
+        Maps a field to the title of the table column that holds it, as in `{"width": "SizeX"}`.
     values
-        For a field that a table lacks or leaves blank, its value.
+        Maps a field to the value to use where a table has no column for it, or a blank cell.
     record
-        "RESOURCE_DESC1" or "RESOURCE_DESC", for files that are raw dumps of those.
+        "RESOURCE_DESC1" or "RESOURCE_DESC", to read files that are raw arrays of that struct.
     encoding
-        The name of a Python codec, such as "cp1252", for text that is not Unicode.
+        The name of a Python codec, such as "cp1252", for text files that are not Unicode.
     threads
-        How many read texture headers. The default is one for each core.
+        The number of threads that read texture headers. The default is one for each core.
+
+    Returns
+    -------
+    Catalog
+        The names, descriptors and extra columns, and a problem for whatever could not be read.
 
     Raises
     ------
     FileNotFoundError
         If a path does not exist, or a wildcard matches nothing.
+    ValueError
+        If an option is not valid.
+
+    Examples
+    --------
+    >>> load("examples/content", exclude=["ui"])
+    <Catalog: 5 resources, 0 problems>
     """
     from .reading import Reading, catalog_of
 
@@ -57,22 +70,26 @@ def load(
 
 
 def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
-    """`load`, as catalogs of bounded size, for what is too large to hold at once.
+    """Read like `load`, but a part at a time, for input that is too large for memory.
 
     Parameters
     ----------
-    paths, **options
-        As for `load`.
+    *paths
+        Files and folders, as for `load`.
+    **options
+        Any of the options of `load`.
 
     Returns
     -------
     Iterator[Catalog]
-        Together they hold what `load` gives, in the same order. One may have only problems.
+        Together the catalogs hold what `load` would give, in the same order. Some may have only
+        problems.
 
     Raises
     ------
     FileNotFoundError
-        At once, if a path does not exist, or a wildcard matches nothing.
+        If a path does not exist, or a wildcard matches nothing. This is raised by the call itself,
+        before any iteration.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""Making the columns of different files go together."""
+"""Converts columns to Arrow, and gives the columns of different files matching types."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,8 +18,28 @@ def text_array(texts: Sequence[str | None]) -> Any:
         return pa.array([text and printable_name(text) for text in texts], pa.string())
 
 
+def arrow_stream(text: str) -> Any:
+    """Copy text into Arrow's own memory, as UTF-8, for one of its readers.
+
+    Arrow's threads can outlive a read. One that still held a Python object at exit would abort the
+    process.
+    """
+    return pa.BufferReader(pa.array([text], pa.large_string())[0].as_buffer())
+
+
+def text_bytes(texts: Any) -> bytes:
+    """Join a string array's cells. Searching the result is much quicker than searching each cell."""
+    if not len(texts):
+        return b""
+    _, offsets, data = texts.buffers()
+    start, end = memoryview(offsets).cast("i")[
+        texts.offset : texts.offset + len(texts) + 1 : len(texts)
+    ]
+    return data[start:end].to_pybytes() if end > start else b""
+
+
 def as_text(column: Any) -> Any:
-    """Whatever is not plain becomes JSON."""
+    """Convert a column to text. Lists, structs and their like become JSON."""
     try:
         return column.cast(pa.string())
     except _NO_CONVERSION:
@@ -38,7 +58,7 @@ def _json_text(values: Iterable[Any]) -> Any:
 
 
 def to_arrow(values: Any) -> Any:
-    """A column of one type, which is text where the values have several."""
+    """Convert values to an Arrow array. Values of mixed types become text."""
     if not isinstance(values, pa.Array):
         try:
             values = pa.array(values)
@@ -51,7 +71,7 @@ def to_arrow(values: Any) -> Any:
 
 
 def merged_types(column_sets: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """Every column's type, which is text where two files differ."""
+    """Find each column's type. It is text if two files give it different types."""
     types: dict[str, Any] = {}
     for columns in column_sets:
         for name, column in columns.items():
@@ -62,7 +82,7 @@ def merged_types(column_sets: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
 
 
 def conform(columns: Mapping[str, Any], types: Mapping[str, Any], count: int) -> dict[str, Any]:
-    """The columns that `types` names, with nulls for any that is absent."""
+    """Give exactly the columns and types in `types`. An absent column is all nulls."""
     found = {name: columns.get(name) for name in types}
     return {
         name: pa.nulls(count, types[name])

@@ -1,4 +1,4 @@
-"""Parquet, numpy arrays and raw dumps of descriptors."""
+"""Reads Parquet files, numpy arrays and raw dumps of descriptors."""
 
 import os
 from collections.abc import Iterator
@@ -11,18 +11,18 @@ import pyarrow as pa
 
 from .._columns.tables import named_columns
 from .catalog import UnreadableError
-from .rows import ROWS_PER_PART, Rows
+from .rows import ROWS_PER_PART, TablePart
 
 
-def read_parquet(path: Path) -> Iterator[Rows]:
+def read_parquet(path: Path) -> Iterator[TablePart]:
     import pyarrow.parquet
 
-    def to_rows(table: Any, first: int) -> Rows:
+    def to_rows(table: Any, first: int) -> TablePart:
         columns = [(name, column.combine_chunks()) for name, column in named_columns(table)]
-        return Rows(columns, np.arange(first, first + len(table)), parquet.metadata.num_rows)
+        return TablePart(columns, np.arange(first, first + len(table)), parquet.metadata.num_rows)
 
-    # Arrow's own file, so that its threads hold no Python object as the process exits.
-    # Buffered, or a whole row group is read at once.
+    # Use Arrow's own file, as a thread that held a Python object at exit would abort the process.
+    # Without a buffer size, Arrow would read a whole row group at once.
     with pa.OSFile(os.fsencode(path)) as file:
         parquet = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         yield to_rows(parquet.schema_arrow.empty_table(), 1)
@@ -32,9 +32,9 @@ def read_parquet(path: Path) -> Iterator[Rows]:
             first += len(batch)
 
 
-def read_npy(path: Path) -> Iterator[Rows]:
-    """The map only parses the header. Touching it would kill us if the file were then cut short."""
-    mapped = np.lib.format.open_memmap(path, mode="r")  # which never unpickles
+def read_npy(path: Path) -> Iterator[TablePart]:
+    """Map the file only to parse its header. Reading the map would crash if the file shrank."""
+    mapped = np.lib.format.open_memmap(path, mode="r")  # this never loads a pickle
     if not mapped.dtype.names:
         raise UnreadableError(f"the array is of {mapped.dtype}, but must have named fields")
     if not mapped.flags.c_contiguous:
@@ -42,17 +42,19 @@ def read_npy(path: Path) -> Iterator[Rows]:
     return _in_parts(path, mapped.dtype, mapped.offset, mapped.size)
 
 
-def read_dump(path: Path, record: np.dtype[np.void]) -> Iterator[Rows]:
+def read_dump(path: Path, record: np.dtype[np.void]) -> Iterator[TablePart]:
     count, rest = divmod(size_bytes := path.stat().st_size, record.itemsize)
     if rest:
         raise UnreadableError(
-            f"the file has {size_bytes} bytes, which is no multiple of the record's "
-            f"{record.itemsize}; it is truncated, or of the other record type"
+            f"the file has {size_bytes} bytes, which is not a multiple of the record's "
+            f"{record.itemsize}; it is truncated, or holds the other record type"
         )
     return _in_parts(path, record, 0, count)
 
 
-def _in_parts(path: Path, record: np.dtype[Any], offset_bytes: int, count: int) -> Iterator[Rows]:
+def _in_parts(
+    path: Path, record: np.dtype[Any], offset_bytes: int, count: int
+) -> Iterator[TablePart]:
     yield _to_rows(np.empty(0, record), 0, count)
     with path.open("rb") as file:
         file.seek(offset_bytes)
@@ -63,9 +65,9 @@ def _in_parts(path: Path, record: np.dtype[Any], offset_bytes: int, count: int) 
             yield _to_rows(part, first, count)
 
 
-def _to_rows(part: npt.NDArray[Any], first: int, file_row_count: int) -> Rows:
+def _to_rows(part: npt.NDArray[Any], first: int, file_row_count: int) -> TablePart:
     columns = [(name, _one_cell_a_row(column)) for name, column in named_columns(part)]
-    return Rows(columns, np.arange(first + 1, first + 1 + len(part)), file_row_count)
+    return TablePart(columns, np.arange(first + 1, first + 1 + len(part)), file_row_count)
 
 
 def _one_cell_a_row(column: npt.NDArray[Any]) -> npt.NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Telling a CSV file's headers from its titles and its data."""
+"""Finds a CSV file's delimiter, and tells its headers from its title rows and data."""
 
 import collections
 import csv
@@ -24,14 +24,14 @@ class Layout:
     delimiter: str
     header: Row
     header_end_line: int
-    #: Of most data rows, which may have more or fewer empty cells at their end than the header.
+    #: The cells in most data rows. Trailing empty cells can make this differ from the header's.
     cell_count: int
     #: Rows above the header that look like data, not like titles.
     strays: list[Malformed]
 
 
 def used_cells(row: Row) -> int:
-    """How many there are, without the empty ones at the end."""
+    """Count a row's cells, without the empty ones at its end."""
     return max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
@@ -40,7 +40,7 @@ def filled_cells(row: Row) -> int:
 
 
 def is_header(row: Row, field_of: FieldOf) -> bool:
-    """It names two fields, and has fewer numbers than fields, and no more than two."""
+    """A header names at least two fields. It has at most two numbers, and fewer than its fields."""
     if sum(map(str.isdigit, row)) > 2:
         return False
     numbers = sum(cell.lstrip()[:1].isdigit() for cell in row)
@@ -48,7 +48,7 @@ def is_header(row: Row, field_of: FieldOf) -> bool:
 
 
 def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
-    """The delimiter is the one under which some row names the most fields."""
+    """Choose the delimiter and the header row that together name the most fields."""
     parsed = {}
     for delimiter in _DELIMITERS:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -62,7 +62,8 @@ def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
         raise UnreadableError("the file is empty")
     *_, delimiter, best = max(ranked, key=lambda found: found[:3])
     rows = parsed[delimiter]
-    # An earlier section may have fewer columns. A title that names fields has no data under it.
+    # An earlier section may have fewer columns. Its header has numbers in the next row, which a
+    # title that only mentions some fields does not.
     first = next(
         (
             index
@@ -82,7 +83,7 @@ def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
 
 
 def _strays(above: Sequence[tuple[int, Row]], field_of: FieldOf) -> list[Malformed]:
-    """Such a row has two numbers or a format, or a number under a row of column titles."""
+    """Find rows with two numbers, with a format, or with a number under some column titles."""
     strays, is_under_titles = [], False
     for line, row in above:
         if filled_cells(row) < 2:  # a title, unless it is a whole row with another delimiter

@@ -1,13 +1,11 @@
-"""CSV and TSV, as people and spreadsheets save them."""
+"""Reads CSV and TSV as people and spreadsheets save them: with titles, sections and odd rows."""
 
 from __future__ import annotations
 
 import bisect
 import collections
 import csv
-import dataclasses
 import itertools
-import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,58 +15,28 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from .._columns.descs import REQUIRED
 from .._columns.tables import simplify
 from ..dtypes import has_summary
+from . import csv_windows
+from .arrow_columns import text_bytes
 from .catalog import UnreadableError
-from .csv_headers import Layout, Row, filled_cells, find_layout, is_header, used_cells
+from .csv_headers import Row, filled_cells, find_layout, is_header, used_cells
+from .csv_windows import MAX_ROW_BYTES, Grid, Window
 from .formulas import unescape_formulas
 from .options import ReadOptions
-from .rows import ROWS_PER_PART, Malformed, Rows
+from .rows import ROWS_PER_PART, Malformed, TablePart
 from .text import open_text
 
 MAX_BYTES = 4 << 30
 MAX_TITLE_ROWS = 100
 MAX_SECTIONS = 1000
-#: No row can be longer.
-_BLOCK_BYTES = 8 << 20
-
-
-@dataclasses.dataclass(frozen=True)
-class _Grid:
-    """Rows of one length, as Arrow columns of text, with each row's number."""
-
-    table: Any
-    numbers: npt.NDArray[np.int64]
-
-    def where(self, is_kept: npt.NDArray[np.bool_]) -> _Grid:
-        return self if is_kept.all() else _Grid(self.table.filter(is_kept), self.numbers[is_kept])
-
-    def __getitem__(self, run: slice) -> _Grid:
-        return _Grid(self.table[run], self.numbers[run])
-
-    def joined(self, other: _Grid) -> _Grid:
-        numbers = np.concatenate([self.numbers, other.numbers])
-        order = np.argsort(numbers, kind="stable")
-        return _Grid(pa.concat_tables([self.table, other.table]).take(order), numbers[order])
-
-    def rows(self) -> dict[int, Row]:
-        cells = zip(*(column.to_pylist() for column in self.table.columns), strict=True)
-        return dict(zip(self.numbers.tolist(), cells, strict=True))
-
-    def is_filled(self, first_column: int = 0) -> npt.NDArray[np.bool_]:
-        found = np.zeros(len(self.numbers), np.bool_)
-        for column in self.table.columns[first_column:]:
-            if not found.all():
-                found |= pc.binary_length(column).to_numpy() > 0
-        return found
 
 
 class _Section(NamedTuple):
     titles: Row
-    grid: _Grid
+    grid: Grid
     malformed: list[Malformed]
 
     @property
@@ -76,59 +44,76 @@ class _Section(NamedTuple):
         return len(self.grid.numbers) + sum(each.row_count for each in self.malformed)
 
 
-def read_delimited(path: Path, options: ReadOptions) -> Iterator[Rows]:
-    csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
-    try:
-        sections = _Sheet(path, options).sections()
-    except csv.Error as error:
-        raise UnreadableError(f"the file is not a table: {error}") from None
-    row_count = sum(section.row_count for section in sections)
-    if len(sections) > 1:  # the columns of all come first
-        sections[:0] = [_Section(titles, grid[:0], []) for titles, grid, _ in sections]
-    for titles, grid, malformed in sections:
-        for first in range(0, max(len(grid.numbers), 1), ROWS_PER_PART):
+def read_delimited(path: Path, options: ReadOptions) -> Iterator[TablePart]:
+    """Read a large file twice, as its columns and any encoding error must be known first."""
+    is_small = path.stat().st_size <= csv_windows.WINDOW_CHARACTERS
+    held = list(_sections(path, options)) if is_small else []
+    headers, row_count = dict[tuple[str, ...], int](), 0
+    for section in held or _sections(path, options):
+        headers[tuple(section.titles)] = headers.get(tuple(section.titles), 0) + section.row_count
+        row_count += section.row_count
+    used = [header for header, count in headers.items() if count] or list(headers)[:1]
+    for header in used if len(used) > 1 or not row_count else ():
+        columns = [(title, pa.nulls(0, pa.string())) for title in header]
+        yield TablePart(columns, np.empty(0, np.int64), row_count)
+    for titles, grid, malformed in held or _sections(path, options):
+        for first in range(0, max(len(grid.numbers), bool(malformed)), ROWS_PER_PART):
             part = grid[first : first + ROWS_PER_PART]
             columns = [(title, part.table[at].combine_chunks()) for at, title in enumerate(titles)]
-            yield Rows(columns, part.numbers, row_count, [] if first else malformed)
+            yield TablePart(columns, part.numbers, row_count, [] if first else malformed)
+
+
+def _sections(path: Path, options: ReadOptions) -> Iterator[_Section]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+    try:
+        with open_text(path, options.encoding, MAX_BYTES) as file:
+            lines = list(itertools.islice(file, 2 * MAX_TITLE_ROWS))
+            sheet = _Sheet(lines, options)
+            start = "".join(lines[sheet.layout.header_end_line :])
+            for window in csv_windows.windows(file, start, sheet.layout):
+                yield from sheet.sections(window)
+    except csv.Error as error:
+        raise UnreadableError(f"the file is not a table: {error}") from None
 
 
 class _Sheet:
-    """Arrow holds the rows of the usual length. The odd ones are lists, by their numbers."""
+    """Divides a file's rows into sections, each under its own header."""
 
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        with open_text(path, options.encoding, MAX_BYTES) as file:
-            lines = list(itertools.islice(file, 2 * MAX_TITLE_ROWS))
-            while file.read(_BLOCK_BYTES):  # so that a byte that is not text stops all of it
-                pass
-        self._field_of, self._layout = options.role_of, find_layout(lines, options.role_of)
-        self._is_own_output = has_summary(self._layout.header)
-        self._has_spaced_quotes = any(f'{self._layout.delimiter} "' in line for line in lines)
-        grid, self._odd = self._to_grid({}, self._layout.cell_count), dict[int, Row]()
-        if len(lines) > self._layout.header_end_line:
-            table, numbers, self._odd = _parse(path, self._layout, file.encoding)
-            grid = _Grid(
-                pa.table(list(map(self._clean, table.columns)), table.column_names), numbers
-            )
-        self._grid = grid.where(grid.is_filled())
+    def __init__(self, first_lines: list[str], options: ReadOptions) -> None:
+        self._field_of, self.layout = options.role_of, find_layout(first_lines, options.role_of)
+        self._is_own_output = has_summary(self.layout.header)
+        self._has_spaced_quotes = any(f'{self.layout.delimiter} "' in line for line in first_lines)
+        self._header, self._strays, self._section_count = self.layout.header, self.layout.strays, 1
 
-    def sections(self) -> list[_Section]:
-        """A header that repeats the one before it starts no section."""
-        found = {self._layout.header_end_line: self._layout.header} | self._take_later_headers()
+    def sections(self, window: Window) -> list[_Section]:
+        """Divide one window. A header that repeats the one before it starts no new section."""
+        table, odd = window.grid.table, window.odd
+        cleaned = pa.table(list(map(self._clean, table.columns)), table.column_names)
+        grid = Grid(cleaned, window.grid.numbers)
+        grid = grid.where(grid.is_filled())
+        later, taken = self._later_headers(grid, odd)
+        if window.repeated_number is not None:
+            later.pop(window.repeated_number, None)
+            taken.add(window.repeated_number)
+        found = {0: self._header} | later
         runs = itertools.groupby(found, lambda number: self._titles(found[number]))
         headers = {next(numbers): titles for titles, numbers in runs}
-        if (count := len(headers)) > MAX_SECTIONS:
-            raise UnreadableError(f"it has {count} sections, but the limit is {MAX_SECTIONS}")
-        starts, odd = list(headers), [dict[int, Row]() for _ in headers]
-        for number, row in self._odd.items():
-            odd[bisect.bisect(starts, number) - 1][number] = row
-        edges = [*np.searchsorted(self._grid.numbers, starts), None]
-        grids = [self._grid[first:end] for first, end in itertools.pairwise(edges)]
-        sections = list(map(self._section, headers.values(), grids, odd))
-        sections[0].malformed[:0] = self._layout.strays
-        return [section for section in sections if section.row_count] or sections[:1]
+        self._header = found[max(found)]
+        self._section_count += len(headers) - 1
+        if self._section_count > MAX_SECTIONS:
+            raise UnreadableError(f"it has more than {MAX_SECTIONS} sections, which is the limit")
+        grid = grid.where(~np.isin(grid.numbers, list(taken)))
+        starts, odd_rows = list(headers), [dict[int, Row]() for _ in headers]
+        for number in odd.keys() - taken:
+            odd_rows[bisect.bisect(starts, number) - 1][number] = odd[number]
+        edges = [*np.searchsorted(grid.numbers, starts), None]
+        grids = [grid[first:end] for first, end in itertools.pairwise(edges)]
+        sections = list(map(self._section, headers.values(), grids, odd_rows))
+        sections[0].malformed[:0], self._strays = self._strays, []
+        return sections
 
     def _clean(self, cells: Any) -> Any:
-        """What `analyze` wrote is read back exactly: untrimmed, and with its escapes undone."""
+        """Trim the cells, except in the output of `analyze`, which is read back exactly."""
         if self._is_own_output:
             return unescape_formulas(cells)
         if self._has_spaced_quotes:
@@ -136,38 +121,34 @@ class _Sheet:
         return pc.utf8_trim_whitespace(cells)
 
     def _titles(self, header: Row) -> list[str]:
-        # Files that were joined end to end each bring their byte order mark.
+        # When files are concatenated, each header keeps its byte order mark.
         titles = [cell.strip().lstrip("\ufeff").strip('"') for cell in header[: used_cells(header)]]
         return list(self._clean(pa.array(titles, pa.string())).to_pylist())
 
-    def _to_grid(self, rows: Mapping[int, Row], cell_count: int) -> _Grid:
+    def _to_grid(self, rows: Mapping[int, Row], cell_count: int) -> Grid:
         columns = zip(*rows.values(), strict=True) if rows else [()] * cell_count
         arrays = [self._clean(pa.array(cells, pa.string())) for cells in columns]
         table = pa.table(arrays, list(map(str, range(cell_count))))
-        return _Grid(table, np.array(list(rows), np.int64))
+        return Grid(table, np.array(list(rows), np.int64))
 
-    def _take_later_headers(self) -> dict[int, Row]:
-        """Removes them from the rows, each with the title above it, if it has one."""
+    def _later_headers(self, grid: Grid, odd: dict[int, Row]) -> tuple[dict[int, Row], set[int]]:
+        """Find the headers among the rows. Also give their numbers, with those of their titles."""
 
         def starts_with_digit(cells: Any) -> npt.NDArray[np.bool_]:
             return np.asarray(pc.ascii_is_decimal(pc.utf8_slice_codeunits(cells, 0, 1)), np.bool_)
 
-        # Only a row with no number in the most numeric column need be looked at.
-        numeric = max(
-            self._grid.table.columns, key=lambda cells: starts_with_digit(cells[:50]).sum()
-        )
-        suspects = self._grid.where(~starts_with_digit(numeric)).rows() | self._odd
+        # A header has no number in the column that usually holds numbers, so check only those rows.
+        numeric = max(grid.table.columns, key=lambda cells: starts_with_digit(cells[:50]).sum())
+        suspects = grid.where(~starts_with_digit(numeric)).rows() | odd
         headers = {n: row for n, row in sorted(suspects.items()) if is_header(row, self._field_of)}
-        if headers:
-            numbers = np.union1d(self._grid.numbers, np.array(list(self._odd), np.int64))
-            above = numbers[(np.searchsorted(numbers, list(headers)) - 1).clip(0)].tolist()
-            taken = {*headers, *(n for n in above if filled_cells(suspects.get(n, ())) == 1)}
-            self._grid = self._grid.where(~np.isin(self._grid.numbers, list(taken)))
-            self._odd = {number: row for number, row in self._odd.items() if number not in taken}
-        return headers
+        if not headers:
+            return {}, set()
+        numbers = np.union1d(grid.numbers, np.array(list(odd), np.int64))
+        above = numbers[(np.searchsorted(numbers, list(headers)) - 1).clip(0)].tolist()
+        return headers, {*headers, *(n for n in above if filled_cells(suspects.get(n, ())) == 1)}
 
-    def _section(self, titles: Row, grid: _Grid, odd: dict[int, Row]) -> _Section:
-        """A row of another length than most may have its cells in the wrong columns."""
+    def _section(self, titles: Row, grid: Grid, odd: dict[int, Row]) -> _Section:
+        """Keep the rows of the usual length. Any other may have cells in the wrong columns."""
         lengths = collections.Counter(
             len(row)
             for row in odd.values()
@@ -188,8 +169,11 @@ class _Sheet:
         return _Section(titles, grid.where(~is_faulty), malformed)
 
     def _short_lengths(self, titles: Row, length: int) -> range:
-        """Where a row may stop early: after the cells that a texture needs, and before any free
-        text that has a field after it, since that text could be the cell that is missing."""
+        """Give the lengths at which a row may stop early.
+
+        It must reach the cells that a texture needs. It must not reach a column of free text that
+        has a field after it, because that text could be the cell that was left out.
+        """
         fields = list(map(self._field_of, titles))
         needed = [at for at, field in enumerate(fields, 1) if field in REQUIRED]
         last = max((at for at, field in enumerate(fields) if field), default=0)
@@ -199,11 +183,11 @@ class _Sheet:
         return range(needed[-1], free[0] + 1 if free else length)
 
     def _swallowed_row(self, title_count: int) -> str:
-        """A pattern for a later line of a cell that has as many delimiters as a whole row."""
-        delimiter = re.escape(self._layout.delimiter)
+        """Give a pattern for a line, inside a cell, that has as many delimiters as a row."""
+        delimiter = re.escape(self.layout.delimiter)
         return rf"[\r\n](?:[^\r\n{delimiter}]*{delimiter}){{{min(max(title_count - 1, 1), 100)}}}"
 
-    def _may_swallow_rows(self, grid: _Grid, title_count: int) -> npt.NDArray[np.bool_]:
+    def _may_swallow_rows(self, grid: Grid, title_count: int) -> npt.NDArray[np.bool_]:
         found = np.zeros(len(grid.numbers), np.bool_)
         for column in () if self._is_own_output else grid.table.columns:
             if any(map(_has_line_break, column.chunks)):
@@ -214,7 +198,7 @@ class _Sheet:
 
     def _malformed(self, number: int, row: Row, titles: Row, length: int) -> Malformed:
         if swallowed := len(re.findall(self._swallowed_row(len(titles)), "\0".join(row))):
-            reason = "an open quote makes a cell swallow the rows after it"
+            reason = "an open quote is never closed, so one cell includes the rows after it"
             return Malformed(number, reason, row_count=1 + swallowed)
         reason = f"it has {len(row)} cell{'s' * (len(row) != 1)}, but the table has {length}"
         if len(row) == length:
@@ -223,41 +207,5 @@ class _Sheet:
 
 
 def _has_line_break(cells: Any) -> bool:
-    """A search of the bytes is much quicker than one of each cell."""
-    text = cells.buffers()[2].to_pybytes() if len(cells) else b""
+    text = text_bytes(cells)
     return b"\n" in text or b"\r" in text
-
-
-def _parse(path: Path, layout: Layout, encoding: str) -> tuple[Any, Any, dict[int, Row]]:
-    """The rows after the header that have the usual cell count, their numbers, and the others."""
-    first_number, skipped = layout.header_end_line + 1, dict[int, str]()
-
-    def skip(row: Any) -> str:
-        skipped[row.number] = row.text
-        return "skip"
-
-    keys = list(map(str, range(layout.cell_count)))
-    reading = pyarrow.csv.ReadOptions(
-        use_threads=False,  # or it cannot number the rows that it skips
-        block_size=_BLOCK_BYTES,
-        skip_rows=layout.header_end_line,
-        column_names=keys,
-        encoding=encoding,
-    )
-    parsing = pyarrow.csv.ParseOptions(
-        delimiter=layout.delimiter,
-        newlines_in_values=True,
-        ignore_empty_lines=False,
-        invalid_row_handler=skip,
-    )
-    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()))
-    # Not open_csv: its threads outlive it, and abort the process if they call Python as it exits.
-    with pa.OSFile(os.fsencode(path)) as file:
-        table = pyarrow.csv.read_csv(file, reading, parsing, as_text)
-    numbers = np.arange(first_number, first_number + len(table) + len(skipped), dtype=np.int64)
-    odd: dict[int, Row] = {
-        number: next(csv.reader([text], delimiter=layout.delimiter))
-        for number, text in skipped.items()
-        if text.strip(f'{layout.delimiter}" \t\r\n\x1a')
-    }
-    return table, np.delete(numbers, [number - first_number for number in skipped]), odd

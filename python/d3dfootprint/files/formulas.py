@@ -1,7 +1,7 @@
-"""Keeping text from running as a formula when a spreadsheet opens our CSV.
+"""Stops a spreadsheet from running text in our CSV as a formula.
 
-Such text gets an apostrophe in front. So does text that looks as if it had been given one, which
-makes the change reversible.
+Such text gets an apostrophe in front. Text that already looks escaped gets one too, so that
+reading the file back can always remove exactly one.
 """
 
 from typing import Any

@@ -1,7 +1,7 @@
-"""Finding every row in a JSON value, whatever its shape.
+"""Finds every row in a JSON value, whatever its shape.
 
-One rule holds at any depth. A list with a resource in it is a list of rows, an object of resources
-is rows by name, and a member with no sign of a resource in it is a cell or metadata.
+The same rules hold at any depth. A list that contains a resource is a list of rows. An object whose
+members are resources is a set of rows by name. Any other member is a cell, or metadata.
 """
 
 import collections
@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .._columns.tables import flattened
+from .._columns.tables import flattened, simplify
 from .._names import find_number
 from ..enums import Format
 from .catalog import UnreadableError
@@ -17,6 +17,8 @@ from .options import ReadOptions
 
 JsonObject = dict[str, Any]
 _CONTAINERS = {dict, list}
+# These are not fields, but an object that has such a pair is a resource and must not be skipped.
+_SIDE_PAIRS = [{"w", "h"}, {"sizex", "sizey"}, {"resx", "resy"}, {"pixelwidth", "pixelheight"}]
 
 
 class RowFinder:
@@ -26,7 +28,7 @@ class RowFinder:
     def rows(
         self, node: Any, name: str = "", is_top: bool = False, is_in_row: bool = False
     ) -> Iterator[Any]:
-        """The flat objects in a row or a group of rows. A row that is no object comes as it is."""
+        """Yield each row as a flat object. A row that is not an object is yielded unchanged."""
         if isinstance(node, list) and (is_top or _has_containers(node)):
             for item in node:
                 yield from self.rows(item, is_in_row=is_in_row)
@@ -40,7 +42,7 @@ class RowFinder:
             yield from self._rows_of_object(node, name, is_top, is_in_row)
 
     def _is_plain(self, node: JsonObject) -> bool:
-        """A shortcut for a row whose lists and objects are shallow, and have no field in them."""
+        """Say whether a row's lists and objects are all shallow, and contain no field."""
         return not _are_objects(node.values()) and not any(
             self._field_of(key)
             or _has_containers(_members(value))
@@ -76,7 +78,7 @@ class RowFinder:
             yield from self.rows(value, prefix + key, is_in_row=is_in_row)
 
     def _opened(self, node: JsonObject) -> JsonObject:
-        """With the members of `Desc` and its like in place of it."""
+        """Replace a struct such as `Desc` with its members."""
         opened: JsonObject = {}
         for key, value in node.items():
             members = type(value) is dict and self._is_struct(key) and flattened(value, f"{key}.")
@@ -87,7 +89,7 @@ class RowFinder:
         return opened
 
     def _fields(self, node: JsonObject) -> JsonObject:
-        """The members that are fields, and not rows that happen to be named `depth` or `layers`."""
+        """Pick the members that are fields, but not nested rows named `depth` or `layers`."""
 
         def is_cell_or_column(value: Any) -> bool:
             if isinstance(value, dict) and "width" in map(self._field_of, value):
@@ -97,7 +99,7 @@ class RowFinder:
         return {k: v for k, v in node.items() if self._field_of(k) and is_cell_or_column(v)}
 
     def _is_row(self, fields: JsonObject, is_in_row: bool) -> bool:
-        """Inside a row, an object with less than this may only describe its mips or views."""
+        """Ask for more fields inside a row, where an object may only describe a mip or a view."""
         roles = set(map(self._field_of, fields))
         if is_in_row:
             return "width" in roles and not roles.isdisjoint(["format", "dimension", "mip_levels"])
@@ -110,13 +112,14 @@ class RowFinder:
             if _is_split(value) or self._is_row(fields, is_in_row):
                 return True
             is_named = (each[:1].isalpha() and find_number(Format, each) for each in formats)
-            if not is_in_row and (len(fields) > 1 or any(is_named)):
+            has_sides = any(pair <= set(map(simplify, value)) for pair in _SIDE_PAIRS)
+            if not is_in_row and (len(fields) > 1 or any(is_named) or has_sides):
                 return True
         inner = (each for each in _members(value) if type(each) in _CONTAINERS)
         return any(self._holds_rows(each, is_in_row) for each in inner)
 
     def _lists_rows_by_name(self, node: JsonObject, is_in_row: bool) -> bool:
-        """If so, each of its members is a row, even one that lacks its fields."""
+        """Say whether every member is a row. A member with no fields is then a bad row."""
         return _are_objects(node.values()) and (
             any(self._is_row(self._fields(self._opened(each)), is_in_row) for each in node.values())
             or not self._holds_rows(node, is_in_row)
@@ -124,7 +127,7 @@ class RowFinder:
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:
-    """Of a repeated key, a dict would silently keep the last."""
+    """Make a dict, but refuse a repeated key instead of silently keeping its last value."""
     found = dict(pairs)
     if len(found) < len(pairs):
         ((key, _),) = collections.Counter(key for key, _ in pairs).most_common(1)
@@ -145,7 +148,7 @@ def _are_objects(values: Iterable[Any]) -> bool:
 
 
 def _is_group(value: Any) -> bool:
-    """Objects by name, or a list of objects or of lists that mix text and numbers as rows do."""
+    """Say whether a value looks like rows: objects, or lists that mix text and numbers."""
     if isinstance(value, dict):
         return _are_objects(value.values())
     return any(
@@ -164,7 +167,7 @@ def _is_split(node: JsonObject) -> bool:
 
 
 def _table_rows(table: JsonObject, fields: JsonObject) -> list[Any]:
-    """The rows of pandas' "split", of columns as lists, or of columns by index."""
+    """Make rows from pandas' "split" form, from columns as lists, or from columns by index."""
     if _is_split(table):
         titles = without_repeats([(str(title), None) for title in table["columns"]])
         misfit = ValueError(f"it does not have the table's {len(titles)} cells")

@@ -1,9 +1,9 @@
-"""JSON and JSON Lines."""
+"""Reads JSON and JSON Lines."""
 
 import collections
 import itertools
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +11,21 @@ import numpy as np
 
 from .._columns.tables import NamedColumns, columns_of_rows
 from .catalog import UnreadableError
+from .json_lines import PlainLines
 from .json_rows import JsonObject, RowFinder, without_repeats
 from .options import ReadOptions
-from .rows import Malformed, Rows
+from .rows import Malformed, TablePart
 from .text import open_text
 
 MAX_BYTES = 512 << 20
 MAX_COLUMNS = 1000
-# Past this many cells, a key that few rows have is not worth a column of its own.
+# Above this many cells, a key that few rows have does not get a column of its own.
 _MAX_DENSE_CELLS, _ROWS_PER_RARE_KEY = 1 << 21, 16
 _DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
 
 
-def read_json(path: Path, options: ReadOptions) -> Iterator[Rows]:
-    """One value, or a value on each line. Tools write either under either extension."""
+def read_json(path: Path, options: ReadOptions) -> Iterator[TablePart]:
+    """Read one JSON value, or one on each line. Tools write both kinds under both extensions."""
     with open_text(path, options.encoding, MAX_BYTES) as file:
         file.reconfigure(newline=None)
         text = file.read()
@@ -33,10 +34,12 @@ def read_json(path: Path, options: ReadOptions) -> Iterator[Rows]:
         schema = isinstance(document, dict) and "data" in document and document.get("schema")
         if isinstance(schema, dict):
             schema.pop("fields", None)  # pandas' "table" lists its columns there
-        yield _to_rows(enumerate(rows_of(document, is_top=True), 1), options)
+        yield _to_part(enumerate(rows_of(document, is_top=True), 1), options)
     elif path.suffix.lower() != ".json" or getattr(document, "msg", "") == "Extra data":
-        lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-        yield _to_rows(((n, row) for n, line in lines for row in rows_of(_parsed(line))), options)
+        plain = PlainLines(rows_of)
+        lines = plain.read(text, _parsed)
+        others = [(number, row) for number, value in lines for row in rows_of(value)]
+        yield plain.added_to(_to_part(others, options, plain.titles))
     else:
         raise UnreadableError(f"the file is not JSON: {document}")
 
@@ -48,30 +51,37 @@ def _parsed(text: str) -> Any:
         return error.with_traceback(None)
 
 
-def _to_rows(numbered: Iterable[tuple[int, Any]], options: ReadOptions) -> Rows:
-    """A ValueError stands for a row that could not be parsed."""
+def _to_part(
+    numbered: Iterable[tuple[int, Any]], options: ReadOptions, common: Collection[str] = ()
+) -> TablePart:
+    """Gather numbered rows into columns. A row that could not be parsed is a ValueError."""
     numbers, records, malformed = [], [], []
     for number, row in numbered:
         if isinstance(row, dict):
             numbers.append(number)
             records.append(row)
         else:
-            reason = str(row) if isinstance(row, ValueError) else "it is no object"
+            reason = str(row) if isinstance(row, ValueError) else "it is not a JSON object"
             reason = f"it is not JSON: {row.msg}" if hasattr(row, "msg") else reason
             malformed.append(Malformed(number, reason))
     if not records and not malformed:
-        raise UnreadableError("the file has no record; it is empty")
+        raise UnreadableError("the file has no rows; it is empty")
     row_count = len(records) + len(malformed)
-    return Rows(_columns(records, options), np.array(numbers, np.int64), row_count, malformed)
+    return TablePart(
+        _columns(records, options, common), np.array(numbers, np.int64), row_count, malformed
+    )
 
 
-def _columns(records: list[JsonObject], options: ReadOptions) -> NamedColumns:
-    """Where columns would be too many or mostly blank, the rare keys share one, `other_keys`."""
+def _columns(
+    records: list[JsonObject], options: ReadOptions, common: Collection[str]
+) -> NamedColumns:
+    """Make a column of each key. If there would be too many, rare keys share `other_keys`."""
     counts = collections.Counter(itertools.chain.from_iterable(records))
     rare = set()
     if len(counts) > MAX_COLUMNS or len(counts) * len(records) > _MAX_DENSE_CELLS:
-        common = counts.most_common(MAX_COLUMNS)
-        rare = set(counts) - {key for key, n in common if n * _ROWS_PER_RARE_KEY >= len(records)}
+        most = counts.most_common(MAX_COLUMNS)
+        rare = set(counts) - {key for key, n in most if n * _ROWS_PER_RARE_KEY >= len(records)}
+        rare -= set(common)
         rare = {key for key in rare if not options.role_of(key) and key.lower() != "name"}
     columns = columns_of_rows(records, [key for key in counts if key not in rare])
     if rare:

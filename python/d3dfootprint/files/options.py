@@ -1,4 +1,4 @@
-"""The options of reading, checked once."""
+"""The options of `load` and `scan`, checked once."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
 class ReadOptions:
     exclude: Globs
     transcode_target: Format
-    #: The title of the column that holds a field, or "name".
+    #: For a field or for "name", the title of the column that the user chose.
     columns: Mapping[str, str]
     values: Mapping[str, int]
     record: np.dtype[np.void] | None
@@ -62,7 +62,7 @@ class ReadOptions:
 
     @functools.cached_property
     def role_of(self) -> Callable[[str], str | None]:
-        """What a title stands for, by the user's choice or else by its usual meaning."""
+        """Gives a title's field: the user's choice if there is one, or else the usual field."""
         chosen = {simplify(title): role for role, title in self.columns.items()}
         return functools.lru_cache(4096)(
             lambda title: (chosen and chosen.get(simplify(title))) or field_of(title)
@@ -70,7 +70,7 @@ class ReadOptions:
 
     @functools.cached_property
     def is_struct(self) -> Callable[[str], bool]:
-        """Whether an object of some title has fields of the row that it is in."""
+        """Says whether a nested object with some title holds fields of the row around it."""
         parents = {simplify(title.partition(".")[0]) for title in self.columns.values()}
         return functools.lru_cache(4096)(
             lambda title: DESCS.is_struct(title) or (bool(parents) and simplify(title) in parents)

@@ -1,4 +1,4 @@
-"""What every reader of a table format gives: its columns, a run of rows at a time."""
+"""What every table reader yields: the columns of a run of rows."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -17,18 +17,18 @@ class Malformed(NamedTuple):
 
     number: int
     reason: str
-    #: What may be its cells, by title, from which to take a name.
+    #: Our best guess at its cells, by title. It is used only to find the row's name.
     cells: Mapping[str, Any] = {}
-    #: Above 1 where it has swallowed other rows.
+    #: This is above 1 if an open quote made it include the rows after it.
     row_count: int = 1
 
 
 @dataclasses.dataclass(frozen=True)
-class Rows:
+class TablePart:
     #: The cells are Arrow or numpy arrays.
     columns: NamedColumns
     #: Each row's number as its author sees it, counted from 1.
     numbers: npt.NDArray[np.int64]
-    #: Of the whole file, so that the rest can be counted if reading stops.
+    #: The rows in the whole file, so that the unread ones can be counted if reading fails.
     file_row_count: int
     malformed: list[Malformed] = dataclasses.field(default_factory=list)

@@ -1,4 +1,4 @@
-"""From a table's rows to descriptors, names, other columns and problems."""
+"""Turns a table's rows into descriptors, names, extra columns and problems."""
 
 from __future__ import annotations
 
@@ -15,11 +15,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._batch import Batch
+from .._columns.binding import any_of
 from .._columns.cells import Bools
-from .._columns.descs import REQUIRED_ADVICE, DescBinding, is_own_output, match_descs
-from .._columns.schema import Column, any_of
+from .._columns.descs import REQUIRED_ADVICE, DescBinding, match_descs
+from .._columns.schema import Column
 from .._columns.tables import NamedColumns, simplify
-from ..dtypes import SUMMARY, field_names, has_summary
+from ..dtypes import SUMMARY, field_names, has_summary, is_own_output
 from .arrow_columns import as_text, text_array, to_arrow
 from .binary_tables import read_dump, read_npy, read_parquet
 from .catalog import Part, Problem, Tally, UnreadableError
@@ -27,18 +28,18 @@ from .delimited import read_delimited
 from .json_tables import read_json
 from .kinds import PARQUET_SUFFIXES
 from .options import ReadOptions
-from .rows import Rows
+from .rows import TablePart
 from .textures import retarget
 
 MAX_LISTED_PROBLEMS = 100_000
-# Finding a spelling to suggest takes far longer than reading a row.
-_PROBLEMS_WITH_SUGGESTIONS = 200
 
 _TEXT_READERS = dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_delimited)
 _TEXT_READERS |= dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json)
 _READ_ERRORS = (ValueError, OSError, RecursionError, pa.ArrowException)
-_WAYS_OUT = "; map one with columns={FIELD: COLUMN}, or give it values={FIELD: VALUE}"
-# These describe a resource further than its descriptor does.
+_HOW_TO_ADD_A_COLUMN = (
+    "; use columns={FIELD: COLUMN} to name its column, or values={FIELD: VALUE} to set it"
+)
+# A descriptor cannot record these, so they are kept as extra columns too.
 _FIELDS_ALSO_CARRIED = ("is_cube", "faces")
 _DEFAULTS_WORTH_SAYING = {
     "dimension": "TEXTURE2D",
@@ -58,8 +59,8 @@ class TableFile(NamedTuple):
 
 
 def read_table(files: Sequence[TableFile], row_prefix: str, options: ReadOptions) -> Iterator[Part]:
-    """The files are the parts of one table. `row_prefix` starts the name of a row that has none."""
-    for file in files[1:] and files:  # the columns of all come first
+    """Read the files as one table. An unnamed row is called `row_prefix` + "row N"."""
+    for file in files if len(files) > 1 else ():  # first show the caller every file's columns
         with contextlib.suppress(*_READ_ERRORS):
             columns = (
                 _Converter(row_prefix, options).convert(file, next(_open(file, options))).columns
@@ -70,7 +71,7 @@ def read_table(files: Sequence[TableFile], row_prefix: str, options: ReadOptions
         yield from converter.read(file)
 
 
-def _open(file: TableFile, options: ReadOptions) -> Iterator[Rows]:
+def _open(file: TableFile, options: ReadOptions) -> Iterator[TablePart]:
     steps = [step.partition("=") for step in file.partition.split("/")[:-1] if "=" in step]
     partition = {
         urllib.parse.unquote(title): urllib.parse.unquote(value) for title, _, value in steps
@@ -83,7 +84,7 @@ def _open(file: TableFile, options: ReadOptions) -> Iterator[Rows]:
         yield rows
 
 
-def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
+def _rows_of(path: Path, options: ReadOptions) -> Iterator[TablePart]:
     if not path.is_file():
         raise UnreadableError("this is a broken link, a pipe or a device; give a table as a file")
     with path.open("rb") as file:
@@ -110,13 +111,13 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[Rows]:
 
 
 def _assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Column], dict[str, Any]]:
-    """The columns with their fields, of which "name" is one, and those that are carried along.
+    """Pair each column with its field or with "name". Also give the extra columns to keep.
 
-    A column that the user chose for a field displaces the usual one.
+    A column that the user chose for a field replaces the one that would usually be used.
     """
     matched, titles = match_descs(named), [title for title, _ in named]
     simple = [simplify(column.title) for column in matched]
-    # In our own output, an earlier run has applied the choices.
+    # The run that wrote our own output has already applied the user's choices.
     choices = {} if is_own_output(titles) else options.columns
     listed = ", ".join(titles[:30])
     for title in choices.values():
@@ -145,12 +146,12 @@ def _assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Colum
 
 
 class _Converter:
-    """Converts a table's rows, run after run, and accounts for each of them."""
+    """Converts a table part by part. Every row becomes a descriptor or is counted in a problem."""
 
     def __init__(self, row_prefix: str, options: ReadOptions) -> None:
         self._row_prefix, self._options = row_prefix, options
         self._row_count = self._listed_count = 0
-        #: The rows that have no problem of their own, by the message that stands for them.
+        #: For each message, the number of bad rows that it covers instead of listing them.
         self._unlisted = collections.Counter[str]()
 
     def read(self, file: TableFile) -> Iterator[Part]:
@@ -171,9 +172,9 @@ class _Converter:
             )
         self._unlisted.clear()
 
-    def convert(self, file: TableFile, rows: Rows) -> Part:
+    def convert(self, file: TableFile, rows: TablePart) -> Part:
         if not rows.columns and rows.malformed:
-            reason = f"the file has no record; row {rows.malformed[0].number}: "
+            reason = f"the file has no usable row; row {rows.malformed[0].number}: "
             raise UnreadableError(reason + rows.malformed[0].reason)
         options = self._options
         columns, carried = _assign_roles(rows.columns, options)
@@ -189,7 +190,7 @@ class _Converter:
             tally.excluded = int((~is_wanted).sum())
         if binding.missing:
             is_lacking = is_wanted & any_of(binding.missing.values())
-            message = binding.missing_columns(REQUIRED_ADVICE) + _WAYS_OUT
+            message = binding.missing_columns(REQUIRED_ADVICE) + _HOW_TO_ADD_A_COLUMN
             self._unlisted[message] += int(is_lacking.sum())
             is_wanted &= ~is_lacking
 
@@ -206,10 +207,10 @@ class _Converter:
         # A malformed row's name may be in the wrong column.
         tally.hides_names = bool(tally.problems or is_unnamed[bad].any())
         bad_count, room = tally.unreadable + len(bad), MAX_LISTED_PROBLEMS - self._listed_count
-        for row, name in zip(bad[:room].tolist(), names.take(bad[:room]).to_pylist(), strict=True):
-            suggest = self._listed_count + len(tally.problems) < _PROBLEMS_WITH_SUGGESTIONS
-            cause = "; ".join(binding.problems(row, with_titles=True, suggest=suggest))
-            tally.problems.append(Problem(name, f"{file.name}, row {rows.numbers[row]}, {cause}"))
+        if len(listed := bad[:room]):
+            places = [f"{file.name}, row {number}, " for number in rows.numbers[listed].tolist()]
+            messages = np.array(places, object) + binding.reasons(listed, with_titles=True)
+            tally.problems += map(Problem, names.take(listed).to_pylist(), messages.tolist())
         del tally.problems[room:]
         self._listed_count += len(tally.problems)
         self._unlisted[""] += bad_count - tally.unreadable
@@ -229,7 +230,7 @@ class _Converter:
         return Part(names, descs, carried, tally, stored)
 
     def _names(self, column: Column | None, count: int) -> tuple[Any, Bools]:
-        """Each row's name, and which rows have only a number for one."""
+        """Give each row's name, and mark the rows that had none and so were numbered."""
         first, self._row_count = self._row_count + 1, self._row_count + count
         given = as_text(to_arrow(column.cells)) if column else pa.nulls(count, pa.string())
         is_unnamed = np.asarray(pc.equal(given, "").fill_null(True), np.bool_)
@@ -244,5 +245,7 @@ def _notes(binding: DescBinding) -> list[str]:
     absent = [
         f"{name} {value}" for name, value in _DEFAULTS_WORTH_SAYING.items() if name not in binding
     ]
-    notes = [f"fields with no column took their defaults: {', '.join(absent)}"] if absent else []
+    notes = (
+        [f"fields with no column took their defaults: {', '.join(absent)}"] if absent else []
+    )
     return notes + [f"blank cells of {name} took its default" for name in binding.defaulted]

@@ -1,4 +1,4 @@
-"""Opening a text file strictly, with no guess at its code page."""
+"""Opens a text file strictly, and never guesses its code page."""
 
 import contextlib
 import io
@@ -9,13 +9,13 @@ from pathlib import Path
 from .catalog import UnreadableError
 
 _HEAD_BYTES = 1 << 16
-# Our own output is UTF-8 whatever the option says, so that a baseline can meet a table that is not.
+# Our own output is always read as UTF-8, so that `diff` can compare it with a table in a code page.
 _OWN_OUTPUT_MARK = b'"min_allocation_bytes"'
 
 
 @contextlib.contextmanager
 def open_text(path: Path, encoding: str | None, limit_bytes: int) -> Iterator[io.TextIOWrapper]:
-    """`encoding` is for a file that does not show itself to be Unicode."""
+    """Open a file. `encoding` is ignored if it has a byte order mark or is our own output."""
     if (size_bytes := path.stat().st_size) > limit_bytes:
         raise UnreadableError(
             f"the file has {size_bytes} bytes, but the limit for {path.suffix} is {limit_bytes}; "

@@ -1,8 +1,10 @@
-"""Writing a stream of Arrow tables, all of one schema, in the format that an extension names."""
+"""Writes a stream of Arrow tables, all with one schema, in the format that an extension names."""
 
+import codecs
 import functools
+import io
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,13 +13,16 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from .._memory import require_memory
-from .arrow_columns import as_text
+from .arrow_columns import as_text, text_bytes
 from .formulas import escape_formulas
 
 Writer = Callable[[Iterable[Any], BinaryIO], None]
 
-# A .npy file may take this much, and so many times the bytes of its cells on top.
+# A .npy file may take this many bytes, plus this many times the bytes of its cells.
 _MIN_NPY_LIMIT_BYTES, _MAX_NPY_GROWTH = 32 << 20, 32
+_MOVE_BYTES = 8 << 20
+# Small enough that the text of a batch stays in the processor's cache while it is joined.
+_JSON_BATCH_ROWS = 1 << 13
 
 
 def _is_number(kind: Any) -> bool:
@@ -26,20 +31,58 @@ def _is_number(kind: Any) -> bool:
     )
 
 
-def write_delimited(tables: Iterable[Any], file: BinaryIO, delimiter: str = ",") -> None:
+def _delimited(tables: Iterable[Any], delimiter: str, is_terminal: bool) -> Iterator[bytes]:
     def inert(column: Any) -> Any:
         if _is_number(column.type):
             return column
-        text = escape_formulas(as_text(column))
+        text = _map_texts(column, escape_formulas)
         # A terminal would obey control codes.
-        return pc.replace_substring_regex(text, r"\p{Cc}", "?") if file.isatty() else text
+        return pc.replace_substring_regex(text, r"\p{Cc}", "?") if is_terminal else text
 
     for index, table in enumerate(tables):
         names = inert(pa.array(table.column_names)).to_pylist()
         options = pyarrow.csv.WriteOptions(include_header=index == 0, delimiter=delimiter)
-        text = pa.BufferOutputStream()
+        text = io.BytesIO()
         pyarrow.csv.write_csv(pa.table(list(map(inert, table.columns)), names), text, options)
-        file.write(text.getvalue())
+        yield text.getvalue()
+
+
+def _map_texts(column: Any, convert: Callable[[Any], Any]) -> Any:
+    """Convert a column's text. For a dictionary, convert each distinct text only once."""
+    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if pa.types.is_dictionary(array.type):
+        return convert(as_text(array.dictionary)).take(array.indices)
+    return convert(as_text(array))
+
+
+def write_csv_stream(tables: Iterable[Any], stream: BinaryIO) -> None:
+    """Write CSV with no byte order mark, for a pipe or a terminal."""
+    for text in _delimited(tables, ",", stream.isatty()):
+        stream.write(text)
+
+
+def write_delimited(tables: Iterable[Any], file: BinaryIO, delimiter: str = ",") -> None:
+    """Write a new file. Excel reads text beyond ASCII correctly only after a byte order mark."""
+    has_mark = False
+    for text in _delimited(tables, delimiter, is_terminal=False):
+        if not has_mark and not text.isascii():
+            _prepend(codecs.BOM_UTF8, file)
+            has_mark = True
+        file.write(text)
+
+
+def _prepend(start: bytes, file: BinaryIO) -> None:
+    """Move what has been written so far along, from the end backwards, to make room."""
+    file.flush()
+    with open(file.name, "r+b") as same_file:
+        for offset in reversed(range(0, file.tell(), _MOVE_BYTES)):
+            same_file.seek(offset)
+            block = same_file.read(min(_MOVE_BYTES, file.tell() - offset))
+            same_file.seek(offset + len(start))
+            same_file.write(block)
+        same_file.seek(0)
+        same_file.write(start)
+    file.seek(0, io.SEEK_END)
 
 
 def write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
@@ -54,28 +97,55 @@ def write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
             writer.add_key_value_metadata(table.schema.metadata or {})
 
 
-def _json_lines(tables: Iterable[Any]) -> Iterable[bytes]:
-    def finite(column: Any) -> Any:
-        is_float = pa.types.is_floating(column.type)
-        return pc.if_else(pc.is_finite(column), column, None) if is_float else column
+def _json_strings(texts: Any) -> Any:
+    quoted = pc.binary_join_element_wise('"', texts, '"', "")
+    is_escaped = pc.match_substring_regex(texts, r'["\\\x00-\x1f]').fill_null(False)
+    if not is_escaped.true_count:
+        return quoted
+    return pc.replace_with_mask(quoted, is_escaped, _dumped(texts.filter(is_escaped)))
 
+
+def _dumped(column: Any) -> Any:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    return pa.array(list(map(encode, column.to_pylist())), pa.string())
+
+
+def _json_values(column: Any) -> Any:
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+        return as_text(column)
+    if pa.types.is_string(kind):
+        return _map_texts(column, _json_strings)
+    if pa.types.is_floating(kind):
+        column = pc.if_else(pc.is_finite(column), column, None)
+    return _dumped(column)
+
+
+def _json_objects(tables: Iterable[Any], before: str, after: str) -> Iterator[bytes]:
+    """Yield the rows as JSON objects, a batch at a time, each between `before` and `after`."""
     for table in tables:
-        for row in pa.table(list(map(finite, table.columns)), table.column_names).to_pylist():
-            yield json.dumps(row, ensure_ascii=False, default=str).encode()
+        keys = [json.dumps(name, ensure_ascii=False) for name in table.column_names]
+        for batch in table.to_batches(_JSON_BATCH_ROWS):
+            pieces = []
+            for at, (key, column) in enumerate(zip(keys, batch.columns, strict=True)):
+                pieces += [f", {key}: " if at else f"{before}{{{key}: ", _json_values(column)]
+            nulls = pc.JoinOptions("replace", "null")
+            yield text_bytes(pc.binary_join_element_wise(*pieces, f"}}{after}", "", options=nulls))
 
 
 def write_json_lines(tables: Iterable[Any], file: BinaryIO) -> None:
-    file.writelines(line + b"\n" for line in _json_lines(tables))
+    file.writelines(_json_objects(tables, "", "\n"))
 
 
 def write_json(tables: Iterable[Any], file: BinaryIO) -> None:
-    file.write(b"[")
-    file.writelines((b",\n" if at else b"\n") + line for at, line in enumerate(_json_lines(tables)))
+    texts = filter(None, _json_objects(tables, ",\n", ""))
+    file.write(b"[" + next(texts, b"").removeprefix(b","))
+    file.writelines(texts)
     file.write(b"\n]\n")
 
 
 def write_npy(tables: Iterable[Any], file: BinaryIO) -> None:
-    """Every text is padded to its column's longest, so one long text could fill a disk."""
+    """Write a structured array, unless padding every text to the longest would fill the disk."""
     table = pa.concat_tables(tables)
     columns, dtypes = {}, dict[str, np.dtype[Any]]()
     for name, column in zip(table.column_names, table.columns, strict=True):
@@ -100,7 +170,7 @@ def write_npy(tables: Iterable[Any], file: BinaryIO) -> None:
 
 
 WRITERS: dict[str, Writer] = {
-    ".csv": write_delimited,
+    ".csv": write_csv_stream,
     ".tsv": functools.partial(write_delimited, delimiter="\t"),
     ".parquet": write_parquet,
     ".json": write_json,

@@ -1,0 +1,122 @@
+"""Splits CSV text into cells, one window of the file at a time, so that memory stays bounded."""
+
+from __future__ import annotations
+
+import csv
+import dataclasses
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TextIO
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from .arrow_columns import arrow_stream
+from .csv_headers import Layout, Row
+
+WINDOW_CHARACTERS = 64 << 20
+MAX_ROW_BYTES = 8 << 20
+
+
+@dataclasses.dataclass(frozen=True)
+class Grid:
+    """Rows of equal length, as Arrow columns of text, with each row's number in the file."""
+
+    table: Any
+    numbers: npt.NDArray[np.int64]
+
+    def where(self, is_kept: npt.NDArray[np.bool_]) -> Grid:
+        return self if is_kept.all() else Grid(self.table.filter(is_kept), self.numbers[is_kept])
+
+    def __getitem__(self, run: slice) -> Grid:
+        return Grid(self.table[run], self.numbers[run])
+
+    def joined(self, other: Grid) -> Grid:
+        numbers = np.concatenate([self.numbers, other.numbers])
+        order = np.argsort(numbers, kind="stable")
+        return Grid(pa.concat_tables([self.table, other.table]).take(order), numbers[order])
+
+    def rows(self) -> dict[int, Row]:
+        cells = zip(*(column.to_pylist() for column in self.table.columns), strict=True)
+        return dict(zip(self.numbers.tolist(), cells, strict=True))
+
+    def is_filled(self, first_column: int = 0) -> npt.NDArray[np.bool_]:
+        """Mark the rows that have any text, from some column on."""
+        found = np.zeros(len(self.numbers), np.bool_)
+        for column in self.table.columns[first_column:]:
+            if not found.all():
+                found |= pc.binary_length(column).to_numpy() > 0
+        return found
+
+
+class Window(NamedTuple):
+    #: The rows that have the usual number of cells.
+    grid: Grid
+    #: The other rows, by row number.
+    odd: dict[int, Row]
+    #: The number of the last row, if the next window starts with that row again.
+    repeated_number: int | None = None
+
+
+def windows(file: TextIO, text: str, layout: Layout) -> Iterator[Window]:
+    """Parse the rows after the header. `text` is the part of them that has been read already.
+
+    A window may end inside a quoted cell, so the next one always starts with its last row.
+    """
+    first_number = layout.header_end_line + 1
+    while True:
+        more = file.read(WINDOW_CHARACTERS)
+        is_last = len(more) < WINDOW_CHARACTERS
+        text = "".join([text, more, file.readline()])
+        body = text if is_last else text.rstrip("\r\n")
+        grid, skipped = _parse(body, first_number, layout)
+        odd: dict[int, Row] = {
+            number: next(csv.reader([row], delimiter=layout.delimiter))
+            for number, row in skipped.items()
+            if row.strip(f'{layout.delimiter}" \t\r\n\x1a')
+        }
+        if is_last:
+            yield Window(grid, odd)
+            return
+        if row_count := len(grid.numbers) + len(skipped):
+            first_number += row_count - 1
+            last_row = skipped.get(first_number) or "".join(grid[-1:].rows().get(first_number, ()))
+            text = text[_start_of_last_row(body, last_row) :]
+            yield Window(grid, odd, first_number)
+
+
+def _start_of_last_row(text: str, row: str) -> int:
+    """Find it by counting the line breaks in its cells."""
+    break_count = row.count("\r") + row.count("\n")
+    lines = re.split("[\r\n]", text[-2 * MAX_ROW_BYTES :])[-1 - break_count :]
+    return len(text) - sum(map(len, lines)) - break_count
+
+
+def _parse(text: str, first_number: int, layout: Layout) -> tuple[Grid, dict[int, str]]:
+    """Give the rows that have the usual number of cells, and the text of the others."""
+    skipped = dict[int, str]()
+
+    def skip(row: Any) -> str:
+        skipped[first_number + row.number - 1] = row.text
+        return "skip"
+
+    keys = list(map(str, range(layout.cell_count)))
+    # With threads, Arrow cannot number the rows that it skips.
+    reading = pyarrow.csv.ReadOptions(
+        use_threads=False, block_size=MAX_ROW_BYTES, column_names=keys
+    )
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=layout.delimiter,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+        invalid_row_handler=skip,
+    )
+    as_text = pyarrow.csv.ConvertOptions(
+        check_utf8=False, column_types=dict.fromkeys(keys, pa.string())
+    )
+    table = pyarrow.csv.read_csv(arrow_stream(text or "\n"), reading, parsing, as_text)
+    numbers = np.arange(first_number, first_number + len(table) + len(skipped), dtype=np.int64)
+    return Grid(table, np.delete(numbers, [number - first_number for number in skipped])), skipped

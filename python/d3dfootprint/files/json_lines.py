@@ -1,0 +1,112 @@
+"""Lets Arrow parse the blocks of a JSON Lines file in which every line is an ordinary row.
+
+Python parses the first block, and we learn the keys and their types from it. Arrow then parses
+each later block against exactly those. A block that has anything else, such as a new key or a
+broken line, goes to Python too, which can say what is in each line.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.json
+
+from .._columns.tables import flattened, named_columns
+from .arrow_columns import arrow_stream
+from .rows import TablePart
+
+# Blocks grow while Arrow accepts them. If it rejects a large one, we retry with small ones, so
+# that Python parses only the lines near the unusual one.
+_SMALLEST_BLOCK_CHARACTERS, _LARGEST_BLOCK_CHARACTERS = 1 << 15, 1 << 22
+_BYTES_PER_THREAD_TASK = 1 << 18
+# Arrow gives every row every column, so it must not learn a key that few rows have.
+_MOST_KEYS = 100
+_ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
+
+
+class PlainLines:
+    """`rows_of` finds the rows in a JSON value. An ordinary row is one that it leaves as it is."""
+
+    def __init__(self, rows_of: Callable[[Any], Iterator[Any]]) -> None:
+        self._rows_of, self._schema = rows_of, pa.schema([])
+        self._tables: list[Any] = []
+        self._numbers: list[Any] = []
+
+    @property
+    def titles(self) -> list[str]:
+        """The columns that Arrow has read."""
+        return [title for table in self._tables[-1:] for title, _ in named_columns(table)]
+
+    def read(self, text: str, parse: Callable[[str], Any]) -> Iterator[tuple[int, Any]]:
+        """Keep what Arrow can read, and yield the number and value of every other line."""
+        start, number, size = 0, 1, _SMALLEST_BLOCK_CHARACTERS
+        while start < len(text):
+            end = text.find("\n", start + size) + 1 or len(text)
+            block = text[start:end].removesuffix("\n")
+            line_count = block.count("\n") + 1
+            if table := self._table_of(block, line_count):
+                self._tables.append(table)
+                self._numbers.append(np.arange(number, number + line_count))
+                size = min(2 * size, _LARGEST_BLOCK_CHARACTERS)
+            elif size > _SMALLEST_BLOCK_CHARACTERS:
+                size = _SMALLEST_BLOCK_CHARACTERS
+                continue
+            else:
+                lines = enumerate(block.split("\n"), number)
+                values = {at: parse(line) for at, line in lines if line.strip()}
+                self._learn([value for value in values.values() if isinstance(value, dict)])
+                yield from values.items()
+            start, number = end, number + line_count
+
+    def _table_of(self, block: str, line_count: int) -> Any:
+        if not self._schema or block.startswith("{") + block.count("\n{") != line_count:
+            return None
+        reading = pyarrow.json.ReadOptions(block_size=_BYTES_PER_THREAD_TASK)
+        parsing = pyarrow.json.ParseOptions(self._schema, unexpected_field_behavior="error")
+        with contextlib.suppress(pa.ArrowException):
+            table = pyarrow.json.read_json(arrow_stream(block), reading, parsing)
+            return table if len(table) == line_count else None
+        return None
+
+    def _learn(self, rows: list[dict[str, Any]]) -> None:
+        if not rows or len({key for row in rows for key in flattened(row)}) > _MOST_KEYS:
+            return
+        with contextlib.suppress(pa.ArrowException, OverflowError, UnicodeError):
+            schema = pa.unify_schemas([self._schema, pa.schema(pa.infer_type(rows))])
+            row = _example(pa.struct(schema))
+            if len(flattened(row)) <= _MOST_KEYS and list(self._rows_of(row)) == [flattened(row)]:
+                self._schema = schema
+
+    def added_to(self, others: TablePart) -> TablePart:
+        """Merge Arrow's rows with those that Python parsed, in the order of the file."""
+        if not self._tables:
+            return others
+        table = pa.concat_tables(self._tables, promote_options="default")
+        numbers = np.concatenate([others.numbers, *self._numbers])
+        is_in_order = bool((numbers[1:] >= numbers[:-1]).all())
+        order = slice(None) if is_in_order else np.argsort(numbers, kind="stable")
+        plain, columns = dict(named_columns(table)), []
+        for title, cells in others.columns:
+            joined = _joined(cells, plain.get(title, pa.chunked_array([pa.nulls(len(table))])))
+            columns.append((title, joined if is_in_order else joined.take(order)))
+        row_count = others.file_row_count + len(table)
+        return TablePart(columns, numbers[order], row_count, others.malformed)
+
+
+def _example(kind: Any) -> Any:
+    """Make a value of an Arrow type, with every key that the type allows."""
+    if pa.types.is_struct(kind):
+        return {field.name: _example(field.type) for field in kind}
+    return [_example(kind.value_type)] if pa.types.is_list(kind) else 0
+
+
+def _joined(objects: Any, column: Any) -> Any:
+    """Append an Arrow column to an array of objects. Mixed types stay as Python objects."""
+    kinds = {_ARROW_TYPES.get(kind) for kind in set(map(type, objects)) - {type(None)}}
+    kinds |= {column.type} - {pa.null()}
+    if len(kinds) == 1 and (kind := kinds.pop()):
+        with contextlib.suppress(OverflowError, UnicodeError):
+            return pa.concat_arrays([pa.array(objects, kind), *column.cast(kind).chunks])
+    return np.concatenate([objects, np.fromiter(column.to_pylist(), object, len(column))])
