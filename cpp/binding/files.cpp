@@ -1,5 +1,6 @@
-// Texture headers, many files at a time, and the images that one file stores.
+// Reads the headers of many texture files at once, and finds the images inside one file.
 #include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
 
 #include "binding/binding.hpp"
 #include "readers/textures/texture_file.hpp"
@@ -13,10 +14,10 @@ struct FileRow {
   u8 pixels;
   bool is_ktx2;
   bool is_cube;
-  bool is_foreign;  // it was not read, but may be some other kind of image
+  bool is_foreign;  // it is not DDS or KTX2, but it may be another kind of image
 };
 
-// A file takes a few microseconds, so this many repay a thread.
+// A header takes only a few microseconds to read, so fewer files are not worth another thread.
 constexpr size_t min_files_per_thread = 256;
 
 // The system's own messages, and a file's text, may be in any encoding.
@@ -33,9 +34,11 @@ void describe(const files::Head& head, Desc& desc, FileRow& row) {
   row.is_cube = file.is_cube;
 }
 
-// `details` starts as zeros. Returns the cause for each index that could not be read.
-py::dict read_textures(const std::vector<std::string>& paths, u32 threads, py::array descs,
-                       py::array details) {
+// Fills `descs` and `details`, which must start as zeros. Returns a message for the index of each
+// file that could not be read. The paths never pass through UTF-8, because a Windows file name
+// need not be valid UTF-16, and MSVC's library throws when it is asked to convert such a name.
+py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 threads,
+                       py::array descs, py::array details) {
   auto* const desc = output<Desc>(descs, paths.size());
   auto* const detail = output<FileRow>(details, paths.size());
   std::vector<std::string> causes(paths.size());
@@ -65,9 +68,9 @@ py::dict read_textures(const std::vector<std::string>& paths, u32 threads, py::a
   return problems;
 }
 
-// Takes a whole file whose pixels are native. Gives (compression, blocks, orientation, swizzle). A
-// block is (offset, stored bytes, inflated bytes, images), and an image (mip, slice, offset,
-// pitch).
+// `bytes` is a whole file, with pixels that are already in a DXGI format. Returns (compression,
+// blocks, orientation, swizzle). Each block is (offset, stored bytes, inflated bytes, images), and
+// each image is (mip, slice, offset, pitch).
 py::tuple locate_pixels(const py::array& bytes) {
   constexpr const char* compressions[] = {"none", "zstandard", "zlib"};
   const auto size = static_cast<size_t>(bytes.size());

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <system_error>
 
@@ -91,13 +90,13 @@ StoredPixels locate_pixels(const Head& whole, const TextureFile& file) {
   return file.is_ktx2 ? locate_ktx2_pixels(whole, file) : locate_dds_pixels(whole, file);
 }
 
-Head read_head(std::string_view path, std::span<u8, head_bytes> buffer) {
+Head read_head(const std::filesystem::path& path, std::span<u8, head_bytes> buffer) {
   const auto failure = [] {
     return Unreadable("the file cannot be read: " + std::generic_category().message(errno));
   };
   std::ifstream file;
   file.rdbuf()->pubsetbuf(nullptr, 0);
-  file.open(std::filesystem::path(std::u8string(path.begin(), path.end())), std::ios::binary);
+  file.open(path, std::ios::binary);
   if (!file) {
     throw failure();
   }

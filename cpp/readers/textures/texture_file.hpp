@@ -1,6 +1,7 @@
 // What a DDS or KTX2 file holds, from its first bytes and its length alone.
 #pragma once
 
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -82,7 +83,7 @@ std::string why_not_uploadable(u32 format, Pixels pixels);
 // for all but the orientation and the swizzle.
 StoredPixels locate_pixels(const Head& whole, const TextureFile& file);
 
-// Reads the head of a file into `buffer`. `path` is in UTF-8, or in the system's bytes on POSIX.
-Head read_head(std::string_view path, std::span<u8, head_bytes> buffer);
+// Reads the head of a file into `buffer`.
+Head read_head(const std::filesystem::path& path, std::span<u8, head_bytes> buffer);
 
 }  // namespace d3dfp::files
