@@ -3,6 +3,7 @@
 import math
 
 import d3dfootprint as fp
+from format_facts import format_facts
 from gpu_models import nvidia_heap_bytes, nvidia_tail_bytes
 
 F = fp.Format
@@ -36,7 +37,7 @@ class Model:
     def __init__(self, desc, device):
         vars(self).update(as_dict(desc))
         self.device = device
-        self.info = as_dict(fp.format_info(self.format))
+        self.info = format_facts(F(self.format).name)
         self.is_buffer, self.is_volume = self.dimension == 1, self.dimension == 4
         self.depth = self.depth_or_array_size if self.is_volume else 1
         self.slices = 1 if self.is_volume else self.depth_or_array_size
@@ -51,7 +52,7 @@ class Model:
         return [(mip, index, plane) for plane in planes for index in slices for mip in mips]
 
     def footprints(self, first=0, count=None, base=0):
-        """The rows, and their total bytes."""
+        """Return the footprint of each subresource, and their total bytes."""
         rows, total = [], 0
         for mip, array_slice, plane in self.subresources()[first:][:count]:
             width, height, depth = self.extent(mip)
@@ -113,7 +114,7 @@ class Model:
         return math.prod(self.tiles_across(0, shape)) if shape else 0
 
     def alignments(self):
-        """The resolved and the smallest."""
+        """Return the resolved alignment, and the smallest one that the resource may use."""
         is_msaa = self.sample_count > 1
         usual = 4194304 if is_msaa and self.layout == 0 else 65536
         eligible = usual
@@ -133,7 +134,7 @@ class Model:
         return resolved, min(resolved, eligible)
 
     def tiling(self):
-        """The shape, standard mips, rows and total tiles; None if it cannot be tiled."""
+        """Return (tile shape, standard mips, rows, total tiles), or None if it cannot be tiled."""
         shape = (65536, 1, 1) if self.is_buffer else self.shape(65536)
         if shape is None or self.info["video"] or self.info["bits"] == 96 or self.format in PLANES:
             return None
@@ -161,7 +162,7 @@ class Model:
         return shape, standard, rows, total
 
     def stored_planes(self):
-        """For each plane that a GPU keeps apart, each mip's columns, element bytes, rows, depth."""
+        """Return (columns, element bytes, rows, depth) for each mip of each separate plane."""
         width, height, bits = self.width, self.height, self.info["bits"]
         if self.format in FEEDBACK:
             width, height = cdiv(width, self.mip_region_width), cdiv(height, self.mip_region_height)
@@ -179,7 +180,7 @@ class Model:
         ]
 
     def heap_bytes(self):
-        """Before it is rounded up to an alignment."""
+        """Return the heap size before it is rounded up to an alignment."""
         if self.is_buffer or self.layout == 1:
             return self.footprints()[1]
         if self.layout in (2, 3) and self.tiling():

@@ -1,4 +1,4 @@
-"""Right answers that this project did not compute. They are kept beside the checkout."""
+"""Expected answers that come from outside this project. They are kept in ../shared."""
 
 import csv
 import json
