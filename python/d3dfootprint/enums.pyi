@@ -1,6 +1,6 @@
-# For type checkers and editors. A test holds these members to the core's tables.
+# Generated from the core's tables by tests/support/enum_stubs.py. Do not edit.
 
-from ._names import NamedEnum, NamedFlags
+from d3dfootprint._names import NamedEnum, NamedFlags
 
 class Format(NamedEnum):
     UNKNOWN = 0
