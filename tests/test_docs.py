@@ -17,6 +17,9 @@ from outside import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "examples/README.md"]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+# By default doctest is verbose whenever it finds -v among the process's arguments, which here are
+# pytest's. Its chatter would then be captured as the output of the next command.
+DOCTEST_OPTIONS = {"optionflags": LOOSELY, "verbose": False}
 
 
 @pytest.fixture
@@ -29,7 +32,7 @@ def scratch(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_page(page, scratch, cli):
     text = page.read_text(encoding="utf-8")
-    assert not doctest.testfile(str(page), False, optionflags=LOOSELY, encoding="utf-8").failed
+    assert not doctest.testfile(str(page), False, encoding="utf-8", **DOCTEST_OPTIONS).failed
     for block in re.findall(r"(?s)```console\n(.*?)```", text):
         for command, expected in re.findall(r"(?m)^\$ d3dfootprint (.*)\n((?:[^$].*\n)*)", block):
             status, output, _ = cli(*shlex.split(command))
@@ -44,8 +47,9 @@ def test_docstrings(scratch):
     for found in pkgutil.walk_packages(fp.__path__, "d3dfootprint."):
         if not found.name.endswith(("__main__", "_core")):
             names = {"fp": fp, "d3d9": fp.d3d9}
-            result = doctest.testmod(importlib.import_module(found.name), extraglobs=names)
-            assert not result.failed
+            module = importlib.import_module(found.name)
+            result = doctest.testmod(module, extraglobs=names, **DOCTEST_OPTIONS)
+            assert not result.failed, found.name
             attempted += result.attempted
     assert attempted > 20
 
