@@ -8,6 +8,7 @@ endif()
 
 option(D3DFOOTPRINT_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
 option(D3DFOOTPRINT_INSTALL "Install the library and its package" ${D3DFOOTPRINT_IS_TOP_LEVEL})
+option(D3DFOOTPRINT_PYTHON "Also build the Python extension, without pip" OFF)
 option(D3DFOOTPRINT_TESTS "Build the native tests" OFF)
 
 add_subdirectory(cpp)

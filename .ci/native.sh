@@ -1,110 +1,88 @@
-# Sourced by .ci/run: the checks of the C++ core and the C library, and their examples.
+# The steps of .ci/run that check the C++ core, the C library and their examples on Linux.
 
-# build NAME SOURCE_FOLDER CMAKE_OPTIONS...
-build() {
-  cmake -S "$2" -B "$work/$1" -GNinja -DD3DFOOTPRINT_WARNINGS_AS_ERRORS=ON \
-    "${@:3}" >/dev/null
-  cmake --build "$work/$1" -- --quiet
-}
+vkd3d_packages=(libvkd3d-dev libvkd3d-utils1 libvulkan-dev mesa-vulkan-drivers)
 
-run_cooker() {
-  "$work/$1/cooker" examples/content/props/crate_color.dds "$work/requests.bin" 49152 >"$work/cooker.txt"
-  sed -n '/^[0-9]*x[0-9]* BC/p; /^subresources /p' docs/c-api.md | diff - "$work/cooker.txt"
-}
-
+# The static and the shared library: their tests, and the C example against each when installed.
 libraries() {
+  debian_packages "${vkd3d_packages[@]}"
+  local shared
   for shared in OFF ON; do
-    build "lib-$shared" . -DBUILD_SHARED_LIBS=$shared -DD3DFOOTPRINT_TESTS=ON -DD3DFOOTPRINT_DEVICE_TEST=$shared
-    ctest --test-dir "$work/lib-$shared" --output-on-failure
-    cmake --install "$work/lib-$shared" --prefix "$work/installed-$shared" >/dev/null
-    build "found-$shared" examples/cooker -DCMAKE_PREFIX_PATH="$work/installed-$shared"
-    run_cooker "found-$shared"
+    build library-$shared . -DBUILD_SHARED_LIBS=$shared -DD3DFOOTPRINT_TESTS=ON \
+      -DD3DFOOTPRINT_DEVICE_TEST=$shared
+    ctest --test-dir $builds/library-$shared --output-on-failure
+    cmake --install $builds/library-$shared --prefix "$scratch/installed-$shared" >/dev/null
+    build cooker-$shared examples/cooker -DCMAKE_PREFIX_PATH="$scratch/installed-$shared"
+    check_cooker $builds/cooker-$shared/cooker
   done
-  build subdirectory examples/cooker -DD3DFOOTPRINT_CHECKOUT="$root"
-  run_cooker subdirectory
   # The library exports what the header declares, and nothing else.
-  diff <(nm -D --defined-only --format=just-symbols "$work/lib-ON/cpp/libd3dfootprint.so" | sort) \
+  diff <(nm -D --defined-only --format=just-symbols $builds/library-ON/cpp/libd3dfootprint.so | sort) \
     <(grep -oP '^D3DFP_API [^(]*\K\bd3dfp9?_\w+(?=\()' cpp/include/d3dfootprint.h | sort)
 }
 
-# vkd3d's sizes are a software driver's, so this checks the way from a dump to a fit, not a model.
+# Checks that examples/measure and the `measured` command work together. The sizes come from a
+# software driver, so they say nothing about any GPU model.
 measure() {
-  python -m pip install -q .
+  debian_packages "${vkd3d_packages[@]}"
+  once install_project
   build measure examples/measure
-  python -c "import d3dfootprint as fp; fp.load('examples/level.csv').descs.tofile('$work/level.bin')"
-  "$work/measure/measure" "$work/level.bin" RESOURCE_DESC1 >"$work/sizes.csv"
-  [ "$(wc -l <"$work/sizes.csv")" = "$(wc -l <examples/level.csv)" ]
-  d3dfootprint measured "$work/sizes.csv" | grep amd-rdna3
+  python -c "import d3dfootprint as fp; fp.load('examples/level.csv').descs.tofile('$scratch/level.bin')"
+  $builds/measure/measure "$scratch/level.bin" RESOURCE_DESC1 >"$scratch/sizes.csv"
+  [ "$(wc -l <"$scratch/sizes.csv")" = "$(wc -l <examples/level.csv)" ]
+  d3dfootprint measured "$scratch/sizes.csv" | grep amd-rdna3
 }
 
 sanitizers() {
-  local flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-  local common=(-DD3DFOOTPRINT_TESTS=ON -DD3DFOOTPRINT_WARNINGS_AS_ERRORS=OFF -DCMAKE_BUILD_TYPE=None)
-  build address . "${common[@]}" -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="-O1 -g1 $flags -D_GLIBCXX_ASSERTIONS"
   # GCC 12's sanitizers cannot start under the widest address randomisation of newer kernels.
-  local plainly=(setarch -R)
-  setarch -R true 2>/dev/null || plainly=()
-  "${plainly[@]}" ctest --test-dir "$work/address" --output-on-failure
-  build thread . "${common[@]}" -DCMAKE_C_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=thread"
-  "${plainly[@]}" "$work/thread/tests/native/targets_test" 100000
+  local unrandomised=(setarch -R)
+  setarch -R true 2>/dev/null || unrandomised=()
+  local options=(-DD3DFOOTPRINT_TESTS=ON -DD3DFOOTPRINT_WARNINGS_AS_ERRORS=OFF -DCMAKE_BUILD_TYPE=None)
+
+  local flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+  build address . "${options[@]}" -DCMAKE_C_FLAGS="$flags" \
+    -DCMAKE_CXX_FLAGS="-O1 -g1 $flags -D_GLIBCXX_ASSERTIONS"
+  "${unrandomised[@]}" ctest --test-dir $builds/address --output-on-failure
+
+  # This build also checks that an engine can include the library with add_subdirectory.
+  configure thread examples/cooker "${options[@]}" -DD3DFOOTPRINT_CHECKOUT="$root" \
+    -DCMAKE_C_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=thread"
+  cmake --build $builds/thread --target cooker targets_test -- --quiet
+  "${unrandomised[@]}" $builds/thread/d3dfootprint/tests/native/targets_test 100000
+  check_cooker "${unrandomised[@]}" $builds/thread/cooker
 }
 
-# Every target of both architectures must give one checksum, over the conformance descriptors and
-# 400,000 random ones, under each GPU.
+# Every instruction set of both architectures must give the same checksum, over the conformance
+# descriptors and 400,000 random ones, for each GPU model.
 other_architecture() {
-  python -m pip install -q .
-  python .ci/export_conformance.py "$work/conformance.bin"
-  build lib-OFF . -DD3DFOOTPRINT_TESTS=ON
-  build foreign . -DD3DFOOTPRINT_TESTS=ON -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=$foreign \
-    -DCMAKE_C_COMPILER=$foreign-linux-gnu-gcc -DCMAKE_CXX_COMPILER=$foreign-linux-gnu-g++
+  local here other=aarch64
+  here=$(uname -m)
+  [ "$here" = x86_64 ] || other=x86_64
+  debian_packages "g++-${other/_/-}-linux-gnu" qemu-user
+  once install_project
+  python .ci/export_conformance.py "$scratch/conformance.bin"
+  build "$here" . -DD3DFOOTPRINT_TESTS=ON
+  configure $other . -DD3DFOOTPRINT_TESTS=ON -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=$other \
+    -DCMAKE_C_COMPILER=$other-linux-gnu-gcc -DCMAKE_CXX_COMPILER=$other-linux-gnu-g++
+  cmake --build $builds/$other -- --quiet
 
-  # emulate ARCHITECTURE PROCESSOR
+  local arguments=(400000 "$scratch/conformance.bin") native
+  native=$("$builds/$here/tests/native/targets_test" "${arguments[@]}")
+  echo "native: $native"
+
+  # emulate ARCHITECTURE PROCESSOR EXPECTED_INSTRUCTION_SET
   emulate() {
-    local folder=lib-OFF libraries=/
-    if [ "$1" = $foreign ]; then folder=foreign libraries=/usr/$foreign-linux-gnu; fi
-    "qemu-$1" -cpu "$2" -L $libraries "$work/$folder/tests/native/targets_test" 400000 "$work/conformance.bin"
+    local libraries=/ emulated
+    [ "$1" = "$here" ] || libraries=/usr/$1-linux-gnu
+    emulated=$("qemu-$1" -cpu "$2" -L $libraries "$builds/$1/tests/native/targets_test" "${arguments[@]}")
+    echo "$2: $emulated"
+    [ "$emulated" = "$3 ${native#* }" ]
   }
-  local here
-  here=$("$work/lib-OFF/tests/native/targets_test" 400000 "$work/conformance.bin")
-  echo "here: $here"
-  for run in "x86_64 max avx2" "x86_64 Nehalem baseline" "aarch64 cortex-a72 neon"; do
-    set -- $run
-    if [ "$1" = $foreign ] || [ "$2" = Nehalem ]; then
-      emulate "$1" "$2" | tee /dev/stderr | grep -x "$3 ${here#* }" >/dev/null
-    fi
-  done
+  emulate x86_64 Nehalem baseline
+  if [ $other = x86_64 ]; then emulate x86_64 max avx2; else emulate aarch64 cortex-a72 neon; fi
 
-  # The linker could give any caller the AVX2 copy of a shared function, on any processor.
-  local x86_build=lib-OFF
-  [ $foreign = aarch64 ] || x86_build=foreign
+  # If the AVX2 objects exported a function that other objects have too, the linker could pick
+  # that copy, and it would crash on an older processor.
   x86_64-linux-gnu-nm -C --defined-only --extern-only \
-    "$work/$x86_build"/cpp/CMakeFiles/d3dfootprint_kernel_avx2.dir/d3d12/batch/*.o >"$work/symbols"
-  grep -q 'd3dfp::avx2::' "$work/symbols"
-  if grep ' [TW] ' "$work/symbols" | grep -v 'd3dfp::avx2::'; then false; fi
-}
-
-# Compiled and linked only: nothing here runs Windows programs.
-windows() {
-  for shared in OFF ON; do
-    build "windows-$shared" examples/cooker -DD3DFOOTPRINT_CHECKOUT="$root" -DBUILD_SHARED_LIBS=$shared \
-      -DD3DFOOTPRINT_TESTS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME=Windows \
-      -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix \
-      -DCMAKE_C_FLAGS="-Wall -Wextra -Wpedantic -Werror"
-    ls "$work/windows-$shared/cooker.exe" >/dev/null
-  done
-  build windows-measure examples/measure -DCMAKE_SYSTEM_NAME=Windows \
-    -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
-
-  # Clang in its MSVC mode stands in for MSVC. MinGW lends it a standard library, which needs the
-  # last line of options.
-  local library=(/usr/lib/gcc/x86_64-w64-mingw32/*-posix/include/c++)
-  clang_as_msvc() {
-    clang-19 --driver-mode=cl --target=x86_64-pc-windows-msvc /std:c++20 /permissive- /EHsc /W3 /WX \
-      /Zs -Wno-bitwise-instead-of-logical -Icpp "/imsvc$library" "/imsvc$library/x86_64-w64-mingw32" \
-      /imsvc/usr/x86_64-w64-mingw32/include "$@" \
-      /clang:-fgnuc-version=12 -D__STRICT_ANSI__ -D__STDC__ -DUSE_NO_MINGW_SETJMP_TWO_ARGS
-  }
-  clang_as_msvc -DD3DFP_VECTORS -DD3DFP_TARGET=baseline cpp/d3d12/batch/*kernel.cpp
-  clang_as_msvc -DD3DFP_VECTORS -DD3DFP_TARGET=avx2 /arch:AVX2 cpp/d3d12/batch/*kernel.cpp
-  clang_as_msvc -DD3DFP_VERSION='"0"' -DD3DFP_HAS_AVX2 -DD3DFP_HAS_BASELINE cpp/d3d12/batch/targets.cpp
+    $builds/x86_64/cpp/CMakeFiles/d3dfootprint_kernel_avx2.dir/d3d12/batch/*.o >"$scratch/symbols"
+  grep -q 'd3dfp::avx2::' "$scratch/symbols"
+  if grep ' [TW] ' "$scratch/symbols" | grep -v 'd3dfp::avx2::'; then false; fi
 }

@@ -82,24 +82,32 @@ add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL ${reader_sources})
 d3dfootprint_configure(d3dfootprint_readers)
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 
+# A wheel holds the extension and not the C library.
+set(is_wheel OFF)
 if(SKBUILD AND D3DFOOTPRINT_IS_TOP_LEVEL)
-  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
-  find_package(pybind11 CONFIG REQUIRED)
-  pybind11_add_module(_core NO_EXTRAS
-    binding/calculations.cpp
-    binding/columns.cpp
-    binding/d3d9.cpp
-    binding/files.cpp
-    binding/module.cpp
-    binding/tables.cpp
-    $<TARGET_OBJECTS:d3dfootprint_readers>
-    ${core_objects})
-  d3dfootprint_configure(_core)
-  target_link_libraries(_core PRIVATE Threads::Threads)
-  install(TARGETS _core DESTINATION d3dfootprint)
+  set(is_wheel ON)
 else()
-  add_library(d3dfootprint c_api/boundary.cpp c_api/d3d12.cpp c_api/d3d9.cpp c_api/headers.cpp
-    c_api/regions.cpp ${core_objects})
+  file(GLOB c_api_sources CONFIGURE_DEPENDS c_api/*.cpp)
+  add_library(d3dfootprint ${c_api_sources} ${core_objects})
   d3dfootprint_configure(d3dfootprint)
   include(c_api/package.cmake)
+endif()
+
+if(is_wheel OR D3DFOOTPRINT_PYTHON)
+  # A cross build has the target's headers, but cannot run its interpreter.
+  if(is_wheel OR NOT CMAKE_CROSSCOMPILING)
+    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+  else()
+    find_package(Python REQUIRED COMPONENTS Development.Module)
+    set(PYBIND11_USE_CROSSCOMPILING ON)
+  endif()
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
+  pybind11_add_module(_core NO_EXTRAS
+    ${binding_sources} $<TARGET_OBJECTS:d3dfootprint_readers> ${core_objects})
+  d3dfootprint_configure(_core)
+  target_link_libraries(_core PRIVATE Threads::Threads)
+endif()
+if(is_wheel)
+  install(TARGETS _core DESTINATION d3dfootprint)
 endif()

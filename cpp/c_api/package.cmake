@@ -20,7 +20,8 @@ if(BUILD_SHARED_LIBS)
   target_compile_definitions(d3dfootprint PRIVATE D3DFP_BUILDING_SHARED INTERFACE D3DFP_SHARED)
   # Hidden visibility does not cover the standard library's templates.
   if(APPLE)
-    target_link_options(d3dfootprint PRIVATE "LINKER:-exported_symbol,_d3dfp*")
+    target_link_options(d3dfootprint PRIVATE
+      "LINKER:-exported_symbols_list,${CMAKE_CURRENT_LIST_DIR}/exports-macos.txt")
   elseif(NOT WIN32)
     target_link_options(d3dfootprint PRIVATE
       "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map")

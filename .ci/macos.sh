@@ -1,0 +1,22 @@
+# The step of .ci/run that builds for macOS.
+
+# Compiles and links the C library and the extension for both kinds of Mac. Nothing can run them.
+macos() {
+  uv pip install -q --group macos
+  conda_packages "$work/macos-python" --platform osx-arm64 --no-deps python=3.11
+  ZIG=$(python -c 'import ziglang; print(ziglang.__path__[0])')/zig
+  export ZIG ZIG_GLOBAL_CACHE_DIR=$work/zig ZIG_LOCAL_CACHE_DIR=$work/zig
+  unset CMAKE_CXX_COMPILER_LAUNCHER # Zig has its own cache
+
+  # These make libc++ as strict as MSVC's library: one header does not include another, and an
+  # iterator is not a pointer.
+  local strict=(-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_{ARRAY,STRING_VIEW})
+  for MACOS_ARCHITECTURE in aarch64 x86_64; do
+    export MACOS_ARCHITECTURE
+    build macos-$MACOS_ARCHITECTURE . --toolchain "$root/.ci/toolchains/macos.cmake" \
+      -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 ${strict[*]}" -DBUILD_SHARED_LIBS=ON \
+      -DD3DFOOTPRINT_PYTHON=ON -DPython_INCLUDE_DIR="$work/macos-python/include/python3.11" \
+      -Dpybind11_DIR="$(python -m pybind11 --cmakedir)"
+    ls "$builds/macos-$MACOS_ARCHITECTURE"/cpp/{libd3dfootprint.dylib,_core*.so}
+  done
+}

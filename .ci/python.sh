@@ -1,0 +1,49 @@
+# The steps of .ci/run that install the Python package as a user would, and test it.
+
+# The README's own two commands, in a new virtual environment with every optional tool present.
+readme() {
+  debian_packages chromium default-jre-headless directx-headers-dev
+  python3 -m venv "$scratch/readme"
+  uv pip install -q --python "$scratch/readme" --group spark
+  source "$scratch/readme/bin/activate"
+  readme_command '^pip install \. && d3dfootprint' | tail -n 50
+  readme_command '^pip install ".\[test\]" && ' | grep -v '^Requirement already' | tee "$scratch/readme.txt"
+  if grep '^SKIPPED' "$scratch/readme.txt" | grep -v Windows; then
+    echo "Only the tests that need Windows may be skipped here."
+    false
+  fi
+}
+
+readme_command() {
+  local command
+  command=$(grep -m1 "$1" README.md)
+  bash -c "$command"
+}
+
+# The tests again, with the oldest version of each dependency that pyproject.toml allows.
+minimum_versions() {
+  uv venv -q "$scratch/minimum"
+  local install=(uv pip install -q --python "$scratch/minimum")
+  uv pip compile -q --resolution lowest-direct --no-deps --no-header --no-annotate pyproject.toml |
+    tee "$scratch/minimum.txt"
+  "${install[@]}" --constraints "$scratch/minimum.txt" --reinstall-package d3dfootprint ".[test]"
+  "$scratch/minimum/bin/python" -m pytest -q -p no:cacheprovider
+}
+
+# A wheel, an sdist and a git URL must each install, and run outside the checkout.
+packages() {
+  uv pip install -q --group package
+  quietly python -m build --installer uv --outdir "$scratch/dist" .
+  python -m venv "$scratch/user"
+  cp -r examples "$scratch/examples"
+  cd "$scratch"
+  local package file
+  for package in dist/*.whl dist/*.tar.gz "git+file://$root"; do
+    user/bin/pip install -q "$package"
+    user/bin/d3dfootprint report examples/content --html page.html | grep '^8 resources counted'
+    for file in py.typed _core.pyi enums.pyi d3d9/enums.pyi; do
+      ls user/lib/python*/site-packages/d3dfootprint/$file >/dev/null
+    done
+    user/bin/pip uninstall -qy d3dfootprint
+  done
+}
