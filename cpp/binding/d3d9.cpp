@@ -65,34 +65,35 @@ void register_types(py::module_& module) {
 }
 
 void register_batches(py::module_& module) {
-  module.def("analyze_locks", [](const py::array& resources, const py::array& locks, u32 threads,
-                                 py::array out) {
-    const auto of = all_of<Resource>(resources);
-    const auto calls = all_of<Lock>(locks);
-    auto* const results = output<WideLockResult>(out, calls.size());
-    return without_gil([&] { return analyze_locks(of, calls, interruptible(threads), results); });
-  });
+  module.def("analyze_locks",
+             [](const py::array& resources, const py::array& locks, u32 threads, py::array out) {
+               const auto created = all_of<Resource>(resources);
+               const auto calls = all_of<Lock>(locks);
+               auto* const results = output<WideLockResult>(out, calls.size());
+               return without_gil(
+                   [&] { return analyze_locks(created, calls, interruptible(threads), results); });
+             });
   module.def("validate_locks", [](const py::array& resources, const py::array& locks, u32 threads) {
-    const auto of = all_of<Resource>(resources);
+    const auto created = all_of<Resource>(resources);
     const auto calls = all_of<Lock>(locks);
     Findings findings;
-    without_gil([&] { validate_locks(of, calls, interruptible(threads), findings); });
+    without_gil([&] { validate_locks(created, calls, interruptible(threads), findings); });
     return to_array(findings);
   });
   module.def("to_d3d12", [](const py::array& resources, u32 threads, py::array descs,
                             py::array conversions) {
-    const auto of = all_of<Resource>(resources);
-    auto* const desc = output<Desc>(descs, of.size());
-    auto* const conversion = output<Conversion>(conversions, of.size());
-    return without_gil([&] { return to_d3d12(of, interruptible(threads), desc, conversion); });
+    const auto created = all_of<Resource>(resources);
+    auto* const desc = output<Desc>(descs, created.size());
+    auto* const conversion = output<Conversion>(conversions, created.size());
+    return without_gil([&] { return to_d3d12(created, interruptible(threads), desc, conversion); });
   });
   module.def("replay", [](const py::array& resources, const py::array& events, u32 frames_in_flight,
                           py::array valid) {
-    const auto of = all_of<Resource>(resources);
+    const auto created = all_of<Resource>(resources);
     const auto calls = all_of<Event>(events);
     bool* const is_valid = output<bool>(valid, calls.size());
     const Replayed out = without_gil(
-        [&] { return replay(of, calls, frames_in_flight, interruptible(1), is_valid); });
+        [&] { return replay(created, calls, frames_in_flight, interruptible(1), is_valid); });
     return py::make_tuple(copied(out.findings), copied(out.by_resource), copied(out.by_frame));
   });
 }
@@ -158,11 +159,11 @@ py::dict to_python(trace::Report report) {
 }  // namespace
 
 void register_d3d9(py::module_& module) {
-  py::module_ half = module.def_submodule("d3d9");
-  register_types(half);
-  register_batches(half);
-  register_sentences(half);
-  py::class_<trace::Reader>(half, "TraceReader")
+  py::module_ submodule = module.def_submodule("d3d9");
+  register_types(submodule);
+  register_batches(submodule);
+  register_sentences(submodule);
+  py::class_<trace::Reader>(submodule, "TraceReader")
       .def(py::init<u32>())
       .def("feed", &trace::Reader::feed, py::call_guard<py::gil_scoped_release>())
       .def("finish", [](trace::Reader& reader) { return to_python(reader.finish()); });

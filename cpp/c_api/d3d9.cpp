@@ -65,7 +65,7 @@ d3dfp_status d3dfp9_replay(const d3dfp9_resource* resources, size_t resource_cou
                            d3dfp9_replay_output* output) {
   return guarded([&] {
     require(output != nullptr && frames_in_flight >= 1);
-    // Every field that is written must be there: these are those of the first release.
+    // The caller's struct must include every field that is written below, up to finding_count.
     require(read_struct(output).struct_size >=
             offsetof(d3dfp9_replay_output, finding_count) + sizeof(size_t));
     const Replayed out =

@@ -33,10 +33,11 @@ d3dfp_status d3dfp_read_header(const void* head, size_t head_size, u64 file_size
                                d3dfp_header* header, d3dfp_image* images, size_t capacity) {
   return guarded([&]() -> d3dfp_status {
     require(header != nullptr && (head != nullptr || head_size == 0));
-    // The parser's sums stop at the largest result, so no file can be that long.
+    // The parser clamps sizes to max_result_bytes, so a file that long would pass every length
+    // check.
     require(head_size <= file_size && file_size < max_result_bytes);
     *header = {};
-    // More bytes than Python reads could give another answer.
+    // Use no more bytes than Python reads, so that both always give the same answer.
     const files::Head given{{static_cast<const u8*>(head), std::min(head_size, files::head_bytes)},
                             file_size};
     const auto refuse = [header](d3dfp_status status, std::string_view cause) {
@@ -64,7 +65,7 @@ d3dfp_status d3dfp_read_header(const void* head, size_t head_size, u64 file_size
       if (head_size < std::min<u64>(file_size, files::head_bytes)) {
         return refuse(D3DFP_WRONG_LENGTH,
                       "the header could not be read from these bytes; give the file's first "
-                      "D3DFP_HEAD_BYTES");
+                      "D3DFP_HEAD_BYTES bytes");
       }
       return refuse(D3DFP_UNREADABLE, problem.what());
     }

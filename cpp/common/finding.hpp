@@ -1,4 +1,4 @@
-// One broken rule, and the gathering of them from several threads.
+// A rule that a row breaks, and a list that collects such findings from several threads.
 #pragma once
 
 #include <algorithm>

@@ -11,7 +11,7 @@
 // Vectors stay in registers only if every small function on the way is inlined. D3DFP_INLINE goes
 // before a function, and D3DFP_INLINED after a lambda's parameters.
 #if defined(__GNUC__) && (defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__))
-#define D3DFP_INLINED  // with a sanitizer's checks inlined too, a kernel takes minutes to compile
+#define D3DFP_INLINED  // forced inlining would take minutes to compile here
 #define D3DFP_INLINE inline
 #define D3DFP_NOINLINE
 #elif defined(__GNUC__) || defined(__clang__)

@@ -61,7 +61,7 @@ class SharedWork {
     }
   }
 
-  // For when every thread has been joined.
+  // Call this only after every thread has been joined.
   [[nodiscard]] size_t result() const {
     if (failure_) {
       std::rethrow_exception(failure_);
@@ -91,7 +91,8 @@ size_t parallel_sum(size_t count, const Threads& threads,
   const size_t wanted = threads.count != 0 ? threads.count : usable_processors();
   const size_t thread_count =
       std::clamp<size_t>(wanted, 1, std::min<size_t>(count / min_rows, 256));
-  // Long ranges keep two threads from clearing the same fresh huge page; short ones balance.
+  // Long ranges stop two threads from faulting in the same new huge page. Short ranges balance the
+  // load. Aim for 16 ranges per thread.
   const size_t range_rows = std::clamp(count / (thread_count * 16), min_rows, min_rows * 16);
   SharedWork shared(count, range_rows, work);
 

@@ -13,11 +13,11 @@ struct Threads {
   void (*poll)() = nullptr;
 };
 
-// Less work than this is done on the caller's thread: starting another would take longer.
+// Each thread gets at least this many rows. For fewer, starting a thread costs more than it saves.
 inline constexpr size_t min_rows_per_thread = 16384;
 
-// Calls work(begin, end) on disjoint ranges that cover [0, count), and returns the sum of what it
-// returns. Threads live for the call alone, so a forked process has none to miss.
+// Calls work(begin, end) on disjoint ranges that cover [0, count), and returns the sum of the
+// results. There is no thread pool: threads end with the call, so the library is safe after fork().
 size_t parallel_sum(size_t count, const Threads& threads,
                     const std::function<size_t(size_t, size_t)>& work,
                     size_t min_rows = min_rows_per_thread);

@@ -1,5 +1,4 @@
-// Asks for memory before it is needed, since rows are not visited in the order that a processor
-// would guess.
+// Software prefetch. The kernel visits rows out of order, so the processor cannot predict them.
 #pragma once
 
 #include "common/integers.hpp"

@@ -10,7 +10,8 @@ namespace d3dfp {
 
 enum class Level : u8 { error, warning };
 
-// In neither table, as no record breaks it: a table's cell could not become a field.
+// Rule 0: a cell of an input table does not fit its field. It is in neither rule table, because it
+// is found before there is a record to check.
 inline constexpr Named cell_value_rule = {"cell-value", 0};
 
 // Rule numbers are below this.
@@ -22,7 +23,7 @@ struct Explanation {
   std::string sentence;
 };
 
-// A rule with several causes is one finding.
+// If a rule is broken in several ways, its sentences are joined into one finding.
 inline void add_explanation(std::vector<Explanation>& found, Explanation next) {
   if (!found.empty() && found.back().rule == next.rule) {
     found.back().sentence += "; also, " + next.sentence;

@@ -15,7 +15,7 @@ inline std::string hex(u64 value) {
   return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
 }
 
-// The number itself where it has no name.
+// The name of an enum value, or the number as text if it has no name.
 inline std::string name_of(std::span<const Named> names, u32 value) {
   for (const Named& named : names) {
     if (named.value == value) {

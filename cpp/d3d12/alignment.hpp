@@ -8,15 +8,16 @@ namespace d3dfp::inline D3DFP_TARGET {
 
 inline constexpr int max_small_tiles = 16, max_small_msaa_tiles = 64;
 
-// A 1D tile of 96-bit texels is the one shape that is no power of two.
+// A 4KB 1D tile of 96-bit texels is 341 wide. It is the only tile side that is not a power of two.
 inline constexpr int texels_in_96_bit_1d_tile = small_alignment / 12;
 
-// The rule counts the tiles of mip 0, not bytes; array size and mip count play no part. The tiles
-// are of 4KB, or of 64KB for MSAA.
+// The small-resource rule counts the tiles that mip 0 covers, not its bytes. Array size and mip
+// count do not matter. The tiles are 4KB, or 64KB for MSAA. For example, 260x252 BC7 is under 64KB,
+// but covers 5x4 tiles of 64x64 texels, which is more than the 16 allowed.
 struct SmallTiles {
   TileShape shape;
-  Long count;  // 0 where there is no shape
-  Truth are_few;
+  Long count;     // 0 where there is no shape
+  Truth are_few;  // the count is within the limit
 };
 
 D3DFP_INLINE SmallTiles small_tiles(const Facts& r) {
@@ -45,19 +46,20 @@ D3DFP_INLINE SmallTiles small_tiles(const Facts& r) {
   return {shape, count, are_few};
 }
 
-// Where a format has no shape, a mip 0 of more than 16 x 4KB is too large whatever the shape is.
+// For a format with no known tile shape: whether mip 0 is over 16 x 4KB, and so too large for the
+// small alignment whatever the shape is.
 D3DFP_INLINE Truth outgrows_any_small_shape(const Facts& r, Truth is_asked) {
   if (!any(is_asked)) {
     return false;
   }
-  // Sides are cut short, so that no width can overflow the product.
+  // Clamp the sides, so that a huge width cannot overflow the product.
   const Mip<> top{Length(min(r.width, 32767)), Length(min(r.height, 32767)), Length(r.depth)};
   const Wide bytes = TexelSum(r, plane_elements(r, false), 1).bytes_of(top) +
                      TexelSum(r, plane_elements(r, true), 1).bytes_of(top);
   return is_asked & (bytes > Wide(i64{max_small_tiles} * small_alignment));
 }
 
-// What bars a texture from the small alignment, whatever its size.
+// These rule out the small alignment, whatever the texture's size.
 D3DFP_INLINE Truth layout_bars_small(const Facts& r) { return r.layout != layout::unknown; }
 D3DFP_INLINE Truth use_bars_small(const Facts& r) { return r.is_target() & !r.is_msaa(); }
 
@@ -65,7 +67,8 @@ D3DFP_INLINE Truth is_small(const Facts& r, const SmallTiles& tiles) {
   return tiles.are_few & !(layout_bars_small(r) | use_bars_small(r));
 }
 
-// What Alignment 0 means without the tight flag. It never means the small value.
+// What Alignment 0 means without USE_TIGHT_ALIGNMENT: 64KB, or 4MB for MSAA. It never selects the
+// small alignment.
 D3DFP_INLINE Word usual_alignment_log2(const Facts& r) {
   return select(r.is_msaa() & !r.has_64kb_layout(), Word(log2_of(msaa_alignment)),
                 Word(log2_of(default_alignment)));
@@ -77,7 +80,7 @@ D3DFP_INLINE Word alignment_by_size_log2(const Facts& r, const SmallTiles& tiles
   return select(is_small(r, tiles), small, usual_alignment_log2(r));
 }
 
-// The top of the range from which the driver picks for a placed resource with the tight flag.
+// The largest alignment that a driver may pick for a placed resource with USE_TIGHT_ALIGNMENT.
 D3DFP_INLINE Word max_tight_alignment_log2(const Facts& r, const SmallTiles& tiles) {
   return select(r.is_buffer(), Word(log2_of(tight_buffer_alignment)),
                 alignment_by_size_log2(r, tiles));

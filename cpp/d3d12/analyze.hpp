@@ -1,4 +1,4 @@
-// Everything about a resource in one row: the definition of `analyze`.
+// Computes every field of `analyze`. Start at `answer`, at the end of the file.
 #pragma once
 
 #include "d3d12/gpus/intel.hpp"
@@ -8,20 +8,21 @@
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-// A Summary in each lane. A field whose work was not asked for is left as it was.
+// One Summary per lane. Fields that the caller did not ask for may be left unchanged.
 struct Answers {
 #define D3DFP_DECLARE(Type, Lanes, name, needs) Lanes name;
   D3DFP_SUMMARY_FIELDS(D3DFP_DECLARE)
 #undef D3DFP_DECLARE
 };
 
-// A resource's size in a heap at its own alignment and at its smallest, before either rounds it up.
+// A resource's heap size at its own alignment and at the smallest one that it is eligible for.
+// Neither is rounded up to that alignment yet.
 struct HeapBytes {
   Wide as_given, at_smallest;
 };
 
-// Another vendor's estimate, where its model covers the texture. The layout that it chooses depends
-// on whether the texture is placed at 4KB.
+// AMD's or Intel's estimate, or `by_default` for a texture that the model does not cover. These
+// drivers may choose a different layout for a 4KB-aligned texture, so the two sizes can differ.
 D3DFP_NOINLINE inline HeapBytes vendor_heap_bytes(const Facts& r, const Device& device,
                                                   Wide by_default, Long alignment,
                                                   Long smallest_alignment) {
@@ -53,7 +54,8 @@ D3DFP_INLINE TileShape answer_shapes(const Facts& r, const Device& device, Answe
 
 D3DFP_INLINE HeapBytes answer_textures(const Facts& r, const Device& device, u32 needed_work,
                                        Answers& out) {
-  // A layout other than UNKNOWN takes the bytes of its rows, or of its tiles.
+  // The heap size of a ROW_MAJOR texture is its copyable bytes, and that of a 64KB layout is its
+  // tiles, so those sums are needed too.
   const bool needs_heap = includes(needed_work, work::heap);
   const bool has_layouts = needs_heap && any(r.layout != layout::unknown);
   const u32 sums = needed_work | (has_layouts ? work::copies | work::tiles : 0);
@@ -83,7 +85,8 @@ D3DFP_INLINE HeapBytes answer_textures(const Facts& r, const Device& device, u32
   return {bytes, bytes};
 }
 
-// A buffer is one row of bytes, with the same answers on every adapter unless it is tight.
+// A buffer is one row of bytes. Its answers are the same on every adapter, unless it has
+// USE_TIGHT_ALIGNMENT.
 D3DFP_INLINE HeapBytes answer_buffers(const Facts& r, Answers& out) {
   const Wide bytes = zero_unless(out.valid, r.buffer_bytes());
   const Word one = zero_unless(out.valid, Word(1));
@@ -93,20 +96,21 @@ D3DFP_INLINE HeapBytes answer_buffers(const Facts& r, Answers& out) {
   out.tile_width = widen(one) << log2_of(tile_bytes);
   out.tile_height = out.tile_depth = out.standard_mips = one;
   out.packed_mips = 0;
-  out.tile_count = (bytes + (tile_bytes - 1)) >> log2_of(tile_bytes);
+  out.tile_count = tiles_to_hold(bytes);
   out.tile_count_is_exact = out.valid;
   out.allocation_is_exact = out.valid & !r.is_tight();
   return {bytes, bytes};
 }
 
-// The lanes must hold only buffers, or none. An invalid descriptor gets zeros.
+// Either every lane holds a buffer, or none does. An invalid descriptor gets zeros.
 D3DFP_INLINE void answer(Facts& r, const Device& device, u32 needed_work, Answers& out) {
   out.valid = !judge(r, device).has_error;
   if (lane_count == 1 && !any(out.valid)) {
-    out = {};  // one lane's arithmetic is signed, and must not overflow
+    out = {};  // stop early: scalar arithmetic is signed, and a bad size could overflow it
     return;
   }
-  // Every size is a sum over mips times the slices, so these two make an invalid lane's 0.
+  // Every size is a sum over mips times the slice count, so zeroing these two makes all the sizes
+  // of an invalid lane 0.
   r.mips = zero_unless(out.valid, r.mips);
   r.slices = zero_unless(out.valid, r.slices);
   out.resolved_mip_levels = r.mips;

@@ -16,15 +16,17 @@ D3DFP_INLINE Truth texture_has_footprint(const Facts& r) {
   return !r.format_has(trait::opaque | trait::feedback);
 }
 
-// CopyTextureRegion takes no part of a depth-stencil or multisampled subresource. The flag makes a
-// depth-stencil, and so does a format that is only for depth, which no volume can have.
+// CopyTextureRegion cannot copy part of a depth-stencil or multisampled subresource. A texture is a
+// depth-stencil if it has the flag or a depth-only format. Depth-only formats are those that
+// support depth-stencil but not 3D.
 D3DFP_INLINE Truth is_copied_only_whole(const Facts& r) {
   return r.is_msaa() | r.has(flag::depth_stencil) |
          (r.format_has(trait::depth_stencil) & !r.format_has(trait::texture3d));
 }
 
-// How the mips of one plane lie in a staging buffer. Rows start on multiples of 256 bytes, and
-// subresources on multiples of 512, so sizes are counted in those units.
+// The layout of one plane's mips in a staging buffer. Rows start on multiples of 256 bytes and
+// subresources on multiples of 512, so sizes are counted in those units, which keeps them small.
+// For example, a 100x3 RGBA8 mip has 400-byte rows, so its pitch is 2 x 256 and it takes 3 x 512.
 class CopyLayout {
  public:
   static_assert(subresource_alignment == 2 * row_pitch_alignment);
@@ -40,14 +42,15 @@ class CopyLayout {
     return row_blocks_(mip.width).rounded_up(pitch_grain_);
   }
 
-  // Where the next subresource starts, given where this mip does.
+  // The offset of the next subresource, given the offset of this mip.
   template <class Depth>
   D3DFP_INLINE Long next_start_in_512s(Long start_in_512s, const Mip<Depth>& mip) const {
     return add_half_up(start_in_512s, pitch_in_256s(mip) * plane_.rows(mip.height) * mip.depth);
   }
 
-  // What lies between a mip's last byte and the next start. The last subresource goes without it.
-  // The pitch and the row may each overflow a Word, but their difference is right.
+  // The padding from a mip's last byte to the start of the next subresource: 112 bytes for the mip
+  // above. The total size leaves it out for the last subresource. The pitch and the row size may
+  // each overflow a Word, but their difference is still right.
   template <class Depth>
   D3DFP_INLINE Word end_padding_bytes(const Mip<Depth>& mip) const {
     const Word pitch = pitch_in_256s(mip).value();
@@ -62,7 +65,8 @@ class CopyLayout {
   Grain pitch_grain_;
 };
 
-// The staging bytes of a plane's mips in every array slice. The sample count plays no part.
+// The staging bytes of one plane, over all its mips and array slices. The sample count does not
+// affect them.
 class CopySum {
  public:
   D3DFP_INLINE CopySum(const Facts& r, const Elements& plane, Truth is_last_plane)

@@ -1,4 +1,5 @@
-// The enums and constants of d3d12.h. They are plain integers, since a descriptor may hold any.
+// The enums and constants of d3d12.h. They are plain integers, since an invalid descriptor may hold
+// any value.
 #pragma once
 
 #include "common/integers.hpp"
@@ -105,7 +106,7 @@ inline constexpr Named names[] = {
 };
 }  // namespace heap_type
 
-// Not of d3d12.h: whose heap sizes and packed tails are estimated.
+// The GPU models that estimate heap sizes and packed mips. These are not from d3d12.h.
 namespace gpu {
 inline constexpr u32 nvidia = 0, amd_rdna2 = 1, amd_rdna3 = 2, amd_rdna4 = 3, intel_xe_lp = 4,
                      intel_xe_hpg = 5;

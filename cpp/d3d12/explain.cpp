@@ -44,9 +44,9 @@ string dimensions_text(const Format& format) {
 }
 
 string no_shape_text(const Desc& desc) {
-  return "no tile shape is established for " + (Facts(desc).format_has(trait::has_tile_shapes)
-                                                    ? to_string(desc.sample_count) + " samples"
-                                                    : format_text(desc));
+  return "no tile shape is known for " + (Facts(desc).format_has(trait::has_tile_shapes)
+                                              ? to_string(desc.sample_count) + " samples"
+                                              : format_text(desc));
 }
 
 string small_tiles_text(const Desc& desc) {
@@ -71,7 +71,7 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
   const auto or_cast = [&](const auto& casts) {
     return castable_format(r, casts) == format_unknown
                ? ""
-               : ", or set relaxed_format_casting if the adapter has it and list " +
+               : ", or set relaxed_format_casting if the adapter supports it and list " +
                      name_of_cast(casts) + " as castable";
   };
   return fill_in(
@@ -108,7 +108,7 @@ string fill_in_rule(const char* message, const Desc& desc, const Device& device,
           {"small_excess", small_tiles(r).shape.exists
                                ? small_tiles_text(desc)
                                : "mip 0 of " + size_text(desc) + " " + format_text(desc) +
-                                     " has more than their 65536 bytes"},
+                                     " is larger than those tiles' 65536 bytes"},
           {"tile", shape_text(desc, tile)},
           {"standard_mips", to_string(guaranteed_standard_mips(r, tile, device))},
           {"max_tight_alignment", to_string(u64{1} << max_tight_alignment_log2(r, small_tiles(r)))},
@@ -166,7 +166,7 @@ string explain_alignment(const Desc& desc, const Device& device) {
   const string limit = to_string(r.is_msaa() ? max_small_msaa_tiles : max_small_tiles);
   const string refusal = "not eligible for " + goal + ": ";
   if (is_small(r, tiles)) {
-    return "eligible for " + goal + ": " + small_tiles_text(desc) + ", and " + limit +
+    return "eligible for " + goal + ": " + small_tiles_text(desc) + ", and up to " + limit +
            " are allowed";
   }
   if (r.is_buffer()) {
@@ -179,10 +179,11 @@ string explain_alignment(const Desc& desc, const Device& device) {
     return "eligible for " + goal + ": large_msaa_64kb_alignment lifts the size limit";
   }
   if (!r.is_tight() && resolved_alignment_log2(r, tiles) < alignment_by_size_log2(r, tiles)) {
-    return "it asks for " + goal + ", which the driver may refuse: " + no_shape_text(desc);
+    return "the descriptor asks for " + goal +
+           ", which the driver may refuse: " + no_shape_text(desc);
   }
   if (use_bars_small(r)) {
-    return refusal + "a render target or depth-stencil never is";
+    return refusal + "render targets and depth-stencils are never eligible";
   }
   return refusal + small_tiles_text(desc) +
          (tiles.shape.exists ? ", but only " + limit + " are allowed" : "");
@@ -197,7 +198,8 @@ std::vector<string> explain_no_tiling(const Desc& desc, const Device& device) {
     return error_sentences(explain(desc, device.for_tilings(), {}));
   }
   if (r.is_wider_than(max_tiled_buffer_bytes)) {
-    return {"width is " + to_string(desc.width) + ", but a tiling counts its tiles in 32 bits"};
+    return {"width is " + to_string(desc.width) +
+            ", but a tiling's tile count must fit in 32 bits"};
   }
   if (r.is_buffer() || tile_shape(r).exists) {
     return {};
@@ -219,7 +221,7 @@ std::vector<string> explain_no_footprints(const Desc& desc, const Device& device
   const Facts r(desc);
   if (!buffer_has_footprint(r)) {
     return {"width is " + to_string(desc.width) +
-            ", but a footprint's 32-bit pitch holds at most " + to_string(max_row_pitch) +
+            ", but a footprint's 32-bit row pitch holds at most " + to_string(max_row_pitch) +
             "; copy the buffer with CopyBufferRegion"};
   }
   if (!texture_has_footprint(r)) {
@@ -235,7 +237,7 @@ std::vector<string> explain_no_footprints(const Desc& desc, const Device& device
   }
   if (count > left) {
     return {"num_subresources is " + to_string(count) + ", but from subresource " +
-            to_string(first) + " there are " + to_string(left)};
+            to_string(first) + " there are " + to_string(left) + " left"};
   }
   if (base_offset != 0 &&
       range_bytes(desc, first, count < 0 ? left : count) > i64{max_result_bytes} - base_offset) {

@@ -1,4 +1,4 @@
-// Sentences for people: what is wrong with a descriptor, and why it gets its alignment.
+// Messages: what is wrong with a descriptor, and why it gets its alignment.
 #pragma once
 
 #include <optional>
@@ -10,17 +10,18 @@
 
 namespace d3dfp {
 
-// One for each broken rule: the value given, the limit and the way out.
+// One sentence for each broken rule, with the value given, the limit and how to fix it.
 std::vector<Explanation> explain(const Desc& desc, const Device& device,
                                  const Placement& placement);
 
-// Why no heap could be so. Empty if one could.
+// What is wrong with these heap flags or this heap type. Empty if both are valid.
 std::string explain_bad_heap(u32 heap_flags, std::optional<u32> type);
 
 // Why a valid descriptor is or is not eligible for the small alignment.
 std::string explain_alignment(const Desc& desc, const Device& device);
 
-// Why a descriptor has no tiling, or no footprints for a range of subresources. Empty if it has.
+// Why a descriptor has no tiling, or no footprints for a range of subresources. Each is empty if
+// nothing is wrong.
 std::vector<std::string> explain_no_tiling(const Desc& desc, const Device& device);
 std::vector<std::string> explain_no_footprints(const Desc& desc, const Device& device,
                                                i64 first = 0, i64 count = 0, i64 base_offset = 0);

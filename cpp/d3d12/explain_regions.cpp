@@ -17,19 +17,19 @@ struct Axis {
   Interval<u64> along;
   u64 unit;
 
-  // These are empty if there is no such fault.
-  [[nodiscard]] string misfit() const {
+  // Each returns a sentence, or an empty string if the box does not have that fault on this axis.
+  [[nodiscard]] string bounds_fault() const {
     if (along.end > along.edge || along.begin >= along.edge) {
       return "the box is out of bounds: " + (along.end > along.edge ? end() : begin()) +
              ", but the subresource's " + side_name + " is " + to_string(along.edge);
     }
-    return along.fits()
-               ? ""
-               : "the box is empty: " + begin() + " and " + end() + ", but ends are exclusive";
+    return along.fits() ? ""
+                        : "the box is empty: " + begin() + " and " + end() + ", but " + end_name +
+                              " must be greater than " + begin_name;
   }
 
-  [[nodiscard]] string off_unit(const string& format) const {
-    if (along.keeps_to(unit)) {
+  [[nodiscard]] string alignment_fault(const string& format) const {
+    if (along.is_aligned_to(unit)) {
       return "";
     }
     const bool is_start = !along.starts_on(unit);
@@ -44,7 +44,7 @@ struct Axis {
 
 string only_whole_text(const Facts& r) {
   return string(r.is_msaa() ? "a multisampled" : "a depth-stencil") +
-         " subresource is copied only whole";
+         " subresource can be copied only whole";
 }
 
 Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
@@ -54,7 +54,8 @@ Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
             to_string(subresource_count(r) - 1)};
   }
   const Region region(r, [&box](size_t /*lane*/) -> const TexelBox& { return box; });
-  // The ends are taken from the box again, since a region's stop below 2^63.
+  // Read the ends from the box, not from `region`, which clamps them below 2^63. The message must
+  // quote the value that was given.
   const auto along = [&box](u64 begin, u64 end, u32 to_edge, i64 edge) {
     const auto side = static_cast<u64>(edge);
     return Interval<u64>{begin, (box.to_edges & to_edge) != 0 ? side : end, side};
@@ -67,8 +68,8 @@ Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
       {"front", "back", "depth", along(box.front, box.back, D3DFP_TO_BACK_EDGE, region.z.edge), 1}};
   Sentences found;
   for (const Axis& axis : axes) {
-    found.push_back(axis.along.fits() && is_copy ? axis.off_unit(format_of(desc.format).name)
-                                                 : axis.misfit());
+    found.push_back(axis.along.fits() && is_copy ? axis.alignment_fault(format_of(desc.format).name)
+                                                 : axis.bounds_fault());
   }
   std::erase(found, "");
   if (found.empty() && is_copy && !region.can_be_copied(r)) {
@@ -96,7 +97,7 @@ Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64
   }
   const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
   if (desc.is_buffer() && std::cmp_greater(desc.width, max_bytes)) {
-    return {given + "a buffer is one row, here of " + to_string(desc.width) +
+    return {given + "a buffer counts as a single row, and this one has " + to_string(desc.width) +
             " bytes; copy it in parts with CopyBufferRegion"};
   }
   const Facts r(desc);

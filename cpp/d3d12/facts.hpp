@@ -1,8 +1,8 @@
-// What every rule and formula reads: a descriptor's fields and its format's, a descriptor to a
-// lane.
+// The input of every rule and formula: the fields of a descriptor and of its format, with one
+// descriptor in each lane.
 //
-// In a vector, a field above 32767 reads as 32767. No valid texture has one, and the rules refuse
-// 32767 wherever they refuse more.
+// Vector lanes have 16 bits, so a field above 32767 is clamped to 32767. That changes no result: no
+// valid texture has such a field, and every rule that refuses a larger value also refuses 32767.
 #pragma once
 
 #include "common/lanes/lanes.hpp"
@@ -27,8 +27,9 @@ struct Descs {
   }
 };
 
-// Whether a descriptor has this dimension, every option at its default, and sizes that fit a Word.
-// Most do. It is asked of every row, so neighbouring fields are read together.
+// Whether a descriptor is "plain": it has this dimension, its sizes fit a Word, and its alignment,
+// sampling, layout and flags are the defaults. Most are. This runs on every row, so it tests
+// neighbouring fields with one 8-byte load.
 D3DFP_INLINE bool is_plain(const Desc& desc, u32 dimension) {
   const auto eight_bytes = [&desc](size_t offset) D3DFP_INLINED {
     u64 bytes = 0;
@@ -43,7 +44,8 @@ D3DFP_INLINE bool is_plain(const Desc& desc, u32 dimension) {
 }
 
 struct Facts {
-  // Values of `alignment_log2` that are no logarithm.
+  // Special values of `alignment_log2`: for an alignment of 0, and for one that is not a power of
+  // two.
   static constexpr int no_alignment = -1, not_a_power_of_two = 99;
 
   Descs descs;
@@ -59,8 +61,9 @@ struct Facts {
   Word full_chain;
   Word mips;  // mip_levels, with 0 resolved
 
-  // Give `plain_dimension` if every descriptor `is_plain` in it. Most fields are then constants,
-  // which need no loading, and the compiler drops whatever work those rule out.
+  // Pass `plain_dimension` only if `is_plain` holds for every descriptor with that dimension. Most
+  // fields are then constants, so they are not loaded, and the compiler removes the code for other
+  // cases.
   D3DFP_INLINE explicit Facts(Descs group, u32 plain_dimension = dimension::unknown)
       : descs(group) {
     plain_dimension == dimension::unknown ? load_fields() : load_plain_fields(plain_dimension);
@@ -96,7 +99,7 @@ struct Facts {
     return ((traits_low & (any_trait & 0xFFFFU)) | (traits_high & (any_trait >> 16U))) != 0;
   }
 
-  // Only a feedback map has one.
+  // Only a sampler feedback map has a mip region.
   struct MipRegion {
     Word width, height, depth;
   };
@@ -111,7 +114,7 @@ struct Facts {
   }
   D3DFP_INLINE Truth has_no_format() const { return format_is(format_unknown); }
 
-  // These two see the whole of a buffer's width.
+  // These two read the full 64-bit width, since `width` may be clamped.
   D3DFP_INLINE Wide buffer_bytes() const {
     return collect<Wide>([this](size_t lane) D3DFP_INLINED { return descs[lane].width; });
   }
@@ -130,7 +133,7 @@ struct Facts {
     load_format();
     depth = select(is_volume(), depth_or_array_size, Word(1));
     slices = select(is_volume(), Word(1), depth_or_array_size);
-    // Array size and block size play no part, so a BC chain runs down to 1x1.
+    // The full chain depends only on the largest side, so even a BC chain runs down to 1x1.
     full_chain = bit_width(width | height | depth);
     mips = select(mip_levels == 0, full_chain, mip_levels);
   }
@@ -151,12 +154,12 @@ struct Facts {
   D3DFP_INLINE void load_fields() {
     const auto ends = load_saturated(descs.at(0), offsetof(Desc, flags));
     const auto middle = load_saturated(descs.at(offsetof(Desc, width)), 16);
-    const auto counts = load_words(descs.at(offsetof(Desc, width)));
+    const auto words = load_words(descs.at(offsetof(Desc, width)));
     dimension = ends[0];
     width = saturated(middle[0], middle[1]);
     height = middle[2];
-    depth_or_array_size = saturated(counts[6]);
-    mip_levels = saturated(counts[7]);
+    depth_or_array_size = saturated(words[6]);
+    mip_levels = saturated(words[7]);
     sample_count = middle[5];
     sample_quality = middle[6];
     layout = middle[7];

@@ -22,7 +22,7 @@ struct Plane {
   u8 texel_bytes;
   u8 width_shift;
   u8 height_shift;
-  u8 span_shift;  // NV11 chroma rows hold half the luma bytes, yet take up all of them
+  u8 span_shift;  // 1 for NV11 chroma, whose rows take up twice the bytes that they hold
 };
 
 struct Planes {
@@ -31,8 +31,9 @@ struct Planes {
   Plane later{};
 };
 
-// Reads a row's support letters: 1, 2, 3 dimensions; m mips; R render target; D depth-stencil;
-// U typed UAV; S multisampling; t tiled; "?" after a letter where the adapter chooses.
+// Parses the support column of formats.hpp. 1, 2 and 3 are dimensions, m is mips, R is render
+// target, D is depth-stencil, U is typed UAV, S is multisampling and t is tiled. A "?" after a
+// letter means that only some adapters support it.
 constexpr u32 support_traits(std::string_view letters) {
   constexpr Named meanings[] = {
       {"1", trait::texture1d},     {"2", trait::texture2d},
@@ -50,7 +51,7 @@ constexpr u32 support_traits(std::string_view letters) {
 }
 
 struct Format {
-  const char* name = nullptr;  // null where the number is no format
+  const char* name = nullptr;  // null if no format has this number
   u32 traits = 0;
   u8 value = 0;
   u8 bits = 0;  // per texel; per block for BC; per luma sample for planar video

@@ -1,4 +1,5 @@
-// The format table again, in rows of eight 16-bit words, which lanes can load in one go.
+// The format table, repacked at compile time into rows of eight 16-bit words, so that one vector
+// load reads a whole row.
 #pragma once
 
 #include <bit>
@@ -8,8 +9,8 @@
 namespace d3dfp {
 
 namespace trait {
-// These follow from the rest of a format's row. No tile shape is established for planar video, 2x1
-// packed or feedback formats.
+// These traits are computed from the rest of a format's row. No tile shape is known for planar
+// video, 2x1 packed or feedback formats.
 inline constexpr u32 several_planes = 1U << 14U, has_tile_shapes = 1U << 15U;
 }  // namespace trait
 
@@ -20,7 +21,8 @@ struct FormatWords {
     u16 traits_low, traits_high, unit_width, unit_height;
     u16 element_width_log2, element_height_log2, element_bytes, plane_count;
   } wholes[formats.size()];
-  // A second and a third plane are alike. `copies` is how many such planes there are.
+  // Entry 0 is the first plane. Entry 1 stands for all later planes, which always have the same
+  // layout, and `copies` says how many of them there are.
   struct PlaneWords {
     u16 format, width_log2, height_log2, element_bytes, span_log2, copies, unused[2];
   } planes[formats.size()][2];

@@ -1,5 +1,5 @@
-// The DXGI formats, a row each. Sizes are those of Microsoft's DirectX-Headers; support is that of
-// the format tables for feature levels 11_0 to 12_1, taken over the format's typeless family.
+// The DXGI formats, one per row. Sizes come from Microsoft's DirectX-Headers. Support comes from
+// the format tables for feature levels 11_0 to 12_1, merged over each typeless family.
 #pragma once
 
 #include <array>
@@ -155,7 +155,8 @@ inline constexpr Format format_rows[] = {
 // clang-format on
 }  // namespace trait
 
-// Indexed by value. The last entry is no format, and stands for every larger number.
+// Indexed by DXGI number. The last entry is an invalid format, which stands for every larger
+// number.
 inline constexpr auto formats = [] {
   std::array<Format, 193> by_value{};
   for (const Format& row : trait::format_rows) {
@@ -171,7 +172,7 @@ D3DFP_INLINE constexpr size_t format_index(u32 value) {
 
 constexpr const Format& format_of(u32 value) { return formats[format_index(value)]; }
 
-// A format's number from its name, for other tables. A wrong name stops the compiler.
+// A format's number from its name, for use in other tables. A misspelt name is a compile error.
 consteval u8 dxgi(std::string_view name) {
   for (const Format& format : trait::format_rows) {
     if (name == format.name) {

@@ -1,15 +1,15 @@
-// How a plane's texels make up rows of bytes, and the unpadded size that follows.
+// The bytes in a row of one plane, and a texture's unpadded size.
 #pragma once
 
 #include "d3d12/mips.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-// The elements of one plane. One covers 2^width_log2 by 2^height_log2 of the texture's texels, so
-// NV12's chroma has 1 for both, and BC has 2.
+// The elements of one plane. Each covers 2^width_log2 by 2^height_log2 of the texture's texels.
+// Both logarithms are 1 for NV12's chroma (2x2 texels), and 2 for a BC block (4x4).
 struct Elements {
   Word format, width_log2, height_log2, bytes;
-  Word span_log2;  // NV11 chroma rows hold half the luma bytes, yet take up all of them
+  Word span_log2;  // 1 for NV11 chroma, whose rows take up twice the bytes that they hold
   Word copies;     // how many planes are like this one
 
   D3DFP_INLINE Length columns(Length width) const { return width.in_blocks(width_log2); }
@@ -36,10 +36,10 @@ D3DFP_INLINE Elements first_plane(const Facts& r) {
   return has_later_planes(r) ? plane_elements(r, false) : whole_elements(r);
 }
 
-// Says how many blocks of 2^block_log2 bytes a row of texels takes.
+// Counts the blocks of 2^block_log2 bytes that a row of texels takes.
 //
-// That is a shift, except for 96-bit texels. Each of those is one and a half times 8 bytes, so 5 of
-// them take the blocks that 8 texels of 8 bytes would.
+// That is a shift, except for 12-byte texels. A row of those is treated as 1.5 times as many 8-byte
+// texels, rounded up: 5 texels (60 bytes) count as 8 texels (64 bytes).
 class RowBlocks {
  public:
   D3DFP_INLINE RowBlocks(const Facts& r, const Elements& elements, Word block_log2)
@@ -65,13 +65,14 @@ class TexelSum {
       : plane_(plane),
         element_bytes_(wide_product(plane.bytes * plane.copies * r.sample_count, slices)) {}
 
-  // Of one mip alone.
+  // The bytes of a single mip.
   template <class Depth>
   D3DFP_INLINE Wide bytes_of(const Mip<Depth>& mip) const {
     return wide_product(area(mip), element_bytes_ * mip.depth);
   }
 
-  // A flat chain's elements fit 32 bits, and so are multiplied only once. A volume's may not.
+  // The element count of a 1D or 2D chain fits 32 bits, so it is summed first and converted to
+  // bytes once. A volume's may not fit, so its mips are summed in 64 bits.
   D3DFP_INLINE void add(const Mip<UnitLength>& mip, Word /*level*/) { flat_elements_ += area(mip); }
   D3DFP_INLINE void add(const Mip<>& mip, Word /*level*/) { deep_bytes_ += bytes_of(mip); }
 

@@ -16,10 +16,10 @@ struct Interval {
   D3DFP_INLINE auto is_whole() const { return (begin == 0) & (end == edge); }
   D3DFP_INLINE auto starts_on(Number unit) const { return (begin & (unit - 1)) == 0; }
   D3DFP_INLINE auto ends_on(Number unit) const { return ((end & (unit - 1)) == 0) | (end == edge); }
-  D3DFP_INLINE auto keeps_to(Number unit) const { return starts_on(unit) & ends_on(unit); }
+  D3DFP_INLINE auto is_aligned_to(Number unit) const { return starts_on(unit) & ends_on(unit); }
 };
 
-// A buffer is one row of bytes, too long for the lanes.
+// A box in a buffer. This is scalar code, since a buffer's width does not fit a lane.
 struct BufferRegion {
   Interval<u64> x;
   bool fits;
@@ -56,7 +56,8 @@ struct Region {
     }
     subsampling_x_log2 = plane.width_log2 - r.element_width_log2;
     subsampling_y_log2 = plane.height_log2 - r.element_height_log2;
-    // The low 16 bits, unsaturated, or an unknown high bit would set all the known ones.
+    // Load the low 16 bits without clamping. Clamping would turn an unknown high bit into 32767,
+    // which sets every edge flag.
     const Word to_edges = load_words(
         [&](size_t lane) D3DFP_INLINED -> const void* { return &box_of(lane).front; })[6];
     const auto along = [to_edges](Word begin, Word end, u32 to_edge, Length edge) D3DFP_INLINED {
@@ -75,12 +76,14 @@ struct Region {
   }
   D3DFP_INLINE Truth is_whole() const { return x.is_whole() & y.is_whole() & z.is_whole(); }
   D3DFP_INLINE Truth can_be_copied(const Facts& r) const {
-    return fits(r) & x.keeps_to(Word{1} << r.element_width_log2) &
-           y.keeps_to(Word{1} << r.element_height_log2) & (is_whole() | !is_copied_only_whole(r));
+    return fits(r) & x.is_aligned_to(Word{1} << r.element_width_log2) &
+           y.is_aligned_to(Word{1} << r.element_height_log2) &
+           (is_whole() | !is_copied_only_whole(r));
   }
 
  private:
-  // Lanes cannot divide. The mip varies fastest and the plane slowest.
+  // Splits a subresource index into mip, slice and plane, where the mip varies fastest and the
+  // plane slowest. There is no vector division, so that step goes lane by lane.
   template <class BoxOf>
   D3DFP_INLINE void find_subresource(const Facts& r, BoxOf box_of) {
     const auto field = [](const Word& number, size_t lane)
@@ -90,7 +93,7 @@ struct Region {
       const u32 index = box_of(lane).subresource / field(r.mips, lane);
       return index < 32767 ? index : 32767;
     });
-    // The two may each overflow a Word, but their difference is right.
+    // The index and the product may each overflow a Word, but their difference is still right.
     mip = collect<Word>([&](size_t lane) D3DFP_INLINED { return box_of(lane).subresource; }) -
           (chain * r.mips);
     mip = zero_unless(chain < 32767, mip);
@@ -179,7 +182,8 @@ class RegionFootprints {
   Long row_bytes_, span_bytes_;
 };
 
-// A box need not keep to blocks here. One in a packed mip touches all of its slice's tail.
+// The tiles that a box touches. The box need not be aligned to blocks. A box in a packed mip
+// touches every tile of its array slice's packed tail.
 class RegionTiles {
  public:
   D3DFP_INLINE RegionTiles(const Facts& r, const Region& region, const Device& device)

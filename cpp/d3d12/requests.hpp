@@ -1,8 +1,8 @@
-// Cuts the upload of a valid texture into copies that each fit a staging buffer.
+// Splits the upload of a valid texture into copies that each fit a staging buffer.
 //
-// Whole subresources go together while they fit. One that is too large is cut into depth slices,
-// or into rows if a slice is too large. Every copy has the full width, and so is one run of the
-// bytes of the whole texture's staging buffer.
+// Whole subresources are grouped for as long as they fit. A subresource that is too large is split
+// into depth slices, or into rows if one slice is too large. Every copy has the full width, so it
+// is one contiguous range of the whole texture's staging data.
 #pragma once
 
 #include "d3d12/rows/footprint_rows.hpp"
@@ -11,13 +11,14 @@ namespace d3dfp::inline D3DFP_TARGET {
 
 D3DFP_INLINE i32 least(i64 a, i64 b) { return static_cast<i32>(a < b ? a : b); }
 
-// What cannot be cut any smaller, and is too large. `bytes` is 0 if there is no such thing.
+// A piece that is too large and cannot be split further. `bytes` is 0 if there is none.
 struct Obstacle {
   i32 subresource = 0;
   i64 bytes = 0;
 };
 
-// Goes through one lane's subresources in order. Array slices are alike, so it passes many at once.
+// Steps through one lane's subresources in order. All array slices have the same size, so it can
+// skip many of them at once.
 class SubresourceWalk {
  public:
   D3DFP_INLINE SubresourceWalk(const FootprintRows& footprints, size_t lane, Pitch pitch, i32 mips,
@@ -45,7 +46,7 @@ class SubresourceWalk {
     }
   }
 
-  // Passes all the subresources that fit together, and returns their bytes.
+  // Steps past as many subresources as fit in `max_bytes`, and returns their total bytes.
   D3DFP_INLINE i64 pass_within(i64 max_bytes) {
     const i64 start = offset_;
     i64 bytes = 0;
@@ -107,8 +108,8 @@ class UploadRequests {
         row_height_log2_(r.element_height_log2),
         is_only_whole_(zero_unless(is_copied_only_whole(r), Word{1})) {}
 
-  // Calls emit(count, next_request) on each run of requests, in order. `next_request()` makes one,
-  // so counting them costs nothing for each.
+  // Calls emit(count, next_request) for each run of requests, in order. Each call of next_request()
+  // builds the next one, so a caller that only counts never pays for building them.
   template <class Emit>
   D3DFP_INLINE Obstacle cut(size_t lane, i64 max_bytes, Pitch pitch, Emit emit) const {
     const auto field = [lane](const Word& number)
@@ -116,7 +117,8 @@ class UploadRequests {
     SubresourceWalk walk(footprints_, lane, pitch, field(mips_), field(slices_), field(planes_));
     while (!walk.is_done()) {
       const auto [shape, stride_bytes] = walk.current();
-      // The last row of blocks may reach past the mip, and a plane may have fewer rows than it.
+      // `bottom` is the smaller of two heights, because the last row of blocks may extend past the
+      // mip, and a chroma plane may be shorter than the mip.
       const i32 row_height = 1 << field(row_height_log2_), height = field(height_) >> walk.mip();
       UploadRequest request{walk.index(),
                             1,

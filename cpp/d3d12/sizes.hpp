@@ -1,4 +1,4 @@
-// A texture's sums over its mips, under the default GPU.
+// A texture's sizes, each a sum over its mips. The heap and tile sums are for the default GPU.
 #pragma once
 
 #include "d3d12/copyable.hpp"
@@ -11,15 +11,15 @@ D3DFP_INLINE constexpr bool includes(u32 needed_work, u32 step) {
   return (needed_work & step) == step;
 }
 
-// Each is 0 unless its work was asked for.
+// Each is 0 unless the caller asked for it.
 struct Sizes {
   Wide texel_bytes = 0, copyable_bytes = 0;
   Wide heap_bytes = 0;  // an estimate, before any alignment
   Long tiles_per_slice = 0;
 };
 
-// The sums of the first plane that `Sums` names, in one walk down the chain. The compiler drops
-// each sum that is not read.
+// Computes the sums named in `Sums` for the first plane, in one pass over the mips. The compiler
+// removes the code for the others.
 template <u32 Sums>
 D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Word standard_mips,
                                       Sizes& sizes) {
@@ -43,7 +43,8 @@ D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Wo
   }
 }
 
-// In a heap, depth and stencil are stored together, unlike the planes of video.
+// Adds the planes after the first. Only video planes add to the heap size, because depth and
+// stencil are stored together there and are already counted.
 D3DFP_INLINE void add_later_planes(const Facts& r, u32 sums, Sizes& sizes) {
   Elements plane = plane_elements(r, true);
   if (includes(sums, work::texels) || includes(sums, work::copies)) {
@@ -76,7 +77,7 @@ D3DFP_INLINE void size_feedback_maps(Facts r, Sizes& sizes) {
   sizes.heap_bytes = select(is_feedback, heap.bytes(), sizes.heap_bytes);
 }
 
-// Few textures need this, so there is one copy of it, out of the way.
+// Few textures have these formats, so this is not inlined into the hot loop.
 D3DFP_NOINLINE inline Sizes with_rare_formats(const Facts& r, u32 sums, Sizes sizes) {
   add_later_planes(r, sums, sizes);
   if (includes(sums, work::heap) && any(r.format_has(trait::feedback))) {

@@ -7,14 +7,15 @@
 
 namespace d3dfp {
 
-// The sums over mips, which a call does only if one of its fields needs them.
+// The optional steps of `analyze`, as bits. A call does only those that its fields need.
 namespace work {
 inline constexpr u32 none = 0, texels = 1, copies = 2, alignments = 4, shapes = 8,
                      tiles = 16 | shapes, heap = 32 | alignments, all = 63;
 }
 
-// The one list of result fields, from which the dtype, the lanes' results and the conversion to C
-// are made. Each is: its type in Python, its type in the lanes, its name, and the work it needs.
+// The only list of result fields. The dtype, `Answers` and the conversion to C are generated from
+// it. The columns are the type in Python, the type in the lanes, the name, and the work that the
+// field needs.
 // clang-format off
 #define D3DFP_SUMMARY_FIELDS(FIELD)                     \
   FIELD(i64,  Wide,  texel_bytes,          texels)      \
@@ -63,7 +64,7 @@ struct RowLayout {
   u32 needed_work = work::none;
   bool is_summary = false;  // the rows are Summary itself
 
-  // That of a struct whose members are named as the fields are. It may lack any of them.
+  // The layout of a struct whose members are named after the fields. It may leave any of them out.
   template <class Row>
   static constexpr RowLayout of() {
     static_assert(sizeof(Row) <= sizeof(Summary));
@@ -77,8 +78,8 @@ struct RowLayout {
     return layout;
   }
 
-  // Puts a field at the end of the row, with the type that Summary has for it. Any other name, or
-  // one too many, adds nothing.
+  // Appends a field, with the type that it has in Summary. Does nothing if the name is unknown or
+  // `places` is full.
   void append(std::string_view field) {
 #define D3DFP_APPEND(Type, Lanes, name, needs)                                        \
   if (field == #name && place_count < std::size(places)) {                            \

@@ -1,5 +1,5 @@
-// Tile shapes, and the mips that GetResourceTiling guarantees to be standard. Both are specified.
-// What happens to the other mips is the driver's choice: see gpus/.
+// Tile shapes, and the mips that GetResourceTiling guarantees to be standard (not packed). Direct3D
+// specifies both. The driver decides what happens to the smaller mips: see gpus/.
 #pragma once
 
 #include "d3d12/planes.hpp"
@@ -41,7 +41,8 @@ inline constexpr ShapeTable shapes_4kb  = {{ 64,  64,  32,  32, 16},
                                            { 16,   8,   8,   8,  4}};
 // clang-format on
 
-// A 96-bit format takes the 128-bit shape, and depth and stencil go by their bits together.
+// A 96-bit format uses the 128-bit shape. A depth-stencil format uses the shape for its depth and
+// stencil bits added together.
 D3DFP_INLINE TileShape shape_from(const ShapeTable& table, const Facts& r) {
   const Word column = log2_up(r.element_bytes);
   TileShape shape{Truth(r.format_has(trait::has_tile_shapes) & !r.is_buffer()),
@@ -56,7 +57,8 @@ D3DFP_INLINE TileShape shape_from(const ShapeTable& table, const Facts& r) {
   return shape;
 }
 
-// Each doubling of the samples halves the width and the height in turn; 32 samples have no shape.
+// Each doubling of the sample count halves the width, then the height, in turn: a 128x128 tile is
+// 64x128 with 2 samples and 64x64 with 4. There is no shape for 32 samples.
 D3DFP_INLINE TileShape shape_64kb(const Facts& r) {
   TileShape shape = shape_from(shapes_64kb, r);
   shape.exists = shape.exists & !r.is_1d();
@@ -70,17 +72,19 @@ D3DFP_INLINE TileShape shape_64kb(const Facts& r) {
   return shape;
 }
 
-// A texture's shape as a reserved resource.
+// The tile shape that a texture has as a reserved resource.
 D3DFP_INLINE TileShape tile_shape(const Facts& r) {
   TileShape shape = shape_64kb(r);
   shape.exists = shape.exists & r.format_has(trait::tiled);
   return shape;
 }
 
-// From tier 2 a mip is standard if it fills a tile on every axis; at tier 1, if it is whole tiles.
+// From tier 2 on, a mip is standard if it is at least one tile on every axis. At tier 1, it must be
+// a whole number of tiles.
 //
-// Each mip loses a bit, so 1000 texels (10 bits) fill a tile of 128 (2^7) for 10 - 7 mips. Whole
-// tiles are the same test on the side's lowest set bit.
+// Each mip halves the side, which removes one bit. A side of 1000 has 10 bits, so with tiles of 128
+// (2^7) it has 10 - 7 = 3 standard mips: 1000, 500 and 250. For tier 1, the same test is applied to
+// the side's lowest set bit.
 D3DFP_INLINE Word guaranteed_standard_mips(const Facts& r, const TileShape& shape,
                                            const Device& device) {
   const auto along = [&](Word side, Word tile_log2) D3DFP_INLINED {
@@ -99,7 +103,14 @@ D3DFP_INLINE Truth has_packed_mips(const Facts& r, const Device& device) {
   return shape.exists & (guaranteed_standard_mips(r, shape, device) < r.mips);
 }
 
-// A tiling counts a buffer's tiles in 32 bits.
+// How many 64KB tiles it takes to hold `bytes`: 65536 bytes take 1, and 65537 take 2. `Number` is
+// Wide or a plain integer.
+template <class Number>
+D3DFP_INLINE Number tiles_to_hold(Number bytes) {
+  return (bytes + (tile_bytes - 1)) >> log2_of(tile_bytes);
+}
+
+// A tiling's tile count has 32 bits, which limits the size of a buffer that can have one.
 inline constexpr u64 max_tiled_buffer_bytes = u64{0xFFFFFFFF} * tile_bytes;
 
 }  // namespace d3dfp::inline D3DFP_TARGET

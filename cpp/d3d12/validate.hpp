@@ -1,4 +1,4 @@
-// The ways to read the rule table.
+// Runs the rule table to find whether a descriptor has any error or warning.
 #pragma once
 
 #include "d3d12/rule_table.hpp"

@@ -5,7 +5,7 @@
 namespace d3dfp::d3d9 {
 namespace {
 
-// Many locks share a resource, so each is judged once.
+// Many locks share a resource, so each resource is validated only once.
 std::vector<u8> find_creatable(std::span<const Resource> resources, const Threads& threads) {
   std::vector<u8> is_creatable(resources.size());
   parallel_sum(resources.size(), threads, [&](size_t begin, size_t end) {

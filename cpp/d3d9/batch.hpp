@@ -1,5 +1,6 @@
-// The Direct3D 9 calculations over arrays. Those that return a count return the number of bad rows:
-// a resource that cannot be created, or a lock of one, or a lock whose arguments are unusable.
+// The Direct3D 9 calculations over arrays. A function that returns a count returns the number of
+// bad rows. A bad row is a resource that cannot be created, a lock of such a resource, or a lock
+// with unusable arguments.
 #pragma once
 
 #include "common/finding.hpp"
@@ -16,11 +17,11 @@ size_t analyze_locks(std::span<const Resource> resources, std::span<const Lock> 
 void validate_locks(std::span<const Resource> resources, std::span<const Lock> locks,
                     const Threads& threads, Findings& out);
 
-// A resource with no equivalent is a bad row too.
+// A resource with no Direct3D 12 equivalent is a bad row too.
 size_t to_d3d12(std::span<const Resource> resources, const Threads& threads, Desc* descs,
                 Conversion* conversions);
 
-// `call` holds the resource, and for a lock, a draw or a dirty region the rest of the arguments.
+// `call` names the resource. For a lock, a draw or a dirty region, it also has the other arguments.
 struct Event {
   u32 kind;
   u32 destination;  // of an update

@@ -1,5 +1,6 @@
-// What of a MANAGED or SYSTEMMEM resource has yet to reach the GPU. As in DXVK, each face keeps one
-// bounding box, so the bytes are an estimate of what a runtime copies.
+// Tracks the parts of a MANAGED or SYSTEMMEM resource that have not reached the GPU yet. As in
+// DXVK, each face keeps one bounding box, so the byte counts are an estimate of what a runtime
+// copies.
 #pragma once
 
 #include <vector>
@@ -21,7 +22,7 @@ constexpr Box scaled_to_level(const Resource& resource, const Box& top, u32 leve
 
 class DirtyState {
  public:
-  // Bounds the time and memory that a texture costs.
+  // This limits the time and memory spent on one texture.
   static constexpr size_t max_unmarked_writes = 64;
 
   void add(u32 face, const Box& region) {
@@ -35,7 +36,8 @@ class DirtyState {
     unmarked_writes_.clear();
   }
 
-  // A write to a lower level marks nothing, and so arrives only if something else marks its region.
+  // A write to a level other than 0 marks nothing dirty. It reaches the GPU only if another call
+  // marks its region.
   void add_lower_write(u32 face, u32 level, const Box& region, i64 call) {
     const auto same = find_lower_write(face, level);
     if (same == lower_writes_.end()) {
@@ -45,8 +47,9 @@ class DirtyState {
     }
   }
 
-  // A NO_DIRTY_UPDATE write to level 0. The flag exists so that a program can lock much and mark
-  // only what it changed, so marking any part of the region, however late, settles the write.
+  // Records a NO_DIRTY_UPDATE write to level 0. The flag lets a program lock a large region and
+  // mark only what it changed. So the write is not reported if any part of its region is ever
+  // marked dirty.
   void add_unmarked_write(u32 face, const Box& region, i64 call) {
     const auto is_same = [&](const Write& write) {
       return write.face == face && write.region == region;
@@ -57,7 +60,7 @@ class DirtyState {
     }
   }
 
-  // The region was copied whatever its dirty state, so the writes to it have arrived.
+  // The region was copied whether or not it was dirty, so the writes to it have reached the GPU.
   void note_copied(u32 face, u32 level, const Box& region) {
     if (level == 0) {
       forget_unmarked_writes(face, region);
@@ -66,8 +69,8 @@ class DirtyState {
     }
   }
 
-  // Clears the dirty regions. Calls lost(call) for each lower write that they do not carry, and
-  // returns the bytes that they do.
+  // Uploads and clears the dirty regions, and returns their bytes. Calls lost(call) for each write
+  // to a lower level that they do not cover.
   template <class Lost>
   i64 upload(const Resource& resource, Lost lost) {
     for (const Write& write : lower_writes_) {
@@ -86,7 +89,8 @@ class DirtyState {
     return bytes;
   }
 
-  // At the resource's end, calls lost(call) for each write to level 0 that nothing marked.
+  // When the resource is released, calls lost(call) for each write to level 0 that was never
+  // marked.
   template <class Lost>
   void take_unmarked_writes(Lost lost) {
     for (const Write& write : unmarked_writes_) {
@@ -99,7 +103,7 @@ class DirtyState {
   struct Write {
     u32 face, level;
     Box region;
-    i64 call;  // the first
+    i64 call;  // the first call that wrote here
   };
 
   [[nodiscard]] Box box_of(u32 face) const { return face < boxes_.size() ? boxes_[face] : Box{}; }

@@ -8,8 +8,8 @@
 
 namespace d3dfp::d3d9 {
 
-// A call adds at most two ranges, and each is removed once, so the cost a call is constant but for
-// the logarithm of the ranges in flight.
+// Each call adds at most two ranges, and each range is removed once, so a call costs amortised
+// O(log n) for n ranges in flight.
 class DrawnRanges {
  public:
   void clear() { ranges_.clear(); }
@@ -28,7 +28,8 @@ class DrawnRanges {
     ranges_.emplace_hint(next, end, Range{begin, use});
   }
 
-  // A use of any of these bytes that is still busy. Those that are not are forgotten on the way.
+  // Finds a draw that used any of these bytes and has not finished. Finished draws that it passes
+  // are removed.
   template <class IsBusy>
   std::optional<Moment> find_busy(i64 begin, i64 end, IsBusy is_busy) {
     auto next = ranges_.upper_bound(begin);
@@ -41,7 +42,8 @@ class DrawnRanges {
     return std::nullopt;
   }
 
-  // Keeps a buffer that is drawn from for ever from holding more than its frames in flight.
+  // Removes finished draws now and then, so that memory stays bounded for a buffer that is drawn
+  // from in every frame and never locked.
   template <class IsBusy>
   void prune(IsBusy is_busy) {
     if (ranges_.size() > prune_at_) {

@@ -5,7 +5,7 @@
 
 namespace d3dfp::d3d9 {
 
-// D3DRESOURCETYPE, with its one SURFACE told apart by how it was made.
+// D3DRESOURCETYPE, except that SURFACE is split into four types by how the surface was created.
 namespace type {
 inline constexpr u32 texture = 3, volume_texture = 4, cube_texture = 5, vertex_buffer = 6,
                      index_buffer = 7, offscreen_plain = 8, render_target = 9, depth_stencil = 10,

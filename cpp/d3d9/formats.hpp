@@ -13,14 +13,14 @@ inline constexpr u32 converted = 1U << 0U;  // the bytes must be rewritten for D
 inline constexpr u32 depth = 1U << 1U, lockable = 1U << 2U, dxt = 1U << 3U, vendor = 1U << 4U,
                      planar = 1U << 5U, buffer = 1U << 6U;
 inline constexpr u32 ati = 1U << 7U;      // locks as if each texel were a byte
-inline constexpr u32 unsized = 1U << 8U;  // its size is not established
+inline constexpr u32 unsized = 1U << 8U;  // its size is not known
 }  // namespace kind
 
 struct Format {
   const char* name;
   u32 value;
   u8 block_bytes;
-  u8 dxgi_format;                // of an index buffer's view, too; UNKNOWN where there is none
+  u8 dxgi_format;                // for an index format, the view's; UNKNOWN if there is none
   const char* swizzle = "rgba";  // what a view must feed to red, green, blue and alpha
   u32 kinds = 0;
   u8 block_width = 1;
@@ -125,7 +125,7 @@ inline constexpr auto format_rows_by_hash = [] {
   return rows;
 }();
 
-// The row of UNKNOWN where the number is no format.
+// Returns the row of UNKNOWN if no format has this number.
 constexpr const Format& format_of(u32 value) {
   const Format& row = kind::format_rows[format_rows_by_hash[value % format_hash_modulus]];
   return row.value == value ? row : kind::format_rows[0];

@@ -14,7 +14,7 @@ struct Lock {
   i64 left, top, right, bottom, front, back;
   u32 offset;
   u32 size;
-  u32 observed_pitch;  // 0 where none was
+  u32 observed_pitch;  // the pitch that a real lock returned, or 0 if not known
   u32 observed_slice_pitch;
   bool has_region;
   bool gpu_busy;          // the GPU still uses the resource
@@ -30,7 +30,8 @@ struct Lock {
 };
 static_assert(sizeof(Lock) == 88);
 
-// As given, which may be empty or out of bounds. A buffer's size of 0 runs to its end.
+// The region as the caller gave it, so it may be empty or out of bounds. For a buffer, a size of 0
+// means up to the end.
 constexpr Box region_of(const Resource& resource, const Lock& lock) {
   const Box whole = resource.level_box(lock.level);
   if (!lock.has_region) {
@@ -44,7 +45,7 @@ constexpr Box region_of(const Resource& resource, const Lock& lock) {
           lock.right, lock.bottom, is_deep ? lock.back : 1};
 }
 
-// A far edge on the level's own edge is fine, wherever that is.
+// The right and bottom edges may also be the level's own edges, even if those are inside a block.
 constexpr bool is_on_block_grid(const Format& format, const Box& region, const Box& level) {
   const i64 across = format.block_width - 1, down = format.block_height - 1;
   return (region.left & across) == 0 && (region.top & down) == 0 &&

@@ -1,4 +1,4 @@
-// Everything about one lock in one row: the definition of `analyze_locks`.
+// Computes every field of `analyze_locks` for one lock. Start at `analyze_lock`, at the end.
 #pragma once
 
 #include "d3d12/footprints.hpp"
@@ -7,7 +7,7 @@
 
 namespace d3dfp::d3d9 {
 
-// docs/d3d9.md describes each field. A lock that fails has only its verdicts.
+// docs/d3d9.md describes each field. A lock that fails has no offsets, sizes or effects.
 #pragma pack(push, 1)  // results have no hidden padding
 template <class LargeType, class NumberType, class SmallType>
 struct LockRow {
@@ -55,10 +55,10 @@ struct LockRow {
 // The C API's layout.
 using LockResult = LockRow<u32, u32, u8>;
 static_assert(sizeof(LockResult) == 128);
-// Python's: signed and wide, so that users' arithmetic on it does not wrap.
+// Python's layout. Its fields are signed and wide, so that users' arithmetic does not wrap.
 using WideLockResult = LockRow<i64, i32, i32>;
 
-// The order of the steps is inferred; most follow DXVK.
+// The flags that the runtime does not ignore. The order of the steps is inferred; most follow DXVK.
 constexpr u32 effective_flags(const Resource& resource, const Lock& lock) {
   using namespace lock_flag;
   const bool is_image = !resource.is_buffer();
@@ -73,8 +73,8 @@ constexpr u32 effective_flags(const Resource& resource, const Lock& lock) {
   return lock.flags & all & ~dropped;
 }
 
-// In a CPU pool rows are padded to 4 bytes. In DEFAULT the pitch is the driver's, and this
-// estimates it.
+// Outside the DEFAULT pool, rows are padded to 4 bytes. In DEFAULT the driver chooses the pitch,
+// and the same formula is only an estimate.
 template <class Row>
 constexpr void locate_in_image(const Resource& resource, const Lock& lock, Row& result) {
   const Format& format = format_of(resource.format);
@@ -91,7 +91,7 @@ constexpr void locate_in_image(const Resource& resource, const Lock& lock, Row& 
   result.offset = (region.front * result.slice_pitch) + (blocks.row(region.top) * result.pitch) +
                   (blocks.column(region.left) * blocks.bytes);
   if (!region.is_empty()) {
-    // A rectangle of a planar format names luma only.
+    // In a planar format, a partial rectangle covers only luma. The whole level includes chroma.
     const i64 rows =
         region == level ? with_chroma(format, blocks.rows(region)) : blocks.rows(region);
     const i64 slices = region.back - region.front, row_bytes = blocks.row_bytes(region);
@@ -110,7 +110,8 @@ constexpr void locate_in_buffer(const Resource& resource, const Lock& lock, Row&
   result.pitch_is_exact = true;
 }
 
-// The locked box, clipped and in whole blocks, alone in a staging buffer.
+// The Direct3D 12 staging footprint of the locked box, after clipping it and rounding it out to
+// whole blocks.
 template <class Row>
 void stage_image(const Resource& resource, const Lock& lock, Row& result) {
   using Large = typename Row::Large;
@@ -139,7 +140,8 @@ void stage_image(const Resource& resource, const Lock& lock, Row& result) {
   result.staging_num_rows = static_cast<Number>(planes[0].num_rows);
 }
 
-// Inferred. A buffer's ranges are in the buffer, and an image's in its staging buffer.
+// The ranges to pass to Map and Unmap, which are inferred. For a buffer they are offsets in the
+// buffer, and for an image they are offsets in its staging buffer.
 template <class Row>
 constexpr void find_map_ranges(const Resource& resource, const Lock& lock, Row& result) {
   const bool discards = result.has_in_effect(lock_flag::discard);
@@ -159,7 +161,7 @@ constexpr void find_map_ranges(const Resource& resource, const Lock& lock, Row& 
   }
 }
 
-// For a resource that can be created, and a lock with usable arguments.
+// The resource must pass `can_be_created`, and the lock must pass `has_usable_arguments`.
 template <class Row = LockResult>
 constexpr Row analyze_lock(const Resource& resource, const Lock& lock) {
   Row result{};

@@ -42,8 +42,8 @@ class Replayer final : Sequence {
       out_.by_resource.push_back(tracked.totals);
     }
     end_frame();
-    // Nothing follows the last Present but what the end itself reveals, which belongs to that
-    // frame.
+    // If the events end with a Present, the frame after it has no calls. Drop that frame, and count
+    // what the final releases found in the frame before it.
     if (!has_open_frame_) {
       const Totals late = out_.by_frame.back();
       out_.by_frame.pop_back();
@@ -133,7 +133,7 @@ class Replayer final : Sequence {
 Replayed replay(std::span<const Resource> resources, std::span<const Event> events,
                 u32 frames_in_flight, const Threads& threads, bool* valid) {
   Replayer replayer(resources, frames_in_flight);
-  // One thread takes its ranges in order, and still answers an interruption.
+  // With one thread, parallel_sum runs the events in order and still checks for Ctrl-C.
   parallel_sum(events.size(), {1, threads.poll}, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
       valid[row] = replayer.play(static_cast<i64>(row), Event(events[row]));

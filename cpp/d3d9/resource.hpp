@@ -8,11 +8,12 @@
 
 namespace d3dfp::d3d9 {
 
-// Far above any Direct3D 9 adapter's, and low enough that no offset overflows.
+// These limits are far above those of any Direct3D 9 adapter, and low enough that no offset
+// overflows.
 inline constexpr u32 max_side = 65536, max_depth = 16384, max_pitch = 1U << 24U;
 inline constexpr u32 max_levels = 17, cube_faces = 6;
 
-// Far edges are exclusive.
+// `right`, `bottom` and `back` are exclusive.
 struct Box {
   i64 left = 0, top = 0, front = 0, right = 0, bottom = 0, back = 0;
 
@@ -61,7 +62,7 @@ struct Resource {
   u32 multisample_quality;
   bool lockable;                    // a render target's argument, or a back buffer's present flag
   bool ex_device;                   // made by a Direct3D 9Ex device
-  bool software_vertex_processing;  // made by such a device
+  bool software_vertex_processing;  // made by a device with software vertex processing
   bool user_memory;                 // a 9Ex SYSTEMMEM texture over the caller's memory
 
   [[nodiscard]] constexpr bool is_buffer() const {
@@ -83,7 +84,7 @@ struct Resource {
   }
   [[nodiscard]] constexpr bool in_video_memory() const { return pool == pool::video; }
 
-  // A software-vertex-processing device keeps even its DEFAULT buffers with the CPU.
+  // A device with software vertex processing keeps even its DEFAULT buffers in system memory.
   [[nodiscard]] constexpr bool is_shared_with_gpu() const {
     return in_video_memory() && !(is_buffer() && software_vertex_processing);
   }
@@ -94,7 +95,7 @@ struct Resource {
     return static_cast<u32>(std::bit_width(width | height | depth));
   }
 
-  // Those that can be locked: an AUTOGENMIPMAP texture shows only its first.
+  // The levels that can be locked. An AUTOGENMIPMAP texture exposes only level 0.
   [[nodiscard]] constexpr u32 level_count() const {
     if (!is_texture() || has(usage::auto_mips)) {
       return 1;
@@ -115,7 +116,8 @@ struct Blocks {
   int width_shift, height_shift;
   i64 bytes;
 
-  // What a lock reports, which for ATI1 and ATI2 is not what the data is.
+  // The blocks that a lock's pitch and offset are based on. ATI1 and ATI2 lock as if each texel
+  // were one byte, although their data is in 4x4 blocks.
   static constexpr Blocks as_locked(const Format& format) {
     return format.is(kind::ati) ? Blocks{0, 0, 1} : as_stored(format);
   }
@@ -124,7 +126,8 @@ struct Blocks {
             format.block_bytes};
   }
 
-  // Towards zero, as C divides: an accepted bad rectangle can have negative edges.
+  // These round towards zero, as C division does. Windows accepts some rectangles with negative
+  // edges.
   [[nodiscard]] constexpr i64 column(i64 x) const {
     return x < 0 ? -(-x >> width_shift) : x >> width_shift;
   }

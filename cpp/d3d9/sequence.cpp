@@ -5,7 +5,7 @@ namespace {
 
 namespace rule = sequence_rule;
 
-// By the given kind of holder, or else by any.
+// The open lock or device context on this face and level, or null. `holder` limits it to one kind.
 HeldLock* held_at(Tracked& tracked, u32 face, u32 level, std::optional<Holder> holder = {}) {
   const auto held = std::ranges::find_if(tracked.held, [=](const HeldLock& each) {
     return each.face == face && each.level == level && each.holder == holder.value_or(each.holder);
@@ -13,8 +13,9 @@ HeldLock* held_at(Tracked& tracked, u32 face, u32 level, std::optional<Holder> h
   return held == tracked.held.end() ? nullptr : &*held;
 }
 
-// Whether draws go on reading a buffer's own bytes after they return, so that NOOVERWRITE is a
-// promise. The flag saves no wait in SYSTEMMEM, but the promise is the same.
+// Whether the GPU keeps reading the buffer's own memory after a draw call returns. If so,
+// NOOVERWRITE is a promise not to touch those bytes. In SYSTEMMEM the flag saves no wait, but the
+// promise still holds.
 bool is_drawn_in_place(const Resource& resource) {
   return resource.is_buffer() && !resource.software_vertex_processing &&
          (resource.in_video_memory() ||
@@ -26,8 +27,8 @@ bool promises_no_overwrite(const Resource& resource, const Lock& asked, const Lo
          result.hresult == hresult::ok;
 }
 
-// Elsewhere, writes reach the GPU at once or never.
-bool tracks_dirt(const Resource& resource) {
+// Other resources have no dirty regions: their writes reach the GPU at once, or never.
+bool has_dirty_regions(const Resource& resource) {
   return resource.pool == pool::managed || (resource.pool == pool::system && resource.is_texture());
 }
 
@@ -58,7 +59,7 @@ void Sequence::create(Tracked& tracked, const Resource& resource,
   tracked.is_alive = true;
   tracked.evictions_seen = timeline->evictions;
   tracked.timeline = std::move(timeline);
-  if (tracks_dirt(resource)) {
+  if (has_dirty_regions(resource)) {
     tracked.dirty.add_all(resource);
   }
 }
@@ -101,7 +102,7 @@ LockResult Sequence::lock(Tracked& tracked, Lock asked, std::optional<bool> succ
                      }
                    });
   const bool was_held = report_if_held(tracked, asked.face, asked.level);
-  // A trace that shows DONOTWAIT succeeding knows better than the model.
+  // If the trace shows a DONOTWAIT lock succeeding, the GPU was idle, whatever the model says.
   const bool was_idle =
       succeeded == true && asked.has(lock_flag::do_not_wait) && resource.is_surface();
   asked.gpu_busy = !was_idle && is_busy(tracked, tracked.last_use);
@@ -164,7 +165,7 @@ void Sequence::synchronise(Tracked& tracked, const Lock& asked, const LockResult
   }
   count(tracked, &Totals::discarded_bytes, result.discarded_bytes);
   count(tracked, &Totals::renamed_bytes, result.renames ? result.discarded_bytes : 0);
-  // It has either waited or been given fresh storage.
+  // The lock has waited or been given new memory, so the GPU no longer uses this resource's memory.
   tracked.last_use = tracked.pending_readback = {};
   tracked.drawn.clear();
 }
@@ -173,7 +174,7 @@ void Sequence::mark_written(Tracked& tracked, const Lock& asked, const LockResul
   const Resource& resource = tracked.resource;
   const Box level = resource.level_box(asked.level);
   const Box region = region_of(resource, asked).within(level);
-  if (!tracks_dirt(resource) || result.hresult != hresult::ok) {
+  if (!has_dirty_regions(resource) || result.hresult != hresult::ok) {
     return;
   }
   if (result.adds_dirty) {
@@ -181,7 +182,8 @@ void Sequence::mark_written(Tracked& tracked, const Lock& asked, const LockResul
     tracked.dirty.add(asked.face, resource.is_buffer() && asked.size == 0 ? level : region);
     return;
   }
-  // Whether NO_DIRTY_UPDATE holds back a buffer's write on Windows is not established.
+  // It is not known whether NO_DIRTY_UPDATE stops a buffer's write from being uploaded on Windows,
+  // so buffers are not reported.
   if (resource.is_buffer() || asked.has(lock_flag::read_only) || region.is_empty()) {
     return;
   }
@@ -200,7 +202,7 @@ void Sequence::open_device_context(Tracked& tracked, u32 face, u32 level, bool h
   if (held_at(tracked, face, level, Holder::device_context) == nullptr) {
     tracked.held.push_back({Holder::device_context, face, level, 1, call_, now(tracked), 0});
   }
-  if (tracks_dirt(tracked.resource)) {
+  if (has_dirty_regions(tracked.resource)) {
     tracked.dirty.add_all(tracked.resource);
   }
 }
@@ -259,7 +261,7 @@ void Sequence::add_dirty(Tracked& tracked, u32 face, const Box& region) {
   const Resource& resource = tracked.resource;
   if (face >= resource.faces() || region.is_empty() || !resource.level_box(0).contains(region)) {
     report(tracked, rule::dirty_region);
-  } else if (tracks_dirt(resource)) {
+  } else if (has_dirty_regions(resource)) {
     tracked.dirty.add(face, region);
   }
 }

@@ -1,4 +1,5 @@
-// What a sequence of calls does to resources. Both `replay` and the reader of traces drive it.
+// Tracks the state of resources through a sequence of calls. `replay` and the apitrace reader both
+// derive from Sequence.
 #pragma once
 
 #include <memory>
@@ -10,7 +11,7 @@
 
 namespace d3dfp::d3d9 {
 
-// Of a resource or of a frame. docs/d3d9.md describes each field.
+// The totals for one resource or one frame. docs/d3d9.md describes each field.
 struct Totals {
   i64 locks = 0;
   i64 stalls = 0;
@@ -23,12 +24,13 @@ struct Totals {
   i64 lost_updates = 0;
 };
 
-// Sums stop at the largest int64.
+// Adds without overflow, by clamping to the largest int64.
 constexpr void add_to(i64& total, i64 amount) {
   total += std::min(amount, std::numeric_limits<i64>::max() - total);
 }
 
-// Either keeps a level from being locked, and only its own kind of call lets it go.
+// What holds a level: a lock or GetDC. Either blocks other locks, and only its matching call (an
+// unlock or ReleaseDC) frees the level.
 enum class Holder : u8 { lock, device_context };
 
 struct HeldLock {
@@ -40,7 +42,7 @@ struct HeldLock {
   u32 flags;
 };
 
-// One resource's state. The driver owns it.
+// One resource's state. The class that derives from Sequence owns it.
 struct Tracked {
   Resource resource{};
   Totals totals;
@@ -74,7 +76,8 @@ class Sequence {
   virtual void found(Tracked& tracked, const Occurrence& occurrence) = 0;
   virtual void frame_ended(const Totals& totals) = 0;
 
-  // The call that findings are put down to. All the work of one call finishes together.
+  // Starts a call. Findings are attributed to it, and all the GPU work that it submits is taken to
+  // finish at the same time.
   void begin_call(i64 call) {
     call_ = call;
     ++serial_;
@@ -85,30 +88,31 @@ class Sequence {
 
   static void create(Tracked& tracked, const Resource& resource,
                      std::shared_ptr<Timeline> timeline);
-  // `is_at_end` where the calls end with it still alive.
+  // Set `is_at_end` if the resource is still alive when the calls end.
   void release(Tracked& tracked, bool is_at_end = false);
 
-  // Returns what we expect of the call. The state follows `succeeded` where a trace recorded it.
+  // Returns the predicted result. If a trace recorded whether the call `succeeded`, the tracked
+  // state follows that instead of the prediction.
   LockResult lock(Tracked& tracked, Lock asked, std::optional<bool> succeeded = std::nullopt);
   // Returns whether it was locked.
   bool unlock(Tracked& tracked, u32 face, u32 level, Holder holder = Holder::lock);
-  // GetDC holds the level as a lock does, and may write anything. `unlock` lets it go.
+  // GetDC holds the level as a lock does, and may write anywhere in it. `unlock` frees it.
   void open_device_context(Tracked& tracked, u32 face, u32 level, bool has_failed);
 
-  // The GPU uses the resource; of a buffer, these bytes.
+  // The GPU uses the resource. For a buffer, `region` is the bytes that it reads.
   void draw(Tracked& tracked, const Box& region);
   void draw(Tracked& tracked) { draw(tracked, tracked.resource.level_box(0)); }
 
   void add_dirty(Tracked& tracked, u32 face, const Box& region);
   // A MANAGED resource's dirty regions go to the GPU.
   void preload(Tracked& tracked);
-  // These return whether we expect them to succeed, and copy nothing where `has_failed`.
+  // These return whether the call is predicted to succeed. They copy nothing if `has_failed`.
   bool update_texture(Tracked& source, Tracked* destination, bool has_failed = false);
   bool update_surface(Tracked& source, u32 face, u32 level, const Box& region, bool has_failed);
   void read_back(Tracked& destination) const { destination.pending_readback = now(destination); }
 
   void present(Timeline& timeline);
-  // Hands over the totals since the last Present.
+  // Passes the totals since the last Present to frame_ended, and resets them.
   void end_frame();
 
   void report(Tracked& tracked, const SequenceRule& rule, i64 other = 0, i64 ours = 0) {

@@ -1,7 +1,8 @@
-// How far one device's GPU has got with its work.
+// Models how much of its work one device's GPU has finished.
 //
-// Whether the GPU is busy is a model, not a fact: work is unfinished if it was given in the
-// device's last `frames_in_flight` frames, and nothing has waited for it or for later work.
+// A trace does not record when the GPU is busy. Work is assumed to be unfinished if it was
+// submitted in the device's last `frames_in_flight` frames, and nothing has waited for it or for
+// later work.
 #pragma once
 
 #include "common/integers.hpp"
@@ -12,7 +13,7 @@ namespace d3dfp::d3d9 {
 struct Moment {
   i64 serial = 0;        // counts calls from 1, so 0 is never
   i64 frame = 0;         // counts every device's Presents, as reports do
-  i64 device_frame = 0;  // counts its own device's
+  i64 device_frame = 0;  // counts only the Presents of the call's own device
 };
 
 struct Timeline {

@@ -6,7 +6,7 @@
 
 namespace d3dfp::d3d9 {
 
-// What must happen to the texels on the way.
+// How a resource's data must change to fit its Direct3D 12 equivalent.
 struct Conversion {
   i32 format;         // DXGI; for an index buffer, that of its view
   i32 heap_type;      // 0 for SCRATCH, which needs nothing on the GPU
@@ -29,7 +29,8 @@ constexpr u32 d3d12_levels(const Resource& resource) {
                                                                  : resource.level_count();
 }
 
-// The table's format, unless that lacks mips, volumes or whatever else this image has.
+// The DXGI format from the table, or a general-purpose one if that does not support this image's
+// dimension, mips, render target use or multisampling.
 constexpr u32 image_format(const Resource& resource) {
   const d3dfp::Format& first_choice = d3dfp::format_of(format_of(resource.format).dxgi_format);
   const u32 needs = (resource.is_volume() ? trait::texture3d : trait::texture2d) |
@@ -51,7 +52,8 @@ constexpr u32 image_flags(const Resource& resource, const d3dfp::Format& format)
   return resource.is_colour_target() || draws_mips ? flag::render_target : 0;
 }
 
-// It is invalid only where the format has no equivalent, or the size is past Direct3D 12's limits.
+// The result is invalid only if the format has no equivalent, or the size is over Direct3D 12's
+// limits.
 constexpr Desc to_d3d12(const Resource& resource) {
   Desc desc = plain_texture(dimension::buffer, format_unknown);
   desc.width = resource.width;

@@ -1,13 +1,18 @@
-/* d3dfootprint: what Direct3D would say about a resource, without a GPU. C99.
+/* d3dfootprint computes what Direct3D would report about a resource, without a GPU. This header is
+ * C99. c-api.md shows how to use it, and sizes.md explains the different sizes.
  *
- * The caller owns all memory. No call keeps a pointer, throws or changes global state, so any may
- * run on any thread. Outputs must not overlap inputs. An enum's value is the SDK's own number.
+ * Memory and threads: the caller owns all memory. No call keeps a pointer, throws, or changes
+ * global state, so any call may run on any thread. Outputs must not overlap inputs.
  *
- * A struct with `struct_size` may gain fields: set it to the struct's sizeof. A newer library
- * gives the fields that the struct lacks their defaults. An older one refuses a struct that sets a
- * field which it does not know. The other structs never change.
- * A field of type uint8_t is 0 or 1 unless it is a count or an index.
- */
+ * Rows: most calls take an array of descriptors, and each descriptor is a "row". A "bad row" is one
+ * that the call cannot answer, usually because the descriptor is invalid.
+ *
+ * Values: Direct3D's enums use the SDK's numbers. A uint8_t field is 0 or 1, unless it is a count
+ * or an index.
+ *
+ * Versions: a struct with a `struct_size` field may gain fields in later releases. Set that field
+ * to the struct's sizeof. A newer library uses defaults for the fields that your struct lacks. An
+ * older library refuses a struct that sets a field it does not know. Other structs never change. */
 #ifndef D3DFOOTPRINT_H
 #define D3DFOOTPRINT_H
 
@@ -35,33 +40,34 @@ extern "C" {
 typedef int32_t d3dfp_status;
 enum {
   D3DFP_OK = 0,
-  /* Some rows have no answer. Those are zeros, are marked not valid and have no subresources; all
-   * the others are right. */
+  /* Some rows are bad. Their results are zeros, are marked not valid and have no subresources. The
+   * results of all the other rows are correct. */
   D3DFP_BAD_ROWS = 1,
-  /* An output has too little room. The size that it needs has been written. */
+  /* An output buffer is too small. The size that it needs has been written. */
   D3DFP_TOO_SMALL = 2,
   /* A pointer is null, or a size, a stride or a field of the device is out of range. */
   D3DFP_INVALID_ARGUMENT = 3,
-  /* This processor does not run the target. */
+  /* The options name a target (instruction set) that is unknown or that this processor lacks. */
   D3DFP_UNKNOWN_TARGET = 4,
   D3DFP_OUT_OF_MEMORY = 5,
   D3DFP_INTERNAL_ERROR = 6,
-  /* An input buffer is not of the size that the descriptor needs. That size has been written. */
+  /* An input buffer has the wrong size for the descriptor. The right size has been written. */
   D3DFP_WRONG_LENGTH = 7,
-  /* The bytes are not those of a texture that Direct3D could be given. */
+  /* The file is not a texture that Direct3D could load. */
   D3DFP_UNREADABLE = 8,
   /* A file's descriptor has been written, but its pixels cannot be uploaded as they are stored. */
   D3DFP_NOT_UPLOADABLE = 9
 };
 
-/* These strings are static. Each is null where the number has none. */
+/* These return static strings, or null if nothing has that number. */
 D3DFP_API const char* d3dfp_version(void); /* such as "1.2.3" */
 D3DFP_API const char* d3dfp_status_name(d3dfp_status status);
 D3DFP_API const char* d3dfp_format_name(uint32_t format);
-D3DFP_API const char* d3dfp_rule_name(uint32_t rule);    /* such as "buffer-height" */
-D3DFP_API const char* d3dfp_target_name(uint32_t index); /* those that run here, fastest first */
+D3DFP_API const char* d3dfp_rule_name(uint32_t rule); /* such as "buffer-height" */
+/* The targets (instruction sets) that this processor can run, from index 0, fastest first. */
+D3DFP_API const char* d3dfp_target_name(uint32_t index);
 
-/* Whose heap sizes and packed tails to estimate. accuracy.md says which were measured. */
+/* The GPU to estimate heap sizes and packed mips for. accuracy.md says which were measured. */
 enum {
   D3DFP_GPU_NVIDIA = 0,
   D3DFP_GPU_AMD_RDNA2 = 1,
@@ -76,18 +82,19 @@ typedef struct d3dfp_device {
   uint32_t struct_size;
   uint32_t feature_level; /* D3D_FEATURE_LEVEL, from 10_0 (0xA000) to 12_2 (0xC200) */
   uint32_t tiled_tier;
-  uint32_t address_bits_per_resource; /* the limit of a reserved buffer */
-  uint32_t address_bits_per_process;  /* the limit of any other */
+  uint32_t address_bits_per_resource; /* limits the size of a reserved buffer */
+  uint32_t address_bits_per_process;  /* limits the size of any other buffer */
   uint8_t unaligned_block_textures;   /* BC sides need not be multiples of 4 */
-  uint8_t excess_mips;                /* mip_levels may pass the full chain */
+  uint8_t excess_mips;                /* mip_levels may exceed the full chain */
   uint8_t tight_alignment;            /* USE_TIGHT_ALIGNMENT is supported */
-  uint8_t tight_alignment_floor;      /* a tight resource may name an alignment */
+  uint8_t tight_alignment_floor;      /* USE_TIGHT_ALIGNMENT allows a non-zero alignment */
   uint8_t standard_swizzle;           /* 64KB_STANDARD_SWIZZLE is supported */
   uint8_t cross_adapter_row_major;    /* ROW_MAJOR textures can be written to */
   uint8_t msaa_uav;                   /* multisampled textures may have UAVs */
   uint8_t large_msaa_64kb_alignment;  /* any MSAA texture may be 64KB-aligned */
-  uint32_t gpu;                       /* it changes only the estimates */
-  uint32_t relaxed_format_casting;    /* a castable format may supply RT, DS or UAV */
+  uint32_t gpu;                       /* a D3DFP_GPU value; it changes only the estimates */
+  /* 1 if a castable format may provide render target, depth-stencil or UAV support. */
+  uint32_t relaxed_format_casting;
 } d3dfp_device;
 
 /* Fills the device with what a feature level guarantees. Pass sizeof(d3dfp_device). */
@@ -95,12 +102,14 @@ D3DFP_API d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_siz
                                          uint32_t feature_level);
 
 enum {
-  /* Footprints, upload requests and staging data have no padding to 256 or 512 bytes, as
-   * UnrestrictedBufferTextureCopyPitchSupported allows. A summary does not change. */
+  /* Do not pad rows to 256 bytes or subresources to 512, as on an adapter that reports
+   * UnrestrictedBufferTextureCopyPitchSupported. This affects footprints, upload requests and
+   * staging data, but not d3dfp_summary. */
   D3DFP_UNRESTRICTED_PITCH = 1
 };
 
-/* A null pointer to options, or a zero in any field after the first, means the default. */
+/* Pass a null pointer for all the defaults. A zero in any field except struct_size selects that
+ * field's default. */
 typedef struct d3dfp_options {
   uint32_t struct_size;
   uint32_t threads;           /* default: one for each usable processor; small inputs start none */
@@ -130,7 +139,8 @@ typedef struct d3dfp_desc {
   uint32_t mip_region_depth;
 } d3dfp_desc;
 
-/* Descriptors where they lie. They may be members of larger structs. */
+/* A view of your array of descriptors, which is not copied. With a stride, the descriptors can be
+ * members of larger structs. */
 typedef struct d3dfp_descs {
   const void* first;
   size_t count;
@@ -138,26 +148,27 @@ typedef struct d3dfp_descs {
   size_t record_size; /* 64 for D3D12_RESOURCE_DESC1, 56 for D3D12_RESOURCE_DESC */
 } d3dfp_descs;
 
-/* An initialiser, for an array of any of the three types. */
+/* Initialises a d3dfp_descs from an array of d3dfp_desc, D3D12_RESOURCE_DESC or
+ * D3D12_RESOURCE_DESC1. */
 #define D3DFP_DESCS(array, count) {(array), (size_t)(count), sizeof *(array), sizeof *(array)}
 
 /* ---- One answer for each descriptor ---- */
 
 typedef struct d3dfp_summary {
-  int64_t texel_bytes;          /* unpadded, of every subresource and sample */
-  int64_t copyable_bytes;       /* the staging buffer of a full upload */
-  int64_t allocation_bytes;     /* an estimate unless allocation_is_exact */
-  int64_t min_allocation_bytes; /* likewise */
+  int64_t texel_bytes;          /* all subresources and samples, with no padding */
+  int64_t copyable_bytes;       /* the staging buffer for a full upload */
+  int64_t allocation_bytes;     /* heap size; an estimate unless allocation_is_exact */
+  int64_t min_allocation_bytes; /* the same, at min_alignment */
   int64_t tile_count;           /* exact only if packed_mips is 0 and the GPU is the default */
-  int32_t min_alignment;        /* the smallest that it is eligible for */
-  int32_t small_tile_count;     /* mip 0 in the tiles of the small-resource rule */
+  int32_t min_alignment;        /* the smallest alignment that the resource is eligible for */
+  int32_t small_tile_count;     /* the tiles in mip 0, as the small-alignment rule counts them */
   int32_t subresource_count;    /* planes included */
   int8_t resolved_mip_levels;
-  int8_t standard_mips; /* guaranteed not to be packed; an estimate under another GPU */
+  int8_t standard_mips; /* mips that are never packed; an estimate under a non-default GPU */
   int8_t packed_mips;
   uint8_t allocation_is_exact;
-  int32_t resolved_alignment; /* the descriptor's own, with 0 resolved */
-  int32_t tile_width;         /* of a 64KB tile; 0 where it cannot be tiled */
+  int32_t resolved_alignment; /* the descriptor's alignment, or the default if that is 0 */
+  int32_t tile_width;         /* of a 64KB tile; 0 if the resource cannot be tiled */
   int32_t tile_height;
   int16_t tile_depth;
   uint8_t has_footprint;
@@ -175,30 +186,32 @@ typedef struct d3dfp_allocation {
   uint8_t is_exact;
 } d3dfp_allocation;
 
-/* Places the list in order, as GetResourceAllocationInfo does. `offsets` has descs->count entries.
- * So has `valid`, here and below, and it may be null. */
+/* Places the resources one after another in a heap, as GetResourceAllocationInfo does. `offsets`
+ * has descs->count entries. Here and in every call below, `valid` has descs->count entries or is
+ * null; it is set to 0 for each bad row and to 1 for the others. */
 D3DFP_API d3dfp_status d3dfp_allocation_info(const d3dfp_descs* descs, const d3dfp_options* options,
                                              int64_t* offsets, uint8_t* valid,
                                              d3dfp_allocation* allocation);
 
-/* Drops `count` top mips, and more until no side is above `max_size` (0 for no limit). A texture
- * keeps its last mip, and stops short of becoming invalid. `dropped` has descs->count entries. */
+/* Removes the `count` largest mips of each texture, and then more until no side is above `max_size`
+ * (0 means no limit). It stops early rather than remove the last mip or make the texture invalid.
+ * `dropped` has descs->count entries, and receives the new descriptors. */
 D3DFP_API d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, uint32_t count, uint32_t max_size,
                                        const d3dfp_options* options, d3dfp_desc* dropped,
                                        uint8_t* valid);
 
-/* ---- Findings and sentences ----
+/* ---- Findings and messages ----
  *
- * Each of these writes the size that it needs to `needed`, which may be null, and for text counts
- * the final NUL.
- * With a null output and a capacity of 0 it does only that, and returns D3DFP_OK. */
+ * Each of these calls writes the capacity that it needs to `needed`, which may be null. For text,
+ * that includes the final NUL. To ask only for the capacity, pass a null output and a capacity of
+ * 0; the call then returns D3DFP_OK. */
 
-/* How a resource is created. A null pointer to it means that no heap rule applies. */
+/* How a resource is created. If you pass a null pointer instead, the heap rules are not checked. */
 typedef struct d3dfp_placement {
   uint32_t struct_size;
   uint32_t heap_flags;
   uint32_t heap_type;      /* 0 if not known */
-  uint32_t has_heap_flags; /* 1 if flags of 0 mean NONE, not that they are unknown */
+  uint32_t has_heap_flags; /* 1 if a heap_flags of 0 means NONE; 0 if it means unknown */
   uint32_t is_reserved;    /* 1 for a reserved, or tiled, resource */
 } d3dfp_placement;
 
@@ -208,23 +221,24 @@ typedef struct d3dfp_finding {
   uint8_t is_error; /* else a warning */
 } d3dfp_finding;
 
-/* Every rule that each descriptor breaks, in order of row. Findings are not a failure. */
+/* Lists the rules that each descriptor breaks, in row order. Findings do not fail the call. */
 D3DFP_API d3dfp_status d3dfp_validate(const d3dfp_descs* descs, const d3dfp_placement* placement,
                                       const d3dfp_options* options, d3dfp_finding* findings,
                                       size_t capacity, size_t* needed);
 
-/* A line for each finding of one row: the value given, the limit and the way out. */
+/* Writes a line for each finding of one row, with the value given, the limit and how to fix it. */
 D3DFP_API d3dfp_status d3dfp_explain(const d3dfp_descs* descs, size_t row,
                                      const d3dfp_placement* placement, const d3dfp_options* options,
                                      char* text, size_t capacity, size_t* needed);
 
-/* Why a valid row is, or is not, eligible for the small alignment. For an invalid row, this and the
- * next two write what d3dfp_explain does, and return D3DFP_BAD_ROWS. */
+/* Explains why a valid row is, or is not, eligible for the small alignment. For an invalid row,
+ * this call and the next two write the text of d3dfp_explain and return D3DFP_BAD_ROWS. */
 D3DFP_API d3dfp_status d3dfp_explain_alignment(const d3dfp_descs* descs, size_t row,
                                                const d3dfp_options* options, char* text,
                                                size_t capacity, size_t* needed);
 
-/* Why a valid row has no copyable footprint, or no tiling. The text is empty if it has one. */
+/* These explain why a valid row has no copyable footprint, or no tiling. The text is empty if it
+ * does have one. */
 D3DFP_API d3dfp_status d3dfp_explain_no_footprint(const d3dfp_descs* descs, size_t row,
                                                   const d3dfp_options* options, char* text,
                                                   size_t capacity, size_t* needed);
@@ -233,11 +247,12 @@ D3DFP_API d3dfp_status d3dfp_explain_no_tiling(const d3dfp_descs* descs, size_t 
                                                const d3dfp_options* options, char* text,
                                                size_t capacity, size_t* needed);
 
-/* ---- Several rows for each descriptor ----
+/* ---- Several results for each descriptor ----
  *
- * `starts` has descs->count + 1 entries, and is always written. Descriptor i has the rows from
- * starts[i] up to starts[i + 1], so the last entry is the capacity needed. With null `rows` and a
- * capacity of 0, a call only counts. */
+ * These calls write the results of all descriptors into one array, `rows`. Descriptor i has the
+ * entries from starts[i] up to, but not including, starts[i + 1]. `starts` has descs->count + 1
+ * entries and is always written, so its last entry is the capacity that `rows` needs. To ask only
+ * for that, pass null `rows` and a capacity of 0. */
 
 typedef struct d3dfp_mip {
   int64_t width;
@@ -246,6 +261,7 @@ typedef struct d3dfp_mip {
   int64_t texel_bytes; /* of one array slice, with all its planes and samples */
 } d3dfp_mip;
 
+/* Lists the size of every mip of each descriptor. */
 D3DFP_API d3dfp_status d3dfp_mip_chains(const d3dfp_descs* descs, const d3dfp_options* options,
                                         int64_t* starts, uint8_t* valid, d3dfp_mip* rows,
                                         size_t capacity);
@@ -260,20 +276,21 @@ typedef struct d3dfp_tiling {
   uint32_t start_tile;
 } d3dfp_tiling;
 
-/* As GetResourceTiling. A resource with no tile shape is a bad row. */
+/* Lists the tiles of each subresource, as GetResourceTiling does. A resource that cannot be tiled
+ * is a bad row. */
 D3DFP_API d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_options* options,
                                      int64_t* starts, uint8_t* valid, d3dfp_tiling* rows,
                                      size_t capacity);
 
-/* The same, with NumTilesForPackedMips and StartTileIndexInOverallResource. Both arrays have
- * descs->count entries, and are written with the rows. They are estimates, of the first slice's
- * tail, and 0 where no mip is packed. */
+/* The same, and also NumTilesForPackedMips (`tail_tiles`) and StartTileIndexInOverallResource
+ * (`tail_start_tiles`). Both arrays have descs->count entries, and are written only when `rows` is.
+ * The values are estimates for the first array slice, and are 0 if no mip is packed. */
 D3DFP_API d3dfp_status d3dfp_tilings_and_tails(const d3dfp_descs* descs,
                                                const d3dfp_options* options, int64_t* starts,
                                                uint8_t* valid, d3dfp_tiling* rows, size_t capacity,
                                                int64_t* tail_tiles, int64_t* tail_start_tiles);
 
-/* Up to `row_pitch`, this is D3D12_PLACED_SUBRESOURCE_FOOTPRINT. */
+/* The fields up to and including `row_pitch` match D3D12_PLACED_SUBRESOURCE_FOOTPRINT. */
 typedef struct d3dfp_footprint {
   int64_t offset;
   uint32_t format;
@@ -296,24 +313,28 @@ typedef struct d3dfp_range {
   int64_t base_offset;
 } d3dfp_range;
 
-/* As GetCopyableFootprints. `range_count` is 0 for everything from offset 0, 1 for one range for
- * all, or descs->count. `total_bytes` has descs->count entries, is written with the rows and may be
- * null. A range past the end, an offset past 2^63 and a resource with no footprint are bad rows. */
+/* Lists the footprint of each subresource, as GetCopyableFootprints does.
+ *
+ * `range_count` is 0 (all subresources, from offset 0), 1 (one range for every descriptor) or
+ * descs->count (a range for each). `total_bytes` has descs->count entries or is null, and is
+ * written only when `rows` is. A row is bad if its range goes past the last subresource, its data
+ * would end past 2^63 bytes, or the resource has no footprint. */
 D3DFP_API d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs,
                                                  const d3dfp_range* ranges, size_t range_count,
                                                  const d3dfp_options* options, int64_t* starts,
                                                  uint8_t* valid, d3dfp_footprint* rows,
                                                  size_t capacity, int64_t* total_bytes);
 
-/* The same, with all descriptors one after another in one staging buffer of `size` bytes. */
+/* The same, but places all the descriptors one after another in one staging buffer, and writes that
+ * buffer's bytes to `size`. */
 D3DFP_API d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3dfp_options* options,
                                             int64_t* starts, uint8_t* valid, d3dfp_footprint* rows,
                                             size_t capacity, int64_t* total_bytes, int64_t* size);
 
 /* ---- Parts of resources ----
  *
- * A call that takes boxes or limits takes 1 for all descriptors, or descs->count of them. `starts`,
- * `valid` and `capacity` are as above. */
+ * `box_count` and `limit_count` are either 1, to use one value for every descriptor, or
+ * descs->count. `starts`, `valid` and `capacity` work as above. */
 
 enum {
   D3DFP_TO_RIGHT_EDGE = 1,
@@ -322,16 +343,17 @@ enum {
   D3DFP_TO_ALL_EDGES = 7
 };
 
-/* In the texels of one subresource, or the bytes of a buffer. The ends are exclusive. */
+/* A box in one subresource, in texels, or in bytes for a buffer. `right`, `bottom` and `back` are
+ * exclusive. */
 typedef struct d3dfp_box {
   uint64_t left, right;
   uint32_t top, bottom;
   uint32_t front, back;
   uint32_t subresource;
-  uint32_t to_edges; /* the ends that are the subresource's own, whatever their fields hold */
+  uint32_t to_edges; /* D3DFP_TO_ flags: these ends are the subresource's edges, not their fields */
 } d3dfp_box;
 
-/* Up to `plane`, this is a d3dfp_footprint. */
+/* The fields up to and including `plane` match d3dfp_footprint. */
 typedef struct d3dfp_region_footprint {
   int64_t offset;
   uint32_t format;
@@ -348,9 +370,9 @@ typedef struct d3dfp_region_footprint {
   uint8_t valid;
 } d3dfp_region_footprint;
 
-/* The staging footprint of each box. `rows` has descs->count entries. A box that is empty, out of
- * bounds, off a block boundary, or part of a depth-stencil or multisampled subresource is a bad
- * row. */
+/* Computes the staging footprint of each box. `rows` has descs->count entries. A row is bad if its
+ * box is empty, is out of bounds, is not aligned to the format's blocks, or covers only part of a
+ * depth-stencil or multisampled subresource. */
 D3DFP_API d3dfp_status d3dfp_region_footprints(const d3dfp_descs* descs, const d3dfp_box* boxes,
                                                size_t box_count, const d3dfp_options* options,
                                                d3dfp_region_footprint* rows);
@@ -361,31 +383,32 @@ typedef struct d3dfp_tile {
   uint8_t is_packed;
 } d3dfp_tile;
 
-/* The tiles that each box touches, x fastest. A box in a packed mip gives all of its slice's tail.
- * One that is empty or out of bounds is a bad row. */
+/* Lists the tiles that each box touches, with x varying fastest. A box in a packed mip touches the
+ * whole packed tail of its array slice. A row is bad if its box is empty or out of bounds. */
 D3DFP_API d3dfp_status d3dfp_region_tiles(const d3dfp_descs* descs, const d3dfp_box* boxes,
                                           size_t box_count, const d3dfp_options* options,
                                           int64_t* starts, uint8_t* valid, d3dfp_tile* rows,
                                           size_t capacity);
 
-/* Whole subresources, or part of one. The box has the full width, and is all of the first
- * subresource unless that is cut. */
+/* One copy: either several whole subresources, or part of one. The box always has the full width.
+ * For whole subresources, it is the size of the first one. */
 typedef struct d3dfp_upload_request {
   int32_t first_subresource, num_subresources;
   int32_t top, bottom, front, back;
   int64_t total_bytes;
-  int64_t offset; /* of its bytes in what d3dfp_pack writes */
+  int64_t offset; /* where its bytes start in the output of d3dfp_pack */
 } d3dfp_upload_request;
 
-/* Copies of at most `max_bytes` each, which together cover every texel once. A resource is a bad
- * row if one row of it is larger, or a whole depth-stencil or multisampled subresource. */
+/* Splits each resource's upload into copies of at most `max_bytes`, which together cover every
+ * texel once. A resource is bad if a single row of its texels is larger than that, or if it has a
+ * depth-stencil or multisampled subresource that is larger, since those cannot be split. */
 D3DFP_API d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const int64_t* max_bytes,
                                              size_t limit_count, const d3dfp_options* options,
                                              int64_t* starts, uint8_t* valid,
                                              d3dfp_upload_request* rows, size_t capacity);
 
-/* A line for each reason why one row is bad in the three calls above. The text is empty if the row
- * is good, and is sized as that of d3dfp_explain is. */
+/* These write a line for each reason why one row is bad in the three calls above. The text is empty
+ * if the row is good. `capacity` and `needed` work as in d3dfp_explain. */
 D3DFP_API d3dfp_status d3dfp_explain_no_region_footprint(const d3dfp_descs* descs, size_t row,
                                                          const d3dfp_box* box,
                                                          const d3dfp_options* options, char* text,
@@ -416,8 +439,8 @@ enum {
 enum { D3DFP_COMPRESSION_NONE = 0, D3DFP_COMPRESSION_ZSTANDARD = 1, D3DFP_COMPRESSION_ZLIB = 2 };
 
 typedef struct d3dfp_header {
-  d3dfp_desc desc;      /* not judged: d3dfp_analyze does that */
-  uint32_t stored_mips; /* fewer than the descriptor's if the file asks its loader for the rest */
+  d3dfp_desc desc;      /* not validated: use d3dfp_analyze for that */
+  uint32_t stored_mips; /* below desc.mip_levels if the loader must generate the rest */
   uint32_t image_count;
   uint32_t pixels;      /* a D3DFP_PIXELS value */
   uint32_t compression; /* a D3DFP_COMPRESSION value */
@@ -426,8 +449,9 @@ typedef struct d3dfp_header {
   char problem[254]; /* why the file is unreadable or not uploadable; otherwise empty */
 } d3dfp_header;
 
-/* One mip of one array slice. Its depth slices, and then its planes, follow at the same pitch.
- * A block is what is compressed together: a KTX2 level, or all of a DDS file's pixels. */
+/* One mip of one array slice. Its depth slices, and then its planes, follow each other at the same
+ * row pitch. A "block" is a range of the file that is compressed as a unit: one KTX2 level, or all
+ * of a DDS file's pixels. */
 typedef struct d3dfp_image {
   int64_t offset; /* in the file, or in the inflated block if the file is compressed */
   int64_t size;
@@ -439,26 +463,31 @@ typedef struct d3dfp_image {
   uint32_t array_slice;
 } d3dfp_image;
 
-/* `head` has the first `head_size` bytes of a file of `file_size`. Fewer than D3DFP_HEAD_BYTES of a
- * longer file may give D3DFP_WRONG_LENGTH. The images come with the mip fastest, as subresources
- * do. With null `images` and a capacity of 0, only the header is written. */
+/* Reads the header of a DDS or KTX2 file. `head` holds the first `head_size` bytes of a file that
+ * is `file_size` bytes long. Pass D3DFP_HEAD_BYTES bytes, or the whole file if it is shorter; fewer
+ * may give D3DFP_WRONG_LENGTH. The images are in subresource order, with the mip varying fastest.
+ * To get only the header, pass null `images` and a capacity of 0. */
 D3DFP_API d3dfp_status d3dfp_read_header(const void* head, size_t head_size, uint64_t file_size,
                                          d3dfp_header* header, d3dfp_image* images,
                                          size_t capacity);
 
 /* ---- Staging data ----
  *
- * For one row. `data` is unpadded bytes in subresource order: the summary's texel_bytes divided by
- * the sample count. `staging` is its copyable_bytes, or as long as `data` with
- * D3DFP_UNRESTRICTED_PITCH. `needed` is the output's size, which a null
- * output and a capacity of 0 ask for; with D3DFP_WRONG_LENGTH it is the input's, and for a bad row
- * 0. */
+ * These convert the data of one row between two layouts. `data` is unpadded and in subresource
+ * order; its size is the summary's texel_bytes divided by the sample count. `staging` follows the
+ * copyable footprints; its size is copyable_bytes, or the size of `data` with
+ * D3DFP_UNRESTRICTED_PITCH.
+ *
+ * `needed` receives the size of the output. To ask only for that, pass a null output and a capacity
+ * of 0. With D3DFP_WRONG_LENGTH it receives the size that the input should have, and for a bad row
+ * it receives 0. */
 
-/* Padding is zeroed. */
+/* Copies `data` into the staging layout, and fills the padding with zeros. */
 D3DFP_API d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row,
                                   const d3dfp_options* options, const void* data, size_t data_size,
                                   void* staging, size_t capacity, size_t* needed);
 
+/* Copies `staging` back into unpadded data. */
 D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
                                     const d3dfp_options* options, const void* staging,
                                     size_t staging_size, void* data, size_t capacity,
@@ -467,10 +496,10 @@ D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
 /* ---- Direct3D 9 ----
  *
  * d3d9.md, which is installed with the docs, describes each field. A bad row is a resource that
- * cannot be created, a call on one, or a call whose arguments are out of range. Only `threads` of
- * the options applies. */
+ * cannot be created, a call on such a resource, or a call whose arguments are out of range. These
+ * calls use only the `threads` field of the options. */
 
-/* D3DRESOURCETYPE, with its one SURFACE told apart by how it was made. */
+/* D3DRESOURCETYPE, except that SURFACE is split into four types by how the surface was created. */
 enum {
   D3DFP9_TEXTURE = 3,
   D3DFP9_VOLUMETEXTURE = 4,
@@ -501,14 +530,14 @@ typedef struct d3dfp9_resource {
 } d3dfp9_resource;
 
 typedef struct d3dfp9_lock {
-  uint32_t resource; /* an index */
+  uint32_t resource; /* an index into the array of resources */
   uint32_t level;
   uint32_t face;
   uint32_t flags;
   int64_t left, top, right, bottom, front, back; /* an image's region */
-  uint32_t offset, size;                         /* a buffer's */
-  uint32_t observed_pitch, observed_slice_pitch; /* 0 where none was */
-  uint8_t has_region;                            /* else the lock is of the whole */
+  uint32_t offset, size;                         /* a buffer's range, in bytes */
+  uint32_t observed_pitch, observed_slice_pitch; /* from a real lock, or 0 if not known */
+  uint8_t has_region;                            /* 0 locks the whole level or buffer */
   uint8_t gpu_busy;
   uint8_t pending_readback;
   uint8_t device_lost;
@@ -528,16 +557,18 @@ typedef struct d3dfp9_lock_result {
   uint8_t may_stall, stalls, renames, reads_back, writes_back, adds_dirty, holds_system_lock;
 } d3dfp9_lock_result;
 
-/* Such as "discard-needs-dynamic"; static, and null where the number is no rule. */
+/* A rule's name, such as "discard-needs-dynamic". The string is static. Null if no rule has that
+ * number. */
 D3DFP_API const char* d3dfp9_rule_name(uint32_t rule);
 
-/* `results` has `lock_count` entries. */
+/* Computes what each lock returns and does. `results` has `lock_count` entries. */
 D3DFP_API d3dfp_status d3dfp9_analyze_locks(const d3dfp9_resource* resources, size_t resource_count,
                                             const d3dfp9_lock* locks, size_t lock_count,
                                             const d3dfp_options* options,
                                             d3dfp9_lock_result* results);
 
-/* These two size their output as d3dfp_validate and d3dfp_explain do. */
+/* These list and explain the rules that locks break. `capacity` and `needed` work as in
+ * d3dfp_validate and d3dfp_explain. */
 D3DFP_API d3dfp_status d3dfp9_validate_locks(const d3dfp9_resource* resources,
                                              size_t resource_count, const d3dfp9_lock* locks,
                                              size_t lock_count, const d3dfp_options* options,
@@ -555,8 +586,8 @@ typedef struct d3dfp9_conversion {
   uint8_t is_converted, is_padded, is_split, valid;
 } d3dfp9_conversion;
 
-/* Both outputs have `count` entries, and `conversions` may be null. A resource with no equivalent
- * is a bad row too. */
+/* Finds the Direct3D 12 equivalent of each resource. Both outputs have `count` entries, and
+ * `conversions` may be null. A resource with no equivalent is a bad row too. */
 D3DFP_API d3dfp_status d3dfp9_to_d3d12(const d3dfp9_resource* resources, size_t count,
                                        const d3dfp_options* options, d3dfp_desc* descs,
                                        d3dfp9_conversion* conversions);
@@ -593,7 +624,7 @@ typedef struct d3dfp9_replay_finding {
   uint8_t is_error;
 } d3dfp9_replay_finding;
 
-/* Any array may be null, with a capacity of 0. The two counts are always written. */
+/* Any array may be null, with a capacity of 0. frame_count and finding_count are always written. */
 typedef struct d3dfp9_replay_output {
   uint32_t struct_size;
   uint8_t* valid;             /* one for each event; a bad one is skipped */
@@ -604,12 +635,14 @@ typedef struct d3dfp9_replay_output {
   size_t finding_capacity, finding_count;
 } d3dfp9_replay_output;
 
-/* Whether the GPU is busy is a model, so stalls, renames and breaches are inferred. */
+/* Follows a sequence of calls, and reports stalls, misuse and totals. When the GPU is busy is
+ * modelled from `frames_in_flight`, so stalls, renames and NOOVERWRITE breaches are inferred. */
 D3DFP_API d3dfp_status d3dfp9_replay(const d3dfp9_resource* resources, size_t resource_count,
                                      const d3dfp9_event* events, size_t event_count,
                                      uint32_t frames_in_flight, d3dfp9_replay_output* output);
 
-/* What follows "call N" for a finding, given the resource and the event that it names. */
+/* Writes the sentence for a finding, to be printed after "call N". Pass the resource and the event
+ * that the finding refers to. */
 D3DFP_API d3dfp_status d3dfp9_explain_finding(const d3dfp9_resource* resource,
                                               const d3dfp9_event* event,
                                               const d3dfp9_replay_finding* finding, char* text,

@@ -36,7 +36,7 @@ def test_small_alignment_counts_tiles_not_bytes():
             "eligible for 4KB alignment: 256x256 covers 16",
         ),
         (fp.texture2d(8, 8, RGBA8, flags=1), 65536, "render target"),
-        (fp.texture2d(8, 8, "NV12"), 65536, "no tile shape is established for NV12"),
+        (fp.texture2d(8, 8, "NV12"), 65536, "no tile shape is known for NV12"),
         (fp.texture2d(8, 8, RGBA8, layout=2), 65536, "64KB_UNDEFINED_SWIZZLE"),
         (fp.buffer(8), 65536, "not buffers"),
         (fp.texture2d(512, 512, RGBA8, sample_count=4, flags=1), 65536, "covers 64 tiles"),
@@ -81,7 +81,7 @@ def test_a_valid_resource_may_have_no_footprint():
     assert summary["copyable_bytes"].tolist() == [0, 0, 2**32 - 256]
     assert summary["texel_bytes"][0] == 96
     for calculation in (fp.copyable_footprints, fp.staging_layout):
-        with pytest.raises(fp.InvalidDescriptorError, match=r"(?s)420_OPAQUE.*32-bit pitch"):
+        with pytest.raises(fp.InvalidDescriptorError, match=r"(?s)420_OPAQUE.*32-bit row pitch"):
             calculation(descs)
 
 

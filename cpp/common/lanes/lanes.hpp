@@ -1,14 +1,14 @@
-// Numbers that stand for several rows at once, one in each lane. This folder knows nothing of
-// Direct3D.
+// SIMD number types. Each holds one value for each of several rows, and a row's slot is its "lane".
+// This folder knows nothing of Direct3D. docs/kernel.md is the introduction.
 //
 // A formula is written once on these types, as if for one row. The build compiles it for each
-// target, in a namespace of that target's name, so that no two targets can share a function.
+// target (instruction set) in a separate namespace, so the linker cannot mix up their functions.
 //
 //   Word   a signed number that fits 16 bits    Long   an unsigned one that fits 32
 //   Truth  the result of a comparison           Wide   one that fits 63
 //
-// Lanes cannot branch, so combine truths with & and |, and choose with `select`. `if (any(truth))`
-// skips work that no lane needs.
+// Lanes cannot branch separately, so combine conditions with & and |, and choose between values
+// with `select`. `if (any(condition))` skips work that no lane needs.
 //
 // Without D3DFP_VECTORS there is one lane, and the types are plain i64 and bool. That is the
 // `reference` target, and also what code that handles one resource at a time gets. scalar.hpp

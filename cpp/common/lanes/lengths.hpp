@@ -1,11 +1,11 @@
-// The tricks that make sizes cheap, each under a name. They work on one lane as on many.
+// Cheap size arithmetic, built from shifts and masks. It works the same on one lane as on many.
 #pragma once
 
 #include <bit>
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-// Of a power of two: 4096 gives 12.
+// The logarithm of a power of two: 4096 gives 12.
 consteval int log2_of(u64 power_of_two) { return std::countr_zero(power_of_two); }
 
 D3DFP_INLINE Truth has_one_bit(Word value) { return (value != 0) & ((value & (value - 1)) == 0); }
@@ -16,7 +16,8 @@ D3DFP_INLINE Word log2_down(Word value) { return bit_width(value) - 1; }
 // 5 and 8 give 3, and 9 gives 4.
 D3DFP_INLINE Word log2_up(Word value) { return bit_width(value - 1); }
 
-// `slack` is one less than the power of two that the value is rounded up to.
+// Rounds up to a multiple of a power of two. `slack` is that power minus 1: round_up(100, 63) is
+// 128.
 template <class Number>
 D3DFP_INLINE Number round_up(Number value, Number slack) {
   return (value + slack) & ~slack;
@@ -32,18 +33,18 @@ struct Grain {
     return {mask | zero_unless(!condition, Word(-1))};
   }
 
-  // 1 stays 1.
+  // 8 becomes 4, and 1 stays 1.
   D3DFP_INLINE Grain halved() const { return {mask >> 1}; }
   D3DFP_INLINE Grain clamped(Grain least, Grain most) const {
     return {(mask & least.mask) | most.mask};
   }
 };
 
-// A length from 0 to 32767 that is divided and rounded upwards, as sides and counts of blocks are.
+// A length from 0 to 32767, such as a width in texels or in blocks. Dividing it rounds up.
 //
-// Shifts and masks round down, so the length is kept negated, and each takes one instruction:
-// 10 in blocks of 4 is -10 >> 2 = -3, and rounded up to a multiple of 4 it is -10 & -4 = -12. The
-// signs cancel in an area.
+// Shifts and masks round down, so the length is stored negated, and rounding up then takes one
+// instruction: 10 in blocks of 4 is -10 >> 2 = -3, and 10 rounded up to a multiple of 4 is -10 & -4
+// = -12. The two signs cancel when lengths are multiplied into an area.
 class Length {
  public:
   Length() = default;
@@ -81,7 +82,7 @@ class Length {
   Word negated_;
 };
 
-// A length that is known to be 1, and so costs nothing: the depth of what is flat.
+// A length that is known at compile time to be 1, and so costs nothing: a 1D or 2D texture's depth.
 struct UnitLength {
   D3DFP_INLINE static Word value() { return 1; }
   D3DFP_INLINE UnitLength halved() const { return *this; }
@@ -90,10 +91,10 @@ struct UnitLength {
   D3DFP_INLINE friend Long operator*(Long area, UnitLength /*depth*/) { return area; }
 };
 
-// Five powers of two from 4 to 512, of which each lane picks one.
+// A table of five powers of two, each from 4 to 512, which every lane can index separately.
 //
-// Their logarithms are packed three bits each, so a look-up is a shift and a mask: {4, 8, 16, ...}
-// is kept as ...010 001 000.
+// Each is stored in three bits as its logarithm minus 2, so a look-up is a shift and a mask: {4, 8,
+// 16, ...} is stored as ...010 001 000.
 class PowersOfTwo {
  public:
   consteval PowersOfTwo(u32 a, u32 b, u32 c, u32 d, u32 e) {

@@ -75,7 +75,7 @@ D3DFP_INLINE Wides product_of_longs(Longs a, Longs b, size_t half) {
   return half == 0 ? vmull_u32(vget_low_u32(a), vget_low_u32(b)) : vmull_high_u32(a, b);
 }
 
-// Eight 32-bit numbers in 16 bits each. One that is above 32767 gets its top bit set.
+// Narrows eight 32-bit numbers to 16 bits each. Any above 32767 gets its top bit set.
 D3DFP_INLINE Words pack(Words a, Words b) {
   return vreinterpretq_s16_u16(
       vqmovn_high_u32(vqmovn_u32(vreinterpretq_u32_s16(a)), vreinterpretq_u32_s16(b)));
@@ -88,7 +88,8 @@ D3DFP_INLINE Words load(AddressOf address_of, size_t lane, size_t offset_bytes) 
   return loaded;
 }
 
-// Writes a's and b's 64 bits side by side, for each of their lanes from `lane` on.
+// For each 64-bit lane of the registers, stores a and then b at that lane's address. The first of
+// those lanes is number `lane`.
 template <class AddressOf>
 D3DFP_INLINE void store_pairs(AddressOf address_of, size_t lane, Wides a, Wides b) {
   const Wides first = vzip1q_u64(a, b), second = vzip2q_u64(a, b);

@@ -1,13 +1,13 @@
-// Puts a struct together in the lanes, so that it is written 16 bytes at a time, not field by
-// field.
+// Builds one struct per lane in registers, so that each is stored 16 bytes at a time instead of
+// field by field.
 #pragma once
 
 #include <bit>
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-// Each `put` takes a field's offset, and its value, which is not negative. A field may be wider
-// than its value: bytes that nothing is put in are 0. The compiler drops the work on those.
+// Each `put` takes a field's byte offset and a value that is not negative. A field may be wider
+// than its value: bytes that are never set stay 0, and the compiler drops the work for them.
 template <size_t Bytes>
 class Record {
  public:

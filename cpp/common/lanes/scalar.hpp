@@ -1,4 +1,5 @@
-// One lane. Every number has 64 bits, so nothing saturates and any input is judged exactly.
+// The lane operations for a single lane, in plain C++. Every number has 64 bits here, so no input
+// is clamped and messages can quote exact values.
 #pragma once
 
 #include <array>
@@ -31,36 +32,37 @@ D3DFP_INLINE Word bit_width(Word value) {
 // 5 becomes 3, and -5 becomes -2.
 D3DFP_INLINE i64 halve_up(i64 value) { return (value + 1) >> 1; }
 
-// For Longs: the sum, and half the value rounded up.
+// sum + value / 2, rounded up: add_half_up(10, 5) is 13.
 D3DFP_INLINE Long add_half_up(Long sum, Long value) { return sum + halve_up(value); }
 
-// From Word to Long, or from Long to Wide, of a number that is not negative.
+// Converts a Word to a Long, or a Long to a Wide. The value must not be negative.
 D3DFP_INLINE i64 widen(i64 value) { return value; }
 
-// Two Words give a Long, and two Longs a Wide. The Words may both be negative.
+// Multiplies into the next wider type: two Words give a Long, and two Longs give a Wide. The Words
+// may both be negative.
 D3DFP_INLINE i64 wide_product(i64 a, i64 b) {
   return static_cast<i64>(static_cast<u64>(a) * static_cast<u64>(b));
 }
 
-// Of two Longs, where it fits one.
+// Multiplies two Longs whose product fits a Long.
 D3DFP_INLINE Long product(Long a, Long b) { return wide_product(a, b); }
 
-// The other way, of a number that fits.
+// The opposite of `widen`. The value must fit the narrower type.
 D3DFP_INLINE i64 narrow(i64 value) { return value; }
 
-// One number twice as wide, from its two halves.
+// Builds a number of twice the width from its low and high halves.
 D3DFP_INLINE Long join_words(Word low, Word high) { return low | (high << 16); }
 D3DFP_INLINE Wide join_longs(Long low, Long high) { return low | (high << 32); }
 
-// Makes a number from value_of(lane), or takes one lane out of a number. These go lane by lane, so
-// they are for what is rare, or cannot be done otherwise.
+// `collect` builds a number from value_of(lane), and `lane_of` reads one lane. They work lane by
+// lane and are slow, so use them only for rare cases, or where no vector instruction will do.
 template <class Number, class ValueOf>
 D3DFP_INLINE Number collect(ValueOf value_of) {
   return static_cast<i64>(value_of(0));
 }
 D3DFP_INLINE i64 lane_of(i64 number, size_t /*lane*/) { return number; }
 
-// The same for a number that is kept in memory. It must not be negative.
+// Like `lane_of`, for a number that is already in memory. It must not be negative.
 D3DFP_INLINE i64 stored_lane(const i64& number, size_t /*lane*/) { return number; }
 
 // Writes two 64-bit fields at address_of(lane).
@@ -78,8 +80,8 @@ D3DFP_INLINE std::array<Word, 8> load_words(AddressOf address_of) {
   return {fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], fields[7]};
 }
 
-// Four 32-bit fields at address_of(lane), and the four that lie `gap_bytes` after those begin. A
-// vector's Word stops at 32767, as do the two functions after this one.
+// Loads four 32-bit fields from address_of(lane), and four more from `gap_bytes` past that address.
+// The vector versions of this and of both `saturated` functions clamp each result to 32767.
 template <class AddressOf>
 D3DFP_INLINE std::array<Word, 8> load_saturated(AddressOf address_of, size_t gap_bytes) {
   const auto field = [start = static_cast<const std::byte*>(address_of(0))](size_t offset) {
@@ -97,10 +99,10 @@ D3DFP_INLINE std::array<Word, 8> load_saturated(AddressOf address_of, size_t gap
           field(gap_bytes + 12)};
 }
 
-// A field of `load_words`, as an unsigned number.
+// Reads a field from `load_words` as an unsigned number.
 D3DFP_INLINE Word saturated(Word field) { return field; }
 
-// A 64-bit field from its two halves. Here it stops below 2^63, so that it stays positive.
+// Joins the two halves of a 64-bit field. This version clamps below 2^63, so it stays positive.
 D3DFP_INLINE Word saturated(Word low, Word high) { return low | (min(high, 0x7FFFFFFF) << 32); }
 
 }  // namespace d3dfp::inline D3DFP_TARGET

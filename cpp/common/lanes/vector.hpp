@@ -1,4 +1,5 @@
-// The operations of scalar.hpp on vector registers. A back end supplies those of one register.
+// The operations of scalar.hpp on vector registers. neon.hpp or x86.hpp supplies the instructions
+// for a single register.
 #pragma once
 
 #include <array>
@@ -34,7 +35,7 @@ using Word = Vector<i16>;
 using Long = Vector<u32>;
 using Wide = Vector<u64>;
 
-// The body of a function that gives `Result` part by part. `at` is the part's index.
+// A function body that computes a `Result` one register at a time. `at` is the register's index.
 #define D3DFP_BY_PARTS(Result, part)                                                               \
   {                                                                                                \
     Result result;                                                                                 \

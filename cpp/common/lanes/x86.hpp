@@ -67,12 +67,12 @@ D3DFP_INLINE Bits saturated(Bits a) {
   return bit_and(bit_or(a, shift_right<i16>(a, 15)), splat(i16{32767}));
 }
 
-// Of each 128 bits, the lower or upper halves of a and b, alternating: a0 b0 a1 b1.
+// Interleaves the lower (half 0) or upper (half 1) Words of each 128 bits of a and b: a0 b0 a1 b1.
 D3DFP_INLINE Bits interleave(Bits a, Bits b, size_t half) {
   return half == 0 ? D3DFP_X86(unpacklo_epi16)(a, b) : D3DFP_X86(unpackhi_epi16)(a, b);
 }
 
-// Eight 32-bit numbers in 16 bits each. One that is above 32767 becomes 32767, or negative.
+// Narrows eight 32-bit numbers to 16 bits each. Any above 32767 becomes 32767, or negative.
 D3DFP_INLINE Bits pack(Bits a, Bits b) { return D3DFP_X86(packs_epi32)(a, b); }
 
 template <class AddressOf>
@@ -125,7 +125,7 @@ D3DFP_INLINE int largest_lane(Bits a) {
   return static_cast<i16>(_mm_cvtsi128_si32(largest));
 }
 
-// Of half of the lanes, each low part with its high part.
+// Joins each low part to its high part, for the lower (half 0) or upper (half 1) lanes.
 D3DFP_INLINE Bits join_words(Bits low, Bits high, size_t half) {
   return interleave(in_order(low), in_order(high), half);
 }
@@ -153,8 +153,9 @@ D3DFP_INLINE Bits narrow_wides(Bits a, Bits b) {
                                             D3DFP_X86(shuffle_epi32)(b, 0x08)));
 }
 
-// These instruction sets cannot count bits or shift each Word by its own count, but a float's
-// exponent can: 8.0 has the exponent 127 + 3. Each 32 bits hold two Words, which are done in turn.
+// SSE2 and AVX2 cannot find a Word's bit width, or shift each Word by its own count. Converting to
+// or from float does both, through the exponent: 8.0 has the exponent 127 + 3. Floats have 32 bits,
+// so this applies a function to the even Words and then to the odd ones.
 template <class OfLongs>
 D3DFP_INLINE Bits through_longs(Bits a, OfLongs of_longs) {
   const Bits low_word = splat(u32{0xFFFF});
@@ -186,14 +187,15 @@ D3DFP_INLINE Bits shift_longs_left(Bits a, Bits counts) {
   return multiply<u32>(a, powers_of_two(counts));
 }
 
-// Bits 14 to 29 of a x 2^(14 - count), so the count is at most 14.
+// a >> count is bits 14 to 29 of a x 2^(14 - count). The count must be at most 14.
 D3DFP_INLINE Bits shift_words_right(Bits a, Bits counts) {
   const Bits factor = through_longs(subtract<i16>(splat(i16{14}), counts), powers_of_two);
   return bit_or(shift_left<i16>(D3DFP_X86(mulhi_epi16)(a, factor), 2),
                 D3DFP_X86(srli_epi16)(multiply<i16>(a, factor), 14));
 }
 
-// Writes a's and b's 64 bits side by side, for each of their lanes from `lane` on.
+// For each 64-bit lane of the registers, stores a and then b at that lane's address. The first of
+// those lanes is number `lane`.
 template <class AddressOf>
 D3DFP_INLINE void store_pairs(AddressOf address_of, size_t lane, Bits a, Bits b) {
   const Bits pairs[] = {D3DFP_X86(unpacklo_epi64)(a, b), D3DFP_X86(unpackhi_epi64)(a, b)};

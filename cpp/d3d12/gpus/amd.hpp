@@ -1,15 +1,15 @@
-// An estimate of what AMD's driver allocates on RDNA2, RDNA3 and RDNA4, after its published layout
-// library. docs/accuracy.md says which steps are measured and which are assumed.
+// An estimate of what AMD's driver allocates on RDNA2, RDNA3 and RDNA4, based on its published
+// layout library. docs/accuracy.md says which steps are measured and which are assumed.
 //
-// A surface is linear, or a grid of equal blocks. A thin block covers one slice, and a thick one
-// several slices of a volume. The last levels share one block, the tail.
+// A surface is either linear or a grid of equal blocks. A "thin" block covers one slice, and a
+// "thick" one covers several slices of a volume. The smallest levels share one block, the "tail".
 #pragma once
 
 #include "d3d12/gpus/estimate.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET::amd {
 
-// The logarithms of the blocks' bytes.
+// The block sizes, as log2 of their bytes.
 inline constexpr int block_256b = 8, block_4kb = 12, block_64kb = 16, block_256kb = 18;
 
 struct Chip {
@@ -17,7 +17,7 @@ struct Chip {
   int pipes_log2;  // it matters only to metadata
 };
 
-// An RX 6500 XT, an RX 7900 XTX and an RX 9070.
+// The chips modelled are the RX 6500 XT (RDNA2), the RX 7900 XTX (RDNA3) and the RX 9070 (RDNA4).
 D3DFP_INLINE Chip chip_of(u32 model) {
   if (model == gpu::amd_rdna2) {
     return {2, 2};
@@ -25,21 +25,23 @@ D3DFP_INLINE Chip chip_of(u32 model) {
   return {model == gpu::amd_rdna3 ? 3 : 4, 5};
 }
 
-// A block's sides in elements, and the largest level and the most levels that its tail holds.
+// A block's sides in elements. The `tail_` fields give the largest level that fits in the tail, and
+// how many levels the tail can hold.
 struct Block {
   Word bytes_log2;
   Word width_log2, height_log2, depth_log2;
   Word tail_width_log2, tail_height_log2, tail_levels;
 };
 
-// One plane. Its level m is ceil(width / 2^m) by ceil(height / 2^m) elements, which rounds the
-// other way from Direct3D's mips. Slices never shrink with the level, even for a volume.
+// One plane. Level m is ceil(width / 2^m) by ceil(height / 2^m) elements, so a width of 5 is
+// followed by 3, where Direct3D's mips have 2. The slice count is the same at every level, even for
+// a volume.
 struct Surface {
   Word width, height, slices, levels;
   Word bytes_log2, samples_log2;
   Truth is_depth_stencil;
 
-  // A linear surface has rows of whole 256 bytes, and no tail.
+  // A linear surface pads each row to a multiple of 256 bytes, and has no tail.
   D3DFP_INLINE Block linear() const { return {block_256b, block_256b - bytes_log2, 0, 0, 0, 0, 0}; }
 
   D3DFP_INLINE Block thin(Word block_log2, Chip chip) const {
@@ -47,7 +49,7 @@ struct Surface {
     const Truth is_turned = ((samples_log2 & 1) != 0) & (chip.generation < 4);
     const Word wide = select(is_turned, elements_log2 >> 1, halve_up(elements_log2)),
                high = elements_log2 - wide;
-    // Narrow depth and stencil elements keep the tail of 4-byte ones.
+    // Depth and stencil elements under 4 bytes use the same tail size as 4-byte ones.
     const Truth has_depth_tail = is_depth_stencil & (bytes_log2 < 2) & (chip.generation < 4);
     // The tail holds 8 levels in 4KB, 12 in 64KB and 14 in 256KB.
     return {block_log2,
@@ -74,8 +76,9 @@ struct Surface {
             wide - 1,   high, 10};
   }
 
-  // The first level that is small enough, and late enough, for the tail; `levels` if none is. A
-  // surface of one level has no tail.
+  // The first level in the tail, or `levels` if there is no tail. That level must fit the tail's
+  // sides, and the tail must have room for all the levels after it. A surface with one level has no
+  // tail.
   D3DFP_INLINE Word first_tail_level(const Block& block) const {
     const Word fits =
         max(log2_up(width) - block.tail_width_log2, log2_up(height) - block.tail_height_log2);
@@ -83,7 +86,8 @@ struct Surface {
     return select(levels == 1, levels, min(first, levels));
   }
 
-  // The rectangles that cover the levels above the tail, and one more for the tail.
+  // Counts the rectangles of this size that cover the levels before the tail, plus one for the
+  // tail.
   D3DFP_INLINE Long count(Word width_log2, Word height_log2, Word first_tail) const {
     Length across = Length(width).in_blocks(width_log2),
            down = Length(height).in_blocks(height_log2);
@@ -103,7 +107,7 @@ struct Surface {
                         layers << widen(block.bytes_log2));
   }
 
-  // On RDNA4, level 0 of a lone 1D or 2D slice has rows of whole 128 bytes.
+  // On RDNA4, a 1D or 2D texture with one slice pads the rows of level 0 to only 128 bytes.
   D3DFP_INLINE Wide linear_bytes(Truth has_narrow_rows) const {
     const Length rows = Length(height).only_if(has_narrow_rows);
     const Long usual = Length(width).in_blocks(block_256b - bytes_log2) * rows;
@@ -112,8 +116,9 @@ struct Surface {
   }
 };
 
-// The depth plane, where there are two. A 96-bit texel counts as three elements of 4 bytes, and as
-// it is only ever linear, that is the same as one and a half of 8.
+// The texture's only plane, or its depth plane if it has stencil too. AMD counts a 96-bit texel as
+// three 4-byte elements. Such a surface is always linear, so 1.5 8-byte elements give the same
+// size.
 D3DFP_INLINE Surface main_surface(const Facts& r) {
   const Elements elements = whole_elements(r);
   return {elements.columns(Length(r.width)).half_again_if(r.element_bytes == 12).value(),
@@ -125,8 +130,8 @@ D3DFP_INLINE Surface main_surface(const Facts& r) {
           r.has(flag::depth_stencil)};
 }
 
-// Goes through layouts from the smallest block to the largest. A later one replaces the one held if
-// it is at most half as large again.
+// Picks a layout. Candidates are offered from the smallest block to the largest, and each replaces
+// the current choice if it takes at most 1.5 times as many bytes.
 struct Choice {
   Truth is_made = false, is_linear = false, is_thin_64kb = false;
   Wide bytes = 0;
@@ -144,7 +149,7 @@ struct Choice {
     return wins;
   }
 
-  // Returns where it won.
+  // Returns the lanes in which this block became the choice.
   D3DFP_INLINE Truth offer(Truth is_candidate, const Surface& surface, const Block& block) {
     if (!any(is_candidate)) {
       return false;
@@ -162,9 +167,9 @@ D3DFP_INLINE Choice choose_layout(const Facts& r, const Surface& surface, Chip c
                                   Truth is_placed_at_4kb) {
   const bool is_rdna4 = chip.generation == 4;
   const Truth is_96_bit = r.element_bytes == 12, tiled = !is_96_bit;
-  const Truth is_free =
-      tiled & !surface.is_depth_stencil & !(r.is_msaa() & !is_rdna4);  // of "64KB only"
-  const Truth flat = is_free & !r.is_volume(), volume = is_free & r.is_volume();
+  // Depth-stencils, and MSAA textures before RDNA4, must use 64KB blocks.
+  const Truth may_choose = tiled & !surface.is_depth_stencil & !(r.is_msaa() & !is_rdna4);
+  const Truth flat = may_choose & !r.is_volume(), volume = may_choose & r.is_volume();
   const Truth small_thin = flat & !(r.is_1d() & !is_rdna4);
   const Truth bc = r.format_has(trait::bc);
   const Truth thin_volume = volume & (bc | !is_rdna4), thick_volume = volume & !(bc & is_rdna4);
@@ -172,15 +177,15 @@ D3DFP_INLINE Choice choose_layout(const Facts& r, const Surface& surface, Chip c
   const Truth large = !is_placed_at_4kb;
 
   Choice choice;
-  if (const Truth linear = is_96_bit | (is_free & has_one_row & !r.is_msaa()); any(linear)) {
+  if (const Truth linear = is_96_bit | (may_choose & has_one_row & !r.is_msaa()); any(linear)) {
     choice.is_linear = choice.take(linear, surface.linear_bytes(has_narrow_linear_rows(r, chip)),
                                    block_256b, r.mips);
   }
   choice.offer(small_thin, surface, surface.thin(block_256b, chip));
   choice.offer(small_thin | (thin_volume & is_rdna4), surface, surface.thin(block_4kb, chip));
   choice.offer(thick_volume, surface, surface.thick_4kb());
-  choice.is_thin_64kb = choice.offer((tiled & !is_free) | (large & (flat | thin_volume)), surface,
-                                     surface.thin(block_64kb, chip));
+  choice.is_thin_64kb = choice.offer((tiled & !may_choose) | (large & (flat | thin_volume)),
+                                     surface, surface.thin(block_64kb, chip));
   choice.offer(large & thick_volume, surface, surface.thick_64kb());
   return choice;
 }
@@ -196,7 +201,7 @@ D3DFP_INLINE Wide stencil_bytes(const Facts& r, Surface plane, const Choice& dep
   return zero_unless(has_stencil(r), bytes);
 }
 
-// What follows the surface in memory.
+// Tracks the end of the allocation as metadata is appended after the surface.
 struct Metadata {
   Wide end;
 
@@ -212,7 +217,7 @@ struct Metadata {
 D3DFP_INLINE Wide with_tables(const Facts& r, const Surface& surface, const Choice& layout,
                               Chip chip, Wide surface_bytes) {
   Metadata metadata{surface_bytes};
-  // Each 2^bytes_log2 bytes of a table cover 2^elements_log2 elements. A header follows it.
+  // Each 2^bytes_log2 bytes of a table cover 2^elements_log2 elements. A header follows the table.
   const auto append_table = [&](Truth is_there, Word bytes_log2, Word elements_log2) D3DFP_INLINED {
     constexpr int header_bytes = 340;
     const Long count =
@@ -220,6 +225,8 @@ D3DFP_INLINE Wide with_tables(const Facts& r, const Surface& surface, const Choi
     metadata.append(is_there, bytes_log2,
                     wide_product(count, widen(surface.slices) << widen(bytes_log2)) + header_bytes);
   };
+  // All logarithms: p of the pipes, c of the bytes in a block of DCC or CMASK, e of the bytes in an
+  // element, and s of the samples.
   const int p = chip.pipes_log2, c = p + 9 > 12 ? p + 9 : 12;
   const Word e = surface.bytes_log2, s = surface.samples_log2;
   const Truth is_compressed = !r.has(flag::simultaneous_access);
@@ -251,7 +258,8 @@ D3DFP_INLINE Wide with_tables(const Facts& r, const Surface& surface, const Choi
 // stencil.
 D3DFP_INLINE Wide with_hierarchical_depth(const Facts& r, const Surface& surface, Chip chip,
                                           Wide surface_bytes) {
-  // Each side must be long enough for every mip, though its levels halve exactly.
+  // The HiZ levels halve exactly, so level 0 must be long enough that every later level still
+  // covers its mip.
   const auto side = [&r](Word texels) D3DFP_INLINED {
     Word length = round_up(Length(texels).in_blocks(3).value(), Word(1));
     for (int level = 1, end = largest_lane(r.mips); level < end; ++level) {
@@ -306,8 +314,8 @@ D3DFP_NOINLINE inline Estimate heap_bytes(const Facts& r, u32 model, Truth is_pl
   return {Truth(is_covered(r) & is_under_4_gib), bytes};
 }
 
-// A reserved texture is always in 64KB blocks, whose shape is Direct3D's tile, except with 2 or 8
-// samples, or with 4 of 16 bytes.
+// A reserved texture always uses 64KB blocks. They have the shape of Direct3D's tile, except with 2
+// or 8 samples, or with 4 samples of 16 bytes each. The model does not cover those cases.
 D3DFP_INLINE Truth covers_tiling(const Facts& r) {
   return is_covered(r) & ((r.sample_count == 1) | ((r.sample_count == 4) & (r.element_bytes < 16)));
 }
@@ -319,7 +327,7 @@ D3DFP_NOINLINE inline Word standard_mips(const Facts& r, u32 model) {
                 surface.first_tail_level(surface.thin(block_64kb, chip_of(model))));
 }
 
-// One slice's standard tiles, and then its tail, which is one tile wide and high.
+// The tiles in one array slice: those of its standard mips, plus a tail one tile wide and high.
 D3DFP_NOINLINE inline Long tiles_per_slice(const Facts& r, const TileShape& shape,
                                            Word standard_mips) {
   Long tiles = widen(

@@ -1,4 +1,4 @@
-// What a vendor's model says of a texture's size in a heap.
+// What the GPU models share: the result type, and a few tests of a format.
 #pragma once
 
 #include "d3d12/tiles.hpp"
@@ -6,11 +6,12 @@
 namespace d3dfp::inline D3DFP_TARGET {
 
 struct Estimate {
-  Truth is_covered;  // where it is not, the default model stands
+  Truth is_covered;  // if false, the default model is used instead
   Wide bytes;        // before any alignment
 };
 
-// Not video, 2x1 packed or feedback, which the vendors' published layouts mostly leave out.
+// False for video, 2x1 packed and feedback formats, which the vendors' published layout code mostly
+// does not cover.
 D3DFP_INLINE Truth has_plain_format(const Facts& r) {
   return r.format_has(trait::has_tile_shapes) & !r.format_has(trait::video);
 }

@@ -1,8 +1,8 @@
-// An estimate of what Intel's driver allocates on Xe-LP and Xe-HPG, after its published layout
+// An estimate of what Intel's driver allocates on Xe-LP and Xe-HPG, based on its published layout
 // library. None of it is measured on hardware: docs/accuracy.md lists what is assumed.
 //
-// A slice's mips share one rectangle, the sheet: mip 0 on top, mip 1 below it, and the rest in a
-// column to the right of mip 1. Every mip of a volume takes its full depth.
+// The mips of a slice share one rectangle, the "sheet": mip 0 on top, mip 1 below it, and the rest
+// in a column to the right of mip 1. Every mip of a volume takes the full depth of mip 0.
 #pragma once
 
 #include "d3d12/gpus/estimate.hpp"
@@ -14,7 +14,7 @@ struct Cell {
   Word width_log2, height_log2;
 };
 
-// In cells.
+// A sheet's sides in cells. `top_height` is mip 0's, and `lower_height` holds all the other mips.
 struct Sheet {
   Word width, top_height, lower_height;
 };
@@ -29,7 +29,8 @@ struct Surface {
   D3DFP_INLINE Truth is_colour() const { return !(is_depth | is_stencil); }
   D3DFP_INLINE Truth has_side_surfaces() const { return r.is_target() & !is_stencil; }
 
-  // MSAA colour has a layer for each sample. Depth and stencil grow instead: 2x1, 2x2, 4x2 or 4x4.
+  // MSAA colour stores a layer for each sample. MSAA depth and stencil instead make the surface
+  // larger, by 2x1, 2x2, 4x2 or 4x4.
   D3DFP_INLINE Long layers() const {
     return wide_product(r.depth_or_array_size, select(is_colour(), r.sample_count, Word(1)));
   }
@@ -38,7 +39,8 @@ struct Surface {
     return {halve_up(doublings), doublings >> 1};
   }
 
-  // Of the first `mips` mips. Sides that grow are made even first.
+  // The sheet that holds the first `mips` mips. A side that MSAA enlarges is first rounded up to
+  // even.
   D3DFP_INLINE Sheet sheet(Cell cell, Cell grown, Word mips) const {
     const Word width_log2 = cell.width_log2 + r.element_width_log2 - grown.width_log2;
     const Word height_log2 = cell.height_log2 + r.element_height_log2 - grown.height_log2;
@@ -96,7 +98,8 @@ struct Surface {
         round_up(wide_product(cells.width, bytes << cell.width_log2), widen(pitch_slack)), rows);
   }
 
-  // Direct3D's standard shape in elements, which MSAA colour halves in width, and then in height.
+  // Direct3D's standard tile shape, in elements. MSAA colour halves its width, and with more than 2
+  // samples its height too.
   D3DFP_INLINE TileShape tile_64kb(Word element_bytes, Truth is_msaa_colour) const {
     const Word column = log2_down(element_bytes);
     const auto side = [&](const PowersOfTwo& flat, const PowersOfTwo& volume, Truth is_halved)
@@ -126,8 +129,8 @@ struct Surface {
         product(round_up(layers(), power_of_two(tile.depth_log2) - 1), layer_bytes));
   }
 
-  // The library guesses both sizes from mip 0, and takes 4KB tiles if they save a tenth. It holds
-  // each guess in 32 bits.
+  // Intel's library estimates the size under both tilings from mip 0. It takes 4KB tiles if 64KB
+  // tiles would need over 10% more. It keeps each estimate in 32 bits, so this does too.
   D3DFP_INLINE Truth prefers_4kb_tiles(const TileShape& tile) const {
     const Elements elements = whole_elements(r);
     const auto guess = [&](Cell cell, Word pitch_slack, Word layer_count,
@@ -159,7 +162,8 @@ struct Surface {
     return select(is_large, bytes_in_64kb_tiles(tile), small);
   }
 
-  // What a target adds: compression state (CCS), and a clear colour and sample map (MCS), or HiZ.
+  // The extra surfaces of a render target or depth-stencil. Both have compression state (CCS). A
+  // render target adds a clear colour, and with MSAA a sample map (MCS). A depth-stencil adds HiZ.
   D3DFP_INLINE Wide side_bytes(Wide main) const {
     const auto padded = [this](Long row_bytes, Word rows) D3DFP_INLINED {
       return wide_product(round_up(row_bytes, Long(127)),

@@ -1,8 +1,8 @@
-// An estimate of what NVIDIA's driver allocates: its block-linear layout. docs/accuracy.md says
-// which steps are measured and which are assumed.
+// An estimate of what NVIDIA's driver allocates, from its block-linear layout. docs/accuracy.md
+// says which steps are measured and which are assumed.
 //
-// Memory is made of GOBs, 64 bytes wide and 8 rows high. A block is one GOB wide and from 8 to 128
-// rows high, and every mip takes whole blocks.
+// Memory is made of GOBs (NVIDIA's "groups of bytes"), each 64 bytes wide and 8 rows high. A block
+// is one GOB wide and from 8 to 128 rows high. Every mip is padded to whole blocks.
 #pragma once
 
 #include "d3d12/tiles.hpp"
@@ -14,7 +14,8 @@ inline constexpr int gob_width_bytes = 64, gob_rows = 8;
 // From this many rows on, the tallest block is used however much it pads.
 inline constexpr u32 tall_rows = 512;
 
-// The block height of mip 0. The limits on padding are fitted to real sizes.
+// The block height of mip 0. The padding limits are fitted to measured sizes. For example, 70 rows
+// would be padded to 128 by blocks of 64, which is over 20% more, so they get blocks of 32.
 constexpr u32 top_block_rows(u32 rows, bool is_written_by_gpu) {
   u32 block = is_written_by_gpu ? 128 : 64;
   while (block > 8 && rows <= block / 2) {
@@ -29,7 +30,7 @@ constexpr u32 top_block_rows(u32 rows, bool is_written_by_gpu) {
   return block;
 }
 
-// Its logarithm, at 2 x rows + is_written_by_gpu.
+// A table of log2(top_block_rows), indexed by 2 x rows + is_written_by_gpu.
 inline constexpr auto top_block_rows_log2 = [] {
   std::array<u8, size_t{2} * (tall_rows + 1)> table{};
   for (u32 at = 0; at < table.size(); ++at) {
@@ -38,8 +39,8 @@ inline constexpr auto top_block_rows_log2 = [] {
   return table;
 }();
 
-// MSAA stores each pixel as a grid of samples: 2x1, 2x2, 4x2 or 4x4. Another count is taken as the
-// next of those, and 32 as 4x8.
+// MSAA stores each pixel as a grid of samples: 2x1, 2x2, 4x2 or 4x4, or 4x8 for 32 samples. Any
+// other sample count is rounded up to a power of two.
 struct SampleGrid {
   Word width_log2 = 0, height_log2 = 0;
 
@@ -51,11 +52,12 @@ struct SampleGrid {
   }
 };
 
-// Rounds one side of each mip in turn up to whole blocks. The block shrinks with the mips: it is
-// the smallest that holds the whole side, from `least` to `most`.
+// Pads one side of each mip in turn to whole blocks. The block shrinks with the mips: it is the
+// smallest power of two that holds the whole side, clamped to the range from `least` to `most`.
 //
-// Rounding a side up to its own highest bit gives the same length as that block does, and that bit
-// just halves from mip to mip. So 100, 50 and 25 are rounded up to 64s, 32s and 16s: 128, 64, 32.
+// Rounding a side up to a multiple of its own highest bit gives the same length and is cheaper,
+// since that bit just halves with each mip. So 100, 50 and 25 are rounded up to multiples of 64, 32
+// and 16, which gives 128, 64 and 32.
 class ShrinkingBlock {
  public:
   D3DFP_INLINE ShrinkingBlock(Word top_side, Word least_log2, Word most_log2)
@@ -74,11 +76,12 @@ class ShrinkingBlock {
   Grain highest_bit_, least_, most_;
 };
 
-// How GOBs lie over a plane's texels. The blocks are scaled to the texels, and not each mip to its
-// elements and samples, so sums are of GOB widths times rows of texels.
+// The size of a GOB in a plane's texels: 16x8 for RGBA8, and 16x32 for BC7. Converting the GOB to
+// texels once is cheaper than converting every mip to elements and samples. So the sums below count
+// (GOBs across) x (rows of texels).
 struct Gobs {
   RowBlocks across;
-  Word row_log2;  // the rows of texels that one row of memory holds; negative for MSAA
+  Word row_log2;  // log2 of the texel rows in one row of memory; negative for MSAA
 
   D3DFP_INLINE Gobs(const Facts& r, const Elements& plane)
       : across(r, plane, log2_of(gob_width_bytes) - SampleGrid(r).width_log2),
@@ -86,7 +89,7 @@ struct Gobs {
 
   D3DFP_INLINE Word height_log2() const { return log2_of(gob_rows) + row_log2; }
 
-  // What each unit of a sum stands for.
+  // The bytes in one unit of those sums: 64 for RGBA8, and 16 for BC7.
   D3DFP_INLINE Word unit_bytes() const { return Word(1) << (log2_of(gob_width_bytes) - row_log2); }
 };
 
@@ -131,8 +134,9 @@ class HeapSum {
 
 // The 64KB tiles of one array slice of a reserved texture.
 //
-// Here the largest block is a tile high and a tile deep. A standard mip is also whole tiles wide,
-// so its count is exact. The packed mips share the tiles after those.
+// In a reserved texture, the largest block has the height and depth of a tile. A standard mip is
+// also padded to whole tiles in width, so its count is exact. The packed mips follow the standard
+// ones and share tiles.
 class TileSum {
  public:
   D3DFP_INLINE TileSum(const Facts& r, const TileShape& shape, Word standard_mips)
@@ -150,8 +154,7 @@ class TileSum {
   }
 
   D3DFP_INLINE Long tiles() const {
-    const Wide bytes = wide_product(slice_, widen(gobs_.unit_bytes()));
-    return narrow((bytes + (tile_bytes - 1)) >> log2_of(tile_bytes));
+    return narrow(tiles_to_hold(wide_product(slice_, widen(gobs_.unit_bytes()))));
   }
 
  private:

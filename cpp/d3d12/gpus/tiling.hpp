@@ -1,5 +1,5 @@
 // Which mips of a reserved texture the device's GPU packs, and into how many tiles. NVIDIA's model
-// is the default, and also stands for Intel and for whatever AMD's does not cover.
+// is the default. It is also used for Intel, and for textures that AMD's model does not cover.
 #pragma once
 
 #include "d3d12/gpus/amd.hpp"
@@ -20,7 +20,7 @@ D3DFP_INLINE Word standard_mips_on(const Device& device, const Facts& r, const T
                         : guaranteed;
 }
 
-// One array slice's standard tiles and then its tail, given the default model's count of them.
+// The tiles in one array slice, packed tail included. `by_default` is the default model's count.
 D3DFP_INLINE Long tiles_per_slice_on(const Device& device, const Facts& r, const TileShape& shape,
                                      Word standard_mips, Long by_default) {
   return is_amd(device)

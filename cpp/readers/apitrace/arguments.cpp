@@ -6,18 +6,20 @@ namespace {
 using namespace d3d9;
 using std::string_view;
 
-// Whether one flag is set, among others that we need no names for. False if the field is missing.
+// Whether one flag is set. Other flags with the same prefix are ignored. False if the field is
+// missing.
 bool has_flag(const Fields& fields, string_view name, string_view prefix, Named flag) {
   return fields.find(name) && (fields.number32(name, {{&flag, 1}, prefix, true}) & flag.value) != 0;
 }
 
-// apitrace prints the caller's memory as a blob. An address means the same.
+// A texture over user memory passes that memory in pSharedHandle. apitrace prints it as a blob, or
+// as an address.
 bool has_user_memory(const Fields& arguments) {
   const string_view handle = arguments.find("pSharedHandle").value_or("NULL");
   return handle.starts_with("blob(") || parse_value(handle).value_or(0) != 0;
 }
 
-// 0, which is UNKNOWN, for a name that we lack.
+// Returns 0 (UNKNOWN) for a name that is not in the format table.
 u32 read_format(const Fields& fields, string_view name) {
   string_view text = fields.text(name);
   if (text == "D3DFMT_ATI1N" || text == "D3DFMT_ATI2N") {
@@ -105,7 +107,7 @@ std::optional<SwapChain> read_presentation(const Fields& arguments) {
   back.width = given->number32("BackBufferWidth");
   back.height = given->number32("BackBufferHeight");
   back.format = read_format(*given, "BackBufferFormat");
-  back.format = back.format == 0 ? x8r8g8b8 : back.format;  // inferred: the desktop's
+  back.format = back.format == 0 ? x8r8g8b8 : back.format;  // assume the desktop's format
   back.multisample =
       given->find("MultiSampleType") ? read_multisample(*given, "MultiSampleType") : 0;
   back.lockable = has_flag(*given, "Flags", "D3DPRESENTFLAG_", {"LOCKABLE_BACKBUFFER", 0x1});
@@ -210,7 +212,7 @@ std::optional<u32> read_hresult(string_view result) {
     return s_false;
   }
   if (!result.starts_with("E_") && result.find("ERR") == string_view::npos) {
-    throw Malformed("its result is no HRESULT that we know");
+    throw Malformed("its result is not a known HRESULT");
   }
   return e_fail;
 }

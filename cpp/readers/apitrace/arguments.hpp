@@ -21,13 +21,13 @@ struct SwapChain {
 
 std::optional<SwapChain> read_presentation(const Fields& arguments);
 
-// Of CreateDevice.
+// Reads the arguments of CreateDevice.
 bool asks_for_software_vertex_processing(const Fields& arguments);
 
 // `method` is Lock, LockRect or LockBox.
 d3d9::Lock read_lock(std::string_view method, const Fields& arguments);
 
-// The face and level of a call that may name them, or else those given.
+// The face and level in the call's arguments. `face` and `level` are the defaults if it has none.
 std::pair<u32, u32> read_subresource(const Fields& arguments, u32 face, u32 level);
 
 // A RECT or a D3DBOX; empty for NULL.
@@ -36,14 +36,14 @@ std::optional<d3d9::Box> read_region(const Fields& arguments, std::string_view n
 // The pitch and slice pitch that a lock returned, each 0 where the trace has none.
 std::pair<i64, i64> read_pitches(std::string_view method, const Fields& arguments);
 
-// The vertices or indices that a draw of so many primitives uses.
+// How many vertices or indices a draw uses. `count_name` is the argument that counts primitives.
 i64 read_element_count(const Fields& arguments, std::string_view count_name);
 
 // A bit for each stream that a vertex declaration reads.
 u32 read_declared_streams(const Fields& arguments);
 
-// Empty for a call that never finished. Any failure that we have no name for is E_FAIL.
-// Throws Malformed for a word that is neither a success nor a failure.
+// Empty if the call never finished. A failure code with an unknown name is read as E_FAIL. Throws
+// Malformed if the text is neither a success code nor a failure code.
 std::optional<u32> read_hresult(std::string_view result);
 
 }  // namespace d3dfp::trace

@@ -108,7 +108,7 @@ std::optional<string_view> Fields::find(string_view name) const {
 string_view Fields::text(string_view name) const {
   const auto value = find(name);
   if (!value) {
-    throw Malformed("it has no " + std::string(name));
+    throw Malformed("it has no argument or member named " + std::string(name));
   }
   return *value;
 }
@@ -117,7 +117,7 @@ i64 Fields::number(string_view name, Vocabulary words) const {
   const auto value = parse_value(text(name), words);
   if (!value || *value < std::numeric_limits<i32>::min() ||
       std::cmp_greater(*value, std::numeric_limits<u32>::max())) {
-    throw Malformed("its " + std::string(name) + " is no 32-bit value that we know");
+    throw Malformed("its " + std::string(name) + " is not a 32-bit number or a known name");
   }
   return *value;
 }
@@ -130,7 +130,7 @@ u64 Fields::address(string_view name) const {
   const string_view given = text(name);
   const auto value = given == "?" ? 0 : parse_value(given);
   if (!value) {
-    throw Malformed("its " + std::string(name) + " is no pointer");
+    throw Malformed("its " + std::string(name) + " is not a pointer");
   }
   return static_cast<u64>(*value);
 }
@@ -138,7 +138,7 @@ u64 Fields::address(string_view name) const {
 std::optional<Fields> Fields::members(string_view name) const {
   const string_view value = text(name);
   if (value.size() < 2 || value.front() != '{') {
-    std::ignore = address(name);  // which refuses anything but a pointer
+    std::ignore = address(name);  // throws unless the value is a pointer
     return std::nullopt;
   }
   return Fields(value.substr(1, value.size() - 2));
@@ -169,7 +169,8 @@ std::optional<Call> Call::parse(string_view line) {
     call.rest = line.substr(1);
     return call;
   }
-  // A method's name with no bracket is a damaged call, unless it is a backtrace's.
+  // A method name with no opening bracket after it is a damaged call, unless the line is part of a
+  // backtrace.
   const bool is_damaged = !call.interface_name.empty() &&
                           (call.number || line.empty() || trimmed(line).starts_with('('));
   return is_damaged ? std::optional(call) : std::nullopt;
@@ -187,7 +188,7 @@ std::pair<Fields, string_view> Call::split() const {
     end = end_of_item(rest, end + 1);
   }
   if (end == rest.size()) {
-    throw Malformed("the line ends within its arguments");
+    throw Malformed("the line ends in the middle of its arguments");
   }
   const string_view after = rest.substr(end + 1);
   const string_view tail = trimmed(after.substr(0, after.find("//")));

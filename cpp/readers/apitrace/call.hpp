@@ -8,7 +8,7 @@
 
 namespace d3dfp::trace {
 
-// A call lacks an argument that it needs, or has one that is no value.
+// A call is missing an argument that it needs, or has one that cannot be parsed.
 class Malformed : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -35,7 +35,7 @@ class Fields {
 
   // 0 for NULL, and for a value that the trace lacks.
   [[nodiscard]] u64 address(std::string_view name) const;
-  // Empty for the same.
+  // The members of a struct argument. Empty for NULL, and for a value that the trace lacks.
   [[nodiscard]] std::optional<Fields> members(std::string_view name) const;
 
  private:
@@ -59,14 +59,14 @@ struct Call {
   bool has_bracket = false;
   std::string_view rest;  // from after the opening bracket
 
-  // Empty if the line is no call: a comment, a backtrace or shader text.
+  // Empty if the line is not a call, but a comment, a backtrace or shader text.
   static std::optional<Call> parse(std::string_view line);
 
-  // Its first argument, which is `this` or a version, is a bare number.
+  // True if the first argument (`this`, or the SDK version) is a bare number with no name.
   [[nodiscard]] bool lacks_argument_names() const {
     return !rest.empty() && rest.front() >= '0' && rest.front() <= '9';
   }
-  // As opposed to types, which a backtrace lists.
+  // Whether the brackets hold values. In a backtrace they hold types.
   [[nodiscard]] bool lists_values() const;
 
   // The arguments, and the result, which is empty if the call never finished. Throws Malformed.

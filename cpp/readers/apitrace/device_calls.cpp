@@ -7,7 +7,8 @@ namespace {
 
 constexpr u32 per_instance = 0x80000000, instanced = 0x40000000, frequency_count = 0x3FFFFFFF;
 
-// Those from D3DDMAPSAMPLER on follow the 16 pixel stages.
+// The index into Inputs::textures: the 16 pixel stages, then D3DDMAPSAMPLER and the vertex
+// samplers.
 u32 texture_slot(const Fields& arguments) {
   constexpr u32 displacement_map = 256, pixel_stages = 16;
   constexpr Named samplers[] = {{"D3DDMAPSAMPLER", 256},
@@ -19,7 +20,7 @@ u32 texture_slot(const Fields& arguments) {
   return stage >= displacement_map ? stage - displacement_map + pixel_stages : stage;
 }
 
-// A slot out of range is a call that the runtime refuses.
+// The runtime would refuse a call whose slot is out of range, so such a line is reported.
 size_t checked_slot(u32 index, size_t count) {
   if (index >= count) {
     throw Malformed("its stream, stage or target number is out of range");
@@ -40,7 +41,7 @@ void Reader::on_set_target(const Invocation& invocation) {
   }
 }
 
-// While a state block is being recorded, it takes the value instead.
+// While a state block is being recorded, the value goes into the block and not the device.
 void Reader::on_set_input(const Invocation& invocation) {
   const std::string_view method = invocation.call.method;
   const Fields& arguments = invocation.arguments;
@@ -177,7 +178,7 @@ void Reader::on_draw(const Invocation& invocation) {
     draw_bytes(device.inputs.indices, first_index * index_bytes,
                (first_index + index_count) * index_bytes);
   } else {
-    // A draw from the caller's memory unbinds what it stands in for.
+    // A Draw...UP call unbinds the buffers that its user pointers replace.
     device.inputs.streams[0].buffer = nullptr;
     if (method == "DrawIndexedPrimitiveUP") {
       device.inputs.indices = nullptr;
@@ -217,7 +218,7 @@ void Reader::on_create_query(const Invocation& invocation) {
   devices_.adopt(address, invocation.self);
 }
 
-// A query that has answered proves that its device's GPU is past the point where it was issued.
+// When GetData succeeds, the GPU has finished all the work submitted before the query was issued.
 void Reader::on_query(const Invocation& invocation) {
   if (invocation.call.method == "Issue") {
     queries_[invocation.self] = serial();

@@ -39,8 +39,8 @@ class Devices {
   // The device at this address. A dump of part of a trace may never show it being created.
   DeviceState& at(u64 address);
 
-  // The device of a swap chain, query or state block. One that the dump does not show being made is
-  // older than the dump, so it is taken to be the oldest live device's.
+  // The device that owns a swap chain, query or state block. If the dump does not show the object
+  // being created, the object is older than the dump, so the oldest live device is assumed.
   DeviceState& owner_of(u64 address);
 
   // `address` now stands for something that the device at `owner` owns.
@@ -60,7 +60,8 @@ class Devices {
   }
 
  private:
-  // Whether the dump shows its creation, and how many devices came before it. The least is oldest.
+  // Sorts devices oldest first: by whether the dump shows their creation, and then in the order in
+  // which they were seen.
   using Age = std::pair<bool, i64>;
   struct Entry {
     DeviceState state;

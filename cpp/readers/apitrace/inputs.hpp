@@ -10,8 +10,8 @@ namespace d3dfp::trace {
 
 struct Inputs {
   static constexpr size_t stream_count = 16;
-  static constexpr size_t texture_count =
-      21;  // 16 stages, the displacement map and 4 vertex samplers
+  // 16 pixel stages, the displacement map and 4 vertex samplers.
+  static constexpr size_t texture_count = 21;
 
   struct Stream {
     ObjectPointer buffer;
@@ -24,7 +24,7 @@ struct Inputs {
   u32 declared_streams = 0;  // a bit for each; 0 where the trace does not say
 };
 
-// Some of the inputs, and their values.
+// A saved subset of the inputs. `has` says which ones it includes.
 struct StateBlock {
   struct Members {
     std::bitset<Inputs::stream_count> streams, frequencies;

@@ -40,14 +40,14 @@ void Objects::bind(u64 address, const ObjectPointer& object) {
 void Objects::bind_alias(u64 address, const Referent& subresource) {
   const auto& [object, face, level, is_alias] = subresource;
   if (object && object->address == address) {
-    return;  // a surface that was asked for under its own address
+    return;  // this is the surface's own address, not an alias
   }
   forget(address);
   if (!object || !object->is_alive || address == 0 || face >= object->resource.faces() ||
       level >= object->resource.level_count()) {
     return;
   }
-  // A subresource has one address at a time, which bounds the aliases.
+  // Keep only the latest address of each subresource, which bounds the number of aliases.
   u64& known = object->aliases[{face, level}];
   if (const Referent earlier = at(known); earlier.is_alias && earlier.object == object &&
                                           earlier.face == face && earlier.level == level) {
@@ -71,7 +71,7 @@ void Objects::on_released(u64 address, bool is_last_reference) {
     known.object->was_released = true;
   }
   if (is_last_reference) {
-    // A level shares its texture's count, so the last reference may go through either.
+    // A level shares its texture's reference count, so the last Release may be called on either.
     forget(known.object && known.object->was_released ? known.object->address : address);
   }
 }

@@ -1,5 +1,5 @@
-// The live resources of a trace, by the addresses that its calls use for them, and what they come
-// to.
+// Tracks the live resources of a trace by their addresses, and adds each one's totals and findings
+// to the report when it is released.
 #pragma once
 
 #include <memory>
@@ -12,8 +12,8 @@ namespace d3dfp::trace {
 struct Object : d3d9::Tracked {
   u64 address = 0;  // 0 for a swap chain's surface, which has only aliases
   i64 created_by = 0;
-  bool was_released = false;  // under its own address, at least once
-  bool is_size_known = true;  // a windowed back buffer may take the window's
+  bool was_released = false;  // Release was called on its own address at least once
+  bool is_size_known = true;  // false if a back buffer takes the window's size
   std::vector<Advice> advice;
   std::map<std::pair<u32, u32>, u64> aliases;  // addresses, by face and level
 };
@@ -38,7 +38,7 @@ class Objects : protected d3d9::Sequence {
   // Null if the resource is one that we cannot model.
   ObjectPointer make(d3d9::Resource resource, const TimelinePointer& timeline);
 
-  // Addresses get reused, so these first end whatever the address stood for.
+  // Addresses get reused, so these first release whatever was at the address.
   void bind(u64 address, const ObjectPointer& object);
   void bind_alias(u64 address, const Referent& subresource);
   void forget(u64 address);

@@ -23,8 +23,8 @@ bool is_direct3d9(const Call& call) {
              : name.starts_with("IDirect3D") && (name.ends_with('9') || name.ends_with("9Ex"));
 }
 
-// A Direct3D 9 call with other text in front, such as a timestamp. Comments, backtraces and strings
-// may name a method too, so it must go on to list values.
+// Finds a Direct3D 9 call that has other text in front of it, such as a timestamp. Comments,
+// backtraces and strings may name a method too, so only a name followed by argument values counts.
 std::optional<Call> find_buried_call(std::string_view line) {
   constexpr std::string_view marker = "Direct3D";
   line = trimmed(line);

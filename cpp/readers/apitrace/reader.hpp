@@ -1,5 +1,5 @@
-// Follows the text of `apitrace dump` for a Direct3D 9 program, in memory that grows only with its
-// live objects.
+// Reads the text of `apitrace dump` for a Direct3D 9 program. Its memory use depends on the number
+// of live objects, not on the length of the trace.
 #pragma once
 
 #include "readers/apitrace/arguments.hpp"
@@ -86,7 +86,7 @@ class Reader final : Objects {
   void renew_own_surfaces(DeviceState& device, const std::optional<SwapChain>& chain);
   void retire_own_surfaces(const DeviceState& device);
   void retire_buffers(const SwapChainState& chain);
-  // These do nothing if the address is of something else.
+  // These do nothing if the address is not that of a device, or of an extra swap chain.
   void end_device(u64 address);
   void end_extra_swap_chain(u64 address);
 

@@ -1,4 +1,4 @@
-// What a trace comes to. However long the trace, this holds a bounded number of entries.
+// The results for a whole trace. The number of entries is bounded, however long the trace is.
 #pragma once
 
 #include <map>
@@ -42,7 +42,7 @@ inline constexpr i64 d3d9::Totals::* total_fields[] = {
     &d3d9::Totals::double_locks,    &d3d9::Totals::unmatched_locks,
     &d3d9::Totals::lost_updates};
 
-// Faults come first, then bytes moved, then locks.
+// The key that ranks resources and frames: first by faults, then by bytes moved, then by locks.
 inline auto cost_of(const d3d9::Totals& totals) {
   const auto sum = [](auto... counts) { return (static_cast<u64>(counts) + ...); };
   return std::tuple(sum(totals.stalls, totals.nooverwrite_breaches, totals.double_locks,
@@ -50,7 +50,8 @@ inline auto cost_of(const d3d9::Totals& totals) {
                     sum(totals.renamed_bytes, totals.uploaded_bytes), totals.locks);
 }
 
-// Errors, then stalls, then possible breaches, then the rest; within each, the commonest.
+// Ranks errors first, then stalls, then possible NOOVERWRITE overlaps, then the rest. Within each
+// group, the most frequent comes first.
 inline bool ranks_before(const Advice& a, const Advice& b) {
   const auto key = [](const Advice& advice) {
     return std::tuple(advice.level, advice.rule != d3d9::sequence_rule::stall.number,
@@ -104,7 +105,7 @@ struct Report {
   bool has_call_with_names = false, has_call_without_names = false;  // of its arguments
   d3d9::Totals totals;
   std::map<u16, i64> count_by_rule;
-  std::map<u16, Top<Advice>> advice_by_rule;  // so that one rule's flood hides no other
+  std::map<u16, Top<Advice>> advice_by_rule;  // a limit per rule, so that none crowds out the rest
   Top<ResourceTotals> costliest_resources;
   Top<FrameTotals> costliest_frames;
 };

@@ -7,7 +7,7 @@ using namespace d3d9;
 
 void Reader::compare_results(Object& object, const Invocation& invocation, u32 ours) {
   const u32 recorded = invocation.hresult.value_or(ours);
-  // Drivers differ on which of two codes a refusal is.
+  // Some drivers refuse a call with E_INVALIDARG instead of D3DERR_INVALIDCALL. Accept either.
   if (recorded != ours &&
       (recorded != hresult::invalid_argument || ours != hresult::invalid_call)) {
     report(object, sequence_rule::hresult_differs, recorded, ours);
@@ -106,10 +106,11 @@ void Reader::on_unlock(const Invocation& invocation) {
   const Resource& resource = target.object->resource;
   const auto [face, level] = read_subresource(invocation.arguments, target.face, target.level);
   const bool was_locked = unlock(*target.object, face, level);
-  const bool minds =
+  // Only these fail an unlock that has no matching lock. The others return D3D_OK.
+  const bool refuses_extra_unlock =
       resource.is_surface() || resource.is_volume() || (resource.faces() > 1 && target.is_alias);
   compare_results(*target.object, invocation,
-                  !was_locked && minds ? hresult::invalid_call : hresult::ok);
+                  !was_locked && refuses_extra_unlock ? hresult::invalid_call : hresult::ok);
 }
 
 void Reader::on_add_dirty(const Invocation& invocation) {

@@ -13,7 +13,7 @@ u16 checked_count(u64 count, const char* what) {
 void require_bytes(u64 present, u64 needed, const char* what) {
   if (present < needed) {
     throw Unreadable("the payload is shorter than the header says: " + std::string(what) + " has " +
-                     std::to_string(present) + " bytes of " + std::to_string(needed) +
+                     std::to_string(present) + " bytes but needs " + std::to_string(needed) +
                      "; the file is truncated, or its mip count is wrong");
   }
 }

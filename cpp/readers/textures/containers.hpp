@@ -10,7 +10,7 @@ TextureFile parse_ktx2(const Head& head);
 StoredPixels locate_dds_pixels(const Head& whole, const TextureFile& file);
 StoredPixels locate_ktx2_pixels(const Head& whole, const TextureFile& file);
 
-// A header's counts are any 32-bit numbers, so sizes stop at the largest instead of wrapping.
+// A header can hold any 32-bit counts, so these clamp to max_result_bytes instead of wrapping.
 constexpr u64 saturating_product(u64 a, u64 b) {
   return b != 0 && a > max_result_bytes / b ? max_result_bytes : a * b;
 }
@@ -25,7 +25,8 @@ u16 checked_count(u64 count, const char* what);
 void require_bytes(u64 present, u64 needed, const char* what);
 
 // One mip of one array slice as both containers store it: unpadded, with depth and stencil
-// interleaved. `texel_bits` is not 0 where the file's texels are not the format's.
+// interleaved. Pass `texel_bits` if the file's texels have a different size from the DXGI format's,
+// such as 24 for RGB that is loaded as RGBA.
 struct StoredMip {
   u64 row_bytes;
   u64 rows;  // of all planes and depth slices

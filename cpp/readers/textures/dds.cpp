@@ -1,5 +1,6 @@
-// The shape of a DDS file: legacy, DX10 or Xbox. Where the header's fields disagree, each reading
-// is a candidate, and the file's length chooses among them.
+// Reads the size and shape of a DDS file with a legacy, DX10 or Xbox header. Some writers leave
+// fields that contradict each other. Each possible interpretation is then a candidate, and the
+// length of the file decides between them.
 #include <bit>
 
 #include "d3d12/facts.hpp"
@@ -13,7 +14,7 @@ using namespace dds;
 constexpr u32 has_height = 0x2, has_depth = 0x800000;
 constexpr u32 caps_cube = 0x200, caps_faces = 0xFC00, caps_volume = 0x200000, dx10_cube = 0x4;
 constexpr u32 cube_faces = 6;
-// From this mip on, all are 1x1x1.
+// Sides have 32 bits, so every mip from this one on is 1x1x1.
 constexpr u32 distinct_mips = 32;
 // Some writers leave a few bytes after the pixels.
 constexpr u64 max_trailer_bytes = 128;
@@ -24,7 +25,7 @@ struct Shape {
   bool is_cube = false;
 };
 
-// The first is what the header says by Microsoft's rules.
+// The shapes that a legacy header could mean. The first is the one that Microsoft's rules give.
 std::vector<Shape> legacy_shapes(const Head& head) {
   const u32 caps2 = head.u32_at(at::caps2), depth = head.u32_at(at::depth);
   const Shape flat{dimension::texture2d, 1}, volume{dimension::texture3d, depth},
@@ -63,7 +64,7 @@ std::vector<Shape> dx10_shapes(const Head& head) {
   }
   if (given == dimension::texture3d) {
     if (count > 1) {
-      throw Unreadable("this is an array of 3D textures, which Direct3D 12 lacks");
+      throw Unreadable("this is an array of 3D textures, which Direct3D 12 does not support");
     }
     return {volume};
   }
@@ -74,7 +75,7 @@ std::vector<Shape> dx10_shapes(const Head& head) {
   std::vector<Shape> shapes;
   if (is_cube || (caps2 & (caps_cube | caps_faces)) != 0) {
     shapes.push_back({dimension::texture2d, count * cube_faces, true});
-    if (count % cube_faces == 0) {  // some writers count a cube array's faces
+    if (count % cube_faces == 0) {  // some writers count faces, not cubes
       shapes.push_back({dimension::texture2d, count, true});
     }
   }
@@ -87,7 +88,7 @@ std::vector<Shape> dx10_shapes(const Head& head) {
   return shapes;
 }
 
-// Of the first `mips` of one array slice.
+// The stored bytes of the first `mips` mips of one array slice.
 u64 chain_bytes(const Desc& desc, u32 mips, u32 texel_bits) {
   u64 bytes =
       stored_mip(desc, distinct_mips, texel_bits).bytes() * (mips - std::min(mips, distinct_mips));
@@ -97,7 +98,8 @@ u64 chain_bytes(const Desc& desc, u32 mips, u32 texel_bits) {
   return bytes;
 }
 
-// Old writers store short the BC mips that are under 4x4. Mip 0 must be whole in any case.
+// How many mips the file must hold in full. Old writers store too few bytes for BC mips smaller
+// than 4x4, so those may be short. Mip 0 must always be complete.
 u32 mips_stored_whole(const Desc& desc) {
   if (!format_of(desc.format).has(trait::bc)) {
     return desc.mip_levels;
@@ -106,26 +108,25 @@ u32 mips_stored_whole(const Desc& desc) {
   return std::clamp<u32>(static_cast<u32>(std::bit_width(blocks)), 1, desc.mip_levels);
 }
 
-// A shape, and the length of pixels that it calls for.
+// One interpretation of the header, and how many bytes of pixels it needs.
 struct Reading {
   Shape shape;
   Desc desc;
   u64 bytes;
-  u64 least_bytes;
+  u64 least_bytes;  // without the mips that an old writer may have stored short
 };
 
 Reading reading_of(const Head& head, const PixelFormat& format, Shape shape) {
   Desc desc = plain_texture(shape.dimension, format.format);
   desc.width = head.u32_at(at::width);
   desc.height = shape.dimension == dimension::texture1d ? 1 : head.u32_at(at::height);
-  // A count too large for its field is refused only if its reading is chosen.
+  // Clamp for now. parse_dds refuses a count that is too large only if this reading is chosen.
   desc.depth_or_array_size =
       static_cast<u16>(std::min<u64>(shape.depth_or_array_size, std::numeric_limits<u16>::max()));
   u32 mips = head.u32_at(at::mip_count);
   if (format.header == Header::legacy) {
-    mips = std::min(
-        mips,
-        static_cast<u32>(Facts(desc).full_chain));  // old writers count more mips than the size has
+    // Old writers may count more mips than the full chain has.
+    mips = std::min(mips, static_cast<u32>(Facts(desc).full_chain));
   }
   desc.mip_levels = checked_count(std::max(mips, 1U), "mip count");
   const u64 slices = desc.is_volume() ? 1 : shape.depth_or_array_size;
@@ -135,16 +136,17 @@ Reading reading_of(const Head& head, const PixelFormat& format, Shape shape) {
   return {shape, desc, bytes_of(desc.mip_levels), bytes_of(mips_stored_whole(desc))};
 }
 
-// A reading other than the largest stands only if it accounts for the whole file. Otherwise the
-// largest is returned, and is either held by the file or shows it to be truncated.
-Reading settle(const Head& head, const PixelFormat& format, u64 present_bytes) {
+// Prefers the reading that needs the most bytes. A smaller one is chosen only if the file is too
+// short for the largest and has the length that the smaller one needs. If none fits, the largest is
+// returned, and the caller reports the file as truncated.
+Reading choose_reading(const Head& head, const PixelFormat& format, u64 present_bytes) {
   std::vector<Reading> readings;
   for (const Shape shape :
        format.header == Header::legacy ? legacy_shapes(head) : dx10_shapes(head)) {
     readings.push_back(reading_of(head, format, shape));
   }
   if (format.header == Header::xbox) {
-    return readings.front();  // tiling pads the pixels, so their length settles nothing
+    return readings.front();  // tiling adds padding, so the length cannot decide
   }
   const Reading largest = *std::ranges::max_element(readings, {}, &Reading::bytes);
   const auto accounts_for_file = [&](const Reading& reading) {
@@ -152,7 +154,7 @@ Reading settle(const Head& head, const PixelFormat& format, u64 present_bytes) {
            present_bytes <
                saturating_sum(reading.bytes, std::min(reading.bytes, max_trailer_bytes));
   };
-  // Of two that are equally long, the later one has heeded more of the header.
+  // If two readings need the same bytes, prefer the later one, which uses more of the header.
   std::ranges::reverse(readings);
   const auto found = std::ranges::find_if(readings, accounts_for_file);
   return present_bytes >= largest.least_bytes || found == readings.end() ? largest : *found;
@@ -162,7 +164,8 @@ u64 payload_bytes(const Head& head, const PixelFormat& format) {
   return head.file_bytes - std::min<u64>(head.file_bytes, format.data_offset);
 }
 
-// Slice after slice, each with `mips` mips, of which those past the descriptor's are skipped.
+// Lays out the array slices in order, with `mips` stored mips in each. Mips beyond the descriptor's
+// count take up space but are not listed.
 StoredBlock lay_out(const Desc& desc, u32 mips, u32 row_alignment_bytes) {
   StoredBlock block{};
   for (u32 slice = 0; slice < desc.array_size(); ++slice) {
@@ -182,31 +185,33 @@ StoredBlock lay_out(const Desc& desc, u32 mips, u32 row_alignment_bytes) {
 }  // namespace
 
 TextureFile parse_dds(const Head& head) {
-  static_cast<void>(head.u32_at(at::legacy_data - 4));  // the whole header is there
+  static_cast<void>(head.u32_at(at::legacy_data - 4));  // throws if the header is truncated
   const u32 header_size = head.u32_at(at::header_size), format_size = head.u32_at(at::format_size);
   if ((header_size != 124 && header_size != 24) ||
       (format_size != 32 && format_size != 24 && format_size != 0)) {
     throw Unreadable("the header is corrupt: its size is " + std::to_string(header_size) +
-                     " and its pixel format's " + std::to_string(format_size) + ", not 124 and 32");
+                     " and its pixel format's size is " + std::to_string(format_size) +
+                     ", but they should be 124 and 32");
   }
   const PixelFormat format = read_pixel_format(head);
   const u64 present_bytes = payload_bytes(head, format);
-  const Reading reading = settle(head, format, present_bytes);
+  const Reading reading = choose_reading(head, format, present_bytes);
   checked_count(reading.shape.depth_or_array_size,
                 reading.desc.is_volume() ? "depth" : "array size");
   TextureFile file{reading.desc, reading.desc.mip_levels, format.pixels, false,
                    reading.shape.is_cube};
   if (format.header == Header::xbox) {
-    require_bytes(present_bytes, head.u32_at(at::xbox_data_size), "it");
+    require_bytes(present_bytes, head.u32_at(at::xbox_data_size), "the pixel data");
   } else if (present_bytes >= reading.least_bytes && present_bytes < reading.bytes) {
     file.pixels = Pixels::converted;
   } else {
-    require_bytes(present_bytes, reading.bytes, "it");
+    require_bytes(present_bytes, reading.bytes, "the pixel data");
   }
   return file;
 }
 
-// Old writers pad rows to 4 bytes, or store mips past the chain. Only the length tells.
+// Old writers may pad rows to 4 bytes, or store more mips than the full chain has. The header shows
+// neither, so the length of the file has to decide.
 StoredPixels locate_dds_pixels(const Head& whole, const TextureFile& file) {
   const PixelFormat format = read_pixel_format(whole);
   const Desc& desc = file.desc;
@@ -228,10 +233,10 @@ StoredPixels locate_dds_pixels(const Head& whole, const TextureFile& file) {
   });
   if (!others.empty()) {
     if (std::ranges::count(others, present_bytes, &StoredBlock::stored_bytes) != 1) {
-      throw Unreadable(
-          "it has " + std::to_string(present_bytes) + " bytes of pixels where " +
-          std::to_string(block.stored_bytes) +
-          " are needed, and the rest may be padded rows or extra mips; export it again");
+      throw Unreadable("the file has " + std::to_string(present_bytes) + " bytes of pixels where " +
+                       std::to_string(block.stored_bytes) +
+                       " are needed, and the rest may be padded rows or extra mips, so the "
+                       "layout is ambiguous; export it again");
     }
     block = *std::ranges::find(others, present_bytes, &StoredBlock::stored_bytes);
   }

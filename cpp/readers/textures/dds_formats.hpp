@@ -1,5 +1,5 @@
-// The pixel formats of legacy DDS headers. The mapping is DirectXTex's, and then the rows that real
-// writers need and it refuses.
+// The pixel formats of legacy DDS headers. The mapping follows DirectXTex, with extra rows for
+// formats that real tools write and DirectXTex refuses.
 #pragma once
 
 #include "readers/textures/containers.hpp"
@@ -90,7 +90,7 @@ inline constexpr MaskFormat mask_formats[] = {
     {0x2,      0, {any_mask, any_mask, any_mask, any_mask},    dxgi("A8_UNORM"), Pixels::native, 8},
 };
 
-// The DXGI numbers that only Xbox has, each with a format of equal bits.
+// The DXGI numbers that only Xbox has. Each maps to a Windows format with the same bits per texel.
 inline constexpr FourCcFormat xbox_formats[] = {
     {116, rgb10a2, Pixels::converted}, {117, rgb10a2, Pixels::converted},  // 10:10:10:2 floats
     {189, rgb10a2, Pixels::converted},                                     // 10:10:10:2 SNORM

@@ -22,7 +22,7 @@ struct PixelFormat {
   u32 format;
   Pixels pixels;
   u32 data_offset;
-  u32 texel_bits = 0;  // as stored, or 0 where they are the format's own
+  u32 texel_bits = 0;  // as stored in the file, or 0 if the same as the DXGI format's
 };
 
 // Throws Unreadable if Direct3D 12 has no such format.

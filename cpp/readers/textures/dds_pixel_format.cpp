@@ -30,10 +30,10 @@ using Masks = std::array<u32, 4>;
     family += is_text && text.starts_with(start) ? std::string(" (") + name + ")" : "";
   }
   throw Unreadable("the format is FourCC " + (is_text ? "'" + text + "'" : std::to_string(code)) +
-                   family + ", which Direct3D 12 lacks");
+                   family + ", which Direct3D 12 does not support");
 }
 
-// The format itself where it has no sRGB twin.
+// The sRGB variant of a format, or the format itself if it has none.
 u32 srgb_twin(u32 format) {
   const std::string twin = std::string(format_of(format).name) + "_SRGB";
   for (u32 other = format + 1; other <= dxgi("BC7_UNORM_SRGB"); ++other) {
@@ -78,19 +78,21 @@ PixelFormat from_dxgi_number(u32 number, Header header) {
     return Unreadable("the format is DXGI number " + std::to_string(number) + why);
   };
   PixelFormat found{header, number, Pixels::native, at::dx10_data};
-  // No file holds sampler feedback, so Xbox's meaning of those numbers stands in any header.
+  // Xbox reuses the numbers of the sampler feedback formats. No file holds sampler feedback, so the
+  // Xbox meaning applies whatever the header.
   const auto* xbox = std::ranges::find(xbox_formats, number, &FourCcFormat::code);
   if (xbox != std::end(xbox_formats)) {
     found.format = xbox->format;
     found.pixels = xbox->pixels;
   } else if (number >= 118 && number <= 120) {
-    throw refusal(" (Xbox's 16-bit depth with stencil), which Direct3D 12 on Windows lacks");
+    throw refusal(
+        " (Xbox's 16-bit depth with stencil), which Direct3D 12 on Windows does not support");
   } else if (number >= 133 && number <= 187) {
-    throw refusal(" (ASTC), which Direct3D 12 lacks");
+    throw refusal(" (ASTC), which Direct3D 12 does not support");
   } else if (number >= dxgi("AI44") && number <= dxgi("A8P8")) {
     throw refusal(", which needs a palette that the file cannot hold");
   } else if (number == format_unknown || format_of(number).name == nullptr) {
-    throw refusal(", which is no texture format of Direct3D 12");
+    throw refusal(", which is not a Direct3D 12 texture format");
   }
   if (header == Header::xbox) {
     found.pixels = Pixels::xbox_tiled;
@@ -112,7 +114,8 @@ std::optional<PixelFormat> from_code(const Head& head) {
   return PixelFormat{Header::legacy, row->format, row->pixels, at::legacy_data};
 }
 
-// Some writers give a FourCC and no flags at all. Beside other flags, a FourCC is stale.
+// Some writers give a FourCC and set no flags at all. If other flags are set but the FourCC flag is
+// not, the FourCC is a leftover and is ignored.
 PixelFormat from_flags(const Head& head, u32 flags) {
   const u32 code = head.u32_at(at::code), bits = head.u32_at(at::bits);
   if ((flags & has_code) != 0 || (flags == 0 && code != 0)) {

@@ -33,7 +33,7 @@ Level level_of(const Head& head, u32 mip) {
   return {head.u64_at(entry), head.u64_at(entry + 8), head.u64_at(entry + (is_plain ? 8 : 16))};
 }
 
-// The value of a key in the key/value data, as far as `head` holds it. Empty where there is none.
+// The value of a key in the key/value data. Empty if the key is not in the bytes that `head` holds.
 std::string_view value_of(const Head& head, std::string_view key) {
   const std::string_view bytes(reinterpret_cast<const char*>(head.bytes.data()), head.bytes.size());
   u64 entry = head.u32_at(at::key_values_offset);
@@ -71,10 +71,10 @@ u32 declared_dxgi_format(const Head& head) {
     }
   }
   throw Unreadable("the format is VkFormat " + std::to_string(number) + family +
-                   ", which Direct3D 12 lacks");
+                   ", which Direct3D 12 does not support");
 }
 
-// Returns the bits of a stored texel, or 0 where they are the format's own.
+// Sets the file's format. Returns the bits of a stored texel, or 0 if they match the DXGI format.
 u32 read_format(const Head& head, TextureFile& file) {
   const u32 number = head.u32_at(at::vulkan_format);
   const auto* row = std::ranges::find(vulkan_formats, number, &VulkanFormat::number);
@@ -108,11 +108,11 @@ void read_shape(const Head& head, TextureFile& file) {
     throw Unreadable("the header's face count is " + std::to_string(faces) + ", not 1 or 6");
   }
   if (depth != 0 && (layers > 1 || faces > 1)) {
-    throw Unreadable("this is an array of 3D textures, which Direct3D 12 lacks");
+    throw Unreadable("this is an array of 3D textures, which Direct3D 12 does not support");
   }
   if (levels > max_levels) {
     throw Unreadable("the header's mip count is " + std::to_string(levels) +
-                     ", too large for any size, which has at most 32");
+                     ", too large for any texture size; the limit is 32");
   }
   const u32 flat_dimension = height == 0 ? dimension::texture1d : dimension::texture2d;
   file.desc = plain_texture(depth != 0 ? dimension::texture3d : flat_dimension, format_unknown);
@@ -126,7 +126,8 @@ void read_shape(const Head& head, TextureFile& file) {
   file.is_cube = faces == 6;
 }
 
-// A level longer than the header calls for may hold layers or faces that the header does not count.
+// A level that is too long is refused as well, since it may hold layers or faces that the header
+// does not count.
 void check_levels(const Head& head, const TextureFile& file, u32 texel_bits) {
   const u32 scheme = head.u32_at(at::scheme);
   const bool has_known_size = file.pixels != Pixels::transcoded &&
@@ -143,9 +144,9 @@ void check_levels(const Head& head, const TextureFile& file, u32 texel_bits) {
     require_bytes(level.inflated_bytes, needed_bytes, "a mip");
     if (level.inflated_bytes > needed_bytes) {
       throw Unreadable("mip " + std::to_string(mip) + " has more bytes than the " +
-                       std::to_string(needed_bytes) + " that the header calls for, " +
+                       std::to_string(needed_bytes) + " that the header calls for (it has " +
                        std::to_string(level.inflated_bytes) +
-                       " in all; the header's size, format, layers or faces are wrong");
+                       "); the header's size, format, layers or faces are wrong");
     }
   }
 }

@@ -15,10 +15,10 @@ using namespace std::string_view_literals;
 
 constexpr u64 max_images = u64{max_mip_levels} * Device{}.max_array_size();
 
-// What people find under a texture's name.
-constexpr std::pair<std::string_view, const char*> impostors[] = {
+// Other files that often have a texture's name, by their first bytes, and what to tell the user.
+constexpr std::pair<std::string_view, const char*> lookalikes[] = {
     {"version https://git-lfs"sv, "this is a Git LFS pointer, not the texture; run `git lfs pull`"},
-    {"\xABKTX 11"sv, "this is a KTX 1 file, which cannot be sized; convert it to KTX2 or DDS"},
+    {"\xABKTX 11"sv, "this is a KTX 1 file, which is not supported; convert it to KTX2 or DDS"},
     {"\0\5\x16\7"sv, "this is macOS's AppleDouble metadata, not the texture; exclude ._*"},
 };
 
@@ -53,12 +53,12 @@ TextureFile parse_texture(const Head& head) {
   if (head.file_bytes == 0) {
     throw Unreadable("the file is empty");
   }
-  for (const auto& [magic, cause] : impostors) {
+  for (const auto& [magic, cause] : lookalikes) {
     if (head.has_text(0, magic)) {
       throw Unreadable(cause);
     }
   }
-  throw Foreign("this is no DDS or KTX2 file: it starts with neither magic number");
+  throw Foreign("this is not a DDS or KTX2 file: it starts with neither magic number");
 }
 
 std::string why_not_uploadable(u32 format, Pixels pixels) {
@@ -82,7 +82,7 @@ StoredPixels locate_pixels(const Head& whole, const TextureFile& file) {
   if (const std::string cause = why_not_uploadable(file.desc.format, file.pixels); !cause.empty()) {
     throw Unreadable(cause);
   }
-  // A header can claim billions of images, and each would be listed.
+  // A corrupt header can claim billions of images, and listing them would exhaust memory.
   if (const u64 count = u64{file.stored_mips} * file.desc.array_size(); count > max_images) {
     throw Unreadable("it has " + std::to_string(count) + " images, but no texture has more than " +
                      std::to_string(max_images));

@@ -23,7 +23,7 @@ struct Head {
   [[nodiscard]] bool has_text(u64 offset, std::string_view text) const;
 };
 
-// Whether the stored pixels are the format's own, as they must be for an upload.
+// Whether the stored pixels are already in the descriptor's format. Only `native` can be uploaded.
 enum class Pixels : u8 { native, converted, transcoded, xbox_tiled };
 inline constexpr Named pixels_names[] = {
     {"native", 0}, {"converted", 1}, {"transcoded", 2}, {"xbox_tiled", 3}};
@@ -63,7 +63,7 @@ struct StoredPixels {
   std::string swizzle;
 };
 
-// The file is no texture that Direct3D could be given. The message names the cause.
+// The file is not a texture that Direct3D could load. The message names the cause.
 class Unreadable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -73,14 +73,15 @@ class Foreign : public Unreadable {
   using Unreadable::Unreadable;
 };
 
-// Goes by the magic number, not the name. Basis Universal is given as BC7, or as BC6H if it is HDR.
+// Picks the parser by the magic number, not the file name. Basis Universal is reported as BC7, or
+// as BC6H if it is HDR.
 TextureFile parse_texture(const Head& head);
 
 // Why the pixels cannot be uploaded as they are stored. Empty if they can.
 std::string why_not_uploadable(u32 format, Pixels pixels);
 
-// Where the images lie, or Unreadable if they cannot be uploaded. The head of the file is enough
-// for all but the orientation and the swizzle.
+// Finds each image in the file, or throws Unreadable if the pixels cannot be uploaded. The head of
+// the file is enough for everything except the orientation and the swizzle.
 StoredPixels locate_pixels(const Head& whole, const TextureFile& file);
 
 // Reads the head of a file into `buffer`.

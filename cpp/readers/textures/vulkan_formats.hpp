@@ -9,10 +9,11 @@ namespace d3dfp::files {
 struct VulkanFormat {
   u32 number;
   u8 format;
-  u32 stored_bits = 0;  // where the texels are not the format's own
+  u32 stored_bits = 0;  // set only if the file's texels differ in size from the DXGI format's
 };
 
-// Packed Vulkan names run from the high bits and DXGI names from the low.
+// Vulkan names a packed format from its high bits and DXGI from its low bits, so Vulkan's R5G6B5 is
+// DXGI's B5G6R5.
 // clang-format off
 inline constexpr VulkanFormat vulkan_formats[] = {
     {4, dxgi("B5G6R5_UNORM")},              {8, dxgi("B5G5R5A1_UNORM")},
@@ -61,7 +62,7 @@ inline constexpr VulkanFormat vulkan_formats[] = {
 };
 // clang-format on
 
-// What the commonest of the others are, for messages.
+// Names for common formats that have no DXGI equivalent, so that a message can say what it found.
 struct VulkanFamily {
   u32 first;
   u32 last;

@@ -52,7 +52,7 @@ def explain_locks(resources: Any, locks: Any) -> list[str]:
     """A sentence for each finding of `validate_locks`. With several locks, its row leads.
 
     >>> explain_locks(d3d9.resources("INDEXBUFFER", "INDEX16", 60), d3d9.locks(level=1))
-    ['level is 1, but the last is 0']
+    ['level is 1, but the last level is 0']
     """
     of, calls = RESOURCES.read(resources), LOCKS.read(locks)
     prefix = "" if calls.records.size == 1 else "row {}: "
