@@ -16,7 +16,7 @@ import d3dfootprint as fp
 from timing import Ratio, Work, best_ns
 from workloads import game, scattered
 
-FILE_ROWS, BAD_ROWS, CALLS = 200_000, 50_000, 2000
+FILE_ROWS, BAD_ROWS, CALLS = 500_000, 50_000, 2000
 # The columns of a typical table. The other fields take their defaults.
 TITLES = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format", "flags"]
 
@@ -76,7 +76,7 @@ def json_lines(folder: Path) -> Iterator[Ratio]:
         "write jsonl": lambda: fp.export(catalog, folder / "out.jsonl"),
     }
     ns, size = best_ns(works, FILE_ROWS, rounds=3), f"{FILE_ROWS:,} rows"
-    yield Ratio("`load` of CSV / Arrow's `read_csv`", size, ns["read csv"], ns["arrow"], 0)
+    yield Ratio("`load` of CSV / Arrow's `read_csv`", size, ns["read csv"], ns["arrow"])
     for verb, what in {"read": "`load`", "write": "`export`"}.items():
         ours_ns, csv_ns = ns[f"{verb} jsonl"], ns[f"{verb} csv"]
         yield Ratio(f"{what} of JSON Lines / of CSV", size, ours_ns, csv_ns, most_cost=2)

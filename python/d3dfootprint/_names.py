@@ -5,6 +5,7 @@ from __future__ import annotations
 import decimal
 import enum
 import functools
+import operator
 import re
 from typing import Any, ClassVar, TypeVar
 
@@ -139,6 +140,8 @@ def parse_integer(text: str) -> int | None:
     digit. Nor is `2.000`, which means two thousand in much of the world.
     """
     text = text.strip().lower()
+    if text[:1].isalpha():
+        return None
     if text.isdecimal() and len(text) <= 40:
         return int(text)
     if _HEXADECIMAL.fullmatch(text):
@@ -152,25 +155,22 @@ def parse_integer(text: str) -> int | None:
 
 def find_number(names: Any, text: str) -> int | None:
     """Parse a name, a number, or flags joined by `|`. Give None if any part is unknown."""
-    number = 0
-    for part in _parts(names, text):
-        if (found := _number_of_part(names, part)) is None:
-            return None
-        number |= found
-    return number
+    if "|" in text and issubclass(names, enum.Flag):
+        numbers = [find_number(names, part) for part in text.split("|")]
+        return None if None in numbers else functools.reduce(operator.or_, numbers)
+    name = _bare_name(names, text)
+    number = _numbers_by_name(names).get(name)
+    if number is None:
+        number = _numbers_by_spelling(names).get(name.replace("_", ""))
+    return parse_integer(text) if number is None else number
 
 
-def unknown_name(names: Any, text: str, suggest: bool = True) -> str | None:
-    """Give a message about the first unknown name in `text`, or None if all are known."""
-    for part in _parts(names, text):
-        if _number_of_part(names, part) is None:
-            hint = _suggestion(names, _bare_name(names, part)[:80]) if suggest else ""
-            return f"{part.strip()[:80]!r} is not a known {names.__name__} name{hint}"
-    return None
-
-
-def _parts(names: type[Named], text: str) -> list[str]:
-    return text.split("|") if issubclass(names, enum.Flag) else [text]
+def unknown_name(names: Any, text: str, suggest: bool = True) -> str:
+    """Give a message about a text that `find_number` could not parse."""
+    if "|" in text and issubclass(names, enum.Flag):
+        text = next((part for part in text.split("|") if find_number(names, part) is None), text)
+    hint = _suggestion(names, _bare_name(names, text)[:80]) if suggest else ""
+    return f"{text.strip()[:80]!r} is not a known {names.__name__} name{hint}"
 
 
 @functools.cache
@@ -180,18 +180,10 @@ def _prefixes(names: Any) -> tuple[str, ...]:
 
 def _bare_name(names: Any, text: str) -> str:
     name = text.strip().upper()
-    for prefix in _prefixes(names):
-        name = name.removeprefix(prefix)
+    if name.startswith(prefixes := _prefixes(names)):
+        for prefix in prefixes:
+            name = name.removeprefix(prefix)
     return name.replace("-", "_")
-
-
-@functools.lru_cache(maxsize=1024)
-def _number_of_part(names: Any, text: str) -> int | None:
-    name = _bare_name(names, text)
-    number = _numbers_by_name(names).get(name)
-    if number is None:
-        number = _numbers_by_spelling(names).get(name.replace("_", ""))
-    return parse_integer(text) if number is None else number
 
 
 @functools.lru_cache(maxsize=256)

@@ -31,24 +31,29 @@ class Binding:
 
     def __init__(self, schema: Schema, columns: Sequence[Column]) -> None:
         self._schema, self._columns = schema, columns
-        self._given = [
-            (title, read_cells(schema.fields[field], cells))
-            for title, field, cells in columns
-            if field in schema.fields
-        ]
-        self.shape = _common_shape(self._given)
+        self._given: list[tuple[Any, Cells]] = []
         self._cells: dict[str, Cells] = {}
         self._faults: list[_Fault] = []
         #: For each required field that has no column, the rows that need it.
         self.missing: dict[str, Bools] = {}
-        for title, cells in self._given:
-            if self._cells.setdefault(cells.field.name, cells) is not cells:
-                self.merge(cells.field.name, cells.numbers(BLANK), title)
+        self.shape: tuple[int, ...] = ()
+        for title, field, column in columns:
+            if field in schema.fields:
+                self._add(title, read_cells(schema.fields[field], column))
         for title, field, unopened in columns:
             if field is None and (member := schema.field_in_struct(title)) in schema.fields:
                 is_given = read_cells(schema.fields[member], unopened).numbers(BLANK) != BLANK
                 reason = f"column {title!r} must hold structs, with named members"
                 self.doubt(self.blanks(member) & is_given, reason)
+
+    def _add(self, title: Any, cells: Cells) -> None:
+        self._given.append((title, cells))
+        if cells.shape and cells.shape != self.shape:
+            self.shape = _common_shape(self._given) if self.shape else cells.shape
+        if cells.field.name in self._cells:
+            self.merge(cells.field.name, cells.numbers(BLANK), title)
+        else:
+            self._cells[cells.field.name] = cells
 
     def __contains__(self, field: str) -> bool:
         return field in self._cells
@@ -147,7 +152,7 @@ class Binding:
             marks = (is_refused.view(np.uint8), np.array([defaults[name], BAD]))
             columns.append((*layout[name], [marks]))
         for name, cells in self._cells.items():
-            wide = self._widened(cells) if cells.shape else cells
+            wide = cells.broadcast_to(self.shape) if cells.shape else cells
             columns.append((*layout[name], wide.chunks if row is None else [wide.chunk_of(row)]))
         count = math.prod(self.shape) if row is None else 1
         return _core.Table(count, defaults.tobytes(), tuple(columns))
@@ -162,7 +167,7 @@ class Binding:
         reasons = np.full(len(rows), "", object)
         for title, cells, is_bad in self._bad_cells:
             found = np.broadcast_to(is_bad, self.shape).flat[rows]
-            refusals = np.array(self._widened(cells).refusals(rows[found]), object)
+            refusals = np.array(cells.broadcast_to(self.shape).refusals(rows[found]), object)
             reasons[found & (reasons != "")] += "; also, "
             reasons[found] += f"column {title!r}: " * with_titles + refusals
         for fault in self._faults:
@@ -189,9 +194,6 @@ class Binding:
     def broadcast_to(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
 
-    def _widened(self, cells: Cells) -> Cells:
-        return cells.broadcast_to(self.shape)
-
     def _any_of(self, masks: Iterable[Bools]) -> Bools:
         return any_of([np.zeros(self.shape, np.bool_), *masks])
 
@@ -205,9 +207,8 @@ def disagreement(title: Any, other_title: Any) -> str:
 
 
 def _common_shape(columns: Sequence[tuple[Any, Cells]]) -> tuple[int, ...]:
-    shapes = {cells.shape for _, cells in columns} - {()} or {()}
     try:
-        return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+        return np.broadcast_shapes(*(cells.shape for _, cells in columns))
     except ValueError:
         given = ", ".join(f"{title} is {cells.shape}" for title, cells in columns if cells.shape)
         raise ValueError(f"the columns' shapes do not broadcast: {given}") from None

@@ -46,9 +46,10 @@ class Cells:
     @classmethod
     def of_numbers(cls, field: Field, numbers: Numbers, given: Given | None = None) -> Cells:
         """Wrap an array that may hold BAD and BLANK."""
-        flat, is_blank = numbers.reshape(-1), np.asarray(numbers == BLANK)
+        flat = numbers.reshape(-1)
         chunks = [(flat if numbers.ndim else numbers, None)]
-        blanks = is_blank if is_blank.any() else None
+        has_blanks = BLANK in flat if numbers.ndim else numbers.item() == BLANK
+        blanks = np.asarray(numbers == BLANK) if has_blanks else None
         return cls(field, numbers.shape, chunks, given or flat.__getitem__, blanks)
 
     def _read(self, dtype: np.dtype[Any]) -> tuple[npt.NDArray[Any], Bools]:
@@ -79,14 +80,15 @@ class Cells:
 
     def refusals(self, rows: Any) -> list[str]:
         """Say why each of these rows' cells is bad. Each distinct text is worded only once."""
-        turn = itertools.count()
-        refusal = functools.cache(
-            lambda text: self.field.refusal(text, suggest=next(turn) < _MOST_SUGGESTIONS)
-        )
-        return [
-            refusal(cell) if cell is None or isinstance(cell, str) else self.field.refusal(cell)
-            for cell in self.given(rows)
-        ]
+        refusals, by_text = [], dict[str | None, str]()
+        for cell in self.given(rows):
+            if cell is not None and not isinstance(cell, str):
+                refusals.append(self.field.refusal(cell))
+                continue
+            if cell not in by_text:
+                by_text[cell] = self.field.refusal(cell, len(by_text) < _MOST_SUGGESTIONS)
+            refusals.append(by_text[cell])
+        return refusals
 
     def broadcast_to(self, shape: tuple[int, ...]) -> Cells:
         """Repeat the cells to fill a larger shape. A single cell is not copied."""
@@ -117,9 +119,7 @@ class Cells:
 def read_cells(field: Field, column: Any) -> Cells:
     """Read a scalar, a sequence, a numpy or masked array, or a pandas, Polars or Arrow column."""
     if isinstance(column, str) or (isinstance(column, int) and column <= LARGEST):
-        number = field.number(column)
-        blanks = np.array(True) if number == BLANK else None
-        return Cells(field, (), [(np.array(number), None)], lambda at: [column] * len(at), blanks)
+        return _from_scalar(field, column)
     if isinstance(column, np.ndarray):
         cells = _from_numpy(field, column)
     elif hasattr(column, "isna"):
@@ -130,6 +130,12 @@ def read_cells(field: Field, column: Any) -> Cells:
         cells = _from_numpy(field, np.asarray(column, dtype=object))
     # The core would store any byte in a bool field, so check the range here.
     return _with_blanks(cells, False) if field.is_switch else cells
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def _from_scalar(field: Field, cell: int | str) -> Cells:
+    """Cached, as most calls pass the same few defaults. A Cells never changes once made."""
+    return Cells.of_numbers(field, np.array(field.number(cell)), lambda rows: [cell] * len(rows))
 
 
 def _with_blanks(cells: Cells, is_null: Any) -> Cells:

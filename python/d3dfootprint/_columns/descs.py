@@ -82,7 +82,7 @@ FIELDS, field_of = DESCS.fields, DESCS.field_of
 _IMAGES = [BLANK, Dimension.TEXTURE2D, Dimension.TEXTURE3D]
 _TEXTURES = [*_IMAGES, Dimension.TEXTURE1D]
 _NEEDED_BY = {"height": _IMAGES, "format": _TEXTURES, "mip_levels": _TEXTURES}
-REQUIRED = ("width", *_NEEDED_BY)
+REQUIRED, _RECORD_FIELDS = {"width", *_NEEDED_BY}, set(DESCS.layout)
 REQUIRED_ADVICE = ": textures need width, height, format and mip_levels (0 for the full chain)"
 # These are the only values that a buffer may have, so filling them in is not a guess.
 _BUFFER_VALUES = {"format": Format.UNKNOWN, "layout": Layout.ROW_MAJOR, "sample_quality": 0}
@@ -105,9 +105,18 @@ class DescBinding(Binding):
 
     def __init__(self, columns: Sequence[Column], values: Mapping[str, int] | None = None) -> None:
         super().__init__(DESCS, columns)
-        values = values or {}
         #: The fields whose value in `values` was used by at least one row.
-        self.used_values = {"dimension"} if self._use_value("dimension", values) else set()
+        self.used_values: set[str] = set()
+        #: The fields in which blank cells took the default.
+        self.defaulted: list[str] = []
+        fields = {column.field for column in columns}
+        if values or self.with_blanks() or not REQUIRED <= fields <= _RECORD_FIELDS:
+            self._complete(columns, values or {})
+
+    def _complete(self, columns: Sequence[Column], values: Mapping[str, int]) -> None:
+        """Fill in and combine columns, until each is a field of the record with no blanks."""
+        if self._use_value("dimension", values):
+            self.used_values.add("dimension")
         for field in [*self.with_blanks(), *values]:
             if field in _BUFFER_VALUES:
                 fixed = [Dimension.BUFFER] + [Dimension.TEXTURE1D] * (field == "height")
@@ -120,7 +129,6 @@ class DescBinding(Binding):
         for field, dimensions in _NEEDED_BY.items():
             if field not in self:
                 self.require(field, self._has_dimension(dimensions))
-        #: The fields in which blank cells took the default.
         self.defaulted = self.fill_defaults(REQUIRED)
 
     def _has_dimension(self, dimensions: Sequence[int]) -> Any:

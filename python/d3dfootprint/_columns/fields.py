@@ -56,16 +56,17 @@ class Field:
 
     def refusal(self, cell: Any, suggest: bool = True) -> str:
         """Say why a bad cell is bad. `suggest` adds a spelling suggestion, which is slow."""
-        if _may_be_rounded(cell):
-            return f"{self.name} is {cell}, which is too large for a {cell.dtype} to hold exactly"
-        if self.names and self._is_of_another_enum(cell):
-            return f"{self.name} is {cell!r}, which is not a member of {self.names.__name__}"
-        if _is_blank(cell := _plain(cell)):
+        if type(cell) is not str:
+            if _may_be_rounded(cell):
+                return f"{self.name} is {cell}, which a {cell.dtype} may have rounded"
+            if self.names and self._is_of_another_enum(cell):
+                return f"{self.name} is {cell!r}, which is not a member of {self.names.__name__}"
+            cell = _plain(cell)
+        if _is_blank(cell):
             return f"{self.name} is missing"
+        if self.names and isinstance(cell, str) and parse_integer(cell) is None:
+            return f"{self.name} {unknown_name(self.names, cell, suggest)}"
         lowest, highest = self.limits
-        names = self.names if isinstance(cell, str) else None
-        if names and (unknown := unknown_name(names, cell, suggest)):
-            return f"{self.name} {unknown}"
         if isinstance(cell, str) or (isinstance(cell, int) and LARGEST < cell <= highest):
             highest = min(highest, LARGEST)  # text and mixed columns are read as int64
         wanted = "True or False" if self.is_switch else f"a whole number from {lowest} to {highest}"

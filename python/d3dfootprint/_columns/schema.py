@@ -47,14 +47,13 @@ class Schema:
         for name, value in defaults.items():
             self.defaults[name] = value
         self._structs = {simplify(title): field for title, field in structs.items()}
-        self._by_title = {
+        by_title = {
             simplify(title): name
             for name in self.fields
             for title in (name, *other_titles.get(name, ()))
         }
-
-    def field_of(self, title: object) -> str | None:
-        return self._by_title.get(bare_title(title))
+        #: Gives the field that a title stands for, or None.
+        self.field_of = functools.lru_cache(4096)(lambda title: by_title.get(bare_title(title)))
 
     def is_struct(self, title: object) -> bool:
         bare = bare_title(title)

@@ -18,13 +18,13 @@ def text_array(texts: Sequence[str | None]) -> Any:
         return pa.array([text and printable_name(text) for text in texts], pa.string())
 
 
-def arrow_stream(text: str) -> Any:
+def arrow_buffer(text: str) -> Any:
     """Copy text into Arrow's own memory, as UTF-8, for one of its readers.
 
     Arrow's threads can outlive a read. One that still held a Python object at exit would abort the
     process.
     """
-    return pa.BufferReader(pa.array([text], pa.large_string())[0].as_buffer())
+    return pa.array([text], pa.large_string())[0].as_buffer()
 
 
 def text_bytes(texts: Any) -> bytes:

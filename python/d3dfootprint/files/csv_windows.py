@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from .arrow_columns import arrow_stream
+from .arrow_columns import arrow_buffer
 from .csv_headers import Layout, Row
 
 WINDOW_CHARACTERS = 64 << 20
@@ -117,6 +117,8 @@ def _parse(text: str, first_number: int, layout: Layout) -> tuple[Grid, dict[int
     as_text = pyarrow.csv.ConvertOptions(
         check_utf8=False, column_types=dict.fromkeys(keys, pa.string())
     )
-    table = pyarrow.csv.read_csv(arrow_stream(text or "\n"), reading, parsing, as_text)
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(arrow_buffer(text or "\n")), reading, parsing, as_text
+    )
     numbers = np.arange(first_number, first_number + len(table) + len(skipped), dtype=np.int64)
     return Grid(table, np.delete(numbers, [number - first_number for number in skipped])), skipped

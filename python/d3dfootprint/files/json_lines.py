@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.json
 
 from .._columns.tables import flattened, named_columns
-from .arrow_columns import arrow_stream
+from .arrow_columns import arrow_buffer
 from .rows import TablePart
 
 # Blocks grow while Arrow accepts them. If it rejects a large one, we retry with small ones, so
@@ -45,8 +45,8 @@ class PlainLines:
         while start < len(text):
             end = text.find("\n", start + size) + 1 or len(text)
             block = text[start:end].removesuffix("\n")
-            line_count = block.count("\n") + 1
-            if table := self._table_of(block, line_count):
+            if table := self._table_of(block):
+                line_count = len(table)
                 self._tables.append(table)
                 self._numbers.append(np.arange(number, number + line_count))
                 size = min(2 * size, _LARGEST_BLOCK_CHARACTERS)
@@ -54,20 +54,26 @@ class PlainLines:
                 size = _SMALLEST_BLOCK_CHARACTERS
                 continue
             else:
+                line_count = block.count("\n") + 1
                 lines = enumerate(block.split("\n"), number)
                 values = {at: parse(line) for at, line in lines if line.strip()}
                 self._learn([value for value in values.values() if isinstance(value, dict)])
                 yield from values.items()
             start, number = end, number + line_count
 
-    def _table_of(self, block: str, line_count: int) -> Any:
-        if not self._schema or block.startswith("{") + block.count("\n{") != line_count:
+    def _table_of(self, block: str) -> Any:
+        if not self._schema or not block.startswith("{") or block.endswith("\n"):
+            return None
+        buffer = arrow_buffer(block)
+        codes = np.frombuffer(buffer, np.uint8)
+        later_lines = np.flatnonzero(codes == ord("\n")) + 1
+        if (codes[later_lines] != ord("{")).any():
             return None
         reading = pyarrow.json.ReadOptions(block_size=_BYTES_PER_THREAD_TASK)
         parsing = pyarrow.json.ParseOptions(self._schema, unexpected_field_behavior="error")
         with contextlib.suppress(pa.ArrowException):
-            table = pyarrow.json.read_json(arrow_stream(block), reading, parsing)
-            return table if len(table) == line_count else None
+            table = pyarrow.json.read_json(pa.BufferReader(buffer), reading, parsing)
+            return table if len(table) == 1 + len(later_lines) else None
         return None
 
     def _learn(self, rows: list[dict[str, Any]]) -> None:

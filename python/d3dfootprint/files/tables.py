@@ -245,7 +245,5 @@ def _notes(binding: DescBinding) -> list[str]:
     absent = [
         f"{name} {value}" for name, value in _DEFAULTS_WORTH_SAYING.items() if name not in binding
     ]
-    notes = (
-        [f"fields with no column took their defaults: {', '.join(absent)}"] if absent else []
-    )
+    notes = [f"fields with no column took their defaults: {', '.join(absent)}"] if absent else []
     return notes + [f"blank cells of {name} took its default" for name in binding.defaulted]
