@@ -1,3 +1,5 @@
+"""Runs the command line for `python -m d3dfootprint`."""
+
 import sys
 
 from .cli import main

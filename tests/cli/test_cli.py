@@ -312,6 +312,40 @@ def test_help_loads_no_heavy_library():
     assert not {"pyarrow", "rich", "plotly", "pandas"} & set(modules)
 
 
+def modules_loaded_by(*arguments):
+    program = (
+        "import sys; from d3dfootprint.cli import main; status = main(); "
+        "print(*sys.modules, file=sys.stderr); sys.exit(status)"
+    )
+    call = [sys.executable, "-c", program, *arguments]
+    return set(subprocess.run(call, capture_output=True, check=True).stderr.decode().split())
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "report {} --budget sub=1MiB --assume sub:format=BC7 --exclude other",
+        "report {} --json",
+        "diff {} {} --max-growth 0 --markdown",
+        "show {}/a.dds",
+        "pack {} -o {}/out.bin",
+    ],
+)
+def test_a_folder_of_textures_loads_no_heavy_library(call, folder):
+    modules = modules_loaded_by(*(word.format(folder) for word in call.split()))
+    assert "d3dfootprint.files.textures" in modules
+    assert not {"pyarrow", "PIL", "plotly", "jinja2", "pandas"} & modules
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".npy"])
+def test_tables_need_no_pandas(suffix, tmp_path):
+    frame = fp.to_table(fp.buffer([1])).to_pandas().assign(saved=np.datetime64(1, "ns"))
+    frame.to_parquet(source := tmp_path / "in.parquet")
+    modules = modules_loaded_by("analyze", source, "-o", output := tmp_path / f"out{suffix}")
+    assert ("pyarrow" in modules, "pandas" in modules) == (True, False)
+    assert "00:00:00.000000001" in str(fp.load(output).columns["saved"][0])
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("stop", ["closed pipe", "Ctrl-C"])
 def test_a_quiet_end(stop, tmp_path):

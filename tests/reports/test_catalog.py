@@ -143,3 +143,9 @@ def test_describe():
         fp.describe(fp.buffer([1, 2]))
     with pytest.raises(TypeError, match="give it to load"):
         fp.describe(odd, exclude="ui")
+
+
+def test_a_row_is_indexed_by_title_or_position():
+    first, *_ = catalog = fp.load(*PATHS)
+    assert first["name"] == first[0] == catalog.names[0]
+    assert dict(first) == fp.to_table(catalog).to_pylist()[0]

@@ -1,7 +1,9 @@
 """Budgets, growth limits, new faults and the comment."""
 
+import dataclasses
 import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -211,6 +213,14 @@ def test_the_ci_recipe(tmp_path):
     (tmp_path / "Content/ui/cursor.dds").write_bytes(dx10_dds(1024, 1024, 28))
     assert run(gate) == 1
     assert "to 1024x1024 RGBA8" in (tmp_path / "comment.md").read_text("utf-8")
+
+
+def test_a_result_can_be_pickled_and_has_arrow_tables():
+    report, diff = pickle.loads(pickle.dumps((fp.report(CONTENT), fp.diff([TARGET], CONTENT))))
+    for table in (report.largest, report.by["format"], report.waste["nearest"], diff.grew):
+        assert (type(table), table.schema.types[0]) == (pa.Table, pa.string())
+    assert diff.added["old_heap_bytes"].null_count == len(diff.added) == 8
+    assert dataclasses.asdict(report)["largest"] == report.largest
 
 
 def test_the_json_form_is_plain():

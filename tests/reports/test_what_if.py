@@ -6,6 +6,7 @@ import pytest
 
 import d3dfootprint as fp
 from named_rows import textures
+from outside import ROOT
 from texture_files import ktx2
 
 
@@ -107,3 +108,10 @@ def test_a_saving_is_never_negative(gpu):
             sum(report.by["folder"]["saved_at_4kb_bytes"].to_pylist())
             == (report.waste["saved_at_4kb_bytes"])
         )
+
+
+def test_an_export_in_several_parts_has_the_totals_of_a_report(tmp_path):
+    catalogs = [fp.load(ROOT / "examples/content"), fp.load(ROOT / "examples/level.csv")]
+    options = {"assume": "*:format=BC7,max_size=64", "gpu": "amd-rdna2"}
+    exported = fp.export(catalogs, tmp_path / "out.csv", **options)
+    assert exported.assume == fp.report(catalogs, **options).assume

@@ -16,6 +16,7 @@ _TITLES = ["Locks", "Stalls", "Renamed", "Uploaded", "Other faults"]
 
 
 def run(options: argparse.Namespace) -> int:
+    """Run the command, and return its exit status."""
     is_piped = options.dump == "-"
     with progress(
         "Reading", None if is_piped else os.stat(options.dump).st_size or None
@@ -35,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
     if is_empty:
         locks = counted(report["unchecked_locks"], "lock")
         warn(f"{options.dump}: nothing was checked, though the dump has {locks}")
-    # A check of nothing passes no gate, whichever kinds of failure were asked for.
+    # If nothing was checked, that counts as both kinds of failure, so that no gate passes on it.
     return exit_status(
         options,
         invalid=report["errors"] or is_empty,
@@ -44,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _checked_no_lock(report: dict[str, Any]) -> bool:
-    """The dump has locks, and none could be checked."""
+    """Say whether the dump has locks, but none of them could be checked."""
     return bool(report["unchecked_locks"] and not report["totals"]["locks"])
 
 
@@ -75,7 +76,7 @@ def _print_report(report: dict[str, Any], top: int) -> None:
     if report["untracked_locks"]:
         say(
             f"Not checked: {counted(report['untracked_locks'], 'lock')} of resources that the dump "
-            "never creates, or in a format that we do not know."
+            "never creates, or whose format is unknown."
         )
     if others := report["unchecked_locks"] - report["untracked_locks"]:
         say(f"Not checked: {counted(others, 'lock')} that could not be read or never returned.")
@@ -84,8 +85,10 @@ def _print_report(report: dict[str, Any], top: int) -> None:
 
     heading(_verdict(report))
     if _checked_no_lock(report) and report["untracked_locks"]:
-        say("A lock is checked against the call that created its resource; dump from call 0.")
-    # Every rule that is broken shows, and none crowds out the rest.
+        say(
+            "Checking a lock needs the call that created its resource. Start the dump at call 0."
+        )
+    # Each broken rule gets an equal share of the list, so that one cannot crowd out the rest.
     shown = collections.Counter[str]()
     for finding in report["findings"]:
         shown[finding["rule"]] += 1
@@ -111,6 +114,6 @@ def _print_report(report: dict[str, Any], top: int) -> None:
         print_table(["Frame", *_TITLES], rows, ">>>>>>")
     say()
     say(
-        "Stalls, renames and breaches are inferred, with "
+        "Stalls, renames and NOOVERWRITE breaches are inferred, assuming "
         f"{counted(report['frames_in_flight'], 'frame')} in flight. Uploaded bytes are an estimate."
     )

@@ -9,6 +9,7 @@ from .values import keywords
 
 
 def run(options: argparse.Namespace) -> int:
+    """Run the command, and return its exit status."""
     with watching() as watchers:
         result = fp.measured(options.paths, **keywords(options, "by", "top"), **watchers)
     return print_result(result, options)

@@ -5,11 +5,12 @@ import argparse
 import d3dfootprint as fp
 from d3dfootprint.reports import counted
 
-from .parser import device_of
 from .terminal import say, warn
+from .values import device_of
 
 
 def run(options: argparse.Namespace) -> int:
+    """Run the command, and return its exit status."""
     try:
         packed = fp.pack_files(
             *options.paths,
@@ -20,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
             on_message=warn,
         )
     except fp.PackError:
-        return 1  # each problem has been printed
+        return 1  # on_message has already printed each problem
     what = counted(sum(len(entry["footprints"]) for entry in packed.textures), "subresource")
     if not packed.is_one_file:
         what += f" of {counted(len(packed.textures), 'texture')}"

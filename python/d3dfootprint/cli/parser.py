@@ -12,17 +12,19 @@ from . import values
 
 _EXIT_STATUS = """\
 exit status:
-  0  fine
+  0  success
   1  a resource is invalid or unreadable, or a budget is not met
-  2  the call is wrong, a path does not exist, or it holds no resource"""
+  2  an option is wrong, a path is missing or holds no resource, or an output
+     cannot be written"""
 
 _INPUT = "a folder, a texture, an image or a table"
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """Return the parser for all the commands."""
     parser = argparse.ArgumentParser(
         prog="d3dfootprint",
-        description="What Direct3D would say about your resources, without a GPU.",
+        description="Check and size Direct3D resources, without a GPU.",
         epilog=f"examples:\n  d3dfootprint report Content --budget 2GiB\n"
         f"  d3dfootprint show 1024x1024 BC7_UNORM\n\n{_EXIT_STATUS}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -33,13 +35,6 @@ def build_parser() -> argparse.ArgumentParser:
     for add in adders:
         add(commands)
     return parser
-
-
-def device_of(options: argparse.Namespace) -> fp.Device:
-    """With the first GPU."""
-    fields = values.given(options, *values.DEVICE_FIELDS)
-    fields["gpu"] = next(iter(options.gpu or ()), None)
-    return fp.Device(**fields)
 
 
 def _add_command(commands: Any, name: str, job: str, *examples: str) -> argparse.ArgumentParser:
@@ -71,7 +66,7 @@ def _add_report(commands: Any) -> None:
     parser = _add_command(
         commands,
         "report",
-        "where the memory goes, what is wasted, what is invalid",
+        "show where the memory goes, what is wasted and what is invalid",
         "Content --budget 2GiB --html memory.html",
         "Content --budget ui=64MiB --budget 'world/*=1GiB'",
         "Content --assume '*.png:format=BC7_UNORM' --max-size 2048",
@@ -85,11 +80,11 @@ def _add_report(commands: Any) -> None:
         "--max-size",
         type=values.positive,
         metavar="N",
-        help="as if top mips above N texels a side were dropped",
+        help="count textures as if their mips above N texels a side were dropped",
     )
     output = _add_output(parser, has_folders=True)
     output.add_argument("--by", action="append", metavar="COLUMN", help="also total by this column")
-    output.add_argument("--html", metavar="FILE", help="also write a self-contained page")
+    output.add_argument("--html", metavar="FILE", help="also write the report as a web page")
     _add_shared(parser, ", ".join(MEASURED_GPUS))
 
 
@@ -97,7 +92,7 @@ def _add_analyze(commands: Any) -> None:
     parser = _add_command(
         commands,
         "analyze",
-        "a row for each resource, with all that is known of it",
+        "write a table with each resource's descriptor and sizes",
         "Content > tonight.csv",
         "engine.bin --record RESOURCE_DESC1 -o engine.parquet",
     )
@@ -116,13 +111,17 @@ def _add_diff(commands: Any) -> None:
     parser = _add_command(
         commands,
         "diff",
-        "what was added, removed, grew and shrank",
+        "show what was added, removed, grew and shrank",
         "last-night.parquet Content --max-growth 2% --markdown",
         "old/Content new/Content --max-growth 50MiB --json",
     )
     add = parser.add_argument
     add("old", metavar="OLD", help=f"{_INPUT}, such as the output of analyze")
-    add("new", metavar="NEW", help="the same; only faults that OLD lacks fail the call")
+    add(
+        "new",
+        metavar="NEW",
+        help="the same; an invalid or unreadable resource fails the diff only if it is new",
+    )
     _add_limits(parser).add_argument(
         "--max-growth",
         metavar="LIMIT",
@@ -137,13 +136,15 @@ def _add_measured(commands: Any) -> None:
     parser = _add_command(
         commands,
         "measured",
-        "how well each GPU model fits sizes from a real driver",
+        "compare each GPU model with sizes from a real driver",
         "my-card.csv",
         "lab.csv --by adapter --top 3",
     )
-    parser.add_argument("paths", nargs="+", metavar="TABLE", help="with a column measured_bytes")
+    parser.add_argument(
+        "paths", nargs="+", metavar="TABLE", help="a table with a column measured_bytes"
+    )
     output = _add_output(parser, top=5)
-    output.add_argument("--by", metavar="COLUMN", help="fit each of this column's groups apart")
+    output.add_argument("--by", metavar="COLUMN", help="fit each value of this column separately")
     _add_shared(parser, "all")
 
 
@@ -151,7 +152,7 @@ def _add_show(commands: Any) -> None:
     parser = _add_command(
         commands,
         "show",
-        "one resource, fully worked out",
+        "work out one resource's mips, footprints, tiles and heap",
         "Content/rock.dds",
         "1024x1024 BC7_UNORM --array-size 6",
         "64x64x64 R16_FLOAT --mips 1",
@@ -161,15 +162,15 @@ def _add_show(commands: Any) -> None:
     add(
         "subject",
         metavar="FILE | SIZE",
-        help="a texture file; W, WxH or WxHxD; or a buffer's bytes",
+        help="a texture file, a texture's size (W, WxH or WxHxD), or a buffer's size in bytes",
     )
     add("format", nargs="?", metavar="FORMAT", help="a DXGI format, after a texture's size")
     add("--mips", dest="mip_levels", metavar="N", help="mip levels (default: the full chain)")
     add("--array-size", metavar="N", help="array slices")
-    add("--samples", dest="sample_count", metavar="N", help="samples a texel")
+    add("--samples", dest="sample_count", metavar="N", help="samples per texel")
     add("--flags", metavar="NAMES", help="resource flags, joined by |")
     add("--layout", metavar="NAME", help="texture layout")
-    add("--alignment", metavar="BYTES", help="the alignment asked for")
+    add("--alignment", metavar="BYTES", help="the descriptor's Alignment")
     _add_shared(parser)
 
 
@@ -177,7 +178,7 @@ def _add_pack(commands: Any) -> None:
     parser = _add_command(
         commands,
         "pack",
-        "files' pixels, ready for an upload buffer",
+        "write textures' pixels in the layout of an upload buffer",
         "rock.dds -o rock.bin",
         "Content -o content.bin",
     )
@@ -193,7 +194,7 @@ def _add_locks(commands: Any) -> None:
     parser = _add_command(
         commands,
         "locks",
-        "what to fix in the locks of a Direct3D 9 program",
+        "find stalls and errors in the locks of a Direct3D 9 program",
         "game.txt",
         "- --json --frames-in-flight 3 < game.txt",
     )
@@ -204,24 +205,27 @@ def _add_locks(commands: Any) -> None:
         type=values.positive,
         default=2,
         metavar="N",
-        help="for how many frames the GPU is taken to use what is drawn (default: 2)",
+        help="assume that the GPU uses a resource for N frames after a draw (default: 2)",
     )
     _add_output(parser, has_markdown=False)
     _add_fail_on(parser, "invalid,unreadable")
 
 
 def _add_limits(parser: argparse.ArgumentParser) -> Any:
-    group = parser.add_argument_group("limits (each fails too if anything in it cannot be sized)")
+    group = parser.add_argument_group(
+        "limits (a limit also fails if a resource under it cannot be sized)"
+    )
     group.add_argument(
         "--budget",
         action="append",
         metavar="[GLOB=]SIZE",
-        help="fail if everything, or what matches, is above this; repeatable",
+        help="fail if the total of all resources, or of those that match GLOB, is above SIZE; "
+        "repeatable",
     )
     group.add_argument(
         "--measure",
         metavar="NAME",
-        help=f"what limits are held against: {', '.join(MEASURES)} (default: heap)",
+        help=f"the bytes that limits apply to: {', '.join(MEASURES)} (default: heap)",
     )
     return group
 
@@ -232,8 +236,8 @@ def _add_what_if(parser: argparse.ArgumentParser) -> Any:
         "--assume",
         action="append",
         metavar="GLOB:FIELD=VALUE,...",
-        help="count what matches as if it had this format, max_size, mips or other field; "
-        "repeatable, and a later one wins",
+        help="count the resources that match GLOB as if they had this format, max_size, mips or "
+        "other field; repeatable, and a later one wins",
     )
     return group
 
@@ -254,7 +258,12 @@ def _add_output(
         help=f"rows in each list (default: {top})",
     )
     if has_folders:
-        add("--depth", type=values.positive, metavar="N", help="total folders N levels down")
+        add(
+            "--depth",
+            type=values.positive,
+            metavar="N",
+            help="total only the first N levels of folders",
+        )
     forms.add_argument("--json", action="store_true", help="print JSON, for CI")
     if has_markdown:
         forms.add_argument("--markdown", action="store_true", help="print a pull-request comment")
@@ -267,7 +276,7 @@ def _add_fail_on(parser: argparse.ArgumentParser, kinds: str = ",".join(FAILURES
         type=values.failures,
         action="append",
         metavar="KINDS",
-        help=f"which of {kinds} give exit status 1, or none (default: all)",
+        help=f"the failures that give exit status 1: any of {kinds}, or none (default: all)",
     )
 
 
@@ -287,14 +296,14 @@ def _add_shared(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -
     add(
         "--transcode-target",
         metavar="FORMAT",
-        help="what Basis Universal is sized as (default: BC7_UNORM)",
+        help="size Basis Universal textures as this format (default: BC7_UNORM)",
     )
     add(
         "--column",
         type=values.assignment,
         action="append",
         metavar="FIELD=COLUMN",
-        help="take a field, or the name, from this column",
+        help="read a descriptor field, or the name, from this table column",
     )
     add(
         "--set",
@@ -303,8 +312,14 @@ def _add_shared(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -
         metavar="FIELD=VALUE",
         help="the value of a field that a table lacks or leaves blank",
     )
-    add("--encoding", metavar="NAME", help="for text that is not Unicode, such as cp1252")
-    add("--record", metavar="TYPE", help="RESOURCE_DESC1 or RESOURCE_DESC, for a raw dump")
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="the code page of a text file that is not Unicode, such as cp1252",
+    )
+    add(
+        "--record", metavar="TYPE", help="the struct in a raw dump: RESOURCE_DESC1 or RESOURCE_DESC"
+    )
     _add_device(parser, default_gpus)
 
 
@@ -314,7 +329,7 @@ def _add_device(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -
         "--gpu",
         action="append",
         metavar="NAME",
-        help=f"whose heap sizes to estimate, from {', '.join(fp.GPUS)}; repeatable, and tables "
+        help=f"the GPU to estimate heap sizes for: {', '.join(fp.GPUS)}; repeatable, and tables "
         f"are for the first (default: {default_gpus})",
     )
     for field in dataclasses.fields(fp.Device):
@@ -322,7 +337,7 @@ def _add_device(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -
             continue
         how: dict[str, Any] = {"type": field.type, "metavar": "N" if field.type is int else "NAME"}
         if field.type is bool:
-            # Only what a feature level can turn on needs a way to be turned off.
+            # Only a field that a feature level can turn on needs a --no- form.
             how = {
                 "action": argparse.BooleanOptionalAction if field.default is None else "store_true"
             }

@@ -11,6 +11,7 @@ _OPTIONS = ("budget", "measure", "assume", "max_size", "by", "depth", "top", "ht
 
 
 def run(options: argparse.Namespace) -> int:
+    """Run the command, and return its exit status."""
     with watching() as watchers:
         result = fp.report(options.paths, **keywords(options, *_OPTIONS), **watchers)
     return print_result(result, options)

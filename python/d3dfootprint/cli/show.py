@@ -15,6 +15,7 @@ _FIELD_OPTIONS = ("mip_levels", "array_size", "sample_count", "flags", "layout",
 
 
 def run(options: argparse.Namespace) -> int:
+    """Run the command, and return its exit status."""
     fields, reading = given(options, *_FIELD_OPTIONS), reading_keywords(options)
     if options.format is None and (os.path.exists(options.subject) or not _sides(options.subject)):
         subject = fp.load(options.subject, **reading)
@@ -26,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
             raise ValueError(
                 f"{options.subject} holds {len(subject)} resources, but show takes one"
             )
-        if options.set:  # a report refuses a value that no row takes
+        if options.set:  # `report` raises an error if no row uses the value
             fp.report(options.subject, **reading)
         stored = {name: subject.descs[name] for name in subject.descs.dtype.names or ()}
         if "array_size" in fields:
@@ -58,7 +59,7 @@ def _build(make: Any) -> Any:
 def _from_words(size: str, format: str | None, fields: dict[str, str]) -> Any:
     sides = _sides(size)
     if not sides:
-        raise ValueError(f"{size!r} is no size; write it like 1024x1024")
+        raise ValueError(f"{size!r} is not a size; write it like 1024x1024")
     if format is None and len(sides) > 1:
         raise ValueError(f"a texture needs a format, as in: show {size} BC7_UNORM")
     makers: list[Any] = [fp.texture1d, fp.texture2d, fp.texture3d]

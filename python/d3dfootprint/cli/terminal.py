@@ -1,4 +1,4 @@
-"""Text for people. Users' names are never read as markup, and their control codes are escaped."""
+"""Printing for people. A user's text is never read as markup, and control codes are escaped."""
 
 import argparse
 import contextlib
@@ -21,7 +21,7 @@ from .values import DEVICE_FIELDS, READING
 
 _MIN_WRAP_WIDTH, _MAX_INDENTED_JSON_BYTES = 10, 1 << 22
 _STYLES = {"heading": "bold", "pass": "green", "fail": "bold red"}
-# The library's messages speak of its keywords, each of which is an option here.
+# The library's messages name Python keywords. These are the options that they correspond to.
 _OPTION_OF = {f"{keyword}=": option for option, keyword in READING.items()}
 _OPTION_OF |= {field: field for field in DEVICE_FIELDS if field != "gpu"}
 _OPTION_OF |= {"exclude": "exclude", "assume": "assume"}
@@ -37,7 +37,7 @@ def _console(stderr: bool = False) -> rich.console.Console:
 
 
 def with_options(message: str) -> str:
-    """Adds the command line's names for the keywords that a message mentions."""
+    """Add the command-line option for each Python keyword that a message mentions."""
     words = dict.fromkeys(re.findall(r"\w+=?", message))
     options = [f"--{_OPTION_OF[word].replace('_', '-')}" for word in words if word in _OPTION_OF]
     sentence = message.removesuffix(".")
@@ -45,23 +45,25 @@ def with_options(message: str) -> str:
 
 
 def say(text: str = "", style: str = "", indent: int = 0, stderr: bool = False) -> None:
+    """Print text, wrapped to the terminal's width."""
     console = _console(stderr)
     for line in rich.text.Text(printable(text)).wrap(console, console.width - indent):
         console.print(" " * indent + line.plain.rstrip(), style=style)
 
 
 def heading(text: str) -> None:
+    """Print a blank line and a heading."""
     say()
     say(text, "bold")
 
 
 def warn(text: str) -> None:
-    """One line, however long, so that a log can be searched."""
+    """Print to standard error without wrapping, so that a log can be searched."""
     print(printable(text), file=sys.stderr)
 
 
 class _Name:
-    """A cell that breaks after slashes and spaces, so that a file's own name stays whole."""
+    """A table cell that wraps after slashes and spaces, so that a file's name stays whole."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -81,7 +83,7 @@ class _Name:
 def print_table(
     titles: Sequence[str], rows: Iterable[Sequence[object]], kinds: str, stderr: bool = False
 ) -> None:
-    """`kinds` is as for `Table`. Names and sentences wrap, and figures never do."""
+    """Print a table. `kinds` is as for `Table`: names and sentences wrap, but figures do not."""
     lines = [list(map(printable, row)) for row in rows]
     table = rich.table.Table(box=None, pad_edge=False, show_header=any(titles), header_style="dim")
     console, least_width = _console(stderr), -2
@@ -99,7 +101,7 @@ def print_table(
 
 
 def print_blocks(blocks: Iterable[Block], stderr: bool = False) -> None:
-    """A blank line goes before a heading, and after a table unless its list goes on."""
+    """Print a view, with blank lines before headings and after tables."""
     is_after_table = False
     for block in blocks:
         is_table = isinstance(block, Table)
@@ -119,7 +121,7 @@ def print_blocks(blocks: Iterable[Block], stderr: bool = False) -> None:
 
 
 def print_result(result: Any, options: argparse.Namespace) -> int:
-    """Gives the exit status."""
+    """Print a result in the form that the options ask for, and return the exit status."""
     if options.json:
         print_json(result.to_dict())
     elif options.markdown:
@@ -130,21 +132,21 @@ def print_result(result: Any, options: argparse.Namespace) -> int:
 
 
 def print_json(document: Any) -> None:
-    """Indenting takes several times as long, so what no person would read goes without it."""
+    """Print JSON. Indenting is several times slower, so only a small document is indented."""
     text = json.dumps(document)
     print(text if len(text) > _MAX_INDENTED_JSON_BYTES else json.dumps(document, indent=1))
 
 
 @contextlib.contextmanager
 def watching() -> Iterator[dict[str, Any]]:
-    """The keywords with which reading shows its progress and problems on standard error."""
+    """Yield the keywords that make a report show its progress and problems on standard error."""
     with progress("Reading") as advance:
         yield {"on_message": lambda text: warn(with_options(text)), "on_progress": advance}
 
 
 @contextlib.contextmanager
 def progress(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Gives a function that adds to the count. The bar shows only on a terminal."""
+    """Yield a function that advances a progress bar. The bar shows only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

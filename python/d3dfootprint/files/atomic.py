@@ -1,9 +1,8 @@
-"""Output files that appear whole or not at all."""
+"""Writing output files so that each appears whole or not at all."""
 
 import contextlib
 import os
-import secrets
-import shutil
+import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
@@ -13,7 +12,7 @@ from .options import PathLike
 
 
 def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    """An image that exists is refused even if it was not read, since no output is one."""
+    """Raise ValueError if `output` is an input, or any existing texture or image."""
     if not os.path.exists(output):
         return
     is_input = (os.path.exists(path) and os.path.samefile(output, path) for path in inputs)
@@ -22,12 +21,12 @@ def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
 
 
 def write_files(writers: Mapping[str, Callable[[BinaryIO], object]]) -> None:
-    """Calls each writer on a file beside its path, and then puts all in place, or none."""
+    """Have each writer fill a temporary file, and then move all of them into place, or none."""
     targets = {path: _checked_target(path) for path in writers}
     with contextlib.ExitStack() as cleanup:
 
         def beside(target: Path) -> Path:
-            spare = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+            spare = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
             cleanup.callback(_remove, spare)
             return spare
 
@@ -35,10 +34,10 @@ def write_files(writers: Mapping[str, Callable[[BinaryIO], object]]) -> None:
         for path, write in writers.items():
             with _named(path), partials[path].open("xb") as file:
                 if targets[path].exists():
-                    shutil.copymode(targets[path], partials[path])
+                    partials[path].chmod(stat.S_IMODE(targets[path].stat().st_mode))
                 write(file)
         with contextlib.ExitStack() as undo:
-            # Old files step aside first, so that no new file is ever seen beside an old one.
+            # Move the old files away first, so that a new file is never seen beside an old one.
             for path, target in reversed(targets.items()) if len(targets) > 1 else ():
                 with _named(path):
                     if target.exists():
@@ -67,7 +66,7 @@ def _remove(path: Path) -> None:
 
 @contextlib.contextmanager
 def _named(path: str) -> Iterator[None]:
-    """An error names the output as the user gave it, not our temporary file."""
+    """Make an error name the output as the user gave it, and not our temporary file."""
     try:
         yield
     except OSError as error:

@@ -14,7 +14,7 @@ from ..dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names, has_summary
 _ROWS_PER_BATCH = 1 << 14
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Problem:
     """A file, a folder or a table row that could not be turned into a descriptor.
 
@@ -147,9 +147,10 @@ class Catalog:
         return f"<Catalog: {len(self)} resources, {len(self.problems)} problems>"
 
     def _repr_html_(self) -> str:
-        from ..reports import blocks, views
+        from ..reports.blocks import to_html
+        from ..reports.views.lists import catalog_view
 
-        return blocks.to_html(views.catalog_view(self))
+        return to_html(catalog_view(self))
 
     def _descriptor_rows(self) -> Records:
         return self.descs

@@ -95,7 +95,7 @@ def _has_resource_columns(path: str, is_json: bool, options: ReadOptions) -> boo
 def _what_analyze_listed(
     name: str, path: str, pictures: set[str], options: ReadOptions
 ) -> tuple[bool, bool]:
-    """For the output of `analyze`: does it list any of `pictures`, and any row that is no file?"""
+    """Say whether an `analyze` output lists any of `pictures`, and any row that is not a file."""
     if not pictures:
         return False, False
     from .tables import TableFile, read_table

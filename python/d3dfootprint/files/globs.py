@@ -19,10 +19,12 @@ _GLOB_STEP = re.compile(r"\[(?:!.|[^!])[^\]]*\]|.", re.DOTALL)
 
 
 class Globs:
-    """Letter case, the form of accents and the direction of slashes make no difference.
+    """Some globs, of which a name must match any one.
 
-    A glob matches a whole name, its end from any folder on, or a folder on the way. One that has a
-    slash and does not start with `*` is also a path, absolute or from the working directory.
+    `a/b/c.dds` is matched by a glob for the whole name, for its end (`b/c.dds`, `c.dds`), or for
+    a folder in it (`a`, `b`). A glob that has a slash and does not start with `*` is also tried as
+    a path, absolute or relative to the working directory. Letter case, the Unicode form of accents
+    and the direction of slashes make no difference.
     """
 
     def __init__(self, globs: Iterable[str]) -> None:
@@ -35,17 +37,18 @@ class Globs:
         self._folders: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
+        """Say whether there is any glob."""
         return self._names is not None
 
     def within(self, folder: str) -> Globs:
-        """The same globs, for names that are also paths from `folder`."""
+        """Return the same globs, for names that are paths relative to `folder`."""
         spellings = (os.path.abspath(folder), os.path.realpath(folder)) if self._paths else ()
         within = copy.copy(self)
         within._folders = (*self._folders, *{_folded(each).rstrip("/") for each in spellings})
         return within
 
     def matches(self, name: str, prefix: str = "") -> bool:
-        """`prefix` starts the name as it is shown, but is no part of its path."""
+        """Say whether a name matches. `prefix` is shown before the name, but is not in its path."""
         if self._names is None:
             return False
         name, paths = _folded(name), self._paths
@@ -55,7 +58,9 @@ class Globs:
         )
 
     def mask(self, names: Any) -> npt.NDArray[np.bool_]:
-        """`matches` for a whole Arrow column."""
+        """Say which of a column of names match. It is a numpy or an Arrow array."""
+        if isinstance(names, np.ndarray):
+            return np.fromiter(map(self.matches, names), np.bool_, len(names))
         import pyarrow as pa
         import pyarrow.compute as pc
 
@@ -73,12 +78,12 @@ def _folded(text: str) -> str:
 
 
 def _forms(pattern: str) -> set[str]:
-    """Brackets are a set of characters, or else part of a name such as `rock[1].png`."""
+    """Read brackets both as a set of characters and as part of a name like `rock[1].png`."""
     return {pattern, pattern.replace("[", "[[]")}
 
 
 def _absolute_forms(pattern: str) -> set[str]:
-    """The part that exists is resolved, but for its last step: a link's target is not excluded."""
+    """Resolve the path's links, but not its last: excluding a link must keep its target."""
     path = os.path.abspath(pattern)
     head = path
     while not os.path.lexists(head) and os.path.dirname(head) != head:
@@ -89,7 +94,7 @@ def _absolute_forms(pattern: str) -> set[str]:
 
 
 def _whole(globs: Iterable[str]) -> list[str]:
-    """A glob that matches a folder matches all that is in it."""
+    """Extend each glob, so that one that matches a folder matches everything in it."""
     return [_folded(each) + end for each in globs for end in ("", "/*")]
 
 
@@ -98,7 +103,7 @@ def _compiled(globs: list[str]) -> re.Pattern[str] | None:
 
 
 def _matching(texts: Any, globs: list[str]) -> npt.NDArray[np.bool_]:
-    """Arrow lacks the syntax that fnmatch uses for several stars, so each step is translated."""
+    """Translate a glob piece by piece, since Arrow lacks the regex syntax that fnmatch emits."""
     import pyarrow.compute as pc
 
     def translated(step: str) -> str:

@@ -23,42 +23,73 @@ from .kinds import TEXTURE_SUFFIXES
 from .options import PathLike, ReadOptions
 from .pixels import Texture, read_texture
 
-#: Rises when a key is removed or changes its meaning.
+#: This rises when a key is removed or changes its meaning.
 MANIFEST_VERSION = 1
 _ALIGNMENT_BYTES = _core.CONSTANTS["TEXTURE_DATA_PLACEMENT_ALIGNMENT"]
-_PROBLEMS_TOLD = 5
+_MAX_PROBLEM_LINES = 5
 
 Entry = dict[str, Any]
 
 
 class PackError(ValueError):
-    """Some files cannot be packed. The message names the first few; `problems` holds them all."""
+    """Raised by `pack_files` when some files cannot be packed. The message names the first few.
+
+    Parameters
+    ----------
+    problems
+        All the files, each with its cause. They are kept as the attribute `problems`.
+
+    Examples
+    --------
+    >>> open("empty.dds", "wb").close()
+    >>> try:
+    ...     pack_files("empty.dds", output="empty.bin")
+    ... except PackError as error:
+    ...     error.problems[0].message
+    'the file is empty'
+    """
 
     def __init__(self, problems: Sequence[Problem]) -> None:
         self.problems = list(problems)
         super().__init__(self.problems)
 
     def __str__(self) -> str:
+        """Return the first few problems."""
         lines = [f"nothing was written, because of {counted(len(self.problems), 'problem')}:"]
-        lines += [f"  {each.name}: {each.message}" for each in self.problems[:_PROBLEMS_TOLD]]
-        if (more := len(self.problems) - _PROBLEMS_TOLD) > 0:
+        lines += [f"  {each.name}: {each.message}" for each in self.problems[:_MAX_PROBLEM_LINES]]
+        if (more := len(self.problems) - _MAX_PROBLEM_LINES) > 0:
             lines.append(f"  and {more} more, listed in this error's problems")
         return "\n".join(lines)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class PackedFiles:
-    """What `pack_files` wrote."""
+    """What `pack_files` wrote.
 
-    #: The manifest's entry for each file, in the output's order.
+    Attributes
+    ----------
+    textures : list of dict
+        The manifest's entry for each file, in the order of the output.
+    total_bytes : int
+        The size of the output.
+    manifest : str
+        The path of the manifest.
+    is_one_file : bool
+        Whether the input was a single file. The manifest is then that file's entry, not a list.
+    notes : list of str
+        Which images were left out, and which pixels need flipping or a swizzle.
+
+    Examples
+    --------
+    >>> packed = pack_files("examples/content/props", output="props.bin")
+    >>> [entry["offset"] % 512 for entry in packed.textures]
+    [0, 0, 0]
+    """
+
     textures: list[Entry] = dataclasses.field(repr=False)
-    #: The output's length.
     total_bytes: int
-    #: The manifest's path.
     manifest: str
-    #: Whether one file was all that was given. The manifest is then its entry, and not a list.
     is_one_file: bool
-    #: Images that were left out, and pixels that need flipping or a swizzle.
     notes: list[str]
 
 
@@ -70,35 +101,36 @@ def pack_files(
     device: Device | None = None,
     on_message: Callable[[str], object] | None = None,
 ) -> PackedFiles:
-    """Writes DDS and KTX2 files' pixels in upload layout, and a manifest. It is the `pack` command.
+    """Write textures' pixels in the layout of an upload buffer, as the `pack` command does.
 
     Parameters
     ----------
-    paths
-        Files and folders. They keep their order, and a folder's files go by name.
+    *paths
+        DDS and KTX2 files, and folders of them. They are packed in the order given, and a
+        folder's files in order of name.
     output
-        Where the pixels go, each texture on a multiple of 512 bytes. It and the manifest both
-        appear whole, or both stay as they were.
+        The file for the pixels. Each texture starts on a multiple of 512 bytes. Either it and
+        the manifest are both written whole, or both stay as they were.
     manifest
-        Where the descriptors and footprints go, as JSON. The default is `output` plus ".json".
+        The JSON file for the descriptors and footprints. The default is `output` plus ".json".
     exclude
         Globs of names or paths to leave out.
     device
-        What the descriptors must be valid on. The default is feature level 12_0.
+        The device that the descriptors must be valid on. The default is feature level 12_0.
     on_message
         Called with a line for each problem and note, as it is found.
 
     Returns
     -------
     PackedFiles
-        `textures`, `total_bytes`, `manifest`, `is_one_file` and `notes`.
+        Where each texture is in the output, and any notes.
 
     Raises
     ------
     PackError
         If `read_texture` refuses any file, or a folder cannot be searched.
     ValueError
-        If there is no texture, or an output may be an input.
+        If there is no texture, or an output would replace an input.
     OSError
         If a path does not exist, or an output cannot be written.
 
@@ -135,7 +167,7 @@ def pack_files(
 
 
 class _Log:
-    """Keeps problems and notes, and tells the caller of each at once."""
+    """Keeps problems and notes, and passes each to `on_message` as it is found."""
 
     def __init__(self, on_message: Callable[[str], object] | None) -> None:
         self._tell = on_message or (lambda _: None)
@@ -165,7 +197,7 @@ def _check_paths(inputs: list[str], output: str, manifest: str) -> None:
 
 
 def _find_textures(paths: list[str], exclude: Globs, log: _Log) -> list[NamedFile]:
-    """In the order given, and by name within a folder. A file that is reached twice counts once."""
+    """List the textures in packing order. A file that two paths lead to is listed once."""
     found: dict[str, NamedFile] = {}
     for path in paths:
         for name, file in _textures_at(path, exclude, log, is_alone=len(paths) == 1):
@@ -193,7 +225,7 @@ def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[N
 def _write_textures(
     files: list[NamedFile], device: Device | None, output: BinaryIO, log: _Log
 ) -> Iterator[Entry]:
-    """Holds one texture at a time. After a refusal it reads on, so that all are named."""
+    """Hold one texture in memory at a time. After a bad file, read on to find any others."""
     for name, path in files:
         texture = _read_or_refuse(path, device, log)
         if texture and not log.problems:
@@ -238,7 +270,7 @@ def _end_of(entries: list[Entry]) -> int:
 def _manifest(entries: list[Entry], is_one_file: bool) -> str:
     if is_one_file:
         return json.dumps({"version": MANIFEST_VERSION, **entries[0]}, indent=1) + "\n"
-    # A line for each texture, which is also many times faster to write than indented JSON.
+    # One line for each texture, which is many times faster to write than indented JSON.
     head = f'"version": {MANIFEST_VERSION}, "total_bytes": {_end_of(entries)}'
     lines = ",\n".join(map(json.dumps, entries))
     return f'{{{head}, "textures": [\n{lines}\n]}}\n'

@@ -21,32 +21,49 @@ from .options import PathLike
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Texture:
-    """What `read_texture` gives."""
+    """A texture file's descriptor and pixels, as `read_texture` returns them.
 
-    #: One RESOURCE_DESC1, with only the mips that the file stores.
+    Attributes
+    ----------
+    desc : numpy.ndarray
+        One RESOURCE_DESC1. It has only the mips that the file stores.
+    is_cube : bool
+        Whether the array slices are the faces of cube maps.
+    data : numpy.ndarray
+        The pixels as unpadded bytes in subresource order, which is how `pack` takes them.
+    orientation, swizzle : str or None
+        A KTX2 file's KTXorientation and KTXswizzle, if it has them. Neither is applied to `data`.
+
+    Examples
+    --------
+    >>> texture = read_texture("examples/content/ui/cursor.dds")
+    >>> int(texture.desc["width"]), len(texture.data)
+    (32, 4096)
+    """
+
     desc: Records
     is_cube: bool
-    #: Unpadded bytes in subresource order, as `pack` takes them.
     data: Bytes
-    #: KTX2's KTXorientation and KTXswizzle, if the file has them. The pixels are as stored.
     orientation: str | None
     swizzle: str | None
 
 
 def read_texture(path: PathLike, *, device: Device | None = None) -> Texture:
-    """Reads the pixels of a DDS or KTX2 file. It inflates Zstandard and zlib, and converts nothing.
+    """Read the pixels of a DDS or KTX2 file.
+
+    Zstandard and zlib supercompression are undone, but the pixels are never converted.
 
     Parameters
     ----------
     path
-        The file. Its content says what kind it is, not its name.
+        The file. It is recognised by its content, not by its extension.
     device
-        What its descriptor must be valid on. The default is feature level 12_0.
+        The device that its descriptor must be valid on. The default is feature level 12_0.
 
     Returns
     -------
     Texture
-        `desc` and `data` as `pack` takes them, `is_cube`, `orientation` and `swizzle`.
+        Its `desc` and `data` are ready for `pack`.
 
     Raises
     ------
@@ -55,7 +72,7 @@ def read_texture(path: PathLike, *, device: Device | None = None) -> Texture:
     InvalidDescriptorError
         If its descriptor is invalid.
     ValueError
-        If it is no texture or is corrupt, or if its pixels need converting or transcoding.
+        If it is not a texture or is corrupt, or if its pixels need converting or transcoding.
 
     Examples
     --------
@@ -95,7 +112,7 @@ def _read(path: str, device: Device | None) -> Texture:
 
 
 def _uploadable_header(path: str) -> tuple[Records, bool, int]:
-    """The descriptor of what is stored, whether it is a cube, and the file's bytes."""
+    """Return the descriptor of the stored mips, whether it is a cube, and the file's size."""
     from .textures import read_headers
 
     if not stat.S_ISREG(os.stat(path).st_mode):
@@ -111,7 +128,7 @@ def _uploadable_header(path: str) -> tuple[Records, bool, int]:
 
 
 def _copy_planes(data: Bytes, pitch: int, planes: Sequence[Bytes]) -> None:
-    """Chroma follows luma, at the same pitch."""
+    """Copy one image into its planes. In a video format, chroma follows luma at the same pitch."""
     for view in planes:
         depth, rows, row_bytes = view.shape
         end = depth * rows * pitch
@@ -120,11 +137,11 @@ def _copy_planes(data: Bytes, pitch: int, planes: Sequence[Bytes]) -> None:
 
 
 def _inflated(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> BytesLike:
-    """Never inflates by more than a byte past what the descriptor allows."""
-    import pyarrow as pa
-
+    """Decompress a mip. A corrupt file cannot make it more than one byte larger than expected."""
     if compression == "none":
         return stored
+    import pyarrow as pa
+
     try:
         if compression == "zstandard":
             return pa.Codec("zstd").decompress(stored, needed_bytes)

@@ -1,7 +1,7 @@
-"""What the commands work out and say. Nothing here prints.
+"""What the commands compute and say. Nothing here prints.
 
-The functions, such as `report`, are in `d3dfootprint` itself. These names are for a front end of
-one's own: the blocks of a result's `view()`, the options' values, and the wording of figures.
+Functions such as `report` are in `d3dfootprint` itself. The names here are for writing your own
+front end: the blocks that a result's `view()` returns, the values of options, and text helpers.
 """
 
 from .._words import counted, printable

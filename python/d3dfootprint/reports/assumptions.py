@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
 from .._columns.descs import FIELDS
 from .._columns.fields import BAD, BLANK, Field
@@ -16,23 +15,25 @@ from ..dtypes import Records
 from ..enums import Dimension
 from .options import listed
 from .sources import Source
+from .texts import Mask, Texts
 
-Mask = npt.NDArray[np.bool_]
-Assume = str | Iterable[str] | Mapping[str, str | Mapping[str, Any]] | None
+Assume = str | Iterable[str] | Mapping[str, str | Mapping[str, int | str]] | None
 
 _MAX_SIZE = Field("max_size", np.dtype("u4"))
 _NO_LIMIT = 2**62
 
 
 class Assumed(NamedTuple):
+    """Descriptors after the assumptions."""
+
     descs: Records
     is_matched: Mask
-    #: The side that each row was asked to stay within.
+    #: Each row's assumed `max_size`.
     max_sizes: Any
 
 
 class Assumptions:
-    """The `assume` option. Field by field, the last assumption that matches a resource wins."""
+    """The `assume` option. For each field, the last assumption that matches a resource wins."""
 
     def __init__(self, given: Assume) -> None:
         pairs = given.items() if isinstance(given, Mapping) else map(_split, listed(given))
@@ -40,9 +41,11 @@ class Assumptions:
         self._unmatched = [glob for glob, _ in self._rules]
 
     def __bool__(self) -> bool:
+        """Say whether there is any assumption."""
         return bool(self._rules)
 
-    def apply(self, source: Source, names: Any, descs: Records, device: Device) -> Assumed:
+    def apply(self, source: Source, names: Texts, descs: Records, device: Device) -> Assumed:
+        """Return the descriptors as they are assumed to be."""
         is_texture, is_matched = descs["dimension"] != Dimension.BUFFER, np.zeros(len(descs), bool)
         values: dict[str, Any] = {}
         for glob, fields in self._rules:
@@ -50,15 +53,15 @@ class Assumptions:
             if matches.any() and glob in self._unmatched:
                 self._unmatched.remove(glob)
             for field, value in fields.items():
-                # A buffer has no format or mips, so that `*:format=BC7` leaves it as it is.
+                # A buffer has no format or mips, so `*:format=BC7` must leave it alone.
                 rows = matches if field in ("width", "flags", "alignment") else matches & is_texture
                 values[field] = np.where(rows, value, values.get(field, BLANK))
                 is_matched |= rows
         max_sizes, mips = values.pop("max_size", BLANK), values.pop("mip_levels", BLANK)
-        # The format comes last, as it rounds the sides.
+        # The format goes last, because a BC format rounds the width and height.
         for field in sorted(values, key=lambda field: field == "format"):
             descs = replace(descs, values[field] != BLANK, **{field: values[field].clip(0)})
-        if np.any(mips != BLANK):  # new mips are made, so any of them can be the top one
+        if np.any(mips != BLANK):  # start from a full chain, so that max_size has mips to drop
             chained = replace(descs, mip_levels=0)
             can_chain = _field(chained, "valid", allowing_everything(device))
             descs = replace(descs, (mips != BLANK) & can_chain, mip_levels=0)
@@ -71,14 +74,14 @@ class Assumptions:
         return Assumed(descs, is_matched, max_sizes)
 
     def require_matches(self, sources: Iterable[Source]) -> None:
-        """A glob may also match what could not be read, which is a problem of its own."""
+        """Raise ValueError for a glob that matched nothing, not even an unreadable resource."""
         for glob in self._unmatched:
             if not any(source.matching(glob, source.problem_names()).any() for source in sources):
                 raise ValueError(f"the glob {glob!r} of an assumption matches no resource")
 
 
 def capped(descs: Records, max_sizes: Any, device: Device) -> Records:
-    """Top mips go only while the result is valid on `device`, even for a texture that is not."""
+    """Drop top mips, but only if the result is valid on `device`. The input need not be valid."""
     is_larger = exceeds(descs, max_sizes)
     rows, limits = descs[is_larger], np.broadcast_to(max_sizes, len(descs))[is_larger]
     starts, is_invalid = rows.copy(), ~_field(rows, "valid", device)
@@ -94,7 +97,7 @@ def capped(descs: Records, max_sizes: Any, device: Device) -> Records:
 
 
 def exceeds(descs: Records, max_sizes: Any) -> Mask:
-    """Which are textures with a side above their limit."""
+    """Say which rows are textures with a side above their limit."""
     dimension, limits = descs["dimension"], np.asarray(max_sizes, np.uint64)
     depths = np.where(dimension == Dimension.TEXTURE3D, descs["depth_or_array_size"], 0)
     sides = np.maximum(np.maximum(descs["width"], descs["height"]), depths)

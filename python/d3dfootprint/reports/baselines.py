@@ -1,10 +1,8 @@
-"""What `export` could not read has no row, so a Parquet file keeps it in its metadata."""
+"""A Parquet baseline lists unreadable resources in its metadata, since they have no rows."""
 
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import pyarrow as pa
 
 from ..files.catalog import Part, Problem, Tally
 from ..files.kinds import PARQUET_SUFFIXES
@@ -14,16 +12,19 @@ _KEY = b"d3dfootprint.unreadable"
 
 
 def metadata_of(tally: Tally) -> dict[bytes, str]:
+    """Return the Parquet metadata that records a tally's problems."""
     problems = [[each.name, each.message, each.count] for each in tally.problems]
     return {_KEY: json.dumps({"problems": problems, "hides_names": tally.hides_names})}
 
 
 def recorded_problems(files: Iterable[PathLike]) -> Iterator[Part]:
-    import pyarrow.parquet
-
+    """Yield a part with no rows for each file that records problems."""
     for path in map(Path, files):
         if path.suffix.lower() not in PARQUET_SUFFIXES or not path.is_file():
             continue
+        import pyarrow as pa
+        import pyarrow.parquet
+
         try:
             with pa.OSFile(bytes(path)) as file:
                 text = (pyarrow.parquet.read_metadata(file).metadata or {}).get(_KEY)
@@ -41,4 +42,4 @@ def _parsed(text: bytes, file_name: str) -> Part:
             Tally(problems, has_entries=True, hides_names=bool(record["hides_names"]))
         )
     except (ValueError, TypeError, KeyError, OverflowError):
-        return Part.unreadable([Problem(file_name, "its list of what was unreadable is damaged")])
+        return Part.unreadable([Problem(file_name, "its list of unreadable resources is damaged")])

@@ -1,8 +1,8 @@
-"""Sentences and tables, and their Markdown and HTML. Users' text is never read as markup."""
+"""Sentences and tables, and how they become Markdown or HTML. Users' text is always escaped."""
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from .._words import printable
@@ -12,31 +12,80 @@ _HTML_STYLES = {"pass": "color:#1e7e44;font-weight:600", "fail": "color:#d0342c;
 
 
 class Text(NamedTuple):
-    #: Our own words.
+    """A sentence or a heading in a result's `view()`.
+
+    Attributes
+    ----------
+    text : str
+        The words.
+    tone : {"", "heading", "pass", "fail"}
+        How to style them.
+    subject : str or None
+        What the words are about, such as a resource's name or a glob. It comes from the user, so
+        a front end must not treat it as markup.
+
+    Examples
+    --------
+    >>> Text("Too large.", "fail", "ui/*").plain()
+    'ui/*: Too large.'
+    """
+
     text: str
     tone: Literal["", "heading", "pass", "fail"] = ""
-    #: What they are about, in the user's words, such as a name or a glob.
     subject: str | None = None
 
     def plain(self) -> str:
+        """Return the subject, if there is one, and the text.
+
+        Returns
+        -------
+        str
+            Both on one line, with no styling.
+
+        Examples
+        --------
+        >>> Text("Passed.", "pass").plain()
+        'Passed.'
+        """
         return self.text if self.subject is None else f"{self.subject}: {self.text}"
 
 
 class Table(NamedTuple):
+    """A table in a result's `view()`.
+
+    Attributes
+    ----------
+    titles : sequence of str
+        The columns' titles. They are all empty if the table has no header.
+    rows : sequence of sequences
+        The cells, which `str` turns into text.
+    kinds : str
+        A character for each column: `>` for figures, `<` for our own words, and `n` for names.
+        Names come from the user, so a front end must not treat them as markup.
+
+    Examples
+    --------
+    >>> totals = fp.report("examples/content").view()[0]
+    >>> totals.kinds, totals.rows[0][:2]
+    ('<><', ('Texels', '2.5 MiB'))
+    """
+
     titles: Sequence[str]
     rows: Sequence[Sequence[object]]
-    #: For each column: `>` for figures, `<` for our own words, and `n` for users' names.
     kinds: str
 
 
 Block = Text | Table
+Blocks = Iterator[Block]
 
 
 def first_line(blocks: Iterable[Block]) -> str:
+    """Return the first sentence as plain text."""
     return next(block.plain() for block in blocks if isinstance(block, Text))
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
+    """Write blocks as GitHub-flavoured Markdown."""
     return "\n\n".join(map(_markdown_of, blocks)) + "\n"
 
 
@@ -57,7 +106,7 @@ def _escaped(text: object) -> str:
 
 
 def _code(name: object) -> str:
-    """Only in a code span does a forge make no link, mention or emoji of a name."""
+    """Put a name in a code span, so that GitHub does not make a link, mention or emoji of it."""
     text = printable(name)
     if len(text) > _MAX_COMMENT_CELL:
         text = f"{text[: _MAX_COMMENT_CELL // 2]}...{text[-_MAX_COMMENT_CELL // 2 :]}"
@@ -67,7 +116,8 @@ def _code(name: object) -> str:
 
 
 def to_html(blocks: Iterable[Block]) -> str:
-    # The classes keep a notebook from typesetting what lies between two dollar signs.
+    """Write blocks as an HTML fragment."""
+    # The classes stop a notebook from typesetting the text between two dollar signs as a formula.
     body = "\n".join(map(_html_of, blocks))
     return f'<div class="tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 

@@ -1,9 +1,6 @@
 """One resource, step by step: `describe`."""
 
 import dataclasses
-from typing import Any
-
-import pyarrow as pa
 
 from .._words import counted
 from ..analysis import analyze
@@ -14,34 +11,50 @@ from ..enums import Dimension, Format, ResourceFlags
 from ..files.catalog import Catalog
 from ..subresources import copyable_footprints, mip_chains, tilings
 from ..validation import explain, explain_alignment, validate
-from .blocks import Block, Table, Text
-from .options import Names, failure_kinds, gpu_basis, split_options
+from .blocks import Block, Blocks, Table, Text
+from .options import Names, Option, failure_kinds, gpu_basis, split_options
 from .results import Result
-from .tables import SHAPE, size_texts
-from .views import Blocks
+from .tables import SHAPE, size_text
+from .views.lists import more
 from .wording import MSAA_NOTE, Json, bytes_text
 
 _FOOTPRINTS_SHOWN = 32
 _PIXEL_NOTES = {
     "converted": "The file's pixels need converting to this format.",
     "transcoded": "The file is Basis Universal, sized here as transcoded to this format.",
-    "assumed": "The file is a source image, assumed to become this texture.",
+    "assumed": "The file is a source image, which is assumed to become this texture.",
     "xbox_tiled": "The file's pixels are Xbox-tiled; these are the sizes on Windows.",
 }
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Description(Result):
-    """What `describe` gives."""
+    """The result of `describe`. A notebook shows it step by step.
+
+    Attributes
+    ----------
+    failures : list of str
+        It holds "invalid" if that made the call fail.
+    device : Device
+        The device, with the first GPU.
+    valid : bool
+        Whether the resource is valid on that device.
+    summary : dict or None
+        The fields of `analyze`, on a device that allows the resource. None if no device does.
+
+    Examples
+    --------
+    >>> describe(fp.texture2d(256, 256, "BC1_UNORM")).summary["resolved_mip_levels"]
+    9
+    """
 
     device: Device
     valid: bool
-    #: The fields of `analyze`, on a device that allows the resource. None if no device does.
     summary: Json | None
     _desc: Records
     _note: str | None
 
-    def view(self, is_brief: bool = False) -> list[Block]:
+    def _view(self, is_brief: bool) -> list[Block]:
         desc, device = self._desc, self.device
         verdict = f"{'Valid' if self.valid else 'Invalid'} at feature level {device.feature_level}."
         head: list[Block] = [Text(verdict, "pass" if self.valid else "fail")]
@@ -60,8 +73,8 @@ class Description(Result):
         return body
 
 
-def describe(resource: DescsLike, *, fail_on: Names = None, **options: Any) -> Description:
-    """One resource's mips, footprints, tiles and heap on each GPU. It is the `show` command.
+def describe(resource: DescsLike, *, fail_on: Names = None, **options: Option) -> Description:
+    """Work out one resource's mips, footprints, tiles and heap, as the `show` command does.
 
     Parameters
     ----------
@@ -80,7 +93,9 @@ def describe(resource: DescsLike, *, fail_on: Names = None, **options: Any) -> D
     Raises
     ------
     ValueError
-        If there is not exactly one resource, or an option is wrong.
+        If there is not exactly one resource, or an option's value is wrong.
+    TypeError
+        If there is no such option.
 
     Examples
     --------
@@ -117,7 +132,7 @@ def _exact(count_bytes: int) -> str:
 
 def _title(desc: Records) -> str:
     fields = as_dict(desc)
-    size = size_texts(pa.table({name: desc.reshape(1)[name] for name in SHAPE}))[0]
+    size = size_text(*(fields[name] for name in SHAPE[:4]))
     words = [Dimension.names(fields["dimension"]), size]
     words += [Format.names(fields["format"])] if fields["format"] else []
     words += [f"{fields['sample_count']}x MSAA"] if fields["sample_count"] > 1 else []
@@ -162,8 +177,7 @@ def _footprints(desc: Records, summary: Json, device: Device) -> Blocks:
     titles = ["Mip", "Slice", "Plane", "Offset", "Row size", "Pitch", "Rows", "Depth"]
     shown = rows[keys][:_FOOTPRINTS_SHOWN].tolist()
     yield Table(titles, [[f"{cell:,}" for cell in row] for row in shown], ">" * len(keys))
-    if len(rows) > len(shown):
-        yield Text(f"and {len(rows) - len(shown):,} more")
+    yield from more(len(rows), len(shown))
     yield Text(f"Upload: {_exact(summary['copyable_bytes'])}, exactly.")
 
 
@@ -174,11 +188,14 @@ def _tiles(desc: Records, summary: Json, device: Device) -> Blocks:
         return
     shape = "x".join(str(summary[f"tile_{side}"]) for side in ("width", "height", "depth"))
     if desc["dimension"] != Dimension.BUFFER:
-        test = "is whole tiles" if device.tiled_tier == 1 else "fills a tile"
-        yield Text(f"A 64KB tile is {shape} texels. A mip that {test} on every axis is standard.")
+        test = "a whole number of tiles" if device.tiled_tier == 1 else "at least one tile"
+        yield Text(
+            f"A 64KB tile is {shape} texels. A mip is standard, not packed, if it is {test} "
+            "along every axis."
+        )
         if device.gpu != DEFAULT_DEVICE.gpu:
             yield Text(
-                f"On {device.gpu}, which mips are standard and all tile counts are estimates."
+                f"On {device.gpu}, the number of standard mips and all tile counts are estimates."
             )
     standard = tilings(desc, device=device).rows[: summary["standard_mips"]].tolist()
     if standard:

@@ -1,10 +1,10 @@
 """How well each GPU model fits sizes from a real driver: `measured`."""
 
+# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
+
 import dataclasses
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from .._columns.cells import read_cells
 from .._columns.fields import Field
@@ -13,12 +13,15 @@ from ..device import GPUS, Device
 from ..files.arrow_columns import as_text
 from ..files.catalog import Part, Problem
 from ..validation import explain
-from . import blocks, views
-from .inventory import column_named, group_texts, sized
-from .options import MEASURED_GPUS, Names, failure_kinds, positive, split_options
-from .results import Result
-from .sources import OnMessage, OnProgress, Source, require_used_options
-from .tables import SHAPE, described, folder_keys, largest_first, text_keys
+from .blocks import Block
+from .groups import column_named, group_texts
+from .inventory import sized
+from .options import MEASURED_GPUS, Names, Option, failure_kinds, positive, split_options
+from .results import Result, arrow_field
+from .sources import OnMessage, OnProgress, Source, SourceLike, require_used_options
+from .tables import SHAPE, Columns, described, folder_keys, ranking, text_keys, total
+from .texts import Indices
+from .views.fit import fit_view
 from .wording import Json
 
 _COMPARED = ("allocation_bytes", "min_allocation_bytes")
@@ -27,58 +30,79 @@ _CLOSE = 0.1
 _MAX_GROUPS, _MAX_EXPLAINED = 100, 200
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Fit(Result):
-    """What `measured` gives. `to_table` of it has each row's measurement and estimates."""
+    """The result of `measured`. `to_table` turns it into each row's measurement and estimates.
 
-    #: How many rows were `compared`, and how many are `invalid` on any device or `unreadable`.
+    Attributes
+    ----------
+    failures : list of str
+        Which of "invalid" and "unreadable" made the call fail.
+    resources : dict
+        How many rows were `compared`, how many are `invalid` on any device, and how many are
+        `unreadable`.
+    models : list of dict
+        The errors of each GPU's model on each group of rows. A group's best model comes first.
+    problems : list of Problem
+        The rows that could not be compared.
+
+    Examples
+    --------
+    >>> table = {"dimension": ["BUFFER"], "width": [100], "measured_bytes": [65536]}
+    >>> measured(table).resources
+    {'compared': 1, 'invalid': 0, 'unreadable': 0}
+    """
+
     resources: Json
-    #: One for each group and GPU, the best of a group first.
-    models: list[Json]
+    models: list[Json] = arrow_field()
     problems: list[Problem]
-    _rows: Any
+    _rows: Columns
 
-    def view(self, is_brief: bool = False) -> list[blocks.Block]:
-        return views.fit_view(self, is_brief)
+    def _view(self, is_brief: bool) -> list[Block]:
+        return fit_view(self, is_brief)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        others = [name for name in self._rows.column_names if name not in ("name", *SHAPE)]
-        return described(self._rows, *others).__arrow_c_stream__(requested_schema)
+        """Export each row's measurement and estimates."""
+        others = [name for name in self._rows.columns if name not in ("name", *SHAPE)]
+        return described(self._rows, *others).to_arrow().__arrow_c_stream__(requested_schema)
 
 
 def measured(
-    source: Any,
+    source: SourceLike,
     *,
     by: str | None = None,
     top: int = 5,
     fail_on: Names = None,
     on_message: OnMessage = None,
     on_progress: OnProgress = None,
-    **options: Any,
+    **options: Option,
 ) -> Fit:
-    """How well each GPU model fits the sizes that a driver gave. It is the `measured` command.
+    """Compare each GPU model with the sizes that a driver gave, as the `measured` command does.
 
     Parameters
     ----------
     source
-        As for `report`, with a column `measured_bytes`. A column `compare_with` may say for each
-        row whether that is its `allocation_bytes`, the default, or its `min_allocation_bytes`.
+        As for `report`, with a column `measured_bytes`. An optional column `compare_with` says
+        which estimate to compare each row with: "allocation_bytes", the default, or
+        "min_allocation_bytes".
     by
-        A column, such as the adapter's name, whose groups are fitted apart.
+        A column, such as the adapter's name. Each of its values is fitted separately.
     top
         How many of each model's worst rows to list.
-    fail_on, on_message, on_progress, **options
+    fail_on, on_message, on_progress
+        As for `report`.
+    **options
         As for `report`, but `gpu` defaults to every model.
 
     Returns
     -------
     Fit
-        `.models` has the best fit first. A row that cannot be compared is among `.problems`.
+        `.models` has the best fit first. A row that cannot be compared is in `.problems`.
 
     Raises
     ------
-    ValueError, FileNotFoundError
-        As for `report`, and if there is no column `measured_bytes`.
+    ValueError, TypeError, FileNotFoundError
+        As for `report`. ValueError also if there is no column `measured_bytes`.
 
     Examples
     --------
@@ -92,25 +116,27 @@ def measured(
     tables, left_out = [], {"invalid": list[Problem](), "unreadable": list[Problem]()}
     for part in opened.parts(on_message, on_progress):
         if len(part.descs):
-            tables.append(_compared(part, devices, group, left_out))
+            tables.append(_compared(part.as_arrow(), devices, group, left_out))
     require_used_options([opened], reading)
     problems = [*opened.tally.problems, *left_out["unreadable"], *left_out["invalid"]]
     if not any(map(len, tables)):
         raise ValueError(f"no row can be compared; {problems[0].name}: {problems[0].message}")
-    rows = pa.concat_tables(tables)
-    if group == "folder" and group not in opened.column_types:
+    rows = Columns.concatenated(tables)
+    positions: Indices
+    if group is None:
+        groups, positions = np.array([None]), np.zeros(len(rows), np.intp)
+    elif group == "folder" and group not in opened.column_types:
         groups, positions = folder_keys(rows["name"], None)
-        rows = rows.drop_columns("group").append_column("group", groups.take(positions))
+        del rows.columns["group"]
+        rows |= {"group": groups.take(positions)}
     else:
         groups, positions = text_keys(rows["group"])
     if len(groups) > _MAX_GROUPS:
         raise ValueError(f"{by} has {len(groups)} values, but at most {_MAX_GROUPS} can be fitted")
     models = []
-    for number, key in enumerate(groups.to_pylist()):
-        members = rows.filter(positions == number)
-        fits: list[Json] = [
-            {"group": key if by else None} | _fit(members, each.gpu, top) for each in devices
-        ]
+    for number, key in enumerate(groups.tolist()):
+        members = rows.take(np.flatnonzero(positions == number)) if len(groups) > 1 else rows
+        fits: list[Json] = [{"group": key} | _fit(members, each.gpu, top) for each in devices]
         models += sorted(fits, key=lambda fit: (fit["mean_error"], -fit["exact_rows"]))
     counts = {kind: len(problems) for kind, problems in left_out.items()}
     counts["unreadable"] += opened.tally.unreadable
@@ -119,70 +145,68 @@ def measured(
         resources={"compared": len(rows)} | counts,
         models=models,
         problems=problems,
-        _rows=rows if by else rows.drop_columns("group"),
+        _rows=rows,
     )
 
 
 def _compared(
     part: Part, devices: list[Device], group: str | None, left_out: dict[str, list[Problem]]
-) -> Any:
-    """The rows that can be compared. The others are added to `left_out`."""
+) -> Columns:
+    """Return the rows that can be compared, and add the others to `left_out`."""
     descs, columns = part.descs, {simplify(title): cells for title, cells in part.columns.items()}
     if "measuredbytes" not in columns:
         others = ", ".join(part.columns) or "none"
         raise ValueError(
-            f"there is no column measured_bytes; besides the descriptor's there are {others}"
+            f"there is no column measured_bytes; the columns that are not fields are {others}"
         )
     cells = read_cells(_MEASURED_BYTES, columns["measuredbytes"])
     measured_bytes = cells.numbers()
-    texts = as_text(columns.get("comparewith", pa.nulls(len(descs)))).fill_null("")
-    spellings, positions = text_keys(texts)
+    spellings = [""]
+    positions: Indices = np.zeros(len(descs), np.intp)
+    if "comparewith" in columns:
+        distinct, positions = text_keys(as_text(columns["comparewith"]).fill_null(""))
+        spellings = distinct.tolist()
     known = {simplify(name): number for number, name in enumerate(_COMPARED)} | {"": 0}
-    choices = np.array([known.get(simplify(each), -1) for each in spellings.to_pylist()])[positions]
+    choices = np.array([known.get(simplify(each), -1) for each in spellings])[positions]
 
     table = {"name": part.names} | {name: descs[name] for name in SHAPE}
-    table["group"] = (
-        group_texts(group, part, descs, devices[0]) if group else pa.repeat("", len(descs))
-    )
+    if group:
+        table["group"] = group_texts(group, part, descs, devices[0])
     table["measured_bytes"] = measured_bytes
     for device in devices:
         summary = sized(descs, device, _COMPARED)[0]
-        table[f"estimated_bytes_{device.gpu}"] = choices.choose(
-            [summary[name] for name in _COMPARED], mode="clip"
-        )
+        estimates = np.where(choices == 0, *(summary[name] for name in _COMPARED))
+        table[f"estimated_bytes_{device.gpu}"] = estimates
     is_compared = summary["valid"] & (measured_bytes > 0) & (choices >= 0)
-    for row in np.flatnonzero(~is_compared).tolist():
-        kind, cause = (
-            "unreadable",
-            f"compare_with must be {' or '.join(_COMPARED)}, not {texts[row]}",
-        )
+    bad_rows = np.flatnonzero(~is_compared)
+    for row, name in zip(bad_rows.tolist(), part.names.take(bad_rows).tolist(), strict=True):
+        kind = "unreadable"
         if not summary["valid"][row]:
             kind, cause = "invalid", "the descriptor is invalid on any device"
             if len(left_out[kind]) < _MAX_EXPLAINED:
                 cause = "; ".join(explain(descs[row], device=devices[0]))
         elif measured_bytes[row] <= 0:
-            cause = cells.problem(row) or "measured_bytes is 0, which is no resource's size"
-        left_out[kind].append(Problem(part.names[row].as_py(), cause))
-    return pa.table(table).filter(is_compared)
+            cause = cells.problem(row) or "measured_bytes is 0, but must be above 0"
+        else:
+            given = spellings[positions[row]]
+            cause = f"compare_with must be {' or '.join(_COMPARED)}, not {given}"
+        left_out[kind].append(Problem(name, cause))
+    return Columns(table).take(np.flatnonzero(is_compared))
 
 
-def _fit(rows: Any, gpu: str, top: int) -> Json:
-    real, estimated = rows["measured_bytes"].to_numpy(), rows[f"estimated_bytes_{gpu}"].to_numpy()
+def _fit(rows: Columns, gpu: str, top: int) -> Json:
+    real, estimated = rows["measured_bytes"], rows[f"estimated_bytes_{gpu}"]
     errors = (estimated - real) / real
-    for name, values in {
-        "estimated_bytes": estimated,
-        "error": errors,
-        "miss": abs(errors),
-    }.items():
-        rows = rows.append_column(name, [values])
-    worst = largest_first(rows.filter(estimated != real), "miss", top)
+    misses, inexact_rows = abs(errors), np.flatnonzero(estimated != real)
+    rows |= {"estimated_bytes": estimated, "error": errors}
+    worst = rows.take(ranking(rows["name"], misses, top, inexact_rows))
     return {
         "gpu": gpu,
         "is_measured": gpu in MEASURED_GPUS,
         "rows": len(rows),
-        "exact_rows": int((estimated == real).sum()),
-        "rows_within_10_percent": int((abs(errors) <= _CLOSE).sum()),
-        "mean_error": float(abs(errors).mean()),
+        "exact_rows": len(rows) - len(inexact_rows),
+        "rows_within_10_percent": total(misses <= _CLOSE),
+        "mean_error": float(misses.mean()),
         "total_error": float(estimated.sum(dtype=float) / real.sum(dtype=float) - 1),
         "worst": described(worst, "measured_bytes", "estimated_bytes", "error"),
     }

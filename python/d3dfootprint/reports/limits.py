@@ -1,4 +1,4 @@
-"""Budgets and growth limits. With anything left out the amount is too low, so the limit fails."""
+"""Budgets and growth limits. If anything is left out, the total is too low, so the limit fails."""
 
 from collections.abc import Mapping
 
@@ -6,10 +6,12 @@ import numpy as np
 
 from .inventory import Inventory
 from .options import Budget, Growth
+from .tables import total
 from .wording import Json
 
 
 def judge_budget(budget: Budget, inventory: Inventory) -> Json:
+    """Return the budget's entry in the JSON key `budgets`."""
     rows, source = inventory.rows, inventory.source
     is_covered, unreadable = np.ones(len(rows), np.bool_), source.tally.unreadable
     if budget.glob is not None:
@@ -17,14 +19,12 @@ def judge_budget(budget: Budget, inventory: Inventory) -> Json:
         is_named = source.matching(budget.glob, source.problem_names())
         if not is_covered.any() and not is_named.any():
             raise ValueError(f"the glob {budget.glob!r} of a budget matches no resource")
-        if not source.tally.hides_names:  # or any problem might stand for names that match
+        if not source.tally.hides_names:  # otherwise any problem might cover names that match
             problems = zip(source.tally.problems, is_named, strict=True)
             unreadable = sum(problem.count for problem, matches in problems if matches)
-    used = {
-        gpu: int(rows[f"measure {gpu}"].to_numpy().sum(where=is_covered)) for gpu in inventory.gpus
-    }
-    measured = int((rows["is_measured"].to_numpy() & is_covered).sum())
-    left_out = int(is_covered.sum()) - measured + unreadable
+    used = {gpu: int(rows[f"measure {gpu}"].sum(where=is_covered)) for gpu in inventory.gpus}
+    measured = total(rows["is_measured"] & is_covered)
+    left_out = total(is_covered) - measured + unreadable
     return {
         "glob": budget.glob,
         "budget_bytes": budget.limit_bytes,
@@ -35,7 +35,7 @@ def judge_budget(budget: Budget, inventory: Inventory) -> Json:
 
 
 def budget_keys(budgets: list[Json]) -> Json:
-    """`budget` sums up `budgets`. Its size is that of the tightest budget on everything."""
+    """Return the JSON keys `budgets` and `budget`. The latter has the smallest overall budget."""
     overall = [each["budget_bytes"] for each in budgets if each["glob"] is None]
     exceeded = any(each["exceeded"] for each in budgets)
     summary = {"budget_bytes": min(overall, default=None), "exceeded": exceeded}
@@ -43,11 +43,12 @@ def budget_keys(budgets: list[Json]) -> Json:
 
 
 def judge_growth(limit: Growth, grown: Mapping[str, int], old: Inventory, new: Inventory) -> Json:
-    """What `old` left out can only make the growth look larger, so a pass is still sound."""
-    allowed = {
-        gpu: limit.allowed_bytes(int(old.rows[f"measure {gpu}"].to_numpy().sum())) for gpu in grown
-    }
-    left_out = int((~new.rows["is_measured"].to_numpy()).sum()) + new.source.tally.unreadable
+    """Return the JSON key `limit`.
+
+    What `old` left out can only make the growth look larger, so it does not fail the limit.
+    """
+    allowed = {gpu: limit.allowed_bytes(total(old.rows[f"measure {gpu}"])) for gpu in grown}
+    left_out = total(~new.rows["is_measured"]) + new.source.tally.unreadable
     return {
         "allowed_bytes": allowed[new.gpus[0]],
         "allowed_bytes_by_gpu": allowed,

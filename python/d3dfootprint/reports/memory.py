@@ -1,25 +1,28 @@
 """Where the memory goes: `report`."""
 
+# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
+
 import dataclasses
 from typing import Any
 
 import numpy as np
 
-from ..arrow import name_column
 from ..device import Device
 from ..dtypes import Records
 from ..enums import Format
 from ..files.atomic import refuse_to_overwrite, write_files
 from ..files.catalog import Part, Problem
 from ..files.options import PathLike
-from . import blocks, views
 from .assumptions import Assume, Assumptions
-from .inventory import BYTES, column_named, group_texts, take_inventory
+from .blocks import Block
+from .groups import column_named, group_texts
+from .inventory import BYTES, take_inventory
 from .limits import budget_keys, judge_budget
 from .options import (
     MEASURED_GPUS,
     Budgets,
     Names,
+    Option,
     budgets_of,
     checked_measure,
     failure_kinds,
@@ -27,16 +30,63 @@ from .options import (
     positive,
     split_options,
 )
-from .results import Result
-from .sources import OnMessage, OnProgress, Source, require_used_options
-from .tables import described, encoded, folder_keys, largest_first, text_keys, total, totals_by
+from .results import Result, arrow_field
+from .sources import OnMessage, OnProgress, Source, SourceLike, require_used_options
+from .tables import Columns, described, folder_keys, ranking, text_keys, total, totals_by
+from .views.report import report_view
 from .waste import LISTED, waste_columns, waste_of
 from .wording import Json
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Report(Result):
-    """What `report` gives. `to_table` of it has a row for each resource that is counted."""
+    """The result of `report`. `to_table` turns it into a row for each resource that is counted.
+
+    Each attribute is a key of `report --json`; docs/cli.md lists what is inside them.
+
+    Attributes
+    ----------
+    failures : list of str
+        Which of "invalid", "unreadable" and "budget" made the report fail.
+    device : Device
+        The device, with the first GPU.
+    measure : str
+        The kind of bytes that budgets apply to.
+    resources : dict
+        How many resources are counted, invalid, left out and unreadable.
+    excluded : int
+        How many files, folders and rows `exclude` matched.
+    source_images : dict
+        How many images are counted as textures, and how many are skipped as a texture's source.
+    totals : dict
+        The texel, upload and heap bytes. Heap bytes are an estimate.
+    unmeasured : dict
+        The parts of the estimate that no real driver has confirmed.
+    budget : dict or None
+        Whether any budget failed.
+    budgets : list of dict
+        Each budget, with its use on each GPU.
+    max_size, assume : dict or None
+        What those what-ifs changed.
+    by : dict of str to pyarrow.Table
+        The totals by folder, by format and by each `by` column.
+    largest : pyarrow.Table
+        The resources with the largest heap.
+    waste : dict
+        What compression, mips and smaller alignments would save.
+    invalid : list of dict
+        Each rule that is broken, with its fix and the resources that break it.
+    problems : list of Problem
+        The files and rows that could not be read.
+    notes : list of str
+        What reading assumed.
+
+    Examples
+    --------
+    >>> result = report("examples/content")
+    >>> result.resources["counted"], result.largest["name"][0].as_py()
+    (8, 'sky/night.ktx2')
+    """
 
     device: Device
     measure: str
@@ -49,34 +99,46 @@ class Report(Result):
     budgets: list[Json]
     max_size: Json | None
     assume: Json | None
-    by: dict[str, Any]
-    largest: Any
-    waste: Json
+    by: dict[str, Any] = arrow_field()
+    largest: Any = arrow_field()
+    waste: Json = arrow_field()
     invalid: list[Json]
     problems: list[Problem]
     notes: list[str]
-    _rows: Any
+    _rows: Columns
     _title: str
     _top: int
 
-    def view(self, is_brief: bool = False) -> list[blocks.Block]:
-        return views.report_view(self, self._top, is_brief)
+    def _view(self, is_brief: bool) -> list[Block]:
+        return report_view(self, self._top, is_brief)
 
     def to_html(self) -> str:
-        """One self-contained page, with charts and tables that sort."""
+        """Return one self-contained web page, with charts and sortable tables.
+
+        Returns
+        -------
+        str
+            What `--html` writes.
+
+        Examples
+        --------
+        >>> report("examples/content").to_html()[:15]
+        '<!doctype html>'
+        """
         from .page import render_page
 
         return render_page(self, self._rows, self._title)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Export a row for each resource that is counted."""
+        gpus = self.totals["heap_bytes_by_gpu"]
         table = described(self._rows, *LISTED, "saved_as_bc_bytes", "valid")
-        for gpu in self.totals["heap_bytes_by_gpu"]:
-            table = table.append_column(f"heap_bytes_{gpu}", self._rows[f"heap {gpu}"])
-        return table.__arrow_c_stream__(requested_schema)
+        table |= {f"heap_bytes_{gpu}": self._rows[f"heap {gpu}"] for gpu in gpus}
+        return table.to_arrow().__arrow_c_stream__(requested_schema)
 
 
 def report(
-    source: Any,
+    source: SourceLike,
     *more_paths: PathLike,
     budget: Budgets = None,
     measure: str = "heap",
@@ -89,39 +151,46 @@ def report(
     html: PathLike | None = None,
     on_message: OnMessage = None,
     on_progress: OnProgress = None,
-    **options: Any,
+    **options: Option,
 ) -> Report:
-    """Where the memory goes, what is wasted and what is invalid. It is the `report` command.
+    """Find where the memory goes, what is wasted and what is invalid, as the `report` command does.
 
     Parameters
     ----------
-    source, *more_paths
-        Paths as for `load`, or a list of them; a `Catalog`; the catalogs of `scan`; or anything
-        that `as_descs` takes, whose `name` column names its rows.
+    source
+        A path as for `load`, or a list of paths; a `Catalog`; the catalogs of `scan`; or anything
+        that `as_descs` takes, where a `name` column gives the resources' names.
+    *more_paths
+        More paths, if `source` is one.
     budget
         A size, such as "2GiB" or a number of bytes; "GLOB=SIZE"; a list of those; or a mapping of
-        globs to sizes. Each must hold on every GPU.
+        globs to sizes. Each budget must hold on every GPU.
     measure
-        What budgets are held against: "heap", "min-heap", "upload" or "texels".
+        The kind of bytes that budgets apply to: "heap", "min-heap", "upload" or "texels".
     assume
-        Such as "ui:format=BC7_UNORM,max_size=1024,mips=0"; a list of those; or a mapping of globs
-        to mappings of fields. Matching resources count as if they were so.
+        Count some resources as if they had other fields. Give text such as
+        "ui:format=BC7_UNORM,max_size=1024,mips=0", a list of such texts, or a mapping of globs to
+        mappings of fields.
     max_size
-        As if top mips above this many texels a side were dropped.
+        Count textures as if every mip above this many texels a side were dropped.
     by
         More columns to total by, besides the folder and the format.
-    depth, top
-        How far down folders are totalled, and how long lists are.
+    depth
+        How many levels of folders to total separately. The default is all.
+    top
+        How many rows each list has.
     fail_on
-        Which of "invalid", "unreadable" and "budget" fail the report. The default is all.
+        Which of "invalid", "unreadable" and "budget" make the report fail. The default is all.
     html
-        A file to write the page to.
-    on_message, on_progress
-        Called while reading: with each note or problem, and with each count of rows read.
+        A file to write the web page to.
+    on_message
+        Called with each note and problem, as it is found.
+    on_progress
+        Called with the number of rows read since the last call.
     **options
-        `gpu`, a name or a list, by default the measured ones; tables are for the first. `device`,
-        or any field of `Device`. Any option of `load`, with `column` and `set` as other names for
-        `columns` and `values`.
+        `gpu` is a name or a list of names, and defaults to the measured GPUs; tables are for the
+        first. `device` is a `Device`, and each of its fields is a keyword too. Every option of
+        `load` also works, with `column` and `set` as other names for `columns` and `values`.
 
     Returns
     -------
@@ -131,7 +200,9 @@ def report(
     Raises
     ------
     ValueError
-        If an option is wrong, a glob matches nothing, or a path holds no resource.
+        If an option's value is wrong, a glob matches nothing, or a path holds no resource.
+    TypeError
+        If there is no such option.
     FileNotFoundError
         If a path does not exist.
 
@@ -164,7 +235,7 @@ def report(
     rows, judged = inventory.counted, [judge_budget(each, inventory) for each in budgets]
     counts = inventory.counts() | {
         "transcoded": total(rows["is_transcoded"]),
-        "without_footprint": len(rows) - total(rows["has_footprint"]),
+        "without_footprint": total(~rows["has_footprint"]),
     }
     happened = counts | {"budget": any(each["exceeded"] for each in judged)}
     totals_by_key, capping = _totals_by_key(rows, groups, depth), None
@@ -183,7 +254,7 @@ def report(
         max_size=capping,
         assume=inventory.assumed(),
         by=totals_by_key,
-        largest=described(largest_first(rows, "heap_bytes", top), *LISTED),
+        largest=described(rows.take(ranking(rows["name"], rows["heap_bytes"], top)), *LISTED),
         waste=waste_of(rows, totals_by_key["folder"], top),
         invalid=inventory.broken_rules(),
         problems=opened.tally.problems,
@@ -198,17 +269,22 @@ def report(
     return result
 
 
-def _totals_by_key(rows: Any, groups: list[str], depth: int | None) -> dict[str, Any]:
-    formats, positions = encoded(rows["format"])
+def _totals_by_key(rows: Columns, groups: list[str], depth: int | None) -> dict[str, Columns]:
+    formats = rows["format"]
     keys = {
         "folder": folder_keys(rows["name"], depth),
-        "format": (name_column(Format, formats.to_numpy()).cast("string"), positions),
+        "format": (Format.names(np.arange(formats.max(initial=0) + 1)), formats),
     }
-    # A table's own column of that name must not replace the folders.
+    # A table's own column named "folder" must not replace the totals by folder.
     keys |= {
         "folder column" if name == "folder" else name: text_keys(rows[f"by {name}"])
         for name in groups
     }
-    summed = {"resources": np.ones(len(rows), np.int64)}
-    summed |= {name: rows[name].to_numpy() for name in (*BYTES, "saved_at_4kb_bytes")}
-    return {name: largest_first(totals_by(key, summed), "heap_bytes") for name, key in keys.items()}
+    summed = {"resources": 1} | rows.select(*BYTES, "saved_at_4kb_bytes").columns
+    tables = {name: totals_by(key, summed) for name, key in keys.items()}
+    return {
+        name: each.take(
+            ranking(each["key"], each["heap_bytes"], rows=np.flatnonzero(each["resources"]))
+        )
+        for name, each in tables.items()
+    }

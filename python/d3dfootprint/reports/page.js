@@ -1,4 +1,4 @@
-// Sortable tables. Only one page of rows is in the document, so 100,000 stay quick.
+// Sortable tables. Only one page of rows is in the document, so that 100,000 rows stay quick.
 const PAGE_ROWS = 25;
 const collator = new Intl.Collator(undefined, { numeric: true });
 

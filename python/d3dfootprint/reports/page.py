@@ -3,70 +3,84 @@
 from __future__ import annotations
 
 import collections
+import dataclasses
 import html
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import jinja2
 import markupsafe
-import plotly.graph_objects as go
+import plotly.io
 import plotly.offline
-import pyarrow as pa
 
 from .._words import counted, printable
-from . import blocks, views
+from . import blocks
 from .inventory import BYTES
-from .tables import described, largest_first
-from .wording import Json, bytes_text
+from .tables import SHAPE, Columns, described, ranking
+from .texts import texts_of
+from .views import report as views
+from .views.verdicts import verdict
+from .wording import BYTE_TITLES, Json, bytes_text
 
 if TYPE_CHECKING:
     from .memory import Report
 
 MAX_TABLE_ROWS = 250_000
-# The treemap stays quick by drawing only the largest; the rest are merged, folder by folder.
+# To stay quick, the treemap draws only the largest resources. It merges the rest by folder.
 _MAX_LEAVES, _MAX_FOLDERS, _MAX_DEPTH = 2000, 1000, 12
-# A resource has a box of its own if it is this share of the total, or its folder has so few.
+# A resource gets its own box if it has this share of the total, or its folder has this few.
 _LABELLED_SHARE, _FEW = 0.015, 4
 # A folder with this share of the total has room for its size beside its name.
 _WIDE_SHARE = 0.08
 _LABEL_LINE_CHARACTERS = 16
 _WASTE_BARS, _NAMES_PER_RULE = 12, 10
-_LAYOUT = {"template": "none", "font": {"family": "system-ui, sans-serif"}}
+_LAYOUT = {"font": {"family": "system-ui, sans-serif"}}
 
 
-def render_page(report: Report, rows: Any, title: str) -> str:
-    largest = largest_first(rows, "heap_bytes", MAX_TABLE_ROWS)
-    resources = described(largest, "mip_levels", *BYTES, "saved_as_bc_bytes")
+def render_page(report: Report, rows: Columns, title: str) -> str:
+    """Return the page. `rows` are the resources that are counted."""
+    sizes = ("mip_levels", *BYTES, "saved_as_bc_bytes")
+    largest = ranking(rows["name"], rows["heap_bytes"], MAX_TABLE_ROWS)
+    resources = described(rows.select("name", *SHAPE, *sizes).take(largest), *sizes)
+    folders = vars(report)["by"]["folder"].to_pylist()
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("d3dfootprint", "reports"), autoescape=True
     )
     return environment.get_template("page.html").render(
         title=printable(title),
-        verdict=views.verdict(report, report.resources),
+        verdict=verdict(report, report.resources),
         totals=views.totals(report),
-        summary=markupsafe.Markup(blocks.to_html(views.report_summary(report))),
+        summary=markupsafe.Markup(blocks.to_html(views.summary(report))),
         waste=markupsafe.Markup(blocks.to_html(views.waste(report))),
         plotly=markupsafe.Markup(plotly.offline.get_plotlyjs()),
-        treemap=_embedded(_treemap(resources[:_MAX_LEAVES].to_pylist(), report), "treemap"),
-        waste_chart=_embedded(_waste_chart(report), "waste-chart"),
+        treemap=_embedded(_treemap(resources[:_MAX_LEAVES].to_pylist(), folders), "treemap"),
+        waste_chart=_embedded(_waste_chart(folders), "waste-chart"),
         tables=_tables(report, resources),
     )
 
 
-def _embedded(figure: Any, element_id: str) -> markupsafe.Markup:
+def _embedded(figure: Json, element_id: str) -> markupsafe.Markup:
+    """Figures are plain dicts, because Plotly's own classes are slow to load and to check."""
     options = {"displayModeBar": False, "responsive": True}
     return markupsafe.Markup(
-        figure.to_html(options, include_plotlyjs=False, full_html=False, div_id=element_id)
+        plotly.io.to_html(
+            figure,
+            options,
+            include_plotlyjs=False,
+            full_html=False,
+            validate=False,
+            div_id=element_id,
+        )
     )
 
 
 def _label(text: str) -> str:
-    """Plotly reads tags in a label."""
+    """Escape text, because Plotly reads HTML tags in a label."""
     return html.escape(text, quote=False)
 
 
 def _wrapped_label(text: str) -> str:
-    """In short lines, a long name fits a box that it would not fit on one."""
+    """Break a long name into short lines, so that it fits its box."""
     lines = [""]
     for word in re.split(r"(?<=[-_/. ])", text):
         if lines[-1] and len(lines[-1] + word) > _LABEL_LINE_CHARACTERS:
@@ -79,17 +93,17 @@ def _path_of(name: str) -> tuple[str, ...]:
     return tuple(step for step in name.replace("\\", "/").split("/") if step not in ("", "."))
 
 
-def _treemap(leaves: list[Json], report: Report) -> Any:
+def _treemap(leaves: list[Json], groups: list[Json]) -> Json:
     folder_bytes = collections.Counter[tuple[str, ...]]({(): 0})
     folder_counts = collections.Counter[tuple[str, ...]]()
-    for group in report.by["folder"].to_pylist():
+    for group in groups:
         path = _path_of(group["key"])[:_MAX_DEPTH]
         for depth in range(len(path) + 1):
             folder_bytes[path[:depth]] += group["heap_bytes"]
             folder_counts[path[:depth]] += group["resources"]
     # A folder is never larger than its parent, so each one's parent comes before it.
     folders = sorted(folder_bytes, key=lambda path: (-folder_bytes[path], len(path)))[:_MAX_FOLDERS]
-    # A folder that holds nothing but one other merges into it, or deep paths would hide everything.
+    # A folder that holds only one subfolder is merged with it, or deep paths would fill the map.
     parents_of_one = {
         path[:-1] for path in folders[1:] if folder_counts[path] == folder_counts[path[:-1]]
     }
@@ -118,7 +132,7 @@ def _treemap(leaves: list[Json], report: Report) -> Any:
             add(label, parent, size_bytes, 1)
         else:
             small[parent].append((label, size_bytes))
-    # What has no room for a label goes into one box, which opens as a folder does.
+    # Resources too small for a label share one box, which opens like a folder.
     for path in folders:
         if count := rest_counts[path]:
             box = str(len(nodes))
@@ -132,7 +146,8 @@ def _treemap(leaves: list[Json], report: Report) -> Any:
         labels[index] = _label(names[index])
         if sizes[index] >= sizes[0] * _WIDE_SHARE:
             labels[index], texts[index] = f"{labels[index]}: {texts[index]}", ""
-    treemap = go.Treemap(
+    treemap = dict(
+        type="treemap",
         ids=list(map(str, range(len(nodes)))),
         labels=labels,
         parents=parents,
@@ -146,23 +161,25 @@ def _treemap(leaves: list[Json], report: Report) -> Any:
     margin = dict.fromkeys("ltrb", 0) | {"t": 24}
     layout = {"height": 520, "margin": margin, "treemapcolorway": colours}
     # A label that would have to shrink to fit is hidden. Hovering, or opening its folder, shows it.
-    return go.Figure(treemap, _LAYOUT | layout | {"uniformtext": {"minsize": 12, "mode": "hide"}})
+    layout["uniformtext"] = {"minsize": 12, "mode": "hide"}
+    return {"data": [treemap], "layout": _LAYOUT | layout}
 
 
-def _waste_chart(report: Report) -> Any:
+def _waste_chart(folders: list[Json]) -> Json:
     def padding(group: Json) -> int:
         return int(max(0, group["heap_bytes"] - group["texel_bytes"]))
 
-    groups = sorted(report.by["folder"].to_pylist(), key=padding, reverse=True)[:_WASTE_BARS]
+    groups = sorted(folders, key=padding, reverse=True)[:_WASTE_BARS]
     saved = [group["saved_at_4kb_bytes"] for group in groups]
     other = [max(0, padding(group) - group["saved_at_4kb_bytes"]) for group in groups]
     bars = [
-        go.Bar(
+        dict(
+            type="bar",
             name=name,
             x=[size / 2**20 for size in sizes],
             y=[_label(group["key"]) for group in groups],
             orientation="h",
-            marker_color=colour,
+            marker={"color": colour},
             hovertext=list(map(bytes_text, sizes)),
             hoverinfo="text+name",
         )
@@ -184,14 +201,11 @@ def _waste_chart(report: Report) -> Any:
             "ticksuffix": " ",
         },
     }
-    return go.Figure(bars, _LAYOUT | layout)
+    return {"data": bars, "layout": _LAYOUT | layout}
 
 
-_TITLES = {
+_TITLES = BYTE_TITLES | {
     "key": "Group",
-    "texel_bytes": "Texels",
-    "upload_bytes": "Upload",
-    "heap_bytes": "Heap (est.)",
     "saved_at_4kb_bytes": "Saved at 4KB (est.)",
     "mip_levels": "Mips",
     "saved_as_bc_bytes": "Saved as BC (est.)",
@@ -200,20 +214,23 @@ _TITLES = {
 _NAME_KEYS = ("name", "names", "key")
 
 
-def _tables(report: Report, resources: Any) -> list[Json]:
-    """What page.js shows."""
+def _tables(report: Report, resources: Columns) -> list[Json]:
+    """Return the tables that page.js shows."""
 
-    def table(heading: str, rows: Any) -> Json:
+    def table(heading: str, rows: Columns) -> Json:
         if len(rows) > MAX_TABLE_ROWS:
             heading, rows = f"{heading}: the first {MAX_TABLE_ROWS:,}", rows[:MAX_TABLE_ROWS]
-        keys = rows.column_names
+        keys = list(rows.columns)
         return {
             "heading": heading,
             "titles": [_TITLES.get(key, key.replace("_", " ").capitalize()) for key in keys],
             "isBytes": [key.endswith("_bytes") for key in keys],
             "classes": ["name" if key in _NAME_KEYS else key for key in keys],
-            "rows": list(zip(*(column.to_pylist() for column in rows.columns), strict=True)),
+            "rows": rows.tuples(),
         }
+
+    def from_dicts(rows: list[Json], *keys: str) -> Columns:
+        return Columns({key: texts_of(row[key] for row in rows) for key in keys})
 
     def names(rule: Json) -> str:
         more = rule["resources"] - _NAMES_PER_RULE
@@ -222,9 +239,15 @@ def _tables(report: Report, resources: Any) -> list[Json]:
     is_cut = len(resources) < report.resources["counted"]
     invalid = [rule | {"names": names(rule)} for rule in report.invalid]
     tables = [
-        table("Invalid resources, by rule", pa.Table.from_pylist(invalid)),
-        table("Unreadable", pa.Table.from_pylist(list(map(vars, report.problems)))),
-        *(table(f"By {name}", groups) for name, groups in report.by.items()),
+        table(
+            "Invalid resources, by rule",
+            from_dicts(invalid, "rule", "fix", "resources", "left_out", "names"),
+        ),
+        table(
+            "Unreadable",
+            from_dicts([*map(dataclasses.asdict, report.problems)], "name", "message", "count"),
+        ),
+        *(table(f"By {name}", groups) for name, groups in vars(report)["by"].items()),
         table(f"The {len(resources):,} largest resources" if is_cut else "Resources", resources),
     ]
     return [each for each in tables if each["rows"]]

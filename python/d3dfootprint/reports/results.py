@@ -1,44 +1,86 @@
-"""What the results of `report`, `diff`, `export` and `measured` have in common."""
+"""What the results of `report`, `diff`, `export`, `measured` and `describe` have in common."""
 
 import abc
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
-import pyarrow as pa
-
 from . import blocks
+from .tables import Columns
 from .wording import Json
 
-#: Rises when a key is removed or changes its meaning.
+#: This rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(abc.ABC):
-    """Each field is a key of the JSON form. Lists that can be long are Arrow tables."""
+    """The base of every result. Each field is a key of the JSON form."""
 
-    #: Which of "invalid", "unreadable" and "budget" fail the call.
+    #: Which of "invalid", "unreadable" and "budget" made the call fail.
     failures: list[str]
 
     @property
     def passed(self) -> bool:
-        """The verdict, which is the command's exit status."""
+        """The verdict. It is true when the command's exit status would be 0."""
         return not self.failures
 
     def __bool__(self) -> bool:
-        return self.passed  # or `assert report(...)` would pass any budget
+        """Return the verdict, since otherwise `assert report(...)` would pass any budget."""
+        return self.passed
 
     @abc.abstractmethod
+    def _view(self, is_brief: bool) -> list[blocks.Block]: ...
+
     def view(self, is_brief: bool = False) -> list[blocks.Block]:
-        """The sentences and tables that a terminal, a notebook or a comment shows."""
+        """Return the sentences and tables that a terminal, a notebook or a comment shows.
+
+        Parameters
+        ----------
+        is_brief
+            Whether to put the verdict first and shorten the lists, as a comment does.
+
+        Returns
+        -------
+        list of Text and Table
+            The blocks, in reading order.
+
+        Examples
+        --------
+        >>> fp.report("examples/content").view(is_brief=True)[0]
+        Text(text='Passed.', tone='pass', subject=None)
+        """
+        return self._view(is_brief)
 
     def to_dict(self) -> Json:
-        """What the command prints with `--json`."""
+        """Return what the command prints with `--json`.
+
+        Returns
+        -------
+        dict
+            It holds only types that `json.dumps` accepts.
+
+        Examples
+        --------
+        >>> fp.report("examples/content").to_dict()["resources"]["counted"]
+        8
+        """
         fields = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         return {"version": JSON_VERSION, "passed": self.passed} | dict(_plain(fields))
 
     def to_markdown(self) -> str:
-        """A short comment for a pull request, with the verdict first."""
+        """Return a short comment for a pull request, with the verdict first.
+
+        Returns
+        -------
+        str
+            What the command prints with `--markdown`.
+
+        Examples
+        --------
+        >>> fp.report("examples/content", budget="1MiB", gpu="nvidia").to_markdown().splitlines()[0]
+        '**Failed: the budget is not met on nvidia.**'
+        """
         return blocks.to_markdown(self.view(is_brief=True))
 
     def _repr_html_(self) -> str:
@@ -46,11 +88,44 @@ class Result(abc.ABC):
         return blocks.to_html([verdict, *(block for block in self.view() if block != verdict)])
 
     def __repr__(self) -> str:
+        """Return the kind of result and its verdict."""
         return f"<{type(self).__name__}: {blocks.first_line(self.view(is_brief=True))}>"
 
 
+class _ArrowField:
+    """A field that is given `Columns`, and shows them to its reader as Arrow tables.
+
+    Our own code reads `vars(result)` instead, so that printing a result does not import Arrow.
+    """
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, result: Result, value: Any) -> None:
+        vars(result)[self._name] = value
+
+    def __get__(self, result: Result | None, _owner: type | None = None) -> Any:
+        if result is None:
+            raise AttributeError(self._name)  # which tells dataclasses that there is no default
+        converted = vars(result).setdefault("_arrow_fields", {})
+        if self._name not in converted:
+            converted[self._name] = _with_arrow_tables(vars(result)[self._name])
+        return converted[self._name]
+
+
+arrow_field: Callable[[], Any] = _ArrowField
+
+
+def _with_arrow_tables(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_arrow_tables(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_arrow_tables, value))
+    return value.to_arrow() if isinstance(value, Columns) else value
+
+
 def _plain(value: Any) -> Any:
-    if isinstance(value, pa.Table):
+    if hasattr(value, "to_pylist"):
         return value.to_pylist()
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

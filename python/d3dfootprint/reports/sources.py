@@ -1,4 +1,4 @@
-"""Paths, catalogs and tables in memory as one stream of parts, with nothing lost on the way."""
+"""Reading paths, catalogs and in-memory tables alike, as one stream of parts."""
 
 import dataclasses
 import itertools
@@ -7,39 +7,42 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from .._columns.descs import field_of
 from .._columns.tables import simplify
 from .._words import counted
 from ..arrow import beside
 from ..descriptors import as_descs
-from ..files.arrow_columns import as_text, merged_types, text_array, to_arrow
+from ..dtypes import DescsLike
 from ..files.catalog import Catalog, Part, Tally
 from ..files.globs import Globs
-from ..files.options import ReadOptions
+from ..files.kinds import printable_name
+from ..files.options import PathLike, ReadOptions
 from ..files.reading import Reading
 from .baselines import recorded_problems
+from .texts import Mask, Texts, texts_of
 
 _PROBLEMS_TOLD = 200
-_EMPTY_FOLDER = ": it has no texture, image or Parquet file, and other tables go by their own paths"
+_EMPTY_FOLDER = ": it has no texture, image or Parquet file"
 
+#: What a report can be made of.
+SourceLike = PathLike | Iterable[PathLike] | Catalog | Iterable[Catalog] | DescsLike
 OnMessage = Callable[[str], object] | None
 OnProgress = Callable[[int], object] | None
 
 
 def paths_in(source: Any) -> list[str]:
-    """Empty for a source that is in memory."""
+    """Return a source's paths, or an empty list if it is in memory."""
     items = source if isinstance(source, list | tuple) else [source]
     is_paths = all(isinstance(item, str | os.PathLike) for item in items)
     return list(map(os.fspath, items)) if is_paths else []
 
 
 class Source:
-    """`tally` grows as `parts` is consumed. Names are also taken as paths from `other_folders`.
+    """The input of a report. Its `tally` grows as `parts` is consumed.
 
-    With `is_snapshot`, what `export` wrote stands for its input, with what was unreadable there.
+    When a glob is a path, names are also tried relative to each of `other_folders`. With
+    `is_snapshot`, a file that `export` wrote brings back the problems that it recorded.
     """
 
     def __init__(
@@ -71,26 +74,31 @@ class Source:
 
     @property
     def column_types(self) -> dict[str, Any]:
+        """The Arrow type of each column that is not part of a descriptor."""
+        from ..files.arrow_columns import merged_types
+
         if self._reading:
             return self._reading.column_types
         return merged_types(part.columns for part in self._head)
 
-    def table_files(self) -> list[Any]:
+    def table_files(self) -> list[PathLike]:
+        """Return the paths of the tables that are read."""
         return self._reading.table_files() if self._reading else []
 
-    def problem_names(self) -> Any:
-        return text_array([problem.name for problem in self.tally.problems])
+    def problem_names(self) -> Texts:
+        """Return the name of each problem."""
+        return texts_of(printable_name(problem.name) for problem in self.tally.problems)
 
-    def matching(self, glob: str, names: Any) -> Any:
-        """A mask of the names that `exclude` would leave out for this glob."""
+    def matching(self, glob: str, names: Texts) -> Mask:
+        """Say which names match a glob, by the same rules as `exclude`."""
         return _within(Globs([glob]), [*self.tally.folders, *self._other_folders]).mask(names)
 
     def parts(
         self, on_message: OnMessage = None, on_progress: OnProgress = None, label: str = ""
     ) -> Iterator[Part]:
-        """Those that have rows, and at least one.
+        """Yield the parts that have rows, or else one empty part. `label` starts each message.
 
-        Raises ValueError if a path holds nothing, since that would pass any budget.
+        A path that holds nothing raises ValueError, since it would pass any budget.
         """
 
         def tell(text: str) -> None:
@@ -110,7 +118,7 @@ class Source:
                 on_progress(len(part.descs) + len(part.tally.problems))
             if len(part.descs):
                 has_rows = True
-                yield part.as_arrow()
+                yield part
         for path in self._reading.empty_paths if self._reading else ():
             raise ValueError(f"{path} holds no resource{_EMPTY_FOLDER if path.is_dir() else ''}")
         if not tally.has_entries:
@@ -118,14 +126,14 @@ class Source:
                 f"no resource could be read from {', '.join(self.paths) or 'the source'}"
             )
         if (more := len(tally.problems) - _PROBLEMS_TOLD) > 0:
-            tell(f"and {counted(more, 'more problem')}, which the JSON of report lists")
+            tell(f"and {counted(more, 'more problem')}; report --json lists them")
         if self.options.exclude:
             tell(f"note: excluded {counted(tally.excluded, 'name')}")
         if not has_rows:
-            yield Part.empty().as_arrow()
+            yield Part.empty()
 
     def _kept(self, part: Part) -> Part:
-        """Does for a part in memory what reading does: excludes, and adds to the tally."""
+        """Apply `exclude` to an in-memory part and add it to the tally, as reading a file does."""
         if exclude := _within(self.options.exclude, part.tally.folders):
             part = part.as_arrow()
             is_kept, tally = ~exclude.mask(part.names), dataclasses.replace(part.tally)
@@ -140,7 +148,7 @@ class Source:
 
 
 def require_used_options(sources: Sequence[Source], reading: Mapping[str, Any]) -> None:
-    """An option that no row took would pass for a what-if that changed no size."""
+    """Refuse an option that had no effect, since a user could take it for a what-if."""
     if not any(source.paths for source in sources):
         for name in sorted(reading.keys() - {"exclude", "threads"}):
             raise ValueError(f"{name} is for reading files, but the source is already in memory")
@@ -159,6 +167,11 @@ def _within(globs: Globs, folders: Iterable[str]) -> Globs:
 
 
 def _part_of(table: Any) -> Part:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    from ..files.arrow_columns import as_text, to_arrow
+
     if isinstance(table, Catalog):
         return table._part()
     if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "__len__"):

@@ -1,109 +1,155 @@
-"""Totals, rankings and descriptions of Arrow tables of resources."""
+"""Tables of resources: their totals, their rankings, and their sizes in words."""
 
-import unicodedata
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy.typing as npt
 
-from ..arrow import name_column
 from ..enums import Dimension, Format
+from . import texts
+from .texts import Indices, Keys, Texts
+from .wording import Json
 
-#: What says why a resource has its size.
+Int64s = npt.NDArray[np.int64]
+
+#: The fields that explain a resource's size.
 SHAPE = ("dimension", "width", "height", "depth_or_array_size", "format", "sample_count", "flags")
 
 
+class Columns:
+    """Named columns of equal length: numpy arrays, or `Texts`. It needs no Arrow until asked."""
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        self.columns = dict(columns)
+
+    @classmethod
+    def concatenated(cls, tables: Sequence[Columns]) -> Columns:
+        """Join tables end to end, and empty them on the way so that memory does not double."""
+        if len(tables) == 1:
+            return tables[0]
+        # Two names often share one array, as the heap on a GPU and the measure on it do.
+        ids = {name: tuple(id(each[name]) for each in tables) for name in tables[0].columns}
+        joined = {}
+        for name, key in ids.items():
+            pieces = [each.columns.pop(name) for each in tables]
+            if key not in joined:
+                joined[key] = texts.concatenated(pieces)
+        return cls({name: joined[key] for name, key in ids.items()})
+
+    def __len__(self) -> int:
+        """Return the number of rows."""
+        return len(next(iter(self.columns.values())))
+
+    def __getitem__(self, key: str | slice) -> Any:
+        """Return a column by its name, or a slice of the rows."""
+        if isinstance(key, str):
+            return self.columns[key]
+        return Columns({name: cells[key] for name, cells in self.columns.items()})
+
+    def __or__(self, more: Mapping[str, Any]) -> Columns:
+        """Return a table with more columns."""
+        return Columns({**self.columns, **more})
+
+    def select(self, *names: str) -> Columns:
+        """Return a table of some of the columns."""
+        return Columns({name: self.columns[name] for name in names})
+
+    def take(self, rows: Indices) -> Columns:
+        """Return a table of some of the rows."""
+        return Columns({name: cells.take(rows) for name, cells in self.columns.items()})
+
+    def tuples(self) -> list[tuple[Any, ...]]:
+        """Return the rows as tuples of Python values."""
+        return list(zip(*(cells.tolist() for cells in self.columns.values()), strict=True))
+
+    def to_pylist(self) -> list[Json]:
+        """Return the rows as dicts of Python values."""
+        rows = zip(*(cells.tolist() for cells in self.columns.values()), strict=True)
+        return [dict(zip(self.columns, row)) for row in rows]  # noqa: B905 (strict is slower)
+
+    def to_arrow(self) -> Any:
+        """Return a pyarrow.Table."""
+        import pyarrow as pa
+
+        def converted(cells: Any) -> Any:
+            if isinstance(cells, pa.Array):
+                return cells
+            is_numbers = isinstance(cells, np.ndarray) and cells.dtype.kind not in "OU"
+            return pa.array(cells) if is_numbers else pa.array(cells.tolist(), pa.string())
+
+        return pa.table({name: converted(cells) for name, cells in self.columns.items()})
+
+
 def total(column: Any) -> int:
-    return int(pc.sum(column, min_count=0).as_py())
+    """Add up numbers, or count the true cells of a mask."""
+    return int(np.sum(column))
 
 
-def composed(texts: Any) -> Any:
-    """Accents as one character, so that names from macOS match those from elsewhere."""
-    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
-        return texts
-    return pa.array([unicodedata.normalize("NFC", text) for text in texts.to_pylist()], pa.string())
-
-
-def name_keys(names: Any) -> Any:
-    """What stays of a name from one system to another."""
-    return pc.replace_substring(composed(names), "\\", "/")
-
-
-def encoded(column: Any) -> tuple[Any, Any]:
-    """The distinct values, and each row's position among them."""
-    found = pc.dictionary_encode(column)
-    found = found.combine_chunks() if isinstance(found, pa.ChunkedArray) else found
-    return found.dictionary, found.indices.to_numpy()
-
-
-def sums(positions: Any, values: Any, count: int) -> Any:
-    """In whole numbers, which np.bincount would round."""
+def sums(positions: Indices, values: npt.ArrayLike, count: int) -> Int64s:
+    """Add up the values at each position. np.bincount would round them to floats."""
     result = np.zeros(count, np.int64)
     np.add.at(result, positions, np.asarray(values, np.int64))
     return result
 
 
-def totals_by(keys: tuple[Any, Any], columns: Mapping[str, Any]) -> Any:
-    """A row for each key of `encoded`, with the sum of each column."""
+def totals_by(keys: Keys, columns: Mapping[str, npt.ArrayLike]) -> Columns:
+    """Return a row for each key, with the sum of each column."""
     distinct, positions = keys
     summed = {name: sums(positions, values, len(distinct)) for name, values in columns.items()}
-    return pa.table({"key": distinct} | summed)
+    return Columns({"key": distinct} | summed)
 
 
-def text_keys(texts: Any) -> tuple[Any, Any]:
-    distinct, positions = encoded(texts)
-    return _merged(composed(distinct), positions)
+def text_keys(cells: Texts) -> Keys:
+    """Group rows by their text."""
+    return texts.encoded(texts.composed(cells))
 
 
-def folder_keys(names: Any, depth: int | None) -> tuple[Any, Any]:
-    """Each name's folder, cut to `depth` levels, as `encoded` gives it. It is `.` for none."""
-    paths = pc.binary_join_element_wise("", pc.replace_substring(names, "\\", "/"), "/")
-    steps = pc.split_pattern(paths, "/", max_splits=1, reverse=True)
-    folders, positions = encoded(pc.list_element(steps, 0))
-    folders = composed(pc.utf8_slice_codeunits(folders, 1))
-    if depth is not None:
-        pattern = f"(?s)^(/?(?:[^/]*/){{{min(depth, 1000) - 1}}}[^/]*).*$"
-        folders = pc.replace_substring_regex(folders, pattern, r"\1")
-    return _merged(pc.if_else(pc.equal(folders, ""), ".", folders), positions)
+def folder_keys(names: Texts, depth: int | None) -> Keys:
+    """Group rows by their name's folder, cut to `depth` levels. With no folder the key is `.`."""
+
+    def folder_of(start: str) -> str:
+        path = start[:-1]
+        if depth is not None:
+            path = "/".join(path.split("/")[: depth + path.startswith("/")])
+        return path or "."
+
+    starts, positions = texts.encoded(texts.up_to_last_slash(names))
+    starts = texts.with_forward_slashes(starts).tolist()
+    folders, folder_positions = text_keys(texts.texts_of(map(folder_of, starts)))
+    return folders, folder_positions[positions]
 
 
-def _merged(keys: Any, positions: Any) -> tuple[Any, Any]:
-    distinct, new_positions = encoded(keys)
-    return distinct, new_positions[positions]
+def ranking(
+    names: Texts, values: npt.NDArray[Any], count: int | None = None, rows: Indices | None = None
+) -> Indices:
+    """Return the `count` rows with the largest values, largest first. Ties go by name.
+
+    `rows` are the rows that compete, by default all.
+    """
+    amounts = values if rows is None else values[rows]
+    rows = np.arange(len(values)) if rows is None else rows
+    if count is not None and count < len(rows):
+        lowest = np.sort(amounts)[-count]  # np.partition is far slower when many values are equal
+        above, tied = rows[amounts > lowest], rows[amounts == lowest]
+        tied = tied[texts.first_in_order(names.take(tied), count - len(above))]
+        rows = np.concatenate([above, tied])
+    rows = rows[texts.first_in_order(names.take(rows), len(rows))]
+    return rows[np.argsort(-values[rows], kind="stable")]
 
 
-def largest_first(table: Any, column: str, count: int | None = None) -> Any:
-    """Ties go by the first column."""
-    order = [(column, "descending"), (table.column_names[0], "ascending")]
-    if count is None or count >= len(table):
-        return table.sort_by(order)
-    values = table[column].to_numpy()
-    contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    keys = table.select([name for name, _ in order]).take(contenders)
-    return table.take(contenders[pc.select_k_unstable(keys, count, order).to_numpy()])
+def size_text(dimension: int, width: int, height: int, depth_or_array_size: int) -> str:
+    """Return text such as 1024x1024, 64x64x64 for a volume, or 512x512[6] for an array."""
+    if dimension == Dimension.TEXTURE3D:
+        return f"{width}x{height}x{depth_or_array_size}"
+    sides = f"{width}x{height}" if dimension >= Dimension.TEXTURE2D else f"{width}"
+    return sides if depth_or_array_size == 1 else f"{sides}[{depth_or_array_size}]"
 
 
-def joined(*pieces: Any) -> Any:
-    """Columns of any type and constant texts, end to end."""
-    texts = (each if isinstance(each, str) else each.cast(pa.string()) for each in pieces)
-    return pc.binary_join_element_wise(*texts, "")
-
-
-def size_texts(rows: Any) -> Any:
-    """Such as 1024x1024, 64x64x64 for a volume, or 512x512[6] for an array."""
-    dimension, third = rows["dimension"].to_numpy(), rows["depth_or_array_size"]
-    slices = pc.if_else(third.to_numpy() == 1, "", joined("[", third, "]"))
-    return joined(
-        rows["width"],
-        pc.if_else(dimension >= Dimension.TEXTURE2D, joined("x", rows["height"]), ""),
-        pc.if_else(dimension == Dimension.TEXTURE3D, joined("x", third), slices),
-    )
-
-
-def described(rows: Any, *columns: str) -> Any:
-    """Each resource's name, size and format in words, and some other columns."""
-    formats = name_column(Format, rows["format"].to_numpy()).cast(pa.string())
-    words = {"name": rows["name"], "size": size_texts(rows), "format": formats}
-    return pa.table(words | {name: rows[name] for name in columns})
+def described(rows: Columns, *names: str) -> Columns:
+    """Return each resource's name, its size and format in words, and the columns in `names`."""
+    sizes = texts.texts_of(map(size_text, *(rows[field].tolist() for field in SHAPE[:4])))
+    words = {"name": rows["name"], "size": sizes, "format": Format.names(rows["format"])}
+    return Columns(words | rows.select(*names).columns)

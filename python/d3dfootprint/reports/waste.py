@@ -1,25 +1,24 @@
 """The memory that a team could get back."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import _core
-from ..arrow import name_column
 from ..descriptors import format_info, replace
 from ..device import Device
 from ..dtypes import Records
 from ..enums import Dimension, Format, ResourceFlags
 from .inventory import BYTES, sized
-from .tables import described, largest_first, total
+from .tables import Columns, described, ranking, total
+from .texts import Mask
 from .wording import Json
 
 LARGE_BYTES = 256 * 1024
-#: A texture just misses 4KB alignment if it covers at most half as many tiles again as are allowed.
+#: A texture is a near miss for 4KB alignment if it has up to 50% more tiles than are allowed.
 NEAR_MISS_TILES = range(_core.MAX_SMALL_TILES + 1, _core.MAX_SMALL_TILES * 3 // 2 + 1)
 LISTED = ("mip_levels", *BYTES, "heap_is_estimate", "saved_at_4kb_bytes", "small_tile_count")
 
-# The BC format that a cooker would usually choose. Integer, depth and video formats have none.
+# Each BC format, and the formats that a cooker usually compresses to it. Integer, depth and video
+# formats have no such target.
 _SOURCES_OF = {
     "BC1_UNORM": "B5G6R5_UNORM B5G5R5A1_UNORM",
     "BC4_UNORM": "R8_UNORM A8_UNORM",
@@ -44,19 +43,22 @@ _WRITTEN_BY_GPU = int(
 
 
 def waste_columns(descs: Records, columns: Json, device: Device) -> Json:
+    """Work out what each resource could save. `columns` holds its sizes."""
     heap_bytes = columns["heap_bytes"]
     is_large_asset = (heap_bytes >= LARGE_BYTES) & (descs["dimension"] >= Dimension.TEXTURE2D)
     is_large_asset &= descs["flags"] & _WRITTEN_BY_GPU == 0
 
     bc_formats = _BC_FORMATS.take(descs["format"], mode="clip")
     rows = np.flatnonzero(is_large_asset & (bc_formats != 0))
-    as_bc = sized(replace(descs[rows], format=bc_formats[rows]), device, ["allocation_bytes"])[0]
+    as_bc = sized(replace(descs.take(rows), format=bc_formats[rows]), device, ["allocation_bytes"])[
+        0
+    ]
     saved_as_bc = np.zeros(len(descs), np.int64)
     saved_as_bc[rows] = (heap_bytes[rows] - as_bc["allocation_bytes"]).clip(0) * as_bc["valid"]
 
     lacks_mips = is_large_asset & (columns["mip_levels"] == 1)
     lacks_mips[lacks_mips] = format_info(descs["format"][lacks_mips])["has_mips"]
-    # A model may pick a larger layout at the small alignment. Nobody would then ask for it.
+    # Some GPUs lay a texture out larger at the small alignment. Nobody would use it then.
     saved_bytes = (heap_bytes - columns["min_heap_bytes"]).clip(0)
     tiles = columns["small_tile_count"]
     is_near_miss = (tiles >= NEAR_MISS_TILES.start) & (tiles < NEAR_MISS_TILES.stop)
@@ -70,23 +72,22 @@ def waste_columns(descs: Records, columns: Json, device: Device) -> Json:
     }
 
 
-def waste_of(resources: Any, folders: Any, top: int) -> Json:
-    """`folders` has each folder's totals."""
+def waste_of(resources: Columns, folders: Columns, top: int) -> Json:
+    """Return the JSON key `waste`. `folders` has each folder's totals."""
 
-    def ranked(table: Any, column: str, is_wanted: Any = None) -> tuple[int, int, Any]:
-        """How many rows are wanted, their total, and the first of them."""
-        values = table[column].to_numpy()
-        rows = np.flatnonzero(values > 0 if is_wanted is None else is_wanted.to_numpy())
-        narrow = table.select([0, table.column_names.index(column)]).take(rows)
-        first = largest_first(narrow.append_column("row", [rows]), column, top)["row"]
-        return len(rows), int(values[rows].sum()), table.take(first)
+    def ranked(
+        table: Columns, column: str, is_wanted: Mask | None = None
+    ) -> tuple[int, int, Columns]:
+        """Return how many rows are wanted, their total, and the `top` largest of them."""
+        values, names = table[column], next(iter(table.columns.values()))
+        rows = np.flatnonzero(values > 0 if is_wanted is None else is_wanted)
+        return len(rows), total(values[rows]), table.take(ranking(names, values, top, rows))
 
     bc_count, bc_bytes, uncompressed = ranked(resources, "saved_as_bc_bytes")
-    bc_names = name_column(Format, _BC_FORMATS[uncompressed["format"].to_numpy()])
-    uncompressed = uncompressed.append_column("bc_format", bc_names.cast("string"))
+    uncompressed |= {"bc_format": Format.names(_BC_FORMATS[uncompressed["format"]])}
     flat_count, flat_bytes, flat = ranked(resources, "heap_bytes", resources["lacks_mips"])
     small_count, small_bytes, small = ranked(resources, "saved_at_4kb_bytes")
-    closeness = resources.append_column("closeness", [-resources["small_tile_count"].to_numpy()])
+    closeness = resources | {"closeness": -resources["small_tile_count"]}
     miss_count, _, misses = ranked(closeness, "closeness", resources["is_near_miss"])
     return {
         "uncompressed": {
@@ -101,7 +102,7 @@ def waste_of(resources: Any, folders: Any, top: int) -> Json:
         },
         "saved_at_4kb_bytes": small_bytes,
         "textures": small_count,
-        "by_folder": ranked(folders, "saved_at_4kb_bytes")[2].select(["key", "saved_at_4kb_bytes"]),
+        "by_folder": ranked(folders, "saved_at_4kb_bytes")[2].select("key", "saved_at_4kb_bytes"),
         "largest": described(small, *LISTED),
         "near_misses": miss_count,
         "nearest": described(misses, *LISTED),
