@@ -1,4 +1,4 @@
-"""Direct3D 9 locks: what each touches, what it costs, and what it becomes in Direct3D 12."""
+"""Direct3D 9 locks: the bytes each one touches, what it costs, and its Direct3D 12 equivalent."""
 
 from .analysis import (
     CONVERSION,

@@ -1,19 +1,18 @@
 """What each lock does on its own, and what each resource becomes in Direct3D 12."""
 
-from typing import Any
-
 import numpy as np
 
 from .._batch import thread_count
 from .._core import d3d9 as native
-from ..dtypes import FINDING, RESOURCE_DESC1, Records, field_names
+from ..dtypes import FINDING, RESOURCE_DESC1, DescsLike, Records, field_names
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .enums import Rule
-from .records import LOCKS, RESOURCES, Rows
+from .records import LOCKS, RESOURCES, ParsedTable
 
 LOCK_RESULT = native.LOCK_RESULT
 CONVERSION = native.CONVERSION
-#: FINDING with a title on `rule`. It says whose rules these are, and survives copies and files.
+#: FINDING, with a numpy title on `rule` that marks these as Direct3D 9 rules. `to_table` looks for
+#: the title, which survives copying and saving.
 LOCK_FINDING = np.dtype(
     [
         (("d3d9.Rule", name) if name == "rule" else name, FINDING[name])
@@ -23,93 +22,247 @@ LOCK_FINDING = np.dtype(
 
 
 def analyze_locks(
-    resources: Any, locks: Any, *, threads: int | None = None, on_invalid: OnInvalid = "raise"
+    resources: DescsLike,
+    locks: DescsLike,
+    *,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
 ) -> Records:
-    """A LOCK_RESULT row for each lock, in the shape of `locks`.
+    """Compute what each lock returns, which bytes it touches, and whether it stalls.
 
-    A lock that fails is an answer. A bad row is a lock of a resource that cannot be created.
+    Each lock is analyzed by itself; use `replay` for a sequence of calls. A lock that Direct3D
+    would refuse is not a bad row: its result has the failing `hresult`.
 
+    Parameters
+    ----------
+    resources
+        The resources, from `d3d9.resources` or as any table with those columns.
+    locks
+        The lock calls, from `d3d9.locks` or as any table with those columns.
+    threads
+        How many threads to use. The default is one for each core.
+    on_invalid
+        "raise" stops at bad rows. "zero" gives them zeros, with `valid` false.
+
+    Returns
+    -------
+    numpy.ndarray
+        A LOCK_RESULT row for each lock, in the shape of `locks`. docs/d3d9.md lists the fields.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a lock is a bad row: its resource does not exist or cannot be created, or its arguments
+        make no sense for that resource, such as a rectangle in a buffer.
+    TypeError, ValueError
+        If an input is not a table, or lacks a required column.
+
+    Examples
+    --------
     >>> texture = d3d9.resources("TEXTURE", "DXT1", 64, 64, pool="MANAGED")
     >>> lock = d3d9.locks(left=4, top=4, right=8, bottom=8)
     >>> analyze_locks(texture, lock)[["hresult", "pitch", "offset"]].item()
     (0, 128, 136)
     """
     raises = should_raise(on_invalid)
-    of, calls = RESOURCES.read(resources), LOCKS.read(locks)
+    created, calls = RESOURCES.read(resources), LOCKS.read(locks)
     results = np.empty(calls.records.shape, LOCK_RESULT)
-    if native.analyze_locks(of.records, calls.records, thread_count(threads), results) and raises:
-        raise bad_rows_error(results["valid"], lambda row: lock_sentences(of, calls, row))
+    if (
+        native.analyze_locks(created.records, calls.records, thread_count(threads), results)
+        and raises
+    ):
+        raise bad_rows_error(results["valid"], lambda row: lock_sentences(created, calls, row))
     return results
 
 
-def validate_locks(resources: Any, locks: Any, *, threads: int | None = None) -> Records:
-    """FINDING's fields for each rule that each lock breaks. An error breaks the contract."""
+def validate_locks(
+    resources: DescsLike, locks: DescsLike, *, threads: int | None = None
+) -> Records:
+    """List the rules that each lock breaks.
+
+    An error means that the lock breaks Microsoft's documented rules. It may still succeed on
+    Windows; the `hresult` of `analyze_locks` says whether it does.
+
+    Parameters
+    ----------
+    resources
+        The resources, from `d3d9.resources` or as any table with those columns.
+    locks
+        The lock calls, from `d3d9.locks` or as any table with those columns.
+    threads
+        How many threads to use. The default is one for each core.
+
+    Returns
+    -------
+    numpy.ndarray
+        A row for each broken rule, with `row` (the lock's index), `rule` (a `d3d9.Rule`) and
+        `is_error` (false for a warning). It is empty if no rule is broken.
+
+    Raises
+    ------
+    TypeError, ValueError
+        If an input is not a table, or lacks a required column.
+
+    Examples
+    --------
+    >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
+    >>> findings = validate_locks(buffer, d3d9.locks(flags=[0, "DISCARD"]))
+    >>> findings["row"].tolist(), Rule.names(findings["rule"]).tolist()
+    ([1], ['DISCARD_NEEDS_DYNAMIC'])
+    """
     findings = _findings(RESOURCES.read(resources), LOCKS.read(locks), threads)
     return np.frombuffer(findings.data, LOCK_FINDING)
 
 
-def explain_locks(resources: Any, locks: Any) -> list[str]:
-    """A sentence for each finding of `validate_locks`. With several locks, its row leads.
+def explain_locks(resources: DescsLike, locks: DescsLike) -> list[str]:
+    """Say in words what is wrong with each lock.
 
+    Parameters
+    ----------
+    resources
+        The resources, from `d3d9.resources` or as any table with those columns.
+    locks
+        The lock calls, from `d3d9.locks` or as any table with those columns.
+
+    Returns
+    -------
+    list of str
+        A sentence for each finding of `validate_locks`. If there are several locks, each sentence
+        starts with its lock's row number.
+
+    Raises
+    ------
+    TypeError, ValueError
+        If an input is not a table, or lacks a required column.
+
+    Examples
+    --------
     >>> explain_locks(d3d9.resources("INDEXBUFFER", "INDEX16", 60), d3d9.locks(level=1))
     ['level is 1, but the last level is 0']
     """
-    of, calls = RESOURCES.read(resources), LOCKS.read(locks)
+    created, calls = RESOURCES.read(resources), LOCKS.read(locks)
     prefix = "" if calls.records.size == 1 else "row {}: "
-    rows = np.unique(_findings(of, calls, None)["row"]).tolist()
-    return [prefix.format(row) + text for row in rows for text in lock_sentences(of, calls, row)]
+    rows = np.unique(_findings(created, calls, None)["row"]).tolist()
+    return [
+        prefix.format(row) + text for row in rows for text in lock_sentences(created, calls, row)
+    ]
 
 
 def to_d3d12(
-    resources: Any, *, threads: int | None = None, on_invalid: OnInvalid = "raise"
+    resources: DescsLike, *, threads: int | None = None, on_invalid: OnInvalid = "raise"
 ) -> Records:
-    """A valid RESOURCE_DESC1 for each resource. One with no equivalent is a bad row."""
+    """Find the Direct3D 12 descriptor that replaces each resource in a port.
+
+    Parameters
+    ----------
+    resources
+        The resources, from `d3d9.resources` or as any table with those columns.
+    threads
+        How many threads to use. The default is one for each core.
+    on_invalid
+        "raise" stops at bad rows. "zero" gives them a descriptor of zeros, which is invalid.
+
+    Returns
+    -------
+    numpy.ndarray
+        A valid RESOURCE_DESC1 for each resource, in the shape of `resources`. `conversions` says
+        how the data must change to fit it.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a resource cannot be created in Direct3D 9, or has no equivalent in Direct3D 12.
+    TypeError, ValueError
+        If an input is not a table, or lacks a required column.
+
+    Examples
+    --------
+    >>> desc = to_d3d12(d3d9.resources("CUBETEXTURE", "DXT5", 256, levels=0))
+    >>> fp.Format(int(desc["format"])).name, desc[["depth_or_array_size", "mip_levels"]].item()
+    ('BC3_UNORM', (6, 9))
+    """
     return _convert(resources, threads, on_invalid)[0]
 
 
 def conversions(
-    resources: Any, *, threads: int | None = None, on_invalid: OnInvalid = "raise"
+    resources: DescsLike, *, threads: int | None = None, on_invalid: OnInvalid = "raise"
 ) -> Records:
-    """A CONVERSION row for each resource: what its texels need to fit the result of `to_d3d12`.
+    """Say how each resource's data must change to fit its descriptor from `to_d3d12`.
 
+    Parameters
+    ----------
+    resources
+        The resources, from `d3d9.resources` or as any table with those columns.
+    threads
+        How many threads to use. The default is one for each core.
+    on_invalid
+        "raise" stops at bad rows. "zero" gives them zeros, with `valid` false.
+
+    Returns
+    -------
+    numpy.ndarray
+        A CONVERSION row for each resource, in the shape of `resources`. It has the DXGI `format`, a
+        suggested `heap_type`, the `swizzle` that a view needs, `is_converted` (the bytes must be
+        rewritten), `is_padded` (the size is rounded up to whole blocks), `is_split` (the data
+        becomes separate planes) and `valid`.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a resource cannot be created in Direct3D 9, or has no equivalent in Direct3D 12.
+    TypeError, ValueError
+        If an input is not a table, or lacks a required column.
+
+    Examples
+    --------
     >>> conversions(d3d9.resources("TEXTURE", "A4L4", 8, 8))[["swizzle", "is_converted"]].item()
     (b'rrrg', True)
     """
     return _convert(resources, threads, on_invalid)[1]
 
 
-def _convert(resources: Any, threads: int | None, on_invalid: OnInvalid) -> tuple[Records, Records]:
+def _convert(
+    resources: DescsLike, threads: int | None, on_invalid: OnInvalid
+) -> tuple[Records, Records]:
     def reasons(row: int) -> list[str]:
-        return resource_sentences(of, row) or [native.explain_no_equivalent(of.at(row))]
+        return resource_sentences(created, row) or [native.explain_no_equivalent(created.at(row))]
 
-    raises, of = should_raise(on_invalid), RESOURCES.read(resources)
-    descs, needs = (np.empty(of.records.shape, dtype) for dtype in (RESOURCE_DESC1, CONVERSION))
-    if native.to_d3d12(of.records, thread_count(threads), descs, needs) and raises:
+    raises, created = should_raise(on_invalid), RESOURCES.read(resources)
+    descs, needs = (
+        np.empty(created.records.shape, dtype) for dtype in (RESOURCE_DESC1, CONVERSION)
+    )
+    if native.to_d3d12(created.records, thread_count(threads), descs, needs) and raises:
         raise bad_rows_error(needs["valid"], reasons)
     return descs, needs
 
 
-def _findings(of: Rows, calls: Rows, threads: int | None) -> Records:
-    findings = native.validate_locks(of.records, calls.records, thread_count(threads))
+def _findings(created: ParsedTable, calls: ParsedTable, threads: int | None) -> Records:
+    findings = native.validate_locks(created.records, calls.records, thread_count(threads))
     rows = findings["row"]
     from_bad_cell = np.zeros(len(rows), np.bool_)
     if calls.has_bad_cell is not None:
         from_bad_cell |= calls.has_bad_cell[rows]
-    if of.has_bad_cell is not None:
+    if created.has_bad_cell is not None:
         indices = calls.records["resource"].reshape(-1)[rows]
-        from_bad_cell |= np.append(of.has_bad_cell, False).take(indices, mode="clip")
-    # Such a row has that one finding, in place of whatever the core made of it.
+        from_bad_cell |= np.append(created.has_bad_cell, False).take(indices, mode="clip")
+    # A row with a bad cell gets the one finding CELL_VALUE, instead of those that the core gave it.
     findings["rule"][from_bad_cell] = Rule.CELL_VALUE
     return findings.compress(~from_bad_cell | (np.diff(rows, prepend=-1) != 0))
 
 
-def resource_sentences(of: Rows, index: int) -> list[str]:
-    return of.problems(index) or [text for _, text in native.explain_resource(of.at(index))]
+def resource_sentences(created: ParsedTable, index: int) -> list[str]:
+    """Return the reasons why one resource cannot be created."""
+    return created.problems(index) or [
+        text for _, text in native.explain_resource(created.at(index))
+    ]
 
 
-def lock_sentences(of: Rows, calls: Rows, row: int) -> list[str]:
+def lock_sentences(created: ParsedTable, calls: ParsedTable, row: int) -> list[str]:
+    """Return a sentence for each finding of one lock."""
     index = int(calls.at(row)["resource"][0])
-    problems = calls.problems(row) or (of.problems(index) if index < of.records.size else [])
+    problems = calls.problems(row) or (
+        created.problems(index) if index < created.records.size else []
+    )
     if problems:
         return ["; also, ".join(problems)]
-    return [text for _, text in native.explain_lock(of.records, calls.at(row))]
+    return [text for _, text in native.explain_lock(created.records, calls.at(row))]

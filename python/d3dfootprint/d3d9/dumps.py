@@ -1,4 +1,4 @@
-"""The text of `apitrace dump`, streamed through the core."""
+"""Checks the locks in the text of `apitrace dump`."""
 
 import codecs
 import contextlib
@@ -12,7 +12,7 @@ from .._core import d3d9 as native
 from ..dtypes import as_dict
 from .sequences import checked_frames_in_flight
 
-#: Rises when a key is removed or changes its meaning.
+#: The report's version. Raise it when a key is removed or changes its meaning.
 JSON_VERSION = 1
 _CHUNK_BYTES = 1 << 20
 
@@ -23,10 +23,40 @@ def read_dump(
     *,
     on_progress: Callable[[int], None] | None = None,
 ) -> dict[str, Any]:
-    """What `d3dfootprint locks --json` prints. `on_progress` is given each count of bytes read.
+    """Check every lock in the text that `apitrace dump` prints for a Direct3D 9 program.
 
-    Raises ValueError if there is no Direct3D 9 call in it, or if it was made with
-    `--arg-names=no`. The report's `unchecked_locks` counts the locks that it does not cover.
+    The text is streamed, so it may be larger than memory.
+
+    Parameters
+    ----------
+    dump
+        The path of the text, or a file opened in binary mode. It may be UTF-8, UTF-16 or UTF-32.
+    frames_in_flight
+        How many frames, counting the current one, the GPU may still be working on.
+    on_progress
+        Called after each chunk, with the number of bytes in that chunk.
+
+    Returns
+    -------
+    dict
+        The report that `d3dfootprint locks --json` prints; docs/d3d9.md lists its keys. Its
+        `unchecked_locks` is the number of locks that could not be checked.
+
+    Raises
+    ------
+    ValueError
+        If the text has no Direct3D 9 call or was dumped with `--arg-names=no`, or if
+        `frames_in_flight` is below 1.
+    TypeError
+        If the file is open in text mode.
+    OSError
+        If the file cannot be read.
+
+    Examples
+    --------
+    >>> report = read_dump("examples/locks/faults.txt")
+    >>> report["frames"], report["totals"]["locks"], report["unchecked_locks"]
+    (3, 11, 1)
     """
     reader = native.TraceReader(checked_frames_in_flight(frames_in_flight))
     with contextlib.ExitStack() as stack:
@@ -36,7 +66,7 @@ def read_dump(
         chunk = file.read(_CHUNK_BYTES)
         if isinstance(chunk, str):
             raise TypeError("open the dump in binary mode, or pass its path")
-        # All that we read is ASCII, so no odd byte in a shader's text need stop us.
+        # Everything that is parsed is ASCII, so bad bytes in shader text can be replaced.
         decoder = codecs.getincrementaldecoder(json.detect_encoding(chunk))("replace")
         lines = io.IncrementalNewlineDecoder(decoder, translate=True)
         while chunk:

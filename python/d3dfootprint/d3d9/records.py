@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from .._columns.binding import Binding
 from .._columns.fields import Field
-from .._columns.schema import Binding, Column, Schema
+from .._columns.schema import Column, Schema
 from .._columns.tables import is_list_of_mappings, named_columns
 from .._core import d3d9 as native
 from .._names import Named
-from ..descriptors import Values
-from ..dtypes import Records, field_names
+from ..dtypes import DescsLike, Records, Values, field_names
 from ..errors import bad_rows_error
 from .enums import Event, Face, Format, LockFlags, Multisample, Pool, Type, Usage
 
@@ -63,60 +63,73 @@ _ENUMS: Mapping[str, type[Named]] = {
 
 
 @dataclasses.dataclass(frozen=True)
-class Rows:
-    """Contiguous records. Those with a bad cell are ones that the core refuses."""
+class ParsedTable:
+    """A table converted to contiguous records, with the cells that could not be converted.
+
+    `has_bad_cell` marks the rows that have such a cell, and `problems(row)` describes those cells.
+    """
 
     records: Records
     has_bad_cell: npt.NDArray[np.bool_] | None = None
     problems: Callable[[int], list[str]] = lambda _: []
 
     def at(self, row: int) -> Records:
+        """Return one record, as an array of length 1."""
         return self.records.reshape(-1)[row : row + 1]
 
 
-class Kind:
-    """`refused` is the value of the first field that makes the core refuse a row."""
+class TableParser:
+    """Converts tables or arguments to records of one dtype.
+
+    A row with a bad cell gets `invalid_marker` in its first field, so that the core refuses it.
+    """
 
     def __init__(
         self,
         dtype: np.dtype[np.void],
         defaults: Mapping[str, int],
         required: tuple[str, ...],
-        refused: int,
+        invalid_marker: int,
     ) -> None:
-        self._dtype, self._required, self._refused = dtype, required, refused
+        self._dtype, self._required, self._invalid_marker = dtype, required, invalid_marker
         fields = [Field(name, dtype[name], _ENUMS.get(name)) for name in field_names(dtype)]
         structs = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUCTS)
         self._schema = Schema(dtype, fields, defaults, _OTHER_TITLES, structs)
 
-    def read(self, table: Any, is_typed: bool = False) -> Rows:
-        """Among names that a person typed, as arguments or keys, an unknown one is a typo."""
+    def read(self, table: DescsLike, refuses_unknown: bool = False) -> ParsedTable:
+        """Convert a table. With `refuses_unknown`, a column that matches no field is an error.
+
+        That is for names that a person typed, where an unknown one is probably a typo.
+        """
         is_plain = isinstance(table, np.ndarray | np.void) and not np.ma.isMaskedArray(table)
         if is_plain and table.dtype == self._dtype:
-            return Rows(np.require(np.asarray(table), requirements=["C", "A"]))
+            return ParsedTable(np.require(np.asarray(table), requirements=["C", "A"]))
         if isinstance(table, list | tuple) and not table:
-            return Rows(np.empty(0, self._dtype))
+            return ParsedTable(np.empty(0, self._dtype))
         columns = self._schema.match(named_columns(table))
-        if is_list_of_mappings(table):  # each row stands alone, even if it is empty
-            is_typed, given = True, {column.field for column in columns}
+        if is_list_of_mappings(table):  # every mapping is a row, even an empty one
+            refuses_unknown, given = True, {column.field for column in columns}
             absent = [name for name in self._required or ["resource"] if name not in given]
             columns += [Column(name, name, np.full(len(table), np.nan)) for name in absent]
-        if is_typed:
+        if refuses_unknown:
             self._refuse_unknown(columns)
         binding = self._bind(columns)
         records, is_bad = np.empty(binding.shape, self._dtype), np.empty(binding.shape, np.bool_)
         binding.native().read(records, is_bad)
-        if self._dtype == RESOURCE:  # a cube is made from its edge alone
+        if self._dtype == RESOURCE:  # a cube needs only its width, as in CreateCubeTexture
             is_edge = (records["type"] == Type.CUBETEXTURE) & (records["height"] == 1)
             records["height"] = np.where(is_edge, records["width"], records["height"])
-        records[field_names(self._dtype)[0]][is_bad] = self._refused
-        return Rows(records, is_bad.reshape(-1), binding.problems)
+        records[field_names(self._dtype)[0]][is_bad] = self._invalid_marker
+        return ParsedTable(records, is_bad.reshape(-1), binding.problems)
 
     def make(self, arguments: Mapping[str, Values], keywords: Mapping[str, Values]) -> Records:
-        """A keyword under another name of a field, such as `FaceType`, replaces its argument."""
+        """Convert a function's arguments.
+
+        A keyword that is another name for a field, such as `FaceType`, replaces that argument.
+        """
         replaced = set(map(self._schema.field_of, keywords))
         kept = {name: value for name, value in arguments.items() if name not in replaced}
-        rows = self.read({**kept, **keywords}, is_typed=True)
+        rows = self.read({**kept, **keywords}, refuses_unknown=True)
         if rows.has_bad_cell is not None and rows.has_bad_cell.any():
             raise bad_rows_error(~rows.has_bad_cell, rows.problems)
         return rows.records
@@ -140,9 +153,11 @@ class Kind:
         return binding
 
 
-RESOURCES = Kind(RESOURCE, {"height": 1, "depth": 1, "levels": 1}, ("type", "format", "width"), 0)
-LOCKS = Kind(LOCK, {"back": 1}, (), 2**32 - 1)
-EVENTS = Kind(EVENT, {"back": 1}, ("kind",), 0)
+RESOURCES = TableParser(
+    RESOURCE, {"height": 1, "depth": 1, "levels": 1}, ("type", "format", "width"), 0
+)
+LOCKS = TableParser(LOCK, {"back": 1}, (), 2**32 - 1)
+EVENTS = TableParser(EVENT, {"back": 1}, ("kind",), 0)
 
 
 def resources(
@@ -158,7 +173,56 @@ def resources(
     multisample: Values = 0,
     **fields: Values,
 ) -> Records:
-    """RESOURCE rows. Arguments broadcast. A buffer's length, and a cube's edge, is `width`."""
+    """Describe Direct3D 9 resources, by the arguments that they are created with.
+
+    Each argument is one value or an array, and they broadcast as in numpy. An enum may be given by
+    name or by number. This does not check whether Direct3D could create the resources.
+
+    Parameters
+    ----------
+    type
+        A `Type`, such as "TEXTURE" or "VERTEXBUFFER".
+    format
+        A `Format`, such as "DXT1". Use "VERTEXDATA" for a vertex buffer.
+    width
+        The width in texels. For a buffer it is the length in bytes, and for a cube the edge.
+    height
+        The height in texels. Leave it at 1 for a buffer or a cube.
+    depth
+        The depth of a volume texture.
+    levels
+        The number of mip levels, or 0 for the full chain.
+    usage
+        `Usage` flags, such as "DYNAMIC|WRITEONLY".
+    pool
+        A `Pool`: "DEFAULT", "MANAGED", "SYSTEMMEM" or "SCRATCH".
+    lockable
+        Whether a render target or back buffer was created lockable.
+    multisample
+        A `Multisample` type. From 2 to 16, this is the number of samples.
+    **fields
+        `multisample_quality`, and three booleans: `ex_device` (a Direct3D 9Ex device created it),
+        `software_vertex_processing` (its device uses that) and `user_memory` (it is a SYSTEMMEM
+        texture in memory that the program supplied).
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE rows, in the broadcast shape.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field.
+    InvalidDescriptorError
+        If a value does not fit its field, such as a negative number or an unknown name.
+
+    Examples
+    --------
+    >>> cubes = resources("CUBETEXTURE", "DXT1", [64, 256], levels=0, pool="MANAGED")
+    >>> cubes[["width", "height"]].tolist()
+    [(64, 64), (256, 256)]
+    """
     sizes = {"width": width, "height": height, "depth": depth, "levels": levels}
     creation = {"usage": usage, "pool": pool, "lockable": lockable, "multisample": multisample}
     return RESOURCES.make({"type": type, "format": format} | sizes | creation, fields)
@@ -173,15 +237,84 @@ def locks(
     observed_pitch: Values = 0,
     **fields: Values,
 ) -> Records:
-    """LOCK rows. Arguments broadcast, and `resource` is an index.
+    """Describe calls of Lock, LockRect or LockBox.
 
-    The region is `left`, `top`, `right`, `bottom`, `front` and `back`, or a buffer's `offset` and
-    `size`. Giving any sets `has_region`; without it the lock is of the whole.
+    Each argument is one value or an array, and they broadcast as in numpy. An enum may be given by
+    name or by number.
+
+    Parameters
+    ----------
+    resource
+        The index of the locked resource, in the array that `d3d9.resources` returned.
+    level
+        The mip level.
+    face
+        The `Face` of a cube texture.
+    flags
+        `LockFlags`, such as "DISCARD" or "READONLY|NOSYSLOCK".
+    gpu_busy
+        Whether the GPU is still using the resource.
+    observed_pitch
+        The pitch that a real lock returned, to use instead of the computed one. 0 means unknown.
+    **fields
+        The region to lock: `left`, `top`, `right` and `bottom`, with `front` and `back` for a
+        volume, or `offset` and `size` for a buffer. Giving any of them sets `has_region`; the
+        default is the whole level or buffer. Also `observed_slice_pitch`, `device_lost`, and
+        `pending_readback` (a GetRenderTargetData into the resource has not finished).
+
+    Returns
+    -------
+    numpy.ndarray
+        LOCK rows, in the broadcast shape.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field.
+    InvalidDescriptorError
+        If a value does not fit its field, such as a negative number or an unknown name.
+
+    Examples
+    --------
+    >>> appends = locks(offset=[0, 96], size=96, flags=["DISCARD", "NOOVERWRITE"])
+    >>> appends[["offset", "size", "has_region"]].tolist()
+    [(0, 96, True), (96, 96, True)]
     """
     call = {"resource": resource, "level": level, "face": face, "flags": flags}
     return LOCKS.make(call | {"gpu_busy": gpu_busy, "observed_pitch": observed_pitch}, fields)
 
 
 def events(kind: Values, resource: Values = 0, **fields: Values) -> Records:
-    """EVENT rows. Arguments broadcast: those of `locks`, and an update's `destination`."""
+    """Describe a sequence of Direct3D 9 calls, for `replay`.
+
+    Each argument is one value or an array, and they broadcast as in numpy.
+
+    Parameters
+    ----------
+    kind
+        An `Event`: "create", "release", "lock", "unlock", "draw", "dirty", "update", "read_back",
+        "wait", "evict" or "present".
+    resource
+        The index of the resource that the call is made on. For "update", this is the source.
+    **fields
+        Any argument of `locks`, and `destination`, the index of the texture that "update" fills.
+
+    Returns
+    -------
+    numpy.ndarray
+        EVENT rows, in the broadcast shape.
+
+    Raises
+    ------
+    TypeError
+        If a keyword is not a field.
+    InvalidDescriptorError
+        If a value does not fit its field, such as a negative number or an unknown name.
+
+    Examples
+    --------
+    >>> calls = events(["lock", "unlock", "draw"], resource=2)
+    >>> Event.names(calls["kind"]).tolist(), calls["resource"].tolist()
+    (['LOCK', 'UNLOCK', 'DRAW'], [2, 2, 2])
+    """
     return EVENTS.make({"kind": kind, "resource": resource}, fields)

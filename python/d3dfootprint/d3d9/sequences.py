@@ -2,35 +2,65 @@
 
 import dataclasses
 import numbers
-from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from .._core import d3d9 as native
-from ..dtypes import Records, field_names
+from ..dtypes import DescsLike, Records, field_names
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .analysis import lock_sentences, resource_sentences
 from .enums import Event
-from .records import EVENTS, LOCK, RESOURCES, Rows
+from .records import EVENTS, LOCK, RESOURCES, ParsedTable
 
 TOTALS = native.TOTALS
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Replay:
-    #: `row` is the event's, and `other` the event or frame that the finding's sentence names.
+    """The findings and totals that `replay` returns.
+
+    Attributes
+    ----------
+    findings
+        A row for each broken rule, with `row` (the event's index), `frame`, `resource`, `rule`,
+        `is_error`, and `other`: the other event or frame that the finding's sentence refers to.
+    by_resource
+        A TOTALS row for each resource. docs/d3d9.md lists the fields.
+    by_frame
+        A TOTALS row for each frame.
+    valid
+        False for each bad event, which `on_invalid="zero"` skipped.
+
+    Examples
+    --------
+    >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
+    >>> result = replay(buffer, d3d9.events(["lock", "lock", "unlock", "unlock"]))
+    >>> result.by_resource[["locks", "double_locks"]].tolist()
+    [(2, 1)]
+    """
+
     findings: Records
-    #: TOTALS rows.
     by_resource: Records
     by_frame: Records
-    #: For each event. A bad one was skipped.
     valid: npt.NDArray[np.bool_]
     _resources: Records = dataclasses.field(repr=False)
     _events: Records = dataclasses.field(repr=False)
 
     def explain(self) -> list[str]:
-        """A sentence for each finding."""
+        """Say in words what each finding means, and how to fix it.
+
+        Returns
+        -------
+        list of str
+            A sentence for each row of `findings`.
+
+        Examples
+        --------
+        >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
+        >>> replay(buffer, d3d9.events(["lock", "release"])).explain()
+        ['call 0 locks a static vertex buffer and never unlocks it; add the unlock']
+        """
         return [
             f"call {row} "
             + native.explain_occurrence(
@@ -41,39 +71,73 @@ class Replay:
 
 
 def checked_frames_in_flight(count: int) -> int:
+    """Return the count as an int, or raise ValueError if it is out of range."""
     if not isinstance(count, numbers.Integral) or not 1 <= count < 2**32:
-        raise ValueError(f"frames_in_flight is {count!r}, but must be a whole number from 1")
+        raise ValueError(f"frames_in_flight is {count!r}, but must be a whole number, at least 1")
     return int(count)
 
 
 def replay(
-    resources: Any, events: Any, frames_in_flight: int = 2, *, on_invalid: OnInvalid = "raise"
+    resources: DescsLike,
+    events: DescsLike,
+    frames_in_flight: int = 2,
+    *,
+    on_invalid: OnInvalid = "raise",
 ) -> Replay:
-    """Findings and totals for a sequence of calls.
+    """Follow a sequence of calls, and find its stalls, misused locks and lost updates.
 
-    Stalls, renames and breaches are inferred: a resource is taken to be busy if it was drawn in
-    this frame or the `frames_in_flight - 1` before it, and has not been waited for since.
+    The calls do not say when the GPU is busy, so that is modelled. A resource is busy if it was
+    used in the last `frames_in_flight` frames, counting this one, and nothing has waited for that
+    use. Stalls, renames and NOOVERWRITE breaches are therefore inferred, not observed.
 
+    Parameters
+    ----------
+    resources
+        The resources, from `d3d9.resources` or as any table with those columns.
+    events
+        The calls in order, from `d3d9.events`, as a list of mappings, or as any table.
+    frames_in_flight
+        How many frames, counting the current one, the GPU may still be working on.
+    on_invalid
+        "raise" stops at bad events. "zero" skips them, and marks them in the result's `valid`.
+
+    Returns
+    -------
+    Replay
+        The findings, and totals by resource and by frame.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If an event has an unknown kind or unusable arguments, or names a resource that does not
+        exist or cannot be created.
+    TypeError, ValueError
+        If an input is not a table or lacks a required column, or `frames_in_flight` is below 1.
+
+    Examples
+    --------
     >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
     >>> replay(buffer, d3d9.events(["draw", "present", "lock", "unlock"])).by_frame["stalls"]
     array([0, 1])
     """
     raises, frames = should_raise(on_invalid), checked_frames_in_flight(frames_in_flight)
-    of, calls = RESOURCES.read(resources), EVENTS.read(events)
+    created, calls = RESOURCES.read(resources), EVENTS.read(events)
     valid = np.empty(calls.records.size, np.bool_)
-    results = native.replay(of.records, calls.records, frames, valid)
+    results = native.replay(created.records, calls.records, frames, valid)
     if raises and not valid.all():
-        raise bad_rows_error(valid, lambda row: _why_bad(of, calls, row))
-    return Replay(*results, valid, of.records.reshape(-1), calls.records.reshape(-1))
+        raise bad_rows_error(valid, lambda row: _why_bad(created, calls, row))
+    return Replay(*results, valid, created.records.reshape(-1), calls.records.reshape(-1))
 
 
-def _why_bad(of: Rows, calls: Rows, row: int) -> list[str]:
+def _why_bad(created: ParsedTable, calls: ParsedTable, row: int) -> list[str]:
     event = calls.at(row)
     kind, destination = int(event["kind"][0]), int(event["destination"][0])
     if calls.problems(row) or kind not in list(Event):
-        return calls.problems(row) or [f"kind is {kind}, which is no Event"]
-    if kind == Event.UPDATE and destination >= of.records.size:
-        return [f"destination is {destination}, but there are only {of.records.size} resources"]
-    if kind == Event.UPDATE and (reasons := resource_sentences(of, destination)):
+        return calls.problems(row) or [f"kind is {kind}, which is not a member of d3d9.Event"]
+    if kind == Event.UPDATE and destination >= created.records.size:
+        return [
+            f"destination is {destination}, but there are only {created.records.size} resources"
+        ]
+    if kind == Event.UPDATE and (reasons := resource_sentences(created, destination)):
         return reasons
-    return lock_sentences(of, Rows(event[list(field_names(LOCK))].astype(LOCK)), 0)
+    return lock_sentences(created, ParsedTable(event[list(field_names(LOCK))].astype(LOCK)), 0)
