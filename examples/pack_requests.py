@@ -1,4 +1,7 @@
-"""Packs a folder's textures into requests of at most 1 MiB: pack_requests.py FOLDER OUT"""
+"""Packs a folder's textures into upload requests of at most 1 MiB.
+
+Usage: pack_requests.py FOLDER OUT
+"""
 
 import sys
 from pathlib import Path

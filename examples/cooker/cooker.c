@@ -32,7 +32,7 @@ static char* read_file(const char* path, size_t* size) {
   return bytes;
 }
 
-/* Copies the file's rows to where the footprints want them. */
+/* Builds the staging buffer: copies each row of the file to its place in the footprints. */
 static char* stage(const char* file, size_t file_size, d3dfp_header header) {
   d3dfp_image* images = allocate(header.image_count, sizeof *images);
   const d3dfp_desc desc = header.desc;
@@ -50,7 +50,7 @@ static char* stage(const char* file, size_t file_size, d3dfp_header header) {
     d3dfp_image* from = &images[to->mip + to->array_slice * header.stored_mips];
     for (int64_t row = 0; row < (int64_t)to->num_rows * to->depth; ++row) {
       memcpy(staging + to->offset + row * to->row_pitch, file + from->offset, to->row_size);
-      from->offset += from->row_pitch; /* which leaves it at the next plane */
+      from->offset += from->row_pitch; /* after the last row, this is the next plane's start */
     }
   }
   free(footprints);

@@ -32,7 +32,7 @@ uint64_t heap_bytes(ID3D12Device* device, const D3D12_RESOURCE_DESC& desc) {
 #ifdef _MSC_VER
   return device->GetResourceAllocationInfo(0, 1, &desc).SizeInBytes;
 #else
-  D3D12_RESOURCE_ALLOCATION_INFO info{};  // other compilers return COM's structs in another way
+  D3D12_RESOURCE_ALLOCATION_INFO info{};  // outside MSVC, the result is an out parameter
   return device->GetResourceAllocationInfo(&info, 0, 1, &desc)->SizeInBytes;
 #endif
 }
@@ -69,7 +69,7 @@ int main(int count, char** arguments) {
     std::memcpy(&desc, bytes, sizeof desc);
     const uint64_t size = heap_bytes(device, desc);
     if (size == UINT64_MAX || size == 0) {
-      std::cerr << "measure: row " << row << " is left out, as the driver refused it\n";
+      std::cerr << "measure: row " << row << " is left out because the driver refused it\n";
       continue;
     }
     std::cout << desc.Dimension << ',' << desc.Alignment << ',' << desc.Width << ',' << desc.Height
