@@ -1,4 +1,4 @@
-"""Answers worked out by hand."""
+"""Small worked examples, each with its expected numbers written out."""
 
 import numpy as np
 import pytest

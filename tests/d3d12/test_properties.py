@@ -1,4 +1,4 @@
-"""The core against the model, and what must hold between its calculations."""
+"""The core against the model, and its calculations against each other."""
 
 import numpy as np
 import pytest

@@ -242,7 +242,7 @@ def test_all_broken_rules_are_reported():
     ]
 
 
-def test_a_message_gives_the_value_the_limit_and_the_way_out():
+def test_a_message_gives_the_value_the_limit_and_the_fix():
     (sentence,) = fp.explain(fp.texture2d(1024, 1024, "BC7_UNORM", mip_levels=12))
     assert sentence.startswith("mip_levels is 12, but 1024x1024 has at most 11; use 0")
 

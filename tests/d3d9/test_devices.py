@@ -1,4 +1,4 @@
-"""In a dump, state belongs to its device."""
+"""Each device in a dump has its own bindings, frames and waits."""
 
 import pytest
 
@@ -55,7 +55,7 @@ DISTRACTIONS = {
 
 
 def judged(distract):
-    """What is found of the first device, with `distract` called between its steps."""
+    """The findings for the first device, with `distract` called between its steps."""
     trace = Trace()
     steps = [
         lambda: trace.create_device(LOCKABLE),

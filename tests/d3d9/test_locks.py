@@ -35,8 +35,8 @@ def analyzed(settings, **more):
     return d3d9.analyze_locks(*split(settings | more), on_invalid="zero")
 
 
-# The rule, a lock, what to vary, a value that keeps the rule, one that breaks it, and the result
-# then: None for a bad row.
+# The rule, a lock, what to vary, a value that keeps the rule, one that breaks it, and the HRESULT
+# when it is broken (None for a bad row).
 BOUNDARIES = [
     ("create-value", STATIC, "type", 6, 1, None),
     ("create-value", PLAIN, "pool", 3, 4, None),

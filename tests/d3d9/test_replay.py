@@ -208,7 +208,7 @@ def bounding(cells):
 
 
 class Slow:
-    """Buffers and 2D textures with a byte a cell. Every lock is unlocked at once."""
+    """Buffers and 2D textures with one byte per cell. Every lock is unlocked at once."""
 
     def __init__(self, frames_in_flight):
         self.frames_in_flight, self.frame = frames_in_flight, 0

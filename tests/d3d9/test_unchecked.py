@@ -1,4 +1,4 @@
-"""What `locks` cannot check is named, and a check of nothing fails."""
+"""`locks` reports the calls that it cannot check, and fails if it could check no lock at all."""
 
 import json
 import re

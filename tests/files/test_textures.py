@@ -11,7 +11,7 @@ from texture_files import dx10_dds, ktx2, legacy_dds, patched
 F = fp.Format
 FIELDS = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format"]
 SMALL = dx10_dds(8, 8, "BC1_UNORM")
-# The reference readers miss a cube that only caps2 marks, and the mips that a loader must make.
+# The reference readers miss cubes marked only in caps2, and mips that a loader must generate.
 CORRECTED = {
     "gli/cube_rgba8_unorm.dds": "TEXTURE2D/1/1/12/1/R8G8B8A8_UNORM/1",
     "ktx-cts/output_R8G8B8A8_UNORM.ktx2": "TEXTURE2D/16/16/1/5/R8G8B8A8_UNORM/0",
