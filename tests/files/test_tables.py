@@ -81,6 +81,7 @@ def pieces(request, monkeypatch):
     """A large file is read a piece at a time. This makes a small one take that path too."""
     if request.param == "in pieces":
         monkeypatch.setattr(delimited, "MAX_TITLE_ROWS", 3)
+        monkeypatch.setattr(delimited, "_LARGEST_HELD_BYTES", 0)
         monkeypatch.setattr(csv_windows, "WINDOW_CHARACTERS", 1)
         monkeypatch.setattr(json_lines, "_SMALLEST_BLOCK_CHARACTERS", 1)
 

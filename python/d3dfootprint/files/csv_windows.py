@@ -17,7 +17,7 @@ import pyarrow.csv
 from .arrow_columns import arrow_buffer
 from .csv_headers import Layout, Row
 
-WINDOW_CHARACTERS = 64 << 20
+WINDOW_CHARACTERS = 16 << 20
 MAX_ROW_BYTES = 8 << 20
 
 
@@ -84,14 +84,16 @@ def windows(file: TextIO, text: str, layout: Layout) -> Iterator[Window]:
         if row_count := len(grid.numbers) + len(skipped):
             first_number += row_count - 1
             last_row = skipped.get(first_number) or "".join(grid[-1:].rows().get(first_number, ()))
-            text = text[_start_of_last_row(body, last_row) :]
+            text = text[_start_of_last_row(body, last_row, layout.cell_count) :]
             yield Window(grid, odd, first_number)
 
 
-def _start_of_last_row(text: str, row: str) -> int:
+def _start_of_last_row(text: str, row: str, cell_count: int) -> int:
     """Find it by counting the line breaks in its cells."""
     break_count = row.count("\r") + row.count("\n")
-    lines = re.split("[\r\n]", text[-2 * MAX_ROW_BYTES :])[-1 - break_count :]
+    # Quoting at most doubles the text, and adds two quotes and a delimiter to each cell.
+    longest = 2 * len(row) + 3 * cell_count
+    lines = re.split("[\r\n]", text[-longest:])[-1 - break_count :]
     return len(text) - sum(map(len, lines)) - break_count
 
 

@@ -19,11 +19,10 @@ import pyarrow.compute as pc
 from .._columns.descs import REQUIRED
 from .._columns.tables import simplify
 from ..dtypes import has_summary
-from . import csv_windows
 from .arrow_columns import text_bytes
 from .catalog import UnreadableError
 from .csv_headers import Row, filled_cells, find_layout, is_header, used_cells
-from .csv_windows import MAX_ROW_BYTES, Grid, Window
+from .csv_windows import MAX_ROW_BYTES, Grid, Window, windows
 from .formulas import unescape_formulas
 from .options import ReadOptions
 from .rows import ROWS_PER_PART, Malformed, TablePart
@@ -32,6 +31,7 @@ from .text import open_text
 MAX_BYTES = 4 << 30
 MAX_TITLE_ROWS = 100
 MAX_SECTIONS = 1000
+_LARGEST_HELD_BYTES = 128 << 20
 
 
 class _Section(NamedTuple):
@@ -45,8 +45,11 @@ class _Section(NamedTuple):
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Iterator[TablePart]:
-    """Read a large file twice, as its columns and any encoding error must be known first."""
-    is_small = path.stat().st_size <= csv_windows.WINDOW_CHARACTERS
+    """Read the file, after finding all of its columns and any encoding error.
+
+    A small file is held in memory for that. A large one is read twice instead.
+    """
+    is_small = path.stat().st_size <= _LARGEST_HELD_BYTES
     held = list(_sections(path, options)) if is_small else []
     headers, row_count = dict[tuple[str, ...], int](), 0
     for section in held or _sections(path, options):
@@ -70,7 +73,7 @@ def _sections(path: Path, options: ReadOptions) -> Iterator[_Section]:
             lines = list(itertools.islice(file, 2 * MAX_TITLE_ROWS))
             sheet = _Sheet(lines, options)
             start = "".join(lines[sheet.layout.header_end_line :])
-            for window in csv_windows.windows(file, start, sheet.layout):
+            for window in windows(file, start, sheet.layout):
                 yield from sheet.sections(window)
     except csv.Error as error:
         raise UnreadableError(f"the file is not a table: {error}") from None
