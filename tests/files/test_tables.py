@@ -316,6 +316,20 @@ def test_a_row_may_stop_before_its_optional_cells(tmp_path):
     assert [problem.name for problem in catalog.problems] == ["t.csv row 5"]
 
 
+@pytest.mark.parametrize(
+    ("rest", "slices"),
+    [
+        ("8,8,28,1\n" * 1000, 1),
+        ("name,width,height,format,mips,layers\n" + "a,8,8,28,1,3\n" * 1000, 3),
+    ],
+    ids=["stop early", "second section"],
+)
+def test_most_rows_may_differ_in_length_from_the_first(rest, slices, tmp_path):
+    text = "width,height,format,mips,layers\n" + "8,8,28,1,2\n" * 300 + rest
+    catalog = load_table(tmp_path, "t.csv", text)
+    assert catalog.descs["depth_or_array_size"].tolist() == [2] * 300 + [slices] * 1000
+
+
 def test_a_long_cell_near_the_top(tmp_path):
     note = "a, b " * 30_000
     catalog = load_table(tmp_path, "t.csv", CLEAN.replace("007", f'"{note}."'))

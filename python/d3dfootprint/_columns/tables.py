@@ -44,7 +44,12 @@ def named_columns(table: Any) -> NamedColumns:
     if is_list_of_mappings(table):
         return columns_of_rows(table)
     if isinstance(table, list | tuple) and table and all(map(_has_fields, table)):
-        return named_columns(np.concatenate([np.reshape(row, -1) for row in table]))
+        if len({row.dtype for row in table}) > 1 or table[0].dtype.hasobject:
+            return named_columns(np.concatenate([np.reshape(row, -1) for row in table]))
+        # numpy would compare every array's fields again, which is far slower than the copy.
+        return named_columns(
+            np.frombuffer(b"".join(row.tobytes() for row in table), table[0].dtype)
+        )
     given = f"an array of {table.dtype}" if isinstance(table, np.ndarray) else type(table).__name__
     raise TypeError(
         f"got {given}, but fields are found by name: pass a structured array, "

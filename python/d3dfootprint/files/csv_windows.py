@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import csv
 import dataclasses
 import re
@@ -19,6 +20,7 @@ from .csv_headers import Layout, Row
 
 WINDOW_CHARACTERS = 16 << 20
 MAX_ROW_BYTES = 8 << 20
+_FEW_ROWS = 100
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,6 +40,12 @@ class Grid:
         numbers = np.concatenate([self.numbers, other.numbers])
         order = np.argsort(numbers, kind="stable")
         return Grid(pa.concat_tables([self.table, other.table]).take(order), numbers[order])
+
+    def padded(self, length: int) -> Grid:
+        """Add empty cells to the end of every row."""
+        added = [pa.repeat("", len(self.numbers))] * (length - self.table.num_columns)
+        columns = [*self.table.columns, *added]
+        return Grid(pa.table(columns, list(map(str, range(length)))), self.numbers)
 
     def rows(self) -> dict[int, Row]:
         cells = zip(*(column.to_pylist() for column in self.table.columns), strict=True)
@@ -66,26 +74,36 @@ def windows(file: TextIO, text: str, layout: Layout) -> Iterator[Window]:
 
     A window may end inside a quoted cell, so the next one always starts with its last row.
     """
-    first_number = layout.header_end_line + 1
+    first_number, delimiter = layout.header_end_line + 1, layout.delimiter
+    cell_count = layout.cell_count
     while True:
         more = file.read(WINDOW_CHARACTERS)
         is_last = len(more) < WINDOW_CHARACTERS
         text = "".join([text, more, file.readline()])
         body = text if is_last else text.rstrip("\r\n")
-        grid, skipped = _parse(body, first_number, layout)
-        odd: dict[int, Row] = {
-            number: next(csv.reader([row], delimiter=layout.delimiter))
-            for number, row in skipped.items()
-            if row.strip(f'{layout.delimiter}" \t\r\n\x1a')
-        }
+        grid, skipped = _parse(body, first_number, delimiter, cell_count)
+        filled = _filled(skipped, delimiter)
+        # Odd rows are slow to handle. If most have one length, make that the usual one.
+        lengths = collections.Counter(row.actual_columns for row in filled.values())
+        if lengths.total() > max(_FEW_ROWS, 2 * len(grid.numbers)):
+            ((cell_count, _),) = lengths.most_common(1)
+            grid, skipped = _parse(body, first_number, delimiter, cell_count)
+            filled = _filled(skipped, delimiter)
+        texts = (row.text for row in filled.values())
+        odd: dict[int, Row] = dict(zip(filled, csv.reader(texts, delimiter=delimiter), strict=True))
         if is_last:
             yield Window(grid, odd)
             return
         if row_count := len(grid.numbers) + len(skipped):
             first_number += row_count - 1
-            last_row = skipped.get(first_number) or "".join(grid[-1:].rows().get(first_number, ()))
-            text = text[_start_of_last_row(body, last_row, layout.cell_count) :]
+            cells = grid[-1:].rows().get(first_number) or [skipped[first_number].text]
+            text = text[_start_of_last_row(body, "".join(cells), cell_count) :]
             yield Window(grid, odd, first_number)
+
+
+def _filled(rows: dict[int, Any], delimiter: str) -> dict[int, Any]:
+    blank = f'{delimiter}" \t\r\n\x1a'
+    return {number: row for number, row in rows.items() if row.text.strip(blank)}
 
 
 def _start_of_last_row(text: str, row: str, cell_count: int) -> int:
@@ -97,21 +115,23 @@ def _start_of_last_row(text: str, row: str, cell_count: int) -> int:
     return len(text) - sum(map(len, lines)) - break_count
 
 
-def _parse(text: str, first_number: int, layout: Layout) -> tuple[Grid, dict[int, str]]:
-    """Give the rows that have the usual number of cells, and the text of the others."""
-    skipped = dict[int, str]()
+def _parse(
+    text: str, first_number: int, delimiter: str, cell_count: int
+) -> tuple[Grid, dict[int, Any]]:
+    """Give the rows that have the usual number of cells, and Arrow's record of each other row."""
+    skipped = dict[int, Any]()
 
     def skip(row: Any) -> str:
-        skipped[first_number + row.number - 1] = row.text
+        skipped[first_number + row.number - 1] = row
         return "skip"
 
-    keys = list(map(str, range(layout.cell_count)))
+    keys = list(map(str, range(cell_count)))
     # With threads, Arrow cannot number the rows that it skips.
     reading = pyarrow.csv.ReadOptions(
         use_threads=False, block_size=MAX_ROW_BYTES, column_names=keys
     )
     parsing = pyarrow.csv.ParseOptions(
-        delimiter=layout.delimiter,
+        delimiter=delimiter,
         newlines_in_values=True,
         ignore_empty_lines=False,
         invalid_row_handler=skip,

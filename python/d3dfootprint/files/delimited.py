@@ -160,9 +160,11 @@ class _Sheet:
         if grid.table.num_columns >= len(titles):
             lengths[grid.table.num_columns] = int((~grid.is_filled(len(titles))).sum())
         length = max([len(titles), *lengths], key=lambda each: lengths[each])
-        if length != grid.table.num_columns:
-            grid, odd = self._to_grid({}, length), odd | grid.rows()
         short = self._short_lengths(titles, length)
+        if grid.table.num_columns in short:
+            grid = grid.padded(length)
+        elif grid.table.num_columns != length:
+            grid, odd = self._to_grid({}, length), odd | grid.rows()
         if fitting := [n for n, row in odd.items() if len(row) == length or len(row) in short]:
             padded = {number: [*odd.pop(number), *[""] * length][:length] for number in fitting}
             grid = grid.joined(self._to_grid(padded, length))

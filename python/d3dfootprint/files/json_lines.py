@@ -23,6 +23,7 @@ _SMALLEST_BLOCK_CHARACTERS, _LARGEST_BLOCK_CHARACTERS = 1 << 15, 1 << 22
 _BYTES_PER_THREAD_TASK = 1 << 18
 # Arrow gives every row every column, so it must not learn a key that few rows have.
 _MOST_KEYS = 100
+_SAMPLE_ROWS = 16
 _ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
 
 
@@ -57,7 +58,8 @@ class PlainLines:
                 line_count = block.count("\n") + 1
                 lines = enumerate(block.split("\n"), number)
                 values = {at: parse(line) for at, line in lines if line.strip()}
-                self._learn([value for value in values.values() if isinstance(value, dict)])
+                rows = [value for value in values.values() if isinstance(value, dict)]
+                self._learn(rows[:: 1 + len(rows) // _SAMPLE_ROWS])
                 yield from values.items()
             start, number = end, number + line_count
 
