@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -101,13 +101,14 @@ class TableParser:
 
         That is for names that a person typed, where an unknown one is probably a typo.
         """
-        is_plain = isinstance(table, np.ndarray | np.void) and not np.ma.isMaskedArray(table)
-        if is_plain and table.dtype == self._dtype:
+        has_dtype = isinstance(table, np.ndarray | np.void) and table.dtype == self._dtype
+        if has_dtype and not np.ma.isMaskedArray(table):
             return ParsedTable(np.require(np.asarray(table), requirements=["C", "A"]))
         if isinstance(table, list | tuple) and not table:
             return ParsedTable(np.empty(0, self._dtype))
         columns = self._schema.match(named_columns(table))
-        if is_list_of_mappings(table):  # every mapping is a row, even an empty one
+        if isinstance(table, Sized) and is_list_of_mappings(table):
+            # Every mapping is a row, even an empty one.
             refuses_unknown, given = True, {column.field for column in columns}
             absent = [name for name in self._required or ["resource"] if name not in given]
             columns += [Column(name, name, np.full(len(table), np.nan)) for name in absent]
