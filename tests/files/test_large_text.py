@@ -127,3 +127,22 @@ def test_a_csv_file_has_a_byte_order_mark_only_if_excel_needs_it(names, tmp_path
     assert path.read_bytes().count(codecs.BOM_UTF8) == (not "".join(names).isascii())
     rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
     assert [row["name"] for row in rows] == names
+
+
+def test_nanoseconds_are_written_as_text_at_any_depth():
+    time, text = pa.timestamp("ns"), "1970-01-01 00:00:00.000000001"
+    nested = pa.list_(pa.struct({"at": time, "by": pa.map_(pa.string(), time)}))
+    columns = {"time": pa.array([1], time), "log": pa.array([[{"at": 1, "by": {"a": 1}}]], nested)}
+    writers.write_json_lines([pa.table(columns)], lines := io.BytesIO())
+    assert json.loads(lines.getvalue()) == {
+        "time": text,
+        "log": [{"at": text, "by": [["a", text]]}],
+    }
+
+
+def test_analyze_marks_a_file_but_not_standard_output(cli, tmp_path):
+    (table := tmp_path / "t.jsonl").write_text(json.dumps(ROW | {"name": "草"}))
+    assert cli("analyze", table)[1].startswith('"name"')
+    cli("analyze", table, "-o", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes().startswith(codecs.BOM_UTF8 + b'"name"')
+    assert fp.load(tmp_path / "out.csv").names.tolist() == ["草"]

@@ -85,9 +85,7 @@ def _print_report(report: dict[str, Any], top: int) -> None:
 
     heading(_verdict(report))
     if _checked_no_lock(report) and report["untracked_locks"]:
-        say(
-            "Checking a lock needs the call that created its resource. Start the dump at call 0."
-        )
+        say("Checking a lock needs the call that created its resource. Start the dump at call 0.")
     # Each broken rule gets an equal share of the list, so that one cannot crowd out the rest.
     shown = collections.Counter[str]()
     for finding in report["findings"]:

@@ -43,7 +43,26 @@ def as_text(column: Any) -> Any:
     try:
         return column.cast(pa.string())
     except _NO_CONVERSION:
-        return _json_text(column.to_pylist())
+        return _json_text(python_values(column))
+
+
+def python_values(column: Any) -> list[Any]:
+    """Convert to Python objects. Times in nanoseconds become text, as Python cannot hold them."""
+    kind = _without_nanoseconds(column.type)
+    return list((column if kind == column.type else column.cast(kind)).to_pylist())
+
+
+def _without_nanoseconds(kind: Any) -> Any:
+    def member(field: Any) -> Any:
+        return field.with_type(_without_nanoseconds(field.type))
+
+    if pa.types.is_struct(kind):
+        return pa.struct(map(member, kind))
+    if pa.types.is_map(kind):
+        return pa.map_(member(kind.key_field), member(kind.item_field))
+    if "[ns" in str(kind) and hasattr(kind, "value_field"):
+        return pa.large_list(member(kind.value_field))
+    return pa.string() if getattr(kind, "unit", None) == "ns" else kind
 
 
 def _json_text(values: Iterable[Any]) -> Any:

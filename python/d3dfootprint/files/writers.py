@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from .._memory import require_memory
-from .arrow_columns import as_text, text_bytes
+from .arrow_columns import as_text, python_values, text_bytes
 from .formulas import escape_formulas
 
 Writer = Callable[[Iterable[Any], BinaryIO], None]
@@ -107,7 +107,7 @@ def _json_strings(texts: Any) -> Any:
 
 def _dumped(column: Any) -> Any:
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    return pa.array(list(map(encode, column.to_pylist())), pa.string())
+    return pa.array(list(map(encode, python_values(column))), pa.string())
 
 
 def _json_values(column: Any) -> Any:
@@ -170,7 +170,7 @@ def write_npy(tables: Iterable[Any], file: BinaryIO) -> None:
 
 
 WRITERS: dict[str, Writer] = {
-    ".csv": write_csv_stream,
+    ".csv": write_delimited,
     ".tsv": functools.partial(write_delimited, delimiter="\t"),
     ".parquet": write_parquet,
     ".json": write_json,
