@@ -337,7 +337,7 @@ def test_a_folder_of_textures_loads_no_heavy_library(call, folder):
     assert not {"pyarrow", "PIL", "plotly", "jinja2", "pandas"} & modules
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".npy"])
+@pytest.mark.parametrize("suffix", writers.WRITERS)
 def test_tables_need_no_pandas(suffix, tmp_path):
     frame = fp.to_table(fp.buffer([1])).to_pandas().assign(saved=np.datetime64(1, "ns"))
     frame.to_parquet(source := tmp_path / "in.parquet")

@@ -1,6 +1,8 @@
 """The command line. A command's module, and the libraries it needs, load only when it runs."""
 
+import atexit
 import contextlib
+import gc
 import importlib
 import os
 import re
@@ -42,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """
     if arguments is None:
         arguments = sys.argv[1:]
-        sys.meta_path.insert(0, _WithoutPandas())
+        _tune_for_a_short_process()
     try:
         with _unwinding_on_signals(), streams.standard_streams():
             from .parser import build_parser
@@ -64,6 +66,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warn(f"d3dfootprint: error: {text or 'out of memory'}")
         return _USAGE_ERROR
     return status
+
+
+def _tune_for_a_short_process() -> None:
+    """Make the process-wide changes that only the program itself may make, not a library call."""
+    sys.meta_path.insert(0, _WithoutPandas())
+    # Imports and long lists make many objects but almost no cycles, so collect rarely, and do not
+    # search everything once more on the way out.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 class _WithoutPandas:

@@ -133,7 +133,7 @@ def print_result(result: Any, options: argparse.Namespace) -> int:
 
 def print_json(document: Any) -> None:
     """Print JSON. Indenting is several times slower, so only a small document is indented."""
-    text = json.dumps(document)
+    text = json.dumps(document, check_circular=False)
     print(text if len(text) > _MAX_INDENTED_JSON_BYTES else json.dumps(document, indent=1))
 
 

@@ -1,16 +1,19 @@
 """Many files' pixels in one upload buffer, with a manifest: `pack_files`."""
 
 import dataclasses
+import itertools
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import numpy as np
 
 from .. import _core
 from .._words import counted, printable
 from ..device import Device
-from ..dtypes import as_dict
+from ..dtypes import FOOTPRINT, RESOURCE_DESC1, as_dict, field_names
 from ..enums import Format
 from ..errors import InvalidDescriptorError
 from ..staging import pack
@@ -224,16 +227,26 @@ def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[N
 
 def _write_textures(
     files: list[NamedFile], device: Device | None, output: BinaryIO, log: _Log
-) -> Iterator[Entry]:
+) -> list[Entry]:
     """Hold one texture in memory at a time. After a bad file, read on to find any others."""
-    for name, path in files:
+    entries, descs = [], np.empty(len(files), RESOURCE_DESC1)
+    for index, (name, path) in enumerate(files):
         texture = _read_or_refuse(path, device, log)
         if texture and not log.problems:
             output.write(bytes(-output.tell() % _ALIGNMENT_BYTES))
-            yield _entry(name, texture, device, output.tell())
+            descs[index] = texture.desc
+            entries.append(_entry(name, texture, output.tell()))
             output.write(pack(texture.desc, texture.data, device=device).data)
         del texture
     log.raise_problems()
+    offsets = [entry["offset"] for entry in entries]
+    footprints = copyable_footprints(descs, base_offset=offsets, device=device)
+    titles, rows = field_names(FOOTPRINT), footprints.rows.tolist()
+    runs = itertools.pairwise(footprints.starts.tolist())
+    for entry, size, (first, end) in zip(entries, footprints.total_bytes, runs, strict=True):
+        entry["total_bytes"] = int(size)
+        entry["footprints"] = [dict(zip(titles, row, strict=True)) for row in rows[first:end]]
+    return entries
 
 
 def _read_or_refuse(path: str, device: Device | None, log: _Log) -> Texture | None:
@@ -248,8 +261,7 @@ def _read_or_refuse(path: str, device: Device | None, log: _Log) -> Texture | No
     return None
 
 
-def _entry(name: str, texture: Texture, device: Device | None, offset: int) -> Entry:
-    footprints = copyable_footprints(texture.desc, base_offset=offset, device=device)
+def _entry(name: str, texture: Texture, offset: int) -> Entry:
     return {
         "source": printable(name),
         "desc": as_dict(texture.desc),
@@ -258,8 +270,6 @@ def _entry(name: str, texture: Texture, device: Device | None, offset: int) -> E
         "orientation": texture.orientation,
         "swizzle": texture.swizzle,
         "offset": offset,
-        "total_bytes": int(footprints.total_bytes[0]),
-        "footprints": list(map(as_dict, footprints.rows)),
     }
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from .. import _core
 from .._memory import require_memory
-from ..descriptors import format_info
 from ..device import Device
 from ..dtypes import Records
 from ..staging import Bytes, BytesLike, subresource_views
@@ -93,10 +92,8 @@ def _read(path: str, device: Device | None) -> Texture:
     require_memory(data_bytes + max(data_bytes, file_bytes), "reading the file")
     data, file = np.zeros(data_bytes, np.uint8), np.fromfile(path, np.uint8)
     views = subresource_views(desc, data, unrestricted_pitch=True, device=device)
-    mips, plane_stride = (
-        int(desc["mip_levels"]),
-        len(views) // int(format_info(desc["format"])["planes"]),
-    )
+    mips = int(desc["mip_levels"])
+    plane_stride = len(views) // (int(footprints.rows["plane"][-1]) + 1)
     try:
         compression, blocks, orientation, swizzle = _core.locate_pixels(file)
     except ValueError as error:
@@ -144,7 +141,7 @@ def _inflated(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> B
 
     try:
         if compression == "zstandard":
-            return pa.Codec("zstd").decompress(stored, needed_bytes)
+            return memoryview(pa.Codec("zstd").decompress(stored, needed_bytes))
         inflater = zlib.decompressobj()
         level = inflater.decompress(stored.data, needed_bytes + 1)
         if len(level) != needed_bytes:

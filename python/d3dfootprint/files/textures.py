@@ -1,7 +1,6 @@
 """Descriptors from texture files and source images."""
 
 import os
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -31,9 +30,7 @@ _IMAGES_NOTE = (
 def read_headers(paths: list[str], threads: int = 1) -> tuple[Records, Records, dict[int, str]]:
     """Return the descriptors, the headers' other details, and why each unread index failed."""
     descs, details = np.zeros(len(paths), RESOURCE_DESC1), np.zeros(len(paths), _core.FILE_ROW)
-    encoding, errors = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
-    encoded = [path.encode(encoding, errors) for path in paths]
-    return descs, details, _core.read_textures(encoded, threads, descs, details)
+    return descs, details, _core.read_textures(paths, threads, descs, details)
 
 
 def retarget(descs: Records, is_transcoded: npt.NDArray[np.bool_], target: Format) -> None:

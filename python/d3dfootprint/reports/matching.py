@@ -147,31 +147,36 @@ class _Reasons:
     take = __getitem__
 
     def tolist(self) -> list[str]:
-        sides = [
-            shapes.take(rows).tuples() if len(shapes) else [()] * len(rows)
-            for shapes, rows in zip(self.shapes, self.rows, strict=True)
-        ]
-        return list(map(_reason, *sides, *self.counts.tolist()))
+        """Write texts such as "512x512 BC1 to 1024x1024 RGBA8"."""
+        # A side with no resources borrows the other's. Its counts are 0, so they are never shown.
+        filled = [side if len(side) else other for side, other in (self.shapes, self.shapes[::-1])]
+        old, new = map(Columns.take, filled, self.rows)
+        is_in_both = self.counts.all(axis=0)
+        differs = {field: (old[field] != new[field]) & is_in_both for field in old.columns}
+        # A larger texture has a longer mip chain, which goes without saying.
+        is_resized = differs["width"] | differs["height"]
+        has_one_mip = (old["mip_levels"] == 1) | (new["mip_levels"] == 1)
+        says = (differs["mip_levels"] & (has_one_mip | ~is_resized), differs["flags"])
+        old_texts, new_texts = (
+            map(_shape_text, *(cells.tolist() for cells in (counts, *side.columns.values(), *says)))
+            for side, counts in zip((old, new), self.counts, strict=True)
+        )
+        return list(map(_reason, old_texts, new_texts))
 
 
-def _reason(old: tuple[int, ...], new: tuple[int, ...], old_count: int, new_count: int) -> str:
-    """Return text such as "512x512 BC1 to 1024x1024 RGBA8". Mips and flags show if they differ."""
-    if not (old_count and new_count):
-        return _shape_text(old if old_count else new, old_count or new_count, False, False)
-    (*_, old_flags, old_mips), (*_, new_flags, new_mips) = old, new
-    # A larger texture has a longer mip chain, which goes without saying.
-    says_mips = old_mips != new_mips and (1 in (old_mips, new_mips) or old[1:3] == new[1:3])
-    was = _shape_text(old, old_count, says_mips, old_flags != new_flags)
-    now = _shape_text(new, new_count, says_mips, old_flags != new_flags)
-    return f"{now}, with another field changed" if was == now else f"{was} to {now}"
+def _reason(was: str, now: str) -> str:
+    if was and now:
+        return f"{now}, with another field changed" if was == now else f"{was} to {now}"
+    return was or now
 
 
-@functools.lru_cache(1 << 14)
-def _shape_text(shape: tuple[int, ...], count: int, says_mips: bool, says_flags: bool) -> str:
-    if count > 1:
-        return f"{count} resources"
-    dimension, width, height, third_side, format, samples, flags, mips = shape
-    text = size_text(dimension, width, height, third_side)
+@functools.lru_cache(1 << 16)
+def _shape_text(count: int, *fields: int) -> str:
+    """Describe the `count` resources of one name. With none, the text is empty."""
+    if count != 1:
+        return f"{count} resources" if count else ""
+    dimension, *sides, format, samples, flags, mips, says_mips, says_flags = fields
+    text = size_text(dimension, *sides)
     text += "-byte buffer" if dimension == Dimension.BUFFER else f" {_short_format(format)}"
     text += f" {samples}x MSAA" if samples > 1 else ""
     text += f" with {mips} mip{'' if mips == 1 else 's'}" if says_mips else ""

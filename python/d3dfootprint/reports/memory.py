@@ -270,10 +270,10 @@ def report(
 
 
 def _totals_by_key(rows: Columns, groups: list[str], depth: int | None) -> dict[str, Columns]:
-    formats = rows["format"]
+    is_used = np.bincount(rows["format"]) > 0
     keys = {
         "folder": folder_keys(rows["name"], depth),
-        "format": (Format.names(np.arange(formats.max(initial=0) + 1)), formats),
+        "format": (Format.names(np.flatnonzero(is_used)), (is_used.cumsum() - 1)[rows["format"]]),
     }
     # A table's own column named "folder" must not replace the totals by folder.
     keys |= {
@@ -282,9 +282,4 @@ def _totals_by_key(rows: Columns, groups: list[str], depth: int | None) -> dict[
     }
     summed = {"resources": 1} | rows.select(*BYTES, "saved_at_4kb_bytes").columns
     tables = {name: totals_by(key, summed) for name, key in keys.items()}
-    return {
-        name: each.take(
-            ranking(each["key"], each["heap_bytes"], rows=np.flatnonzero(each["resources"]))
-        )
-        for name, each in tables.items()
-    }
+    return {name: x.take(ranking(x["key"], x["heap_bytes"])) for name, x in tables.items()}
