@@ -1,5 +1,5 @@
-// What the parts of the private module `_core` share. The binding only moves arrays and releases
-// the GIL: allocation, defaults and wording are Python's.
+// What the parts of the private module `_core` share. The binding only passes arrays along and
+// releases the GIL. Python allocates the results, supplies defaults and words the errors.
 #pragma once
 
 #include <pybind11/numpy.h>
@@ -22,10 +22,10 @@ void register_d3d9(py::module_& module);
 py::dict to_dict(std::span<const Named> names);
 py::dict rule_ids(const char* (*id_of)(u32));
 
-// Each is (whether it is an error, the sentence).
+// A list of (is_error, sentence) tuples.
 py::list to_list(const std::vector<Explanation>& explanations);
 
-// Columns, and the arrays that they point into.
+// A table's columns. `owner` keeps alive the arrays that they point into.
 struct Table {
   size_t row_count = 0;
   std::string defaults;  // one record
@@ -33,7 +33,7 @@ struct Table {
   py::object owner;
 };
 
-// The first of `count` contiguous values, which Python has made with the right dtype.
+// Checks that an array holds `count` contiguous values. Python is trusted to give the right dtype.
 template <class Value>
 const Value* input(const py::array& array, size_t count) {
   if (static_cast<size_t>(array.nbytes()) != count * sizeof(Value) ||
@@ -49,20 +49,14 @@ Value* output(py::array& array, size_t count) {
   return static_cast<Value*>(array.mutable_data());
 }
 
-template <class Value>
-PerRow<Value> per_row(const py::array& array, size_t row_count) {
-  const bool is_shared = array.size() == 1;
-  return {input<Value>(array, is_shared ? 1 : row_count), is_shared ? 0U : 1U};
-}
-
-// Runs a calculation while other Python threads do.
+// Lets other Python threads run during a calculation.
 template <class Work>
 auto without_gil(Work work) {
   const py::gil_scoped_release released;
   return work();
 }
 
-// Threads that answer Ctrl-C.
+// Threads that stop when the user presses Ctrl-C.
 inline Threads interruptible(u32 count) {
   return {count, [] {
             const py::gil_scoped_acquire acquired;

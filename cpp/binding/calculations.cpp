@@ -1,10 +1,12 @@
-// The Direct3D 12 calculations. Each takes a `call`: (descriptors, device, threads, target), and
-// then, where that may matter, whether the pitch is unrestricted.
+// The Direct3D 12 calculations. Each takes a `call` tuple of (descriptors, device, threads, target,
+// unrestricted_pitch), which _batch.py builds. Arguments that may differ between descriptors come
+// as a Table, which _arguments.py builds.
 #include <pybind11/stl.h>
 
 #include <cstring>
 
 #include "binding/binding.hpp"
+#include "common/strided_copy.hpp"
 #include "d3d12/batch/flat.hpp"
 #include "d3d12/batch/regions.hpp"
 #include "d3d12/explain.hpp"
@@ -13,7 +15,7 @@
 namespace d3dfp::binding {
 namespace {
 
-// A Table, or an array of native records that is one-dimensional or contiguous.
+// `descs` is a Table, or an array of native records that is one-dimensional or contiguous.
 Source to_source(const py::handle descs) {
   if (py::isinstance<py::array>(descs)) {
     const auto records = py::reinterpret_borrow<py::array>(descs);
@@ -33,28 +35,40 @@ Pitch to_pitch(bool is_unrestricted) {
 
 Batch to_batch(const py::tuple& call) {
   return {to_source(call[0]), call[1].cast<Device>(), interruptible(call[2].cast<u32>()),
-          available_targets()[call[3].cast<size_t>()],
-          to_pitch(call.size() > 4 && call[4].cast<bool>())};
+          available_targets()[call[3].cast<size_t>()], to_pitch(call[4].cast<bool>())};
 }
 
-// The table's defaults are one TexelBox. They are too long for a string to keep within itself, and
-// so are aligned as any allocation is.
-Boxes to_boxes(const Batch& batch, const Table& table) {
-  if (table.row_count != batch.size() || table.defaults.size() != sizeof(TexelBox)) {
-    throw py::value_error("the boxes passed to _core have the wrong size");
+// The table's defaults are the record that all descriptors share.
+template <class Record>
+class TableArguments : public Arguments<Record> {
+ public:
+  TableArguments(const Batch& batch, const Table& table)
+      : Arguments<Record>{{&shared_, 0}, table.columns} {
+    if (table.row_count != batch.size() || table.defaults.size() != sizeof(Record)) {
+      throw py::value_error("the arguments passed to _core have the wrong size");
+    }
+    std::memcpy(&shared_, table.defaults.data(), sizeof(Record));
   }
-  return {{reinterpret_cast<const TexelBox*>(table.defaults.data()), 0}, table.columns};
+  TableArguments(const TableArguments&) = delete;
+  TableArguments& operator=(const TableArguments&) = delete;
+
+  [[nodiscard]] Record at(size_t row) const {
+    return BlockArguments<Record>(*this, row, 1).records[0];
+  }
+
+ private:
+  Record shared_;
+};
+
+Desc desc_at(const Batch& batch, size_t row) {
+  if (row >= batch.size()) {
+    throw py::index_error("a row passed to _core is out of range");
+  }
+  return batch.source.at(row);
 }
 
 Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
   return {output<i64>(starts, batch.size() + 1), output<bool>(valid, batch.size())};
-}
-
-Ranges to_ranges(const Batch& batch, const py::tuple& ranges) {
-  const auto part = [&](size_t at) {
-    return per_row<i64>(ranges[at].cast<py::array>(), batch.size());
-  };
-  return {part(0), part(1), part(2)};
 }
 
 template <class Row>
@@ -71,7 +85,8 @@ size_t plan_rows(const py::tuple& call, py::array starts, py::array valid) {
   return without_gil([&] { return PlanRows(batch, plan); });
 }
 
-// For a plan that leaves something for the second step. Gives (bad rows, that as bytes).
+// For a plan that passes a `Found` for each descriptor to the fill. Returns the number of bad rows,
+// and those as an array of bytes.
 template <class Found, class PlanRows>
 std::pair<size_t, py::array> plan_and_keep(const Batch& batch, PlanRows plan_into) {
   py::array bytes = py::array_t<u8>(static_cast<py::ssize_t>(batch.size() * sizeof(Found)));
@@ -79,13 +94,15 @@ std::pair<size_t, py::array> plan_and_keep(const Batch& batch, PlanRows plan_int
   return {without_gil([&] { return plan_into(found); }), bytes};
 }
 
-template <Placed (*Place)(const Batch&, i64*, bool*)>
-py::tuple place(const py::tuple& call, py::array offsets, py::array valid) {
-  const Batch batch = to_batch(call);
-  i64* const first_offset = output<i64>(offsets, batch.size());
-  bool* const first_valid = output<bool>(valid, batch.size());
-  const Placed placed = without_gil([&] { return Place(batch, first_offset, first_valid); });
-  return py::make_tuple(placed.size, placed.alignment, placed.is_exact, placed.bad_rows);
+// Gives None if a column of `placements` has a bad value, and otherwise convert(findings).
+template <class Convert>
+py::object with_findings(const Batch& batch, const Arguments<Placement>& placements,
+                         Convert convert) {
+  Findings findings;
+  if (without_gil([&] { return validate(batch, placements, findings); }) != 0) {
+    return py::none();
+  }
+  return convert(findings);
 }
 
 void register_flat(py::module_& module) {
@@ -99,12 +116,9 @@ void register_flat(py::module_& module) {
     auto* const rows = output<std::byte>(out, batch.size() * layout.row_bytes);
     return without_gil([&] { return analyze(batch, layout, rows); });
   });
-  module.def("validate", [](const py::tuple& call, const py::array& placements) {
+  module.def("validate", [](const py::tuple& call, const Table& placements) {
     const Batch batch = to_batch(call);
-    const auto where = per_row<Placement>(placements, batch.size());
-    Findings findings;
-    without_gil([&] { validate(batch, where, findings); });
-    return to_array(findings);
+    return with_findings(batch, TableArguments<Placement>(batch, placements), to_array);
   });
   module.def("copy_descs", [](const py::tuple& call, py::array out, py::array valid) {
     const Batch batch = to_batch(call);
@@ -112,15 +126,14 @@ void register_flat(py::module_& module) {
     bool* const first_valid = output<bool>(valid, batch.size());
     return without_gil([&] { return copy_descs(batch, descs, first_valid); });
   });
-  module.def("drop_mips", [](const py::tuple& call, const py::array& counts,
-                             const py::array& max_sides, py::array out, py::array valid) {
-    const Batch batch = to_batch(call);
-    const auto count = per_row<i64>(counts, batch.size());
-    const auto max_side = per_row<i64>(max_sides, batch.size());
-    auto* const descs = output<Desc>(out, batch.size());
-    bool* const first_valid = output<bool>(valid, batch.size());
-    return without_gil([&] { return drop_mips(batch, count, max_side, descs, first_valid); });
-  });
+  module.def("drop_mips",
+             [](const py::tuple& call, const Table& table, py::array out, py::array valid) {
+               const Batch batch = to_batch(call);
+               const TableArguments<MipDrop> drops(batch, table);
+               auto* const descs = output<Desc>(out, batch.size());
+               bool* const first_valid = output<bool>(valid, batch.size());
+               return without_gil([&] { return drop_mips(batch, drops, descs, first_valid); });
+             });
   module.def("set_default_mips", [](py::array descs) {
     const auto count = static_cast<size_t>(descs.size());
     for (Desc& desc : std::span(output<Desc>(descs, count), count)) {
@@ -134,8 +147,14 @@ void register_flat(py::module_& module) {
                            may_be_small);
     return answers;
   });
-  module.def("place_in_heap", &place<place_in_heap>);
-  module.def("place_in_staging", &place<place_in_staging>);
+  module.def("place_in_heap", [](const py::tuple& call, py::array offsets, py::array valid) {
+    const Batch batch = to_batch(call);
+    i64* const first_offset = output<i64>(offsets, batch.size());
+    bool* const first_valid = output<bool>(valid, batch.size());
+    const Placed heap =
+        without_gil([&] { return place_in_heap(batch, first_offset, first_valid); });
+    return py::make_tuple(heap.size, heap.alignment, heap.is_exact, heap.bad_rows);
+  });
 }
 
 void register_ragged(py::module_& module) {
@@ -155,33 +174,49 @@ void register_ragged(py::module_& module) {
     without_gil([&] { fill_tilings(batch, planned.first, planned.second, tails); });
   });
   module.def("plan_footprints",
-             [](const py::tuple& call, const py::tuple& ranges, py::array starts, py::array valid) {
+             [](const py::tuple& call, const Table& ranges, py::array starts, py::array valid) {
                const Batch batch = to_batch(call);
-               const Ranges asked = to_ranges(batch, ranges);
+               const TableArguments<SubresourceRange> asked(batch, ranges);
                const Plan plan = to_plan(batch, starts, valid);
                return without_gil([&] { return plan_footprints(batch, asked, plan); });
              });
-  module.def("fill_footprints", [](const py::tuple& call, const py::tuple& ranges,
+  module.def("fill_footprints", [](const py::tuple& call, const Table& ranges,
                                    const py::array& starts, py::array rows, py::array total_bytes) {
     const Batch batch = to_batch(call);
-    const Ranges asked = to_ranges(batch, ranges);
+    const TableArguments<SubresourceRange> asked(batch, ranges);
     const auto planned = planned_rows<FootprintRow>(batch, starts, rows);
     i64* const totals = output<i64>(total_bytes, batch.size());
     without_gil([&] { fill_footprints(batch, asked, planned.first, planned.second, totals); });
+  });
+  module.def("plan_staging", [](const py::tuple& call, py::array starts, py::array valid,
+                                py::array offsets) {
+    const Batch batch = to_batch(call);
+    const Plan plan = to_plan(batch, starts, valid);
+    i64* const first_offset = output<i64>(offsets, batch.size());
+    const Placed staging = without_gil([&] { return plan_staging(batch, plan, first_offset); });
+    return std::pair(staging.bad_rows, staging.size);
+  });
+  module.def("fill_staging", [](const py::tuple& call, const py::array& offsets,
+                                const py::array& starts, py::array rows, py::array total_bytes) {
+    const Batch batch = to_batch(call);
+    const i64* const first_offset = input<i64>(offsets, batch.size());
+    const auto planned = planned_rows<FootprintRow>(batch, starts, rows);
+    i64* const totals = output<i64>(total_bytes, batch.size());
+    without_gil([&] { fill_staging(batch, first_offset, planned.first, planned.second, totals); });
   });
 }
 
 void register_regions(py::module_& module) {
   module.def("region_footprints", [](const py::tuple& call, const Table& table, py::array out) {
     const Batch batch = to_batch(call);
-    const Boxes boxes = to_boxes(batch, table);
+    const TableArguments<TexelBox> boxes(batch, table);
     auto* const rows = output<RegionRow>(out, batch.size());
     return without_gil([&] { return region_footprints(batch, boxes, rows); });
   });
   module.def("plan_region_tiles",
              [](const py::tuple& call, const Table& table, py::array starts, py::array valid) {
                const Batch batch = to_batch(call);
-               const Boxes boxes = to_boxes(batch, table);
+               const TableArguments<TexelBox> boxes(batch, table);
                const Plan plan = to_plan(batch, starts, valid);
                return plan_and_keep<TileBox>(batch, [&](TileBox* found) {
                  return plan_region_tiles(batch, boxes, plan, found);
@@ -194,20 +229,20 @@ void register_regions(py::module_& module) {
     const auto planned = planned_rows<TileRow>(batch, starts, rows);
     without_gil([&] { fill_region_tiles(batch, tiles, planned.first, planned.second); });
   });
-  module.def("plan_upload_requests", [](const py::tuple& call, const py::array& max_bytes,
-                                        py::array starts, py::array valid) {
-    const Batch batch = to_batch(call);
-    const auto limits = per_row<i64>(max_bytes, batch.size());
-    const Plan plan = to_plan(batch, starts, valid);
-    return plan_and_keep<WholeUpload>(batch, [&](WholeUpload* found) {
-      return plan_upload_requests(batch, limits, plan, found);
-    });
-  });
+  module.def("plan_upload_requests",
+             [](const py::tuple& call, const Table& max_bytes, py::array starts, py::array valid) {
+               const Batch batch = to_batch(call);
+               const TableArguments<i64> limits(batch, max_bytes);
+               const Plan plan = to_plan(batch, starts, valid);
+               return plan_and_keep<WholeUpload>(batch, [&](WholeUpload* found) {
+                 return plan_upload_requests(batch, limits, plan, found);
+               });
+             });
   module.def(
-      "fill_upload_requests", [](const py::tuple& call, const py::array& max_bytes,
+      "fill_upload_requests", [](const py::tuple& call, const Table& max_bytes,
                                  const py::array& found, const py::array& starts, py::array rows) {
         const Batch batch = to_batch(call);
-        const auto limits = per_row<i64>(max_bytes, batch.size());
+        const TableArguments<i64> limits(batch, max_bytes);
         const auto* const wholes = input<WholeUpload>(found, batch.size());
         const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
         without_gil(
@@ -215,7 +250,7 @@ void register_regions(py::module_& module) {
       });
 }
 
-// For a descriptor that Python has found to have a footprint.
+// Python has already checked that the descriptor has a footprint.
 void register_staging(py::module_& module) {
   module.def("staging_sizes", [](const py::array& record, bool is_unrestricted) {
     const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
@@ -237,34 +272,105 @@ void register_staging(py::module_& module) {
   });
 }
 
+// A (row, sentence) tuple for each finding. The sentence is None for a row with a bad cell, since
+// only Python knows what the cell held.
+py::list explain_findings(const Batch& batch, const TableArguments<Placement>& placements,
+                          const Findings& findings) {
+  py::list sentences;
+  i64 last_row = -1;
+  findings.for_each([&](const Finding& finding) {
+    const i64 row = finding.row;
+    if (std::exchange(last_row, row) == row) {
+      return;
+    }
+    if (PyErr_CheckSignals() != 0) {
+      throw py::error_already_set();
+    }
+    if (std::cmp_equal(i32{finding.rule}, cell_value_rule.value)) {
+      sentences.append(py::make_tuple(row, py::none()));
+      return;
+    }
+    const auto at = static_cast<size_t>(row);
+    for (const Explanation& each : explain(batch.source.at(at), batch.device, placements.at(at))) {
+      sentences.append(py::make_tuple(row, each.sentence));
+    }
+  });
+  return sentences;
+}
+
+// Defines name(call, arguments, row), which returns reasons_for(batch, desc, that row's Record).
+template <class Record, class ReasonsFor>
+void define_reasons(py::module_& module, const char* name, ReasonsFor reasons_for) {
+  module.def(name, [reasons_for](const py::tuple& call, const Table& arguments, size_t row) {
+    const Batch batch = to_batch(call);
+    const Desc desc = desc_at(batch, row);
+    return reasons_for(batch, desc, TableArguments<Record>(batch, arguments).at(row));
+  });
+}
+
 void register_sentences(py::module_& module) {
-  module.def("explain", [](const py::array& desc, const Device& device, const py::array& where) {
-    return to_list(explain(*input<Desc>(desc, 1), device, *input<Placement>(where, 1)));
+  module.def("explain", [](const py::tuple& call, const Table& table) {
+    const Batch batch = to_batch(call);
+    const TableArguments<Placement> placements(batch, table);
+    return with_findings(batch, placements, [&](const Findings& findings) {
+      return explain_findings(batch, placements, findings);
+    });
   });
   module.def("explain_bad_heap", &explain_bad_heap);
-  module.def("explain_alignment", [](const py::array& desc, const Device& device) {
-    return explain_alignment(*input<Desc>(desc, 1), device);
+  module.def("explain_row", [](const py::tuple& call, size_t row) {
+    const Batch batch = to_batch(call);
+    return to_list(explain(desc_at(batch, row), batch.device, {}));
   });
-  module.def("explain_no_footprints", [](const py::array& desc, const Device& device, i64 first,
-                                         i64 count, i64 base_offset) {
-    return explain_no_footprints(*input<Desc>(desc, 1), device, first, count, base_offset);
+  module.def("explain_alignment", [](const py::tuple& call) -> std::optional<std::string> {
+    const Batch batch = to_batch(call);
+    const Desc desc = desc_at(batch, 0);
+    if (!is_valid(desc, batch.device)) {
+      return std::nullopt;
+    }
+    return explain_alignment(desc, batch.device);
   });
-  module.def("explain_no_region_footprint", [](const py::array& desc, const Device& device,
-                                               const py::array& box) {
-    return explain_no_region_footprint(*input<Desc>(desc, 1), device, *input<TexelBox>(box, 1));
+  module.def("explain_no_tiling", [](const py::tuple& call, size_t row) {
+    const Batch batch = to_batch(call);
+    return explain_no_tiling(desc_at(batch, row), batch.device);
   });
-  module.def("explain_no_region_tiles", [](const py::array& desc, const Device& device,
-                                           const py::array& box) {
-    return explain_no_region_tiles(*input<Desc>(desc, 1), device, *input<TexelBox>(box, 1));
+  module.def("explain_no_staging", [](const py::tuple& call, size_t row) {
+    const Batch batch = to_batch(call);
+    return explain_no_footprints(desc_at(batch, row), batch.device);
   });
-  module.def("explain_no_upload_requests",
-             [](const py::array& desc, const Device& device, i64 max_bytes, bool is_unrestricted) {
-               return explain_no_upload_requests(*input<Desc>(desc, 1), device, max_bytes,
-                                                 to_pitch(is_unrestricted));
-             });
-  module.def("explain_no_tiling", [](const py::array& desc, const Device& device) {
-    return explain_no_tiling(*input<Desc>(desc, 1), device);
-  });
+  define_reasons<SubresourceRange>(
+      module, "explain_no_footprints",
+      [](const Batch& batch, const Desc& desc, SubresourceRange range) {
+        return explain_no_footprints(desc, batch.device, range.first_subresource,
+                                     range.num_subresources, range.base_offset);
+      });
+  define_reasons<TexelBox>(module, "explain_no_region_footprint",
+                           [](const Batch& batch, const Desc& desc, const TexelBox& box) {
+                             return explain_no_region_footprint(desc, batch.device, box);
+                           });
+  define_reasons<TexelBox>(module, "explain_no_region_tiles",
+                           [](const Batch& batch, const Desc& desc, const TexelBox& box) {
+                             return explain_no_region_tiles(desc, batch.device, box);
+                           });
+  define_reasons<i64>(module, "explain_no_upload_requests",
+                      [](const Batch& batch, const Desc& desc, i64 max_bytes) {
+                        return explain_no_upload_requests(desc, batch.device, max_bytes,
+                                                          batch.pitch);
+                      });
+}
+
+// Copies each one-dimensional view into the contiguous array beside it. All have the same length.
+void copy_columns(const std::vector<std::pair<py::array, py::array>>& pairs, size_t row_count) {
+  std::vector<StridedCopy> copies;
+  for (auto [view, column] : pairs) {
+    const auto item_bytes = static_cast<size_t>(view.itemsize());
+    if (view.ndim() != 1 || std::cmp_not_equal(view.size(), row_count) || item_bytes > 8 ||
+        !is_power_of_two(item_bytes)) {
+      throw py::value_error("a column passed to _core has the wrong shape or item size");
+    }
+    copies.push_back({static_cast<const std::byte*>(view.data()), view.strides(0),
+                      output<std::byte>(column, row_count * item_bytes), item_bytes});
+  }
+  without_gil([&] { copy_strided(copies, row_count, interruptible(0)); });
 }
 
 }  // namespace
@@ -283,6 +389,7 @@ void register_calculations(py::module_& module) {
   register_regions(module);
   register_staging(module);
   register_sentences(module);
+  module.def("copy_columns", &copy_columns);
 }
 
 }  // namespace d3dfp::binding

@@ -52,18 +52,26 @@ py::dtype summary_dtype() {
   return py::dtype::from_args(fields);
 }
 
+// RegionRow inherits its first members, which PYBIND11_NUMPY_DTYPE cannot describe.
+py::dtype region_dtype() {
+  py::list fields = py::dtype::of<FootprintRow>().attr("descr");
+  fields.append(py::make_tuple("total_bytes", py::dtype::of<i64>()));
+  fields.append(py::make_tuple("valid", py::dtype::of<bool>()));
+  return py::dtype::from_args(fields);
+}
+
 void register_dtypes(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Finding, row, rule, is_error);
   PYBIND11_NUMPY_DTYPE(MipRow, width, height, depth, texel_bytes);
   PYBIND11_NUMPY_DTYPE(FootprintRow, offset, format, width, height, depth, row_pitch, num_rows,
                        row_size, array_slice, mip, plane);
   PYBIND11_NUMPY_DTYPE(TilingRow, width_in_tiles, height_in_tiles, depth_in_tiles, start_tile);
-  PYBIND11_NUMPY_DTYPE(RegionRow, offset, format, width, height, depth, row_pitch, num_rows,
-                       row_size, array_slice, mip, plane, total_bytes, valid);
   PYBIND11_NUMPY_DTYPE(TileRow, x, y, z, tile, is_packed);
   PYBIND11_NUMPY_DTYPE(UploadRequest, first_subresource, num_subresources, top, bottom, front, back,
                        total_bytes, offset);
   PYBIND11_NUMPY_DTYPE(TexelBox, left, right, top, bottom, front, back, subresource, to_edges);
+  PYBIND11_NUMPY_DTYPE(SubresourceRange, first_subresource, num_subresources, base_offset);
+  PYBIND11_NUMPY_DTYPE(MipDrop, count, max_size);
   PYBIND11_NUMPY_DTYPE(Placement, heap_flags, heap_type, has_heap_flags, reserved);
   PYBIND11_NUMPY_DTYPE(FormatRow, bits, unit_width, unit_height, planes, block_compressed, video,
                        has_mips);
@@ -72,10 +80,12 @@ void register_dtypes(py::module_& module) {
   module.attr("MIP") = py::dtype::of<MipRow>();
   module.attr("FOOTPRINT") = py::dtype::of<FootprintRow>();
   module.attr("TILING") = py::dtype::of<TilingRow>();
-  module.attr("REGION_FOOTPRINT") = py::dtype::of<RegionRow>();
+  module.attr("REGION_FOOTPRINT") = region_dtype();
   module.attr("TILE") = py::dtype::of<TileRow>();
   module.attr("UPLOAD_REQUEST") = py::dtype::of<UploadRequest>();
   module.attr("BOX") = py::dtype::of<TexelBox>();
+  module.attr("RANGE") = py::dtype::of<SubresourceRange>();
+  module.attr("MIP_DROP") = py::dtype::of<MipDrop>();
   module.attr("PLACEMENT") = py::dtype::of<Placement>();
 }
 

@@ -70,12 +70,7 @@ Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options) {
 Desc desc_at(const d3dfp_descs* descs, size_t row) {
   const Source source = to_source(descs);
   require(row < source.size());
-  Desc desc{};
-  source.sum_over_blocks(row, row + 1, [&desc](const Block& block) {
-    desc = *block.descs;
-    return size_t{0};
-  });
-  return desc;
+  return source.at(row);
 }
 
 Placement to_placement(const d3dfp_placement* placement) {

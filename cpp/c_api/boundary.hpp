@@ -38,8 +38,9 @@ d3dfp_status guarded(Call call) noexcept {
 
 inline d3dfp_status status_of(size_t bad_rows) { return bad_rows == 0 ? D3DFP_OK : D3DFP_BAD_ROWS; }
 
-// An older caller's struct is shorter, and the fields that it lacks stay as in `known`. A newer
-// caller's is longer, and is refused if it sets a field that this version lacks.
+// Reads a struct that starts with `struct_size`. A caller built against an older header passes a
+// shorter struct, and the missing fields keep their values from `known`. A caller built against a
+// newer header passes a longer one, which is refused if it sets a field that this version lacks.
 template <class Struct>
 Struct read_struct(const Struct* given, Struct known = {}) {
   constexpr size_t absurd_bytes = 4096;
@@ -51,7 +52,8 @@ Struct read_struct(const Struct* given, Struct known = {}) {
   return known;
 }
 
-// The core's twin of an array of C structs. A test holds each field to its twin's.
+// Views an array of C structs as the core's struct of the same layout. A test checks that the
+// fields of each pair match.
 template <class Core, class C>
 auto* twin(C* array, size_t count) {
   static_assert(sizeof(Core) == sizeof(C) && alignof(Core) <= alignof(C));
@@ -59,7 +61,7 @@ auto* twin(C* array, size_t count) {
   return reinterpret_cast<std::conditional_t<std::is_const_v<C>, const Core, Core>*>(array);
 }
 
-// The caller's array, or one of our own where that is null.
+// An optional output: the caller's array, or a temporary one if the caller passed null.
 template <class Value>
 class Optional {
  public:
@@ -81,7 +83,8 @@ inline void report_size(size_t* needed, u64 size) {
   }
 }
 
-// Reports the size, and returns whether to write. Throws if there is an output and it is too small.
+// Reports the size needed, and returns whether the caller wants the output written. Throws if the
+// output is too small.
 inline bool has_room(const void* output, size_t capacity, u64 size, size_t* needed) {
   require(output != nullptr || capacity == 0);
   require(size <= std::numeric_limits<size_t>::max(), D3DFP_OUT_OF_MEMORY);

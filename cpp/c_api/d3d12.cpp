@@ -10,25 +10,7 @@ using namespace d3dfp::c_api;
 
 namespace {
 
-d3dfp_status footprints(const Batch& batch, const Ranges& ranges, i64* starts, u8* valid,
-                        d3dfp_footprint* rows, size_t capacity, i64* total_bytes) {
-  return plan_and_fill(
-      batch, starts, valid, rows, capacity,
-      [&](Plan plan) { return plan_footprints(batch, ranges, plan); },
-      [&] {
-        const Optional<i64> totals(total_bytes, batch.size());
-        fill_footprints(batch, ranges, starts, rows, totals.get());
-      });
-}
-
 constexpr d3dfp_range everything{0, all_subresources, 0};
-
-Ranges to_ranges(const d3dfp_range* ranges, bool is_per_row) {
-  const size_t step = is_per_row ? sizeof(d3dfp_range) / sizeof(i64) : 0;
-  return {{&ranges->first_subresource, step},
-          {&ranges->num_subresources, step},
-          {&ranges->base_offset, step}};
-}
 
 void require_input(const void* input, size_t size, u64 right_size, size_t* needed) {
   require(input != nullptr);
@@ -38,7 +20,7 @@ void require_input(const void* input, size_t size, u64 right_size, size_t* neede
   }
 }
 
-// `sentence_for` is given a valid descriptor and its device.
+// Writes sentence_for(desc, device) for a valid descriptor, and the findings for an invalid one.
 template <class SentenceFor>
 d3dfp_status explain_valid(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
                            char* text, size_t capacity, size_t* needed, SentenceFor sentence_for) {
@@ -126,8 +108,8 @@ d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, u32 count, u32 max_size,
                              const d3dfp_options* options, d3dfp_desc* dropped, u8* valid) {
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
-    const i64 mips = count, side = max_size == 0 ? std::numeric_limits<i64>::max() : max_size;
-    return status_of(drop_mips(batch, {&mips, 0}, {&side, 0}, twin<Desc>(dropped, batch.size()),
+    const MipDrop drop{count, max_size == 0 ? std::numeric_limits<i64>::max() : max_size};
+    return status_of(drop_mips(batch, {{&drop, 0}}, twin<Desc>(dropped, batch.size()),
                                Optional<bool>(valid, batch.size()).get()));
   });
 }
@@ -138,7 +120,7 @@ d3dfp_status d3dfp_validate(const d3dfp_descs* descs, const d3dfp_placement* pla
   return guarded([&] {
     const Placement where = to_placement(placement);
     Findings found;
-    validate(to_batch(descs, options), {&where, 0}, found);
+    validate(to_batch(descs, options), {{&where, 0}}, found);
     return write_findings(found, findings, capacity, needed);
   });
 }
@@ -220,8 +202,15 @@ d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs, const d3dfp_ran
     const Batch batch = to_batch(descs, options);
     require(range_count == 0 ||
             (ranges != nullptr && (range_count == 1 || range_count == batch.size())));
-    return footprints(batch, to_ranges(range_count == 0 ? &everything : ranges, range_count > 1),
-                      starts, valid, rows, capacity, total_bytes);
+    const Arguments<SubresourceRange> asked{
+        {range_count == 0 ? &everything : ranges, range_count > 1 ? 1U : 0U}};
+    return plan_and_fill(
+        batch, starts, valid, rows, capacity,
+        [&](Plan plan) { return plan_footprints(batch, asked, plan); },
+        [&] {
+          fill_footprints(batch, asked, starts, rows,
+                          Optional<i64>(total_bytes, batch.size()).get());
+        });
   });
 }
 
@@ -231,11 +220,16 @@ d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3dfp_options*
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
     require(size != nullptr);
-    std::vector<i64> offsets(batch.size());
-    *size = place_in_staging(batch, offsets.data(), Optional<bool>(valid, batch.size()).get()).size;
-    Ranges ranges = to_ranges(&everything, false);
-    ranges.base_offset = {offsets.data(), 1};
-    return footprints(batch, ranges, starts, valid, rows, capacity, total_bytes);
+    const auto offsets = uninitialized<i64>(batch.size());
+    const auto plan_rows = [&](Plan plan) {
+      const Placed staging = plan_staging(batch, plan, offsets.get());
+      *size = staging.size;
+      return staging.bad_rows;
+    };
+    return plan_and_fill(batch, starts, valid, rows, capacity, plan_rows, [&] {
+      fill_staging(batch, offsets.get(), starts, rows,
+                   Optional<i64>(total_bytes, batch.size()).get());
+    });
   });
 }
 

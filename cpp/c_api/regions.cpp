@@ -10,12 +10,12 @@ using namespace d3dfp::c_api;
 namespace {
 
 template <class Value>
-PerRow<Value> to_per_row(const Value* values, size_t count, const Batch& batch) {
+Arguments<Value> to_arguments(const Value* values, size_t count, const Batch& batch) {
   require((count == 1 || count == batch.size()) && (values != nullptr || count == 0));
-  return {values, count == 1 ? 0U : 1U};
+  return {{values, count == 1 ? 0U : 1U}};
 }
 
-// `reasons_for` is given the descriptor and its device.
+// Writes a line for each of reasons_for(desc, device).
 template <class ReasonsFor>
 d3dfp_status explain_row(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
                          char* text, size_t capacity, size_t* needed, ReasonsFor reasons_for) {
@@ -36,7 +36,7 @@ d3dfp_status d3dfp_region_footprints(const d3dfp_descs* descs, const d3dfp_box* 
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
     require(rows != nullptr || batch.size() == 0);
-    return status_of(region_footprints(batch, {to_per_row(boxes, box_count, batch), {}}, rows));
+    return status_of(region_footprints(batch, to_arguments(boxes, box_count, batch), rows));
   });
 }
 
@@ -45,12 +45,12 @@ d3dfp_status d3dfp_region_tiles(const d3dfp_descs* descs, const d3dfp_box* boxes
                                 d3dfp_tile* rows, size_t capacity) {
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
-    const Boxes asked{to_per_row(boxes, box_count, batch), {}};
-    std::vector<TileBox> found(batch.size());
+    const Boxes asked = to_arguments(boxes, box_count, batch);
+    const auto found = uninitialized<TileBox>(batch.size());
     return plan_and_fill(
         batch, starts, valid, rows, capacity,
-        [&](Plan plan) { return plan_region_tiles(batch, asked, plan, found.data()); },
-        [&] { fill_region_tiles(batch, found.data(), starts, rows); });
+        [&](Plan plan) { return plan_region_tiles(batch, asked, plan, found.get()); },
+        [&] { fill_region_tiles(batch, found.get(), starts, rows); });
   });
 }
 
@@ -59,12 +59,12 @@ d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const i64* max_byte
                                    u8* valid, d3dfp_upload_request* rows, size_t capacity) {
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
-    const PerRow<i64> limits = to_per_row(max_bytes, limit_count, batch);
-    std::vector<WholeUpload> found(batch.size());
+    const Arguments<i64> limits = to_arguments(max_bytes, limit_count, batch);
+    const auto found = uninitialized<WholeUpload>(batch.size());
     return plan_and_fill(
         batch, starts, valid, rows, capacity,
-        [&](Plan plan) { return plan_upload_requests(batch, limits, plan, found.data()); },
-        [&] { fill_upload_requests(batch, limits, found.data(), starts, rows); });
+        [&](Plan plan) { return plan_upload_requests(batch, limits, plan, found.get()); },
+        [&] { fill_upload_requests(batch, limits, found.get(), starts, rows); });
   });
 }
 

@@ -22,14 +22,17 @@ struct BrokenRuleList {
   }
 };
 
-struct RuleIds {
-  const char* by_number[rule_number_limit]{cell_value_rule.name};
+// Each rule's id and level, by number.
+struct RuleIndex {
+  const char* ids[rule_number_limit]{cell_value_rule.name};
+  Level levels[rule_number_limit]{Level::error};
 
   static bool may_apply(bool /*condition*/) { return true; }
 
-  void operator()(u16 number, const char* id, Level /*level*/, bool /*is_broken*/,
+  void operator()(u16 number, const char* id, Level level, bool /*is_broken*/,
                   const char* /*message*/) {
-    by_number[number] = id;
+    ids[number] = id;
+    levels[number] = level;
   }
 };
 
@@ -39,6 +42,15 @@ void visit_rules(const Desc& desc, const Device& device, const Placement& placem
   const Placements where = Placements::of([&](size_t) { return placement; });
   const Facts facts(desc);
   RuleTable<Visitor>{facts, device, visitor}.visit(placement.is_given() ? &where : nullptr);
+}
+
+const RuleIndex& rule_index() {
+  static const RuleIndex index = [] {
+    RuleIndex all;
+    visit_rules({}, {}, {.reserved = true}, all);
+    return all;
+  }();
+  return index;
 }
 
 }  // namespace
@@ -67,12 +79,9 @@ bool may_be_small(const Desc& desc) {
 }
 
 const char* rule_id(u32 number) {
-  static const RuleIds ids = [] {
-    RuleIds all;
-    visit_rules({}, {}, {.reserved = true}, all);
-    return all;
-  }();
-  return number < rule_number_limit ? ids.by_number[number] : nullptr;
+  return number < rule_number_limit ? rule_index().ids[number] : nullptr;
 }
+
+std::span<const Level> rule_levels() { return rule_index().levels; }
 
 }  // namespace d3dfp

@@ -16,18 +16,21 @@ struct BrokenRule {
   const char* message;
 };
 
-// Replaces the contents of `found`, which ends up in order of number.
+// Replaces the contents of `found` with the broken rules, in order of number.
 void list_broken_rules(const Desc& desc, const Device& device, const Placement& placement,
                        std::vector<BrokenRule>& found);
 
-// What a texture's mip_levels should be when nobody says: 0, the full chain, or 1 where the rules
-// allow no other.
+// The mip_levels for a texture whose maker did not give any: 0 (the full chain), or 1 if the rules
+// allow only one mip.
 u16 default_mip_levels(const Desc& desc);
 
-// Whether only its size can keep a single-sample texture from the 4KB alignment.
+// Whether this is a single-sample texture that would get 4KB alignment if it were small enough.
 bool may_be_small(const Desc& desc);
 
-// Such as "buffer-height"; null where the number is no rule.
+// A rule's id, such as "buffer-height", or null if no rule has that number.
 const char* rule_id(u32 number);
+
+// Whether each rule is an error or a warning, indexed by its number.
+std::span<const Level> rule_levels();
 
 }  // namespace d3dfp

@@ -7,15 +7,14 @@
 
 namespace d3dfp {
 
-// Fills `rows` from subresource `first` on, and returns their total bytes.
+// Fills `rows`, starting at subresource `first`, and returns the bytes that they span.
 inline i64 write_footprints(const Desc& desc, i64 first, std::span<FootprintRow> rows,
                             Pitch pitch = Pitch::aligned) {
   if (rows.empty()) {
     return 0;
   }
-  const auto end_of = [&](size_t /*lane*/) { return first + std::ssize(rows); };
-  const i64 bytes = desc.is_buffer() ? FootprintRows::write_buffer(desc.width, rows[0], 0)
-                                     : FootprintRows(Facts(desc), end_of).write(0, rows, first, 0);
+  const i64 bytes = desc.is_buffer() ? FootprintTable::write_buffer(desc.width, rows[0], 0)
+                                     : FootprintTable(Facts(desc)).write(0, rows, first, 0);
   return pitch == Pitch::unrestricted ? remove_padding(rows, 0) : bytes;
 }
 
@@ -32,7 +31,7 @@ struct Footprints {
       : rows(static_cast<size_t>(subresource_count(Facts(desc)))),
         total_bytes(write_footprints(desc, 0, rows, pitch)) {}
 
-  // One sample's worth, since a footprint ignores the others.
+  // This counts one sample for each texel, as a footprint does.
   i64 unpadded_bytes() const {
     i64 bytes = 0;
     for (const FootprintRow& row : rows) {

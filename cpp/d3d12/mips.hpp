@@ -24,12 +24,25 @@ D3DFP_INLINE Mip<> mip_at(const Facts& r, Word level) {
   return {side(r.width), side(r.height), side(r.depth)};
 }
 
+// Turns the facts into those of the texture whose top mip is this one's second mip.
+D3DFP_INLINE void remove_top_mip(Facts& r) {
+  const Mip<> next = top_mip(r).next();
+  r.width = next.width.value();
+  r.height = next.height.value();
+  r.depth = next.depth.value();
+  r.depth_or_array_size = select(r.is_volume(), r.depth, r.slices);
+  r.mip_levels = max(r.mip_levels - 1, 0);  // 0 still means the full chain
+  r.full_chain = max(r.full_chain - 1, 1);
+  r.mips += -1;
+}
+
 D3DFP_INLINE Long subresource_count(const Facts& r) {
   return wide_product(r.mips * r.plane_count, r.slices);
 }
 
-// Calls visit(mip, level) down the chain. Lanes have different numbers of mips, so a mip that a
-// lane lacks has no height there, and adds nothing to any sum. `visit` takes either kind of Mip.
+// Calls visit(mip, level) on each mip, largest first. The walk is as long as the longest chain in
+// any lane. A lane that has run out of mips gets a height of 0, which adds nothing to any sum.
+// `visit` must accept both kinds of Mip: with a depth, and with a depth known to be 1.
 template <class Visit>
 D3DFP_INLINE void for_each_mip(const Facts& r, Visit visit) {
   const auto walk = [&](auto mip) D3DFP_INLINED {
@@ -45,7 +58,7 @@ D3DFP_INLINE void for_each_mip(const Facts& r, Visit visit) {
   }
 }
 
-// A sum over a chain is an object with add(mip, level), so that one walk can serve several.
+// Each sum is an object with add(mip, level), so that one walk down the chain can feed several.
 template <class... Sums>
 D3DFP_INLINE void add_mips(const Facts& r, Sums&... sums) {
   for_each_mip(r, [&](const auto& mip, Word level) D3DFP_INLINED { (sums.add(mip, level), ...); });

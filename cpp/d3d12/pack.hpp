@@ -27,7 +27,7 @@ void for_each_run(const Footprints& footprints, Move move) {
   }
 }
 
-// For buffers of `unpadded_bytes` and `total_bytes`.
+// In both functions, `data` has `unpadded_bytes()` bytes and `staging` has `total_bytes`.
 inline void pack(const Footprints& footprints, const u8* data, u8* staging) {
   for_each_run(footprints, [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
     std::memcpy(staging + staged, data + unpadded, bytes);

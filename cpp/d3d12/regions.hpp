@@ -167,7 +167,7 @@ class RegionFootprints {
   template <class Row>
   D3DFP_INLINE static bool write_buffer(const BufferRegion& region, Pitch pitch, Row& row) {
     if (region.fits) {
-      const i64 bytes = FootprintRows::write_buffer(region.x.end - region.x.begin, row, 0);
+      const i64 bytes = FootprintTable::write_buffer(region.x.end - region.x.begin, row, 0);
       if (pitch == Pitch::unrestricted) {
         remove_padding(std::span(&row, 1), 0);
       }
@@ -218,13 +218,13 @@ class RegionTiles {
 
   D3DFP_INLINE static TileBox of_buffer(const BufferRegion& region) {
     const Interval<u64>& x = region.x;
-    const TileBox::Range tiles{static_cast<u32>(x.begin / tile_bytes), TilingRows::tiles_in(x.end),
-                               TilingRows::tiles_in(x.edge)};
+    const TileBox::Range tiles{static_cast<u32>(x.begin / tile_bytes), TilingTable::tiles_in(x.end),
+                               TilingTable::tiles_in(x.edge)};
     return region.fits ? TileBox{tiles, {0, 1, 1}, {0, 1, 1}, 0, false} : TileBox{};
   }
 
  private:
-  TilingRows tiling_;
+  TilingTable tiling_;
   Word mip_, slice_;
   Truth fits_;
   Interval<Word> x_, y_, z_;

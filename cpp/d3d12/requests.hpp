@@ -21,7 +21,7 @@ struct Obstacle {
 // skip many of them at once.
 class SubresourceWalk {
  public:
-  D3DFP_INLINE SubresourceWalk(const FootprintRows& footprints, size_t lane, Pitch pitch, i32 mips,
+  D3DFP_INLINE SubresourceWalk(const FootprintTable& footprints, size_t lane, Pitch pitch, i32 mips,
                                i32 slices, i32 planes)
       : footprints_(footprints),
         lane_(lane),
@@ -35,7 +35,7 @@ class SubresourceWalk {
   D3DFP_INLINE i32 index() const { return slice_index_ + mip_; }
   D3DFP_INLINE i32 mip() const { return mip_; }
   D3DFP_INLINE i64 offset() const { return offset_; }
-  D3DFP_INLINE FootprintRows::Subresource current() const {
+  D3DFP_INLINE FootprintTable::Subresource current() const {
     return footprints_.at(lane_, is_later_plane_, mip_, pitch_);
   }
 
@@ -85,13 +85,13 @@ class SubresourceWalk {
     }
   }
 
-  const FootprintRows& footprints_;
+  const FootprintTable& footprints_;
   size_t lane_;
   Pitch pitch_;
   bool is_later_plane_ = false;
   i32 mips_, slices_left_;
   i32 later_slices_;  // of all the planes after the first, which are alike
-  FootprintRows::Slice slice_;
+  FootprintTable::Slice slice_;
   i32 slice_index_ = 0, mip_ = 0;
   i64 slice_offset_ = 0, offset_ = 0;
 };
@@ -99,8 +99,7 @@ class SubresourceWalk {
 class UploadRequests {
  public:
   D3DFP_INLINE explicit UploadRequests(const Facts& r)
-      : footprints_(r,
-                    [&r](size_t lane) D3DFP_INLINED -> i64 { return stored_lane(r.mips, lane); }),
+      : footprints_(r),
         mips_(r.mips),
         slices_(r.slices),
         planes_(r.plane_count),
@@ -173,7 +172,7 @@ class UploadRequests {
     });
   }
 
-  FootprintRows footprints_;
+  FootprintTable footprints_;
   Word mips_, slices_, planes_, height_, row_height_log2_, is_only_whole_;
 };
 

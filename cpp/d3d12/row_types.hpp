@@ -1,5 +1,5 @@
-// The rows of results other than `analyze`, as Python has them. The C header has narrower ones,
-// with members of the same names.
+// The records that calculations take as arguments, and the rows that they return to Python (apart
+// from `analyze`). The C header has narrower row types, with members of the same names.
 #pragma once
 
 #include "common/integers.hpp"
@@ -7,9 +7,16 @@
 
 namespace d3dfp {
 
-// These two are the same in Python and in C.
+// These three are the same in Python and in C.
+using SubresourceRange = d3dfp_range;
 using TexelBox = d3dfp_box;
 using UploadRequest = d3dfp_upload_request;
+
+// The arguments of `drop_mips`.
+struct MipDrop {
+  i64 count;
+  i64 max_size;
+};
 
 // With UnrestrictedBufferTextureCopyPitchSupported, a pitch and an offset need only be multiples of
 // the element's bytes. That is from DirectX-Specs, "VulkanOn12".
@@ -22,7 +29,14 @@ struct MipRow {
   i64 texel_bytes;
 };
 
-#pragma pack(push, 4)  // results have no hidden padding
+struct TilingRow {
+  i64 width_in_tiles;
+  i64 height_in_tiles;
+  i64 depth_in_tiles;
+  i64 start_tile;
+};
+
+#pragma pack(push, 1)  // results have no hidden padding
 struct FootprintRow {
   i64 offset;
   i32 format;
@@ -36,31 +50,12 @@ struct FootprintRow {
   i32 mip;
   i32 plane;
 };
-#pragma pack(pop)
 
-struct TilingRow {
-  i64 width_in_tiles;
-  i64 height_in_tiles;
-  i64 depth_in_tiles;
-  i64 start_tile;
-};
-
-#pragma pack(push, 1)
-struct RegionRow {
-  i64 offset;
-  i32 format;
-  i64 width;
-  i32 height;
-  i32 depth;
-  i64 row_pitch;
-  i32 num_rows;
-  i64 row_size;
-  i32 array_slice;
-  i32 mip;
-  i32 plane;
+struct RegionRow : FootprintRow {
   i64 total_bytes;
   bool valid;
 };
+static_assert(sizeof(RegionRow) == sizeof(FootprintRow) + sizeof(i64) + sizeof(bool));
 
 struct TileRow {
   i64 x;

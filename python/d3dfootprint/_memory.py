@@ -1,4 +1,4 @@
-"""Refusing a result larger than free memory, since Linux would allocate it and then kill us."""
+"""Refuse a result larger than free memory: Linux would allocate it, and then kill the process."""
 
 import contextlib
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 _ALWAYS_FITS_BYTES = 64 << 20
 
 _OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-# For version 2 and version 1: the files of the limit and the usage, and the prefix in memory.stat.
+# For cgroups v2 and v1: the files with the limit and the usage, and the key prefix in memory.stat.
 _CGROUP_FILES = {
     "": ("memory.max", "memory.current", ""),
     "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
@@ -28,7 +28,7 @@ def require_memory(needed_bytes: int, what: str, advice: str = "") -> None:
 
 
 def _free_bytes_in_containers() -> Iterator[int]:
-    """What is left under each limit of our control group and of those above it."""
+    """Yield the bytes left under the limit of our control group, and of each group above it."""
     lines = _OWN_CGROUPS.read_text(errors="replace").splitlines() if _OWN_CGROUPS.exists() else []
     for _, controllers, path in (line.split(":", 2) for line in lines):
         for controller in _CGROUP_FILES.keys() & controllers.split(","):
@@ -36,14 +36,14 @@ def _free_bytes_in_containers() -> Iterator[int]:
             group = PurePosixPath(path.lstrip("/"))
             for step in (group, *group.parents):
                 folder = _CGROUP_ROOT / controller / step
-                # A container sees only some of the folders, and "max" is no limit.
+                # A container sees only some of these folders, and "max" means no limit.
                 with contextlib.suppress(OSError, ValueError):
                     most, used = (int((folder / name).read_text()) for name in (limit, usage))
                     yield max(0, most - used + _cached_file_bytes(folder, prefix))
 
 
 def _cached_file_bytes(folder: Path, prefix: str) -> int:
-    """The usage includes these, but the kernel drops them when memory runs short."""
+    """Count the file cache, which is part of the usage but is freed when memory runs short."""
     path = folder / "memory.stat"
     counts = dict(map(str.split, path.read_text().splitlines())) if path.exists() else {}
     return sum(int(counts.get(f"{prefix}{kind}_file", 0)) for kind in ("active", "inactive"))

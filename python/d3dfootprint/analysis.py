@@ -8,13 +8,19 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
+from ._arguments import Arguments, Parameters
 from ._batch import Batch
-from ._columns.cells import read_cells
 from ._columns.fields import LARGEST, Field
-from .descriptors import Values
 from .device import Device
-from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, field_names
+from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, Values, field_names
 from .errors import OnInvalid, should_raise
+
+_MIP_DROP = Parameters(
+    _core.MIP_DROP,
+    Field("count", np.dtype("u4")),
+    Field("max_size", np.dtype("u8"), highest=LARGEST),
+    if_none={"max_size": LARGEST},
+)
 
 
 def analyze(
@@ -26,15 +32,44 @@ def analyze(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Records:
-    """A SUMMARY row for each descriptor, in the input's shape.
+    """Work out the sizes, alignments and tiles of each descriptor.
 
-    With `fields`, the rows have only those, in that order, and only the work that they need is
-    done. Every descriptor is still validated.
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    out
+        An array to write the result into, with the result's shape and dtype.
+    fields
+        The names of the SUMMARY fields to return, in order. Only the work that they need is done,
+        but every descriptor is still validated. The default is all of them.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", all its fields are 0 or False.
 
-    `allocation_bytes` and `min_allocation_bytes` are estimates unless `allocation_is_exact`, and
-    `tile_count` is one unless `tile_count_is_exact`. For a GPU that packs mips in its own way, so
-    are `standard_mips` and `packed_mips`. Everything else is exact.
+    Returns
+    -------
+    numpy.ndarray
+        A SUMMARY row for each descriptor, in the input's shape. `allocation_bytes` and
+        `min_allocation_bytes` are estimates unless `allocation_is_exact`, and `tile_count` is an
+        estimate unless `tile_count_is_exact`. For a GPU that packs mips in its own way,
+        `standard_mips` and `packed_mips` are estimates too. Everything else is exact.
 
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid, or one of its cells does not fit its field.
+    ValueError
+        If `fields` is empty or has an unknown or repeated name, or if `out` has the wrong shape or
+        is read-only.
+    TypeError
+        If `out` has the wrong dtype.
+
+    Examples
+    --------
     >>> analyze(fp.texture2d([256, 4096], [256, 4096], "BC7_UNORM"))["min_alignment"]
     array([ 4096, 65536])
     >>> analyze(fp.buffer([100]), fields=["copyable_bytes", "valid"]).tolist()
@@ -47,7 +82,7 @@ def analyze(
     is_direct = out is not None and _is_direct(out, dtype, batch)
     summary = out if out is not None and is_direct else np.empty(batch.shape, dtype)
     bad_rows = _core.analyze(batch.call, summary, None if dtype is SUMMARY else names)
-    # The error is worded from the input, which `out` may overlap.
+    # Make the error first: its message reads the input, which writing to `out` may overwrite.
     error = batch.error(_validity(batch)) if bad_rows and raises else None
     if out is not None and summary is not out:
         out[...] = summary
@@ -76,7 +111,7 @@ def _validity(batch: Batch) -> npt.NDArray[np.bool_]:
 
 
 def _is_direct(out: Records, dtype: np.dtype[np.void], batch: Batch) -> bool:
-    """Whether the core can write straight into `out`."""
+    """Check `out`, and return whether the core can write straight into it."""
     if not isinstance(out, np.ndarray) or out.dtype != dtype:
         wanted = "d3dfootprint.SUMMARY" if dtype is SUMMARY else dtype
         raise TypeError(f"out must be an array of dtype {wanted}")
@@ -89,8 +124,27 @@ def _is_direct(out: Records, dtype: np.dtype[np.void], batch: Batch) -> bool:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class AllocationInfo:
-    """Resources placed in order in one heap. Unless `is_exact`, the size and offsets are estimates,
-    which must never size a real heap."""
+    """Where resources lie in one heap, as `allocation_info` returns it.
+
+    Attributes
+    ----------
+    offsets : numpy.ndarray
+        Each resource's offset in bytes, or 0 for a bad row.
+    size : int
+        The heap's size in bytes.
+    alignment : int
+        The largest alignment of any resource, in bytes.
+    is_exact : bool
+        If false, `size` and `offsets` are estimates. Never size a real heap from those.
+    valid : numpy.ndarray
+        False for each bad row.
+
+    Examples
+    --------
+    >>> heap = fp.allocation_info(fp.buffer([100, 70000]))
+    >>> heap.size, heap.alignment, heap.is_exact
+    (196608, 65536, True)
+    """
 
     offsets: npt.NDArray[np.int64]
     size: int
@@ -106,8 +160,31 @@ def allocation_info(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> AllocationInfo:
-    """The list placed in order, as GetResourceAllocationInfo does.
+    """Place resources one after another in a heap, as GetResourceAllocationInfo does.
 
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it takes no space and is not `valid`.
+
+    Returns
+    -------
+    AllocationInfo
+        Each resource's offset, and the heap's size and alignment.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid, or a resource would end past 2^63 bytes.
+
+    Examples
+    --------
     >>> allocation_info(fp.buffer([100, 70000])).offsets
     array([    0, 65536])
     """
@@ -129,23 +206,45 @@ def drop_mips(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Records:
-    """The descriptors without their top `count` mips, and without more until no side is above
-    `max_size`. A texture keeps its last mip, and stops short of becoming invalid.
+    """Shrink textures by removing their largest mips.
 
+    A texture always keeps its smallest mip. It also keeps a mip if removing that would make it
+    invalid, as when a BC texture's sides would no longer be multiples of 4.
+
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    count
+        How many mips to remove. It broadcasts with the descriptors.
+    max_size
+        Remove further mips until no side has more texels than this. It broadcasts too.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it becomes a descriptor of all zeros.
+
+    Returns
+    -------
+    numpy.ndarray
+        RESOURCE_DESC1 rows, in the broadcast shape.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid, or `count` or `max_size` is negative or not a whole number.
+
+    Examples
+    --------
     >>> drop_mips(fp.texture2d([4096, 1000], [4096, 1000], "BC7_UNORM"), max_size=256)["width"]
     array([256, 500], dtype=uint64)
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    arguments = (
-        read_cells(Field("count", np.dtype("u4")), count),
-        read_cells(
-            Field("max_size", np.dtype("u8"), highest=LARGEST),
-            LARGEST if max_size is None else max_size,
-        ),
-    )
-    counts, max_sides = batch.broadcast_with(*arguments)
+    drops = Arguments(batch, _MIP_DROP, count, max_size)
     dropped, valid = np.empty(batch.shape, RESOURCE_DESC1), np.empty(batch.shape, np.bool_)
-    if _core.drop_mips(batch.call, counts, max_sides, dropped, valid) and raises:
-        raise batch.error(valid, lambda row: batch.argument_problems(row, *arguments))
+    if _core.drop_mips(batch.call, drops.table, dropped, valid) and raises:
+        raise batch.error(valid, drops.problems)
     return dropped

@@ -1,4 +1,4 @@
-"""Results as Arrow. pyarrow loads on first use."""
+"""Converting results to Arrow tables. pyarrow is imported only when a function needs it."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from . import d3d9
 from ._columns.descs import ENUM_FIELDS
 from ._columns.tables import named_columns
+from ._fields import contiguous
 from ._names import Named
 from .analysis import AllocationInfo, analyze
 from .device import Device
@@ -18,7 +19,7 @@ from .ragged import Ragged
 
 
 def to_table(x: Any) -> Any:
-    """A catalog, descriptors or any result as a flat Arrow table for people to read.
+    """Convert a catalog, descriptors or any result to a flat Arrow table for people to read.
 
     Parameters
     ----------
@@ -29,13 +30,13 @@ def to_table(x: Any) -> Any:
     Returns
     -------
     pyarrow.Table
-        Enums are names, and unsigned numbers are int64, so that arithmetic on them is safe. For a
-        ragged result, the column `row` says which descriptor each row belongs to.
+        Enums appear as names. Unsigned numbers become int64, so that arithmetic on them is safe.
+        For a ragged result, the column `row` says which descriptor each row belongs to.
 
     Raises
     ------
     TypeError
-        If `x` is none of those, nor a table.
+        If `x` is not one of those, and is not already a table.
 
     Examples
     --------
@@ -58,7 +59,8 @@ def to_table(x: Any) -> Any:
         raise TypeError(f"got {type(x).__name__}, but to_table takes a catalog or a result")
     enums = _enums_of(x.dtype)
     columns = {}
-    for name, cells in named_columns(np.asarray(x).reshape(-1)):
+    names, fields = zip(*named_columns(np.asarray(x).reshape(-1)), strict=True)
+    for name, cells in zip(names, contiguous(fields), strict=True):
         if name in enums and cells.dtype.kind in "iu":
             columns[name] = name_column(enums[name], cells).cast(pa.string())
         else:
@@ -68,11 +70,11 @@ def to_table(x: Any) -> Any:
 
 
 def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
-    """The two versions of Direct3D use some of the same field names for different enums."""
+    """Find each field's enum. Direct3D 9 and 12 use some field names for different enums."""
     fields = dict(dtype.fields or {})
 
     def is_from(known: np.dtype[Any], own_field: str) -> bool:
-        """A selection of fields may lack the telling one, but keeps the offsets and the size."""
+        """Recognize `known` by a field that only it has, or by the layout of a view of it."""
         is_selection = fields.items() <= dict(known.fields or {}).items()
         return own_field in fields or (is_selection and dtype.itemsize == known.itemsize)
 
@@ -88,13 +90,13 @@ def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
         }
     if "d3d9.Rule" in fields or "other" in fields:
         return {"rule": d3d9.Rule}
-    # A rule of unknown origin stays a number, rather than take the wrong name.
+    # If a rule could be of either Direct3D 9 or 12, leave its number rather than misname it.
     rule = {"rule": Rule} if fields.get("rule") == dict(FINDING.fields or {})["rule"] else {}
     return {**ENUM_FIELDS, "heap_type": HeapType, **rule}
 
 
 def name_column(names: type[Named], values: Any) -> Any:
-    """An enum's numbers as a dictionary-encoded Arrow column of their names."""
+    """Convert an enum's numbers to a dictionary-encoded Arrow column of their names."""
     import pyarrow as pa
 
     encoded = pa.array(values).dictionary_encode()
@@ -109,11 +111,33 @@ def analyze_arrow(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Any:
-    """The input's columns with the fields of `analyze` appended.
+    """Run `analyze` on a table, and return the table with the results as extra columns.
 
-    A record batch gives a record batch, and any other table an Arrow table. An iterator of them
-    gives an iterator, as Spark's `mapInArrow` wants.
+    Parameters
+    ----------
+    batch
+        A table of descriptors in any form that `as_descs` takes, or an iterator of such tables.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", all its results are 0 or False.
 
+    Returns
+    -------
+    pyarrow.RecordBatch, pyarrow.Table or iterator
+        A record batch for a record batch, and a table for any other table. An iterator gives an
+        iterator, which is what Spark's `mapInArrow` expects. Results of an earlier run are
+        replaced, and any other column with the name of a result gets the prefix `input_`.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid, or one of its cells does not fit its field.
+
+    Examples
+    --------
     >>> analyze_arrow({"dimension": ["BUFFER"], "width": [10]})["allocation_bytes"].to_pylist()
     [65536]
     """
@@ -129,7 +153,11 @@ def analyze_arrow(
 
 
 def beside(table: Any, records: Records) -> tuple[Any, Records]:
-    """The table as Arrow, and its records flat. One descriptor may stand for a list of names."""
+    """Return the table as Arrow and its records as a flat array, with the same number of rows.
+
+    A mapping may describe one descriptor, and yet have a longer column of its own, such as a list
+    of names. The one record is then repeated for each row.
+    """
     shape = records.shape
     if records.size == 1 and isinstance(table, Mapping):
         lengths = (len(cells) for cells in table.values() if _is_column(cells))
@@ -144,7 +172,7 @@ def _is_column(cells: Any) -> bool:
 
 
 def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
-    """A column of mixed types, as one with a bad cell may be, becomes text."""
+    """Convert any table to Arrow. A column of mixed types, as with a bad cell, becomes text."""
     import pyarrow as pa
 
     from .files.arrow_columns import to_arrow
@@ -174,7 +202,10 @@ def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
 
 
 def with_summary(table: Any, summary: Records) -> Any:
-    """An earlier run's results are replaced. Any other column in the way gets `input_` in front."""
+    """Append the fields of `analyze` to a table, replacing the results of an earlier run.
+
+    If a column of the user's own has the name of a result, it is renamed with the prefix `input_`.
+    """
     import pyarrow as pa
 
     results = field_names(SUMMARY)
@@ -188,6 +219,6 @@ def with_summary(table: Any, summary: Records) -> Any:
                 name = f"input_{name}"
             names.append(name)
         table = table.rename_columns(names)
-    for name in results:
-        table = table.append_column(name, pa.array(summary[name]))
+    for name, cells in zip(results, contiguous([summary[name] for name in results]), strict=True):
+        table = table.append_column(name, pa.array(cells))
     return table

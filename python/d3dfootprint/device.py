@@ -1,4 +1,4 @@
-"""The target that descriptors are judged against. Its fields come from the core's one list."""
+"""The adapter that descriptors are checked against. The core defines its fields."""
 
 import dataclasses
 import functools
@@ -23,7 +23,7 @@ _LEVELS = {name: _guaranteed_at(number) for name, number in _core.FEATURE_LEVELS
 
 
 def _with_core_fields(cls: type[Any]) -> type[Any]:
-    """Makes the class a dataclass. A field whose default depends on the level has None."""
+    """Make the class a dataclass of the core's fields. A default that varies by level is None."""
     for name, (_, _, description) in _core.DEVICE_FIELDS.items():
         default, *others = {defaults[name] for defaults in _LEVELS.values()}
         cls.__annotations__[name] = type(default)
@@ -36,14 +36,32 @@ def _with_core_fields(cls: type[Any]) -> type[Any]:
 
 @_with_core_fields
 class Device:
-    """What the adapter and runtime allow. `feature_level` sets limits and defaults only.
+    """What an adapter and its runtime allow. It is a frozen dataclass.
 
+    Parameters
+    ----------
+    feature_level
+        From "10_0" to "12_2". It sets the size limits, and the defaults of the other fields.
+    **fields
+        Capabilities that differ from what the feature level guarantees, such as `tiled_tier` or
+        `tight_alignment`, and `gpu`, which says whose heap sizes to estimate. docs/api.md lists
+        them all.
+
+    Raises
+    ------
+    TypeError
+        If a field is unknown.
+    ValueError
+        If a value is out of range.
+
+    Examples
+    --------
     >>> Device("12_2").tiled_tier, Device("12_2", tiled_tier=4).tiled_tier
     (3, 4)
     """
 
-    # The fields that the user set. `dataclasses.replace` hands them to the new device, so that the
-    # others can follow its level.
+    # The fields that the user set. `dataclasses.replace` passes them on, so that the other fields
+    # can take the defaults of the new feature level.
     _chosen: dataclasses.InitVar[dict[str, Any] | None] = None
     feature_level: str = dataclasses.field(
         default="12_0", metadata={"description": "feature level, from 10_0 to 12_2"}
@@ -71,9 +89,11 @@ class Device:
         return native
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the core's copy of the device out of a pickle."""
         return {name: value for name, value in vars(self).items() if name != "_native"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a pickled device."""
         # A pickle from 0.1 does not say which fields the user set, so all count as set.
         fields = {name: state[name] for name in _core.DEVICE_FIELDS if name in state}
         Device.__init__(self, state["feature_level"], **state.get("_chosen", fields))
@@ -103,7 +123,7 @@ def _checked(name: str, value: Any) -> int | str:
 
 
 def allowing_everything(device: Device) -> Device:
-    """A device with the same GPU, on which all is valid that any setting could make valid."""
+    """Return a device with the same GPU, and every capability and limit at its highest."""
     highest = {name: limit for name, (_, limit, _) in _core.DEVICE_FIELDS.items()}
     return Device(max(_LEVELS), **highest | {"gpu": device.gpu})
 

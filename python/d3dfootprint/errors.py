@@ -12,21 +12,47 @@ _ROWS_EXPLAINED = 5
 
 
 class InvalidDescriptorError(ValueError):
-    """Some rows have no answer. The message explains the first few; `indices` holds them all."""
+    """Raised when some rows of a calculation have no answer.
+
+    The message explains the first few of them.
+
+    Parameters
+    ----------
+    message
+        The text of the error.
+    indices
+        The numbers of all the bad rows, counting the input as flattened in C order.
+    reasons
+        Why the first bad row is bad.
+
+    Attributes
+    ----------
+    indices : numpy.ndarray
+    reasons : list of str
+
+    Examples
+    --------
+    >>> try:
+    ...     fp.analyze(fp.buffer([256, 0, 0]))
+    ... except InvalidDescriptorError as error:
+    ...     print(error.indices, error.reasons)
+    [1 2] ['width is 0, but must be at least 1']
+    """
 
     def __init__(
         self, message: str, indices: npt.NDArray[np.intp], reasons: Sequence[str] = ()
     ) -> None:
         super().__init__(message)
         self.indices = indices
-        #: Why the first of them is bad.
         self.reasons = list(reasons)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Keep `indices` and `reasons` when the error is pickled."""
         return type(self), (str(self), self.indices, self.reasons)
 
 
 def should_raise(on_invalid: OnInvalid) -> bool:
+    """Check an `on_invalid` argument, and return whether bad rows should raise an error."""
     if on_invalid not in ("raise", "zero"):
         raise ValueError(f'on_invalid is {on_invalid!r}, but must be "raise" or "zero"')
     return on_invalid == "raise"
@@ -35,6 +61,7 @@ def should_raise(on_invalid: OnInvalid) -> bool:
 def bad_rows_error(
     valid: npt.NDArray[np.bool_], reasons: Callable[[int], list[str]]
 ) -> InvalidDescriptorError:
+    """Make the error for the rows that are not `valid`. `reasons` explains one row."""
     indices = np.flatnonzero(~valid)
     verb = "is" if len(indices) == 1 else "are"
     lines = [f"{len(indices)} of {valid.size} {'row' if valid.size == 1 else 'rows'} {verb} bad:"]

@@ -1,26 +1,24 @@
 """The calculations on parts of resources: boxes, and the copies that an upload is cut into."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from . import _core
+from ._arguments import Arguments, Parameters
 from ._batch import Batch
-from ._columns.cells import read_cells
 from ._columns.fields import LARGEST, Field
-from .descriptors import Values
 from .device import Device
-from .dtypes import REGION_FOOTPRINT, TILE, UPLOAD_REQUEST, DescsLike, Records
+from .dtypes import REGION_FOOTPRINT, TILE, UPLOAD_REQUEST, DescsLike, Records, Values
 from .errors import InvalidDescriptorError, OnInvalid, bad_rows_error, should_raise
 from .ragged import Ragged, allocate_rows, empty_plan
 
-_BOX_FIELDS = [
-    Field(name, _core.BOX[name])
-    for name in ("subresource", "left", "top", "front", "right", "bottom", "back")
-]
-_MAX_BYTES = Field("max_bytes", np.dtype("u8"), highest=LARGEST)
+_BOX = Parameters(_core.BOX, if_none=dict.fromkeys(_core.TO_EDGES, 0))
+_TO_RIGHT, _TO_BOTTOM, _TO_BACK = (_core.TO_EDGES[end] for end in ("right", "bottom", "back"))
+_UPLOAD_LIMIT = Parameters(
+    np.dtype([("max_bytes", "i8")]), Field("max_bytes", np.dtype("u8"), highest=LARGEST)
+)
 
 
 def region_footprints(
@@ -38,33 +36,41 @@ def region_footprints(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Records:
-    """The staging footprint of each box, for a CopyTextureRegion of only that part.
+    """Lay out a box of texels in a staging buffer, for a CopyTextureRegion of only that box.
 
     Parameters
     ----------
     descs
-        Anything that `as_descs` takes. It broadcasts with the next seven arguments.
+        The descriptors, in any form that `as_descs` takes. They broadcast with the next seven
+        arguments.
     subresource
-        Its index, with the mip fastest, then the array slice, then the plane.
-    left, top, front, right, bottom, back
-        The box, in the subresource's texels or a buffer's bytes. The ends are exclusive, and
-        None is the mip's edge.
+        The index of the subresource. Mips count fastest, then array slices, then planes.
+    left, top, front
+        Where the box starts, in the subresource's texels, or for a buffer in bytes.
+    right, bottom, back
+        Where the box ends, exclusively. The default is the edge of the mip.
     unrestricted_pitch
-        Whether rows go without their padding to 256 bytes.
-    device, threads, on_invalid
-        As for `analyze`.
+        If true, rows are not padded to 256 bytes.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", all its fields are 0 or False.
 
     Returns
     -------
     numpy.ndarray
-        A REGION_FOOTPRINT row for each box, in the broadcast shape: the fields of a footprint,
-        `total_bytes` and `valid`.
+        A REGION_FOOTPRINT row for each box, in the broadcast shape. It has the fields of
+        `copyable_footprints`, and `total_bytes` and `valid`.
 
     Raises
     ------
     InvalidDescriptorError
-        If a resource is invalid or has no footprint, or a box is empty, out of bounds, off a block
-        boundary, or part of a depth-stencil or multisampled subresource.
+        If a descriptor is invalid or has no footprint. Also if a box is empty, is out of bounds,
+        splits a block, or covers only part of a depth-stencil or multisampled subresource.
+    MemoryError
+        If the rows would not fit in free memory.
 
     Examples
     --------
@@ -74,12 +80,11 @@ def region_footprints(
     (512, 4, 1936)
     """
     raises = should_raise(on_invalid)
-    batch = Batch(descs, device, threads)
-    boxes = _Boxes(batch, subresource, left, top, front, right, bottom, back)
+    batch = Batch(descs, device, threads, unrestricted_pitch)
+    boxes = _boxes(batch, subresource, left, top, front, right, bottom, back)
     rows = allocate_rows(batch.size, REGION_FOOTPRINT).reshape(batch.shape)
-    call = (*batch.call, bool(unrestricted_pitch))
-    if _core.region_footprints(call, boxes.table, rows) and raises:
-        raise boxes.error(rows["valid"], _core.explain_no_region_footprint)
+    if _core.region_footprints(batch.call, boxes.table, rows) and raises:
+        raise _box_error(batch, boxes, rows["valid"], _core.explain_no_region_footprint)
     return rows
 
 
@@ -97,27 +102,42 @@ def region_tiles(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Ragged:
-    """The 64KB tiles of a reserved resource that each box touches, for UpdateTileMappings.
+    """List the 64KB tiles of a reserved resource that a box touches, for UpdateTileMappings.
+
+    The box may start and end anywhere, even inside a compressed block.
 
     Parameters
     ----------
-    descs, subresource, left, top, front, right, bottom, back
-        As for `region_footprints`, but a box need not keep to blocks.
-    device, threads, on_invalid
-        As for `analyze`.
+    descs
+        The descriptors, in any form that `as_descs` takes. They broadcast with the next seven
+        arguments.
+    subresource
+        The index of the subresource. Mips count fastest, then array slices, then planes.
+    left, top, front
+        Where the box starts, in the subresource's texels, or for a buffer in bytes.
+    right, bottom, back
+        Where the box ends, exclusively. The default is the edge of the mip.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
 
     Returns
     -------
     Ragged
-        For each box, a TILE row for each tile, x fastest: `x`, `y` and `z` in the subresource,
-        `tile` in the resource, and `is_packed`. A box in a packed mip gives all of its slice's
-        tail, with `x` as the offset into it. A tail's tiles, and the numbers of all tiles after
-        it, are estimates.
+        A TILE row for each tile of each box, with x counting fastest. `x`, `y` and `z` place the
+        tile in its subresource, and `tile` is its number in the resource. A box in a packed mip
+        gives every tile of its slice's packed tail, with `is_packed` set and `x` as the offset into
+        the tail. The tiles of a tail, and the numbers of all tiles after it, are estimates.
 
     Raises
     ------
     InvalidDescriptorError
-        If a resource is invalid or has no tile shape, or a box is empty or out of bounds.
+        If a descriptor is invalid or has no tile shape, or a box is empty or out of bounds.
+    MemoryError
+        If the rows would not fit in free memory.
 
     Examples
     --------
@@ -127,12 +147,12 @@ def region_tiles(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    boxes = _Boxes(batch, subresource, left, top, front, right, bottom, back)
+    boxes = _boxes(batch, subresource, left, top, front, right, bottom, back)
     starts, valid = empty_plan(batch.size)
     bad_rows, found = _core.plan_region_tiles(batch.call, boxes.table, starts, valid)
     if bad_rows and raises:
-        raise boxes.error(valid, _core.explain_no_region_tiles)
-    rows = allocate_rows(int(starts[-1]), TILE)
+        raise _box_error(batch, boxes, valid, _core.explain_no_region_tiles)
+    rows = allocate_rows(starts.item(-1), TILE)
     _core.fill_region_tiles(batch.call, found, starts, rows)
     return Ragged(rows, starts, valid)
 
@@ -146,34 +166,41 @@ def upload_requests(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Ragged:
-    """Copies that each fit a staging buffer, and together cover every texel once.
+    """Split each resource's upload into copies that fit a staging buffer of a given size.
 
-    Whole subresources go together while they fit. One that is too large is cut by depth slices,
-    and then by rows.
+    Together, the copies cover every texel once. Whole subresources share a copy as long as they
+    fit. A subresource that is too large is cut into depth slices, and if need be into rows.
 
     Parameters
     ----------
     descs
-        Anything that `as_descs` takes.
+        The descriptors, in any form that `as_descs` takes.
     max_bytes
         The size of the staging buffer. It broadcasts with the descriptors.
     unrestricted_pitch
-        Whether rows and subresources go without their padding to 256 and 512 bytes.
-    device, threads, on_invalid
-        As for `analyze`.
+        If true, rows are not padded to 256 bytes, nor subresources to 512.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
 
     Returns
     -------
     Ragged
-        An UPLOAD_REQUEST row for each copy. `top`, `bottom`, `front` and `back` are the part of a
-        subresource that was cut, and otherwise the whole of `first_subresource`. The copy's data
-        is the `total_bytes` from `offset` in what `pack` gives.
+        An UPLOAD_REQUEST row for each copy, which covers `num_subresources` from
+        `first_subresource`. If a subresource was cut, `top`, `bottom`, `front` and `back` give the
+        part; otherwise they give the whole of the first subresource. The copy's data is the
+        `total_bytes` bytes at `offset` in the result of `pack`.
 
     Raises
     ------
     InvalidDescriptorError
-        If a resource is invalid or has no footprint, or if one row, a buffer, or a depth-stencil
-        or multisampled subresource is larger than `max_bytes`.
+        If a descriptor is invalid or has no footprint, or if something that cannot be cut is larger
+        than `max_bytes`: one row, a buffer, or a depth-stencil or multisampled subresource.
+    MemoryError
+        If the rows would not fit in free memory.
 
     Examples
     --------
@@ -182,60 +209,39 @@ def upload_requests(
     [(0, 1, 0, 512), (0, 1, 512, 1024), (1, 11, 0, 512)]
     """
     raises = should_raise(on_invalid)
-    batch = Batch(descs, device, threads)
-    cells = read_cells(_MAX_BYTES, max_bytes)
-    (limits,) = batch.broadcast_with(cells)
-    call = (*batch.call, bool(unrestricted_pitch))
-
-    def refusal(row: int) -> list[str]:
-        return batch.argument_problems(row, cells) or _core.explain_no_upload_requests(
-            batch.desc(row), batch.device, int(limits[row % len(limits)]), call[-1]
-        )
-
+    batch = Batch(descs, device, threads, unrestricted_pitch)
+    limits = Arguments(batch, _UPLOAD_LIMIT, max_bytes)
     starts, valid = empty_plan(batch.size)
-    bad_rows, found = _core.plan_upload_requests(call, limits, starts, valid)
+    bad_rows, found = _core.plan_upload_requests(batch.call, limits.table, starts, valid)
     if bad_rows and raises:
-        raise batch.error(valid, refusal)
-    rows = allocate_rows(int(starts[-1]), UPLOAD_REQUEST)
-    _core.fill_upload_requests(call, limits, found, starts, rows)
+        raise batch.error(
+            valid,
+            lambda row: (
+                limits.problems(row)
+                or _core.explain_no_upload_requests(batch.call, limits.table, row)
+            ),
+        )
+    rows = allocate_rows(starts.item(-1), UPLOAD_REQUEST)
+    _core.fill_upload_requests(batch.call, limits.table, found, starts, rows)
     return Ragged(rows, starts, valid)
 
 
-class _Boxes:
-    """A box for each row of a batch, which is widened to suit. Columns are read in place."""
+def _boxes(batch: Batch, subresource: Values, *corners: Values) -> Arguments:
+    left, top, front, right, bottom, back = corners
+    to_edges = (
+        _TO_RIGHT * (right is None) | _TO_BOTTOM * (bottom is None) | _TO_BACK * (back is None)
+    )
+    return Arguments(batch, _BOX, left, right, top, bottom, front, back, subresource, to_edges)
 
-    def __init__(self, batch: Batch, *arguments: Values) -> None:
-        self._batch, self._shared = batch, np.zeros((), _core.BOX)
-        given = []
-        for field, argument in zip(_BOX_FIELDS, arguments, strict=True):
-            if argument is None and field.name in _core.TO_EDGES:
-                self._shared["to_edges"] += _core.TO_EDGES[field.name]
-            elif type(argument) is int and (number := field.number(argument)) >= 0:
-                self._shared[field.name] = number
-            else:
-                given.append(read_cells(field, argument))
-        batch.widen_for(*given)
-        self._columns = [cells.broadcast_to(batch.shape) for cells in given]
-        layout: Any = _core.BOX.fields
-        columns = tuple((*layout[cells.field.name], cells.chunks) for cells in self._columns)
-        self.table = _core.Table(batch.size, self._shared.tobytes(), columns)
 
-    def error(
-        self,
-        valid: npt.NDArray[np.bool_],
-        explain: Callable[[Records, _core.Device, Records], list[str]],
-    ) -> InvalidDescriptorError:
-        batch = self._batch
+def _box_error(
+    batch: Batch,
+    boxes: Arguments,
+    valid: npt.NDArray[np.bool_],
+    explain: "Callable[[_core._Call, _core.Table, int], list[str]]",
+) -> InvalidDescriptorError:
+    def reasons(row: int) -> list[str]:
+        problems = batch.cell_problems(row) + boxes.problems(row)
+        return problems or explain(batch.call, boxes.table, row)
 
-        def reasons(row: int) -> list[str]:
-            if problems := batch.cell_problems(row) + batch.argument_problems(row, *self._columns):
-                return problems
-            box = self._shared.copy()
-            for cells in self._columns:
-                name, chunks = cells.field.name, (cells.chunk_of(row),)
-                column = (_core.BOX[name], 0, chunks)
-                one = _core.Table(1, box[name].tobytes(), (column,))
-                one.read(box[name], np.empty((), np.bool_))
-            return explain(batch.desc(row), batch.device, box)
-
-        return bad_rows_error(valid, reasons)
+    return bad_rows_error(valid, reasons)

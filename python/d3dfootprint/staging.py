@@ -1,9 +1,8 @@
-"""Moving one resource's texels into and out of the layout of a staging buffer.
+"""Moving one resource's texels into and out of the layout of a staging buffer."""
 
-Each function takes `unrestricted_pitch`, as `copyable_footprints` does.
-"""
-
-from typing import Any
+from array import array
+from mmap import mmap
+from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -16,8 +15,8 @@ from .dtypes import DescsLike, Records
 from .subresources import copyable_footprints
 
 Bytes = npt.NDArray[np.uint8]
-#: Anything with the buffer protocol: bytes, a bytearray, an mmap, a numpy array of any plain type.
-BytesLike = Any
+#: The usual types with the buffer protocol. At run time, any other object that has it works too.
+BytesLike: TypeAlias = "bytes | bytearray | memoryview | mmap | array[Any] | npt.NDArray[Any]"
 
 
 def subresource_views(
@@ -27,16 +26,41 @@ def subresource_views(
     unrestricted_pitch: bool = False,
     device: Device | None = None,
 ) -> list[Bytes]:
-    """A view of shape (depth, rows, row_size) for each subresource of a staging buffer.
+    """View each subresource of a staging buffer as an array, without copying it.
 
-    The views are writable if the buffer is.
+    Parameters
+    ----------
+    desc
+        One descriptor, in any form that `as_descs` takes.
+    buffer
+        The staging buffer, laid out as `copyable_footprints` describes.
+    unrestricted_pitch
+        If true, rows are not padded to 256 bytes, nor subresources to 512.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
 
+    Returns
+    -------
+    list of numpy.ndarray
+        A uint8 view of shape (depth, num_rows, row_size) for each subresource. The views skip the
+        padding, and are writable if the buffer is.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If the descriptor is invalid or has no footprint.
+    ValueError
+        If there is not exactly one descriptor, or the buffer has the wrong length or is not
+        contiguous.
+
+    Examples
+    --------
     >>> views = subresource_views(fp.texture2d(4, 2, "R8_UNORM"), bytearray(1025))
     >>> [view.shape for view in views]
     [(1, 2, 4), (1, 1, 2), (1, 1, 1)]
     """
     record, _, staging_bytes = _sizes(desc, device, unrestricted_pitch)
-    if not memoryview(buffer).c_contiguous:
+    if not (buffer.data if isinstance(buffer, np.ndarray) else memoryview(buffer)).c_contiguous:
         raise ValueError("the buffer is not contiguous, so it cannot be viewed as a staging buffer")
     staging = _checked(buffer, staging_bytes, "the staging buffer")
     footprints = copyable_footprints(record, unrestricted_pitch=unrestricted_pitch, device=device)
@@ -54,8 +78,36 @@ def pack(
     unrestricted_pitch: bool = False,
     device: Device | None = None,
 ) -> Bytes:
-    """Unpadded bytes in subresource order, as a staging buffer with its padding zeroed.
+    """Copy a resource's texels into a new staging buffer, ready to upload.
 
+    Parameters
+    ----------
+    desc
+        One descriptor, in any form that `as_descs` takes.
+    data
+        The texels of every subresource in order, with no padding.
+    unrestricted_pitch
+        If true, rows are not padded to 256 bytes, nor subresources to 512.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+
+    Returns
+    -------
+    numpy.ndarray
+        The bytes of the staging buffer, laid out as `copyable_footprints` describes. The padding is
+        zeros.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If the descriptor is invalid or has no footprint.
+    ValueError
+        If there is not exactly one descriptor, or the data has the wrong length.
+    MemoryError
+        If the staging buffer would not fit in free memory.
+
+    Examples
+    --------
     >>> pack(fp.texture2d(2, 2, "R8_UNORM"), b"abcde").nonzero()[0]
     array([  0,   1, 256, 257, 512])
     """
@@ -74,7 +126,37 @@ def unpack(
     unrestricted_pitch: bool = False,
     device: Device | None = None,
 ) -> Bytes:
-    """A staging buffer's texels, unpadded and in subresource order."""
+    """Copy a resource's texels out of a staging buffer, as after a readback.
+
+    Parameters
+    ----------
+    desc
+        One descriptor, in any form that `as_descs` takes.
+    buffer
+        The staging buffer, laid out as `copyable_footprints` describes.
+    unrestricted_pitch
+        If true, rows are not padded to 256 bytes, nor subresources to 512.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+
+    Returns
+    -------
+    numpy.ndarray
+        The bytes of every subresource in order, with no padding.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If the descriptor is invalid or has no footprint.
+    ValueError
+        If there is not exactly one descriptor, or the buffer has the wrong length.
+
+    Examples
+    --------
+    >>> desc = fp.texture2d(2, 2, "R8_UNORM")
+    >>> unpack(desc, fp.pack(desc, b"abcde")).tobytes()
+    b'abcde'
+    """
     record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)
     staging = _checked(buffer, staging_bytes, "the staging buffer")
     data = np.empty(data_bytes, np.uint8)
@@ -85,23 +167,22 @@ def unpack(
 def _sizes(
     desc: DescsLike, device: Device | None, unrestricted_pitch: bool
 ) -> tuple[Records, int, int]:
-    """The descriptor, and the bytes of its unpadded data and of its staging buffer."""
+    """Return the descriptor, the size of its unpadded data and the size of its staging buffer."""
     batch = Batch(desc, device, None)
     if batch.size != 1:
-        raise ValueError(f"staging data is for one descriptor, but got {batch.size}")
-    record = None if batch.cell_problems(0) else batch.desc(0)
-    reasons = [] if record is None else _core.explain_no_footprints(record, batch.device, 0, 0, 0)
-    if record is None or reasons:
+        raise ValueError(f"this call takes one descriptor, but got {batch.size}")
+    if reasons := _core.explain_no_staging(batch.call, 0):
         raise batch.error(np.zeros(1, np.bool_), lambda _: reasons)
+    record, _ = batch.copy()
     return record, *_core.staging_sizes(record, bool(unrestricted_pitch))
 
 
 def _checked(buffer: BytesLike, needed_bytes: int, what: str) -> Bytes:
-    array = np.ascontiguousarray(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
-    if array.dtype.hasobject:
+    given = np.ascontiguousarray(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
+    if given.dtype.hasobject:
         raise TypeError(f"{what} is an array of objects, not of bytes")
-    if array.nbytes != needed_bytes:
+    if given.nbytes != needed_bytes:
         raise ValueError(
-            f"{what} has {array.nbytes} bytes, but the descriptor needs {needed_bytes}"
+            f"{what} has {given.nbytes} bytes, but the descriptor needs {needed_bytes}"
         )
-    return array.reshape(-1).view(np.uint8)
+    return given.reshape(-1).view(np.uint8)

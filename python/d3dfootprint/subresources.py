@@ -1,23 +1,23 @@
 """The calculations with a row for each mip or subresource."""
 
 import numpy as np
-import numpy.typing as npt
 
 from . import _core
+from ._arguments import Arguments, Parameters
 from ._batch import Batch
-from ._columns.cells import read_cells
 from ._columns.fields import LARGEST, Field
-from .descriptors import Values
 from .device import Device
-from .dtypes import FOOTPRINT, MIP, TILING, DescsLike
-from .errors import OnInvalid, should_raise
+from .dtypes import FOOTPRINT, MIP, TILING, DescsLike, Values
+from .errors import OnInvalid, bad_rows_error, should_raise
 from .ragged import Footprints, Ragged, StagingLayout, Tilings, allocate_rows, empty_plan
 
-_Ranges = tuple[npt.NDArray[np.int64], ...]
-_FIRST = Field("first_subresource", np.dtype("u4"))
-_COUNT = Field("num_subresources", np.dtype("u4"))
-_BASE = Field("base_offset", np.dtype("u8"), highest=LARGEST)
-_ALL = np.array([_core.ALL_SUBRESOURCES], np.int64)
+_RANGE = Parameters(
+    _core.RANGE,
+    Field("first_subresource", np.dtype("u4")),
+    Field("num_subresources", np.dtype("u4")),
+    Field("base_offset", np.dtype("u8"), highest=LARGEST),
+    if_none={"num_subresources": _core.ALL_SUBRESOURCES},
+)
 
 
 def mip_chains(
@@ -27,8 +27,34 @@ def mip_chains(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Ragged:
-    """A MIP row for each mip. `texel_bytes` is of one array slice, with all planes and samples.
+    """List the size of every mip of each descriptor.
 
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+
+    Returns
+    -------
+    Ragged
+        A MIP row for each mip: `width`, `height`, `depth` and `texel_bytes`. The bytes are those of
+        one array slice, with all its planes and samples, and no padding.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid.
+    MemoryError
+        If the rows would not fit in free memory.
+
+    Examples
+    --------
     >>> mip_chains(fp.texture2d(20, 8, "BC1_UNORM"))[0]["width"]
     array([20, 10,  5,  2,  1])
     """
@@ -37,7 +63,7 @@ def mip_chains(
     starts, valid = empty_plan(batch.size)
     if _core.plan_mip_chains(batch.call, starts, valid) and raises:
         raise batch.error(valid)
-    rows = allocate_rows(int(starts[-1]), MIP)
+    rows = allocate_rows(starts.item(-1), MIP)
     _core.fill_mip_chains(batch.call, starts, rows)
     return Ragged(rows, starts, valid)
 
@@ -49,12 +75,36 @@ def tilings(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Tilings:
-    """A TILING row for each subresource, as GetResourceTiling gives for a reserved resource.
+    """List the 64KB tiles of every subresource, as GetResourceTiling does for a reserved resource.
 
-    A packed mip has no tiles of its own and starts at PACKED_TILE. A resource with no tile shape
-    is a bad row. In an array with packed mips, the starts after the first slice are estimates.
-    `tail_tiles` and `tail_start_tile` are estimates of each descriptor's first packed tail.
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
 
+    Returns
+    -------
+    Tilings
+        A TILING row for each subresource: `width_in_tiles`, `height_in_tiles`, `depth_in_tiles` and
+        `start_tile`. A packed mip has no tiles of its own, and starts at PACKED_TILE. The driver
+        chooses how many tiles the packed mips share. So `tail_tiles` and `tail_start_tile` are
+        estimates, and in an array with packed mips, so is `start_tile` after the first slice.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid, or the resource has no tile shape.
+    MemoryError
+        If the rows would not fit in free memory.
+
+    Examples
+    --------
     >>> tilings(fp.texture2d(256, 256, "R8G8B8A8_UNORM", mip_levels=3))[0].tolist()
     [(2, 2, 1, 0), (1, 1, 1, 4), (0, 0, 0, 4294967295)]
     """
@@ -62,8 +112,11 @@ def tilings(
     batch = Batch(descs, device, threads)
     starts, valid = empty_plan(batch.size)
     if _core.plan_tilings(batch.call, starts, valid) and raises:
-        raise batch.error_from(valid, _core.explain_no_tiling)
-    rows = allocate_rows(int(starts[-1]), TILING)
+        # A tiling has its own limit on a buffer's width, so the usual findings do not apply.
+        raise bad_rows_error(
+            valid, lambda row: batch.cell_problems(row) or _core.explain_no_tiling(batch.call, row)
+        )
+    rows = allocate_rows(starts.item(-1), TILING)
     tails = np.empty(batch.size, np.int64), np.empty(batch.size, np.int64)
     _core.fill_tilings(batch.call, starts, rows, *tails)
     return Tilings(rows, starts, valid, *tails)
@@ -80,35 +133,62 @@ def copyable_footprints(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> Footprints:
-    """A FOOTPRINT row for each subresource, as GetCopyableFootprints gives. Arguments broadcast.
+    """Lay out each resource's subresources in a staging buffer, as GetCopyableFootprints does.
 
-    A range past the end, an offset past 2^63 and a resource with no footprint are bad rows. With
-    `unrestricted_pitch`, rows and subresources have no padding to 256 and 512 bytes.
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes. They broadcast with the next three
+        arguments.
+    first_subresource
+        The index of the first subresource. Mips count fastest, then array slices, then planes.
+    num_subresources
+        How many subresources to lay out. The default is all the remaining ones.
+    base_offset
+        The offset of the first subresource, in bytes. It is not rounded up.
+    unrestricted_pitch
+        If true, rows are not padded to 256 bytes, nor subresources to 512.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
 
+    Returns
+    -------
+    Footprints
+        A FOOTPRINT row for each subresource: `offset`, `format`, `width`, `height`, `depth`,
+        `row_pitch`, `num_rows`, `row_size`, `array_slice`, `mip` and `plane`. It also has each
+        descriptor's `total_bytes`.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid or has no footprint, if the range goes past the last subresource,
+        or if the data would end past 2^63 bytes.
+    MemoryError
+        If the rows would not fit in free memory.
+
+    Examples
+    --------
     >>> copyable_footprints(fp.texture2d(100, 4, "R8G8B8A8_UNORM"))[0]["row_pitch"][:3]
     array([512, 256, 256])
     """
     raises = should_raise(on_invalid)
-    batch = Batch(descs, device, threads)
-    arguments = (
-        read_cells(_FIRST, first_subresource),
-        read_cells(_COUNT, 0 if num_subresources is None else num_subresources),
-        read_cells(_BASE, base_offset),
-    )
-    first, count, base = batch.broadcast_with(*arguments)
-    ranges = (first, _ALL if num_subresources is None else count, base)
-    call = (*batch.call, bool(unrestricted_pitch))
-
-    def refusal(row: int) -> list[str]:
-        asked = (int(values[row % len(values)]) for values in ranges)
-        return batch.argument_problems(row, *arguments) or _core.explain_no_footprints(
-            batch.desc(row), batch.device, *asked
-        )
-
+    batch = Batch(descs, device, threads, unrestricted_pitch)
+    ranges = Arguments(batch, _RANGE, first_subresource, num_subresources, base_offset)
     starts, valid = empty_plan(batch.size)
-    if _core.plan_footprints(call, ranges, starts, valid) and raises:
-        raise batch.error(valid, refusal)
-    return _fill_footprints(call, ranges, starts, valid)
+    if _core.plan_footprints(batch.call, ranges.table, starts, valid) and raises:
+        raise batch.error(
+            valid,
+            lambda row: (
+                ranges.problems(row) or _core.explain_no_footprints(batch.call, ranges.table, row)
+            ),
+        )
+    rows, total_bytes = allocate_rows(starts.item(-1), FOOTPRINT), np.empty(batch.size, np.int64)
+    _core.fill_footprints(batch.call, ranges.table, starts, rows, total_bytes)
+    return Footprints(rows, starts, valid, total_bytes)
 
 
 def staging_layout(
@@ -119,43 +199,56 @@ def staging_layout(
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
 ) -> StagingLayout:
-    """The footprints of all descriptors, one after another in one staging buffer of `size` bytes.
+    """Lay out all the resources one after another in a single staging buffer.
 
-    Each starts on a multiple of 512 bytes, or with `unrestricted_pitch` of its largest element.
+    Each resource starts on a multiple of 512 bytes.
 
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    unrestricted_pitch
+        If true, rows are not padded to 256 bytes, nor subresources to 512. Each resource then
+        starts on a multiple of the size of its largest texel or block.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+    on_invalid
+        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+
+    Returns
+    -------
+    StagingLayout
+        The same rows as `copyable_footprints`, with offsets from the start of the shared buffer,
+        and that buffer's `size` in bytes.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid or has no footprint, or its data would end past 2^63 bytes.
+    MemoryError
+        If the rows would not fit in free memory.
+
+    Examples
+    --------
     >>> layout = staging_layout(fp.buffer([100, 100]))
     >>> layout.rows["offset"], layout.size
     (array([  0, 512]), 612)
     """
     raises = should_raise(on_invalid)
-    batch = Batch(descs, device, threads)
+    batch = Batch(descs, device, threads, unrestricted_pitch)
     starts, valid = empty_plan(batch.size)
     offsets = np.empty(batch.size, np.int64)
-    call = (*batch.call, bool(unrestricted_pitch))
-    size, _, _, bad_rows = _core.place_in_staging(call, offsets, valid)
+    bad_rows, size = _core.plan_staging(batch.call, starts, valid, offsets)
     if bad_rows and raises:
         raise batch.error(
             valid,
             lambda row: (
-                _core.explain_no_footprints(
-                    batch.desc(row), batch.device, 0, _core.ALL_SUBRESOURCES, size
-                )
+                _core.explain_no_staging(batch.call, row)
                 or ["it would end past 2^63 bytes; stage fewer resources"]
             ),
         )
-    ranges = (np.zeros(1, np.int64), _ALL, offsets)
-    _core.plan_footprints(call, ranges, starts, valid)
-    footprints = _fill_footprints(call, ranges, starts, valid)
-    return StagingLayout(footprints.rows, starts, valid, footprints.total_bytes, size)
-
-
-def _fill_footprints(
-    call: "_core._Call",
-    ranges: _Ranges,
-    starts: npt.NDArray[np.int64],
-    valid: npt.NDArray[np.bool_],
-) -> Footprints:
-    rows = allocate_rows(int(starts[-1]), FOOTPRINT)
-    total_bytes = np.empty(len(valid), np.int64)
-    _core.fill_footprints(call, ranges, starts, rows, total_bytes)
-    return Footprints(rows, starts, valid, total_bytes)
+    rows, total_bytes = allocate_rows(starts.item(-1), FOOTPRINT), np.empty(batch.size, np.int64)
+    _core.fill_staging(batch.call, offsets, starts, rows, total_bytes)
+    return StagingLayout(rows, starts, valid, total_bytes, size)

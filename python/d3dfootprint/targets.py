@@ -1,4 +1,4 @@
-"""Which build of the kernel does the work. Every one gives the same results."""
+"""Choosing the instruction set that calculations use. All of them give the same results."""
 
 import contextlib
 import contextvars
@@ -22,18 +22,62 @@ target_index = contextvars.ContextVar("target_index", default=_FIRST_INDEX)
 
 
 def available_targets() -> tuple[str, ...]:
-    """The targets that this processor can run, fastest first."""
+    """List the builds of the calculations that this processor can run.
+
+    Returns
+    -------
+    tuple of str
+        Names such as "avx2" or "neon", fastest first.
+
+    Examples
+    --------
+    >>> available_targets()[-2:]
+    ('baseline', 'reference')
+    """
     return _core.TARGETS
 
 
 def active_target() -> str:
-    """The target in use: the fastest, unless D3DFOOTPRINT_TARGET or `use_target` names another."""
+    """Name the build of the calculations that is in use.
+
+    Returns
+    -------
+    str
+        The fastest of `available_targets`, unless `use_target` or the environment variable
+        D3DFOOTPRINT_TARGET has chosen another.
+
+    Examples
+    --------
+    >>> active_target() in available_targets()
+    True
+    """
     return _core.TARGETS[target_index.get()]
 
 
 @contextlib.contextmanager
 def use_target(name: str) -> Iterator[None]:
-    """Forces a target for the calls that this thread makes within a `with` block."""
+    """Choose the build of the calculations for this thread, within a `with` block.
+
+    Parameters
+    ----------
+    name
+        One of `available_targets`.
+
+    Yields
+    ------
+    None
+
+    Raises
+    ------
+    ValueError
+        If this processor cannot run that target.
+
+    Examples
+    --------
+    >>> with use_target("reference"):
+    ...     active_target()
+    'reference'
+    """
     token = target_index.set(_index_of(name, "the target"))
     try:
         yield

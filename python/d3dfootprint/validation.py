@@ -1,19 +1,24 @@
 """Which rules descriptors break, and why they get their alignment."""
 
+import functools
+
 import numpy as np
 
 from . import _core
+from ._arguments import Arguments, Parameters
 from ._batch import Batch
-from ._columns.cells import read_cells
 from ._columns.fields import BAD, Field
-from .descriptors import Values
 from .device import Device
-from .dtypes import DescsLike, Records
+from .dtypes import DescsLike, Records, Values
 from .enums import HeapFlags, HeapType
 
-_HEAP_FLAGS = Field("heap_flags", np.dtype("u4"), HeapFlags)
-_HEAP_TYPE = Field("heap_type", np.dtype("u4"), HeapType)
-_RESERVED = Field("reserved", np.dtype("?"))
+_PLACEMENT = Parameters(
+    _core.PLACEMENT,
+    Field("heap_flags", np.dtype("u4"), HeapFlags),
+    Field("heap_type", np.dtype("u4"), HeapType),
+    if_none={"heap_flags": 0, "heap_type": 0},
+)
+_explain_bad_heap = functools.lru_cache(_core.explain_bad_heap)
 
 
 def validate(
@@ -25,17 +30,49 @@ def validate(
     device: Device | None = None,
     threads: int | None = None,
 ) -> Records:
-    """A FINDING row for each rule that each descriptor breaks, in order of `row` and then `rule`.
+    """List the rules that each descriptor breaks.
 
-    The heap rules apply only where `heap_flags`, `heap_type` or `reserved` is given.
-    These broadcast.
+    The rules about heaps apply only if you give `heap_flags`, `heap_type` or `reserved`. Those
+    three broadcast with the descriptors.
 
+    Parameters
+    ----------
+    descs
+        The descriptors, in any form that `as_descs` takes.
+    heap_flags
+        The `HeapFlags` of the heap that holds the resource. The default is to not check them.
+    heap_type
+        The `HeapType` of that heap. The default is to not check it.
+    reserved
+        Whether the resource is created as a reserved (tiled) resource.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
+
+    Returns
+    -------
+    numpy.ndarray
+        A FINDING row for each broken rule, with the fields `row`, `rule` and `is_error`, sorted by
+        `row` and then by `rule`. A finding that is not an error is a warning.
+
+    Raises
+    ------
+    ValueError
+        If a heap flag or heap type is unknown, or `reserved` is not True or False.
+
+    Examples
+    --------
     >>> fp.Rule.names(validate(fp.texture2d(30, 30, "BC1_UNORM", mip_levels=9))["rule"]).tolist()
     ['MIP_LEVELS_BEYOND_CHAIN', 'BC_SIZE_MULTIPLE']
+    >>> validate(fp.texture2d(8, 8, "R8_UNORM"), heap_type=["DEFAULT", "UPLOAD"])["row"]
+    array([1])
     """
     batch = Batch(descs, device, threads)
     placements = _placements(batch, heap_flags, heap_type, reserved)
-    return _core.validate(batch.call, placements)
+    if (findings := _core.validate(batch.call, placements.table)) is None:
+        raise _bad_column_error(placements)
+    return findings
 
 
 def explain(
@@ -47,53 +84,106 @@ def explain(
     device: Device | None = None,
     threads: int | None = None,
 ) -> list[str]:
-    """A sentence for each finding of `validate`: the value given, the limit and the way out.
+    """Describe in words each rule that a descriptor breaks.
 
-    Given several descriptors, it starts each sentence with its row.
+    Parameters
+    ----------
+    desc
+        One descriptor or several, in any form that `as_descs` takes.
+    heap_flags
+        The `HeapFlags` of the heap that holds the resource. The default is to not check them.
+    heap_type
+        The `HeapType` of that heap. The default is to not check it.
+    reserved
+        Whether the resource is created as a reserved (tiled) resource.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+    threads
+        The most threads to use. The default is one for each processor.
 
+    Returns
+    -------
+    list of str
+        A sentence for each finding of `validate`, with the value given, the limit and how to fix
+        it. If there are several descriptors, each sentence starts with its row number.
+
+    Raises
+    ------
+    ValueError
+        If a heap flag or heap type is unknown, or `reserved` is not True or False.
+
+    Examples
+    --------
     >>> explain(fp.buffer(256, mip_levels=0))
-    ["mip_levels is 0, but a buffer's must be 1"]
+    ['mip_levels is 0, but must be 1 for a buffer']
     """
     batch = Batch(desc, device, threads)
     placements = _placements(batch, heap_flags, heap_type, reserved)
-    rows = np.unique(_core.validate(batch.call, placements)["row"]).tolist()
-    prefix = "" if batch.size == 1 else "row {}: "
+    if (findings := _core.explain(batch.call, placements.table)) is None:
+        raise _bad_column_error(placements)
     return [
-        prefix.format(row) + sentence
-        for row in rows
-        for _, sentence in batch.sentences(row, placements[row % len(placements), ...])
+        ("" if batch.size == 1 else f"row {row}: ")
+        + (sentence or "; also, ".join(batch.cell_problems(row)))
+        for row, sentence in findings
     ]
 
 
 def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
-    """Why one valid descriptor is, or is not, eligible for the small alignment.
+    """Say why a resource is, or is not, eligible for the small placement alignment.
 
+    The small alignment is 4KB in place of 64KB, or for MSAA, 64KB in place of 4MB.
+
+    Parameters
+    ----------
+    desc
+        One descriptor, in any form that `as_descs` takes.
+    device
+        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+
+    Returns
+    -------
+    str
+        One sentence.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If the descriptor is invalid.
+    ValueError
+        If there is not exactly one descriptor.
+
+    Examples
+    --------
     >>> explain_alignment(fp.texture2d(64, 64, "R8G8B8A8_UNORM"))
-    'eligible for 4KB alignment: 64x64 covers 4 tiles of 32x32 texels, and 16 are allowed'
+    'eligible for 4KB alignment: 64x64 covers 4 tiles of 32x32 texels, and up to 16 are allowed'
     """
     batch = Batch(desc, device, None)
     if batch.size != 1:
         raise ValueError(f"explain_alignment takes one descriptor, but got {batch.size}")
-    if any(is_error for is_error, _ in batch.sentences(0)):
+    if (sentence := _core.explain_alignment(batch.call)) is None:
         raise batch.error(np.zeros(1, np.bool_))
-    return _core.explain_alignment(batch.desc(0), batch.device)
+    return sentence
 
 
-def _placements(batch: Batch, heap_flags: Values, heap_type: Values, reserved: Values) -> Records:
-    arguments = (
-        read_cells(_HEAP_FLAGS, 0 if heap_flags is None else heap_flags),
-        read_cells(_HEAP_TYPE, 0 if heap_type is None else heap_type),
-        read_cells(_RESERVED, reserved),
-    )
-    for cells in arguments:
-        if len(bad := np.flatnonzero(cells.numbers() == BAD)):
-            raise ValueError(cells.problem(int(bad[0])))
-    flags, types, is_reserved = np.broadcast_arrays(*batch.broadcast_with(*arguments))
-    all_flags = int(np.bitwise_or.reduce(flags))
-    for each_type in [None] if heap_type is None else np.unique(types).tolist():
-        if fault := _core.explain_bad_heap(all_flags, each_type):
-            raise ValueError(fault)
-    placements = np.zeros(len(flags), _core.PLACEMENT)
-    placements["heap_flags"], placements["has_heap_flags"] = flags, heap_flags is not None
-    placements["heap_type"], placements["reserved"] = types, is_reserved
+def _placements(batch: Batch, heap_flags: Values, heap_type: Values, reserved: Values) -> Arguments:
+    """Read the heap arguments, and check the single values. The core checks the columns."""
+    has_flags = heap_flags is not None
+    placements = Arguments(batch, _PLACEMENT, heap_flags, heap_type, has_flags, reserved)
+    flags, type_number = placements.shared[:2]
+    has_type = heap_type is not None
+    for cells in placements.columns:
+        has_type &= cells.field.name != "heap_type"
+    if fault := _explain_bad_heap(flags, type_number if has_type else None):
+        raise ValueError(fault)
     return placements
+
+
+def _bad_column_error(placements: Arguments) -> ValueError:
+    """Find the value for which the core refused the heap arguments."""
+    numbers = {cells.field.name: cells.numbers() for cells in placements.columns}
+    for cells in placements.columns:
+        if len(bad_rows := np.flatnonzero(numbers[cells.field.name] == BAD)):
+            return ValueError(cells.problem(int(bad_rows[0])))
+    all_flags = int(np.bitwise_or.reduce(numbers.get("heap_flags", 0), axis=None))
+    types = np.unique(numbers["heap_type"]).tolist() if "heap_type" in numbers else [None]
+    return ValueError(next(filter(None, (_explain_bad_heap(all_flags, each) for each in types))))

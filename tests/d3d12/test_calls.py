@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import d3dfootprint as fp
-from samples import PERMISSIVE
+from samples import PERMISSIVE, mixed_descs
 
 RAGGED = [fp.mip_chains, fp.copyable_footprints, fp.staging_layout, fp.tilings]
 CALCULATIONS = [fp.analyze, fp.allocation_info, fp.drop_mips, *RAGGED]
@@ -36,6 +36,19 @@ def test_a_bad_row_can_have_no_subresources_instead(calculation):
     assert np.shares_memory(result[-1], result.rows)
     with pytest.raises(IndexError):
         result[3]
+
+
+@pytest.mark.parametrize("count", [0, 1, 30_001])
+@pytest.mark.parametrize("calculation", [*RAGGED, fp.region_tiles])
+def test_arrow_gets_every_field_of_every_row(calculation, count):
+    descs = mixed_descs(count)
+    descs["width"] %= 1 << 20  # or a single buffer could have millions of tiles
+    result = calculation(descs, on_invalid="zero")
+    lists = result.to_arrow()
+    assert np.array_equal(lists.offsets, result.starts)
+    assert lists.is_valid().to_pylist() == result.valid.tolist()
+    for name in result.rows.dtype.names:
+        assert np.array_equal(lists.values.field(name), result.rows[name])
 
 
 @pytest.mark.parametrize("empty", [[], fp.buffer([]), {"dimension": [], "width": []}])

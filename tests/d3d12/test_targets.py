@@ -21,7 +21,11 @@ RAGGED = [fp.mip_chains, fp.copyable_footprints, fp.staging_layout, fp.tilings]
 
 def checksums(descs, **options):
     arrays = {"validate": fp.validate(descs, **options)}
+    rows = np.arange(len(descs))
+    heaps = np.take(list(fp.HeapFlags), rows, mode="wrap"), 1 + rows % 5, rows % 7 == 0
+    arrays["validate in heaps"] = fp.validate(descs, *heaps, **options)
     options["on_invalid"] = "zero"
+    arrays["drop_mips"] = fp.drop_mips(descs, rows % 4, rows % 3001, **options)
     arrays["analyze"] = fp.analyze(descs, **options)
     for calculation in [*RAGGED, fp.allocation_info]:
         parts = vars(calculation(descs, **options))
@@ -38,6 +42,19 @@ def test_targets_match_the_plain_rules(seed):
     for name in fp.available_targets()[:-1]:
         with fp.use_target(name):
             assert checksums(descs, device=DEVICES[seed]) == expected, name
+
+
+@pytest.mark.parametrize("field", fp.RESOURCE_DESC1.names)
+def test_targets_name_the_same_rules_when_a_field_is_too_large_for_a_lane(field):
+    descs, rng = mixed_descs(50_000), np.random.default_rng(1)
+    bits = 8 * descs.dtype[field].itemsize
+    shifts = rng.integers(64 - bits, 56, len(descs), np.uint64)
+    descs[field] = rng.integers(0, 2**64, len(descs), np.uint64) >> shifts
+    with fp.use_target("reference"):
+        expected = fp.validate(descs, device=PERMISSIVE)
+    for name in fp.available_targets()[:-1]:
+        with fp.use_target(name):
+            assert np.array_equal(fp.validate(descs, device=PERMISSIVE), expected), name
 
 
 @pytest.mark.parametrize("gpu", GPUS)

@@ -1,15 +1,23 @@
-// What every calculation over many descriptors is given. Outputs belong to the caller, and results
-// do not depend on the threads or the kernel.
+// The input of every calculation over many descriptors. The caller owns the outputs, and the
+// results are the same for any number of threads and any target.
 #pragma once
 
 #include "common/parallel.hpp"
-#include "d3d12/batch/source.hpp"
+#include "d3d12/batch/arguments.hpp"
 
 namespace d3dfp {
 
-// The staging bytes under unrestricted pitch, from those of `analyze`. A footprint has one sample.
+// The size of the staging buffer with unrestricted pitch. `texel_bytes` of `analyze` counts every
+// sample, but a footprint holds only one.
 inline i64 unpadded_bytes(const Desc& desc, i64 texel_bytes) {
   return desc.sample_count > 1 ? texel_bytes / desc.sample_count : texel_bytes;
+}
+
+// Working space that will be written before it is read. Not every standard library that we support
+// has std::make_unique_for_overwrite.
+template <class Value>
+std::unique_ptr<Value[]> uninitialized(size_t count) {
+  return std::unique_ptr<Value[]>(new Value[count]);
 }
 
 struct Batch {
@@ -17,7 +25,7 @@ struct Batch {
   Device device;
   Threads threads;
   Target target;
-  Pitch pitch = Pitch::aligned;  // of footprints, though never of `analyze`
+  Pitch pitch = Pitch::aligned;  // applies to footprints, and never to `analyze`
 
   [[nodiscard]] Batch for_tilings() const {
     return {source, device.for_tilings(), threads, target};
@@ -25,7 +33,7 @@ struct Batch {
 
   [[nodiscard]] size_t size() const { return source.size(); }
 
-  // The fields of `analyze` that are members of Row, for descriptors that lie together.
+  // Runs `analyze` on one block, but works out only the fields that `Row` has members for.
   template <class Row>
   void analyze_into(const Desc* descs, size_t count, Row* rows) const {
     static constexpr RowLayout layout = RowLayout::of<Row>();

@@ -19,7 +19,7 @@ void store_field(const Answers& answers, std::byte* const* rows, size_t offset_b
   });
 }
 
-// By field, and by the logarithm of the bytes that the row has for it.
+// Indexed by the field, and then by log2 of its size in the caller's row.
 constexpr FieldStore field_stores[][4] = {
 #define D3DFP_STORES(Type, Lanes, name, needs)                        \
   {store_field<&Answers::name, u8>, store_field<&Answers::name, u16>, \
@@ -59,23 +59,18 @@ struct Job {
   size_t done = 0, invalid = 0;
 };
 
-// `PlainDimension` is UNKNOWN for rows that are not plain.
-template <u32 PlainDimension, bool IsSummary>
-D3DFP_NOINLINE void analyze_list(Job& job, RowList& list) {
-  if (list.count == 0) {
-    return;
-  }
-  const Job own = job;  // a copy, which no store can change
+template <u32 Plain, bool IsSummary>
+D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list) {
+  const Job own = job;  // the compiler need not reload a local copy after each store
   const u32 needed_work = IsSummary ? work::all : own.layout.needed_work;
   const size_t row_bytes = IsSummary ? sizeof(Summary) : own.layout.row_bytes;
-  list.fill_last_group();
   Answers answers{};
   for (size_t at = 0; at < list.count; at += lane_count) {
     const u16* const rows = list.rows + at;
     // The next block's descriptors, and the results a little way ahead.
     prefetch(own.descs, own.count + own.done + at, lane_count);
     prefetch(own.out, (own.done + at + 96) * row_bytes, lane_count * row_bytes);
-    Facts facts(Descs{own.descs, rows}, PlainDimension);
+    Facts facts(Descs{own.descs, rows}, Plain);
     answer(facts, own.device, needed_work, answers);
     if constexpr (IsSummary) {
       store_summaries(answers, rows, own.out);
@@ -91,53 +86,110 @@ D3DFP_NOINLINE void analyze_list(Job& job, RowList& list) {
   job.done += list.count;
 }
 
-template <bool IsSummary>
-void analyze_lists(Job& job) {
-  SortedRows sorted(job.descs, job.count);
-  analyze_list<dimension::texture2d, IsSummary>(job, sorted.plain_2d);
-  analyze_list<dimension::texture3d, IsSummary>(job, sorted.plain_volumes);
-  analyze_list<dimension::unknown, IsSummary>(job, sorted.others);
-  analyze_list<dimension::unknown, IsSummary>(job, sorted.buffers);
-}
-
 size_t analyze(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
                void* out) {
   Job job{descs, count, device, layout, static_cast<std::byte*>(out)};
-  layout.is_summary ? analyze_lists<true>(job) : analyze_lists<false>(job);
+  for_each_list(descs, count, [&job]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
+    job.layout.is_summary ? analyze_list<Plain, true>(job, list)
+                          : analyze_list<Plain, false>(job, list);
+  });
   return job.invalid;
 }
 
-size_t screen(const Desc* descs, size_t count, const Device& given, PerRow<Placement> placements,
-              u16* out) {
-  const Device device = given;
-  const bool has_placements = placements.step != 0 || placements[0].is_given();
-  Placements where = Placements::of([&](size_t /*lane*/) D3DFP_INLINED { return placements[0]; });
-  size_t found = 0;
-  for (size_t first = 0; first < count; first += lane_count) {
-    const size_t used = count - first < lane_count ? count - first : lane_count;
-    u16 rows[lane_count];
-    for (size_t lane = 0; lane < lane_count; ++lane) {
-      rows[lane] = static_cast<u16>(first + (lane < used ? lane : 0));
-    }
-    prefetch(descs, first + 64, lane_count);
-    if (placements.step != 0) {
-      where = Placements::of([&](size_t lane) D3DFP_INLINED { return placements[rows[lane]]; });
-    }
-    const Verdict verdict =
-        judge(Facts(Descs{descs, rows}), device, has_placements ? &where : nullptr);
-    if (const Truth has_finding = verdict.has_error | verdict.has_warning; any(has_finding)) {
-      for (size_t lane = 0; lane < used; ++lane) {
-        out[found] = rows[lane];
-        found += lane_of(has_finding, lane) ? 1 : 0;
-      }
-    }
+// A visitor of the rule table that builds each lane's RuleSet.
+struct BrokenRules {
+  Record<sizeof(RuleSet)> bits;
+
+  D3DFP_INLINE static bool may_apply(Truth condition) { return any(condition); }
+
+  D3DFP_INLINE void operator()(u16 number, const char* /*id*/, Level /*level*/, Truth is_broken,
+                               const char* /*message*/) {
+    bits.put_Word(size_t{number} / 16 * 2, zero_unless(is_broken, Word(1 << (number % 16))));
   }
-  return found;
+};
+
+void find_broken_rules(const Desc* descs, size_t count, const Device& given,
+                       PerRow<Placement> placements, RuleSet* out) {
+  size_t done = 0;
+  for_each_list(descs, count, [&]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
+    const Device device = given;
+    const bool has_placements = placements.step != 0 || placements[0].is_given();
+    Placements where = Placements::of([&](size_t /*lane*/) D3DFP_INLINED { return placements[0]; });
+    for (size_t at = 0; at < list.count; at += lane_count) {
+      const u16* const rows = list.rows + at;
+      prefetch(descs, count + done + at, lane_count);  // the next block's
+      if (placements.step != 0) {
+        where = Placements::of([&](size_t lane) D3DFP_INLINED { return placements[rows[lane]]; });
+      }
+      const Facts facts(Descs{descs, rows}, Plain);
+      BrokenRules broken;
+      RuleTable<BrokenRules>{facts, device, broken}.visit(has_placements ? &where : nullptr);
+      broken.bits.store([=](size_t lane) D3DFP_INLINED { return out + rows[lane]; });
+    }
+    done += list.count;
+  });
+}
+
+// The sizes that are left after dropping mips.
+struct KeptSizes {
+  Word width, height, depth_or_array_size, mip_levels;
+  Truth was_valid;
+};
+
+// Takes one mip at a time from each lane that should lose another, as long as it stays valid.
+D3DFP_INLINE KeptSizes drop_from_lanes(Facts r, const Device& device, Word count, Word max_side) {
+  KeptSizes kept{r.width, r.height, r.depth_or_array_size, r.mip_levels,
+                 !judge(r, device).has_error};
+  Truth is_shrinking = kept.was_valid;
+  for (;; count += -1) {
+    const Truth is_too_large = max(max(r.width, r.height), r.depth) > max_side;
+    is_shrinking = is_shrinking & (r.mips > 1) & ((count > 0) | is_too_large);
+    if (!any(is_shrinking)) {
+      return kept;
+    }
+    remove_top_mip(r);
+    is_shrinking = is_shrinking & !judge(r, device).has_error;
+    kept = {select(is_shrinking, r.width, kept.width), select(is_shrinking, r.height, kept.height),
+            select(is_shrinking, r.depth_or_array_size, kept.depth_or_array_size),
+            select(is_shrinking, r.mip_levels, kept.mip_levels), kept.was_valid};
+  }
+}
+
+void drop_mips(Desc* descs, size_t count, const Device& given, PerRow<MipDrop> drops, bool* valid) {
+  for_each_list(descs, count, [=]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
+    const Device device = given;
+    Word mips_to_drop = 0, max_side = 0;
+    for (size_t at = 0; at < list.count; at += lane_count) {
+      const u16* const rows = list.rows + at;
+      const auto asked = [=](i64 MipDrop::* member) D3DFP_INLINED {
+        return collect<Word>([=](size_t lane) D3DFP_INLINED {
+          const i64 value = drops[rows[lane]].*member;
+          return value < 32767 ? value : 32767;  // no texture has more mips, or a longer side
+        });
+      };
+      if (at == 0 || drops.step != 0) {
+        mips_to_drop = asked(&MipDrop::count);
+        max_side = asked(&MipDrop::max_size);
+      }
+      const Facts facts(Descs{descs, rows}, Plain);
+      const KeptSizes kept = drop_from_lanes(facts, device, mips_to_drop, max_side);
+      const bool are_textures = !any(facts.is_buffer());  // a buffer's width may not fit a lane
+      for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {
+        valid[rows[lane]] = stored_lane(kept.was_valid, lane) != 0;
+        if (Desc& desc = descs[rows[lane]]; are_textures) {
+          desc.width = static_cast<u64>(stored_lane(kept.width, lane));
+          desc.height = static_cast<u32>(stored_lane(kept.height, lane));
+          desc.depth_or_array_size = static_cast<u16>(stored_lane(kept.depth_or_array_size, lane));
+          desc.mip_levels = static_cast<u16>(stored_lane(kept.mip_levels, lane));
+        }
+      });
+    }
+  });
 }
 
 }  // namespace
 
 extern const Kernel kernel;
-const Kernel kernel{analyze, screen};
+const Kernel kernel{analyze, find_broken_rules, drop_mips};
 
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "common/rule.hpp"
 #include "d3d12/desc.hpp"
 #include "d3d12/device.hpp"
 #include "d3d12/row_types.hpp"
@@ -17,23 +18,33 @@ inline constexpr size_t max_block_rows = 1024;
 template <class Value>
 struct PerRow {
   const Value* values;
-  size_t step;  // 0 where all share one
+  size_t step;  // 0 if all descriptors share one value
 
   D3DFP_INLINE Value operator[](size_t row) const { return values[row * step]; }
   D3DFP_INLINE PerRow from(size_t row) const { return {values + (row * step), step}; }
 };
+
+// The rules that one descriptor breaks, with a bit for each rule number.
+struct RuleSet {
+  u64 bits[2];
+};
+static_assert(sizeof(RuleSet) * 8 == rule_number_limit);
 
 struct Kernel {
   // Writes a row of `layout` for each descriptor, and returns the number that are invalid.
   size_t (*analyze)(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
                     void* rows);
 
-  // Lists the rows that break any rule, warnings included, and returns how many there are.
-  size_t (*screen)(const Desc* descs, size_t count, const Device& device,
-                   PerRow<Placement> placements, u16* rows);
+  // Writes the set of rules that each descriptor breaks, warnings included.
+  void (*find_broken_rules)(const Desc* descs, size_t count, const Device& device,
+                            PerRow<Placement> placements, RuleSet* broken);
+
+  // Shrinks the descriptors in place, and says which were valid. The others are left undefined.
+  void (*drop_mips)(Desc* descs, size_t count, const Device& device, PerRow<MipDrop> drops,
+                    bool* valid);
 };
 
-// Descriptor i has the rows from starts[i] up to starts[i + 1]. One that has any must be valid.
+// Descriptor i gets the rows from starts[i] up to starts[i + 1]. If it gets any, it must be valid.
 template <class Row>
 struct PlannedBlock {
   const Desc* descs;
@@ -52,11 +63,13 @@ struct CheckedBlock {
 // A valid texture whose staging buffer is larger than `max_bytes`.
 struct Upload {
   i64 max_bytes;
-  UploadRequest* rows;  // null if they are only to be counted
-  i64 count;  // the room in `rows`; afterwards, the requests: 0 if it cannot be cut that small
+  UploadRequest* rows;  // null if the requests are only to be counted
+  // Going in, the room in `rows`. Coming out, the number of requests, or 0 if the texture cannot be
+  // cut small enough.
+  i64 count;
 };
 
-// An entry for each descriptor. Both are null, or neither is.
+// Each descriptor's packed tail. Both pointers are null if the caller does not want them.
 struct Tails {
   i64* tiles;
   i64* start_tiles;
@@ -67,13 +80,13 @@ using MipWriter = void (*)(PlannedBlock<Row>);
 template <class Row>
 using TilingWriter = void (*)(PlannedBlock<Row>, Device, Tails);
 template <class Row>
-using FootprintWriter = void (*)(PlannedBlock<Row>, PerRow<i64> first_subresources,
-                                 PerRow<i64> base_offsets, Pitch, i64* total_bytes);
+using FootprintWriter = void (*)(PlannedBlock<Row>, PerRow<SubresourceRange>, Pitch,
+                                 i64* total_bytes);
 // Returns the number of bad rows.
 template <class Row>
 using RegionWriter = size_t (*)(CheckedBlock, PerRow<TexelBox>, Pitch, Row* rows);
 
-// Each pair is for Python's rows, and for C's.
+// Each pair has a writer for Python's row type and one for C's.
 struct RowKernel {
   std::pair<MipWriter<MipRow>, MipWriter<d3dfp_mip>> mip_chains;
   std::pair<TilingWriter<TilingRow>, TilingWriter<d3dfp_tiling>> tilings;

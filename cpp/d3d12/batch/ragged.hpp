@@ -3,19 +3,19 @@
 // `fill` writes the rows.
 #pragma once
 
-#include "d3d12/batch/batch.hpp"
+#include "d3d12/batch/placing.hpp"
 #include "d3d12/tiles.hpp"
 
 namespace d3dfp {
 
 struct Plan {
-  i64* starts;  // one more than there are descriptors
+  i64* starts;  // has one more entry than there are descriptors
   bool* valid;
 };
 
 inline constexpr i64 bad_row = -1;
 
-// `count_rows(block, counts)` gives each descriptor of a block its number of rows, or `bad_row`.
+// `count_rows(block, row_counts)` writes each descriptor's number of rows, or `bad_row`.
 size_t plan_by_blocks(const Batch& batch, Plan plan,
                       const std::function<void(const Block&, i64*)>& count_rows);
 
@@ -33,16 +33,13 @@ size_t plan_tilings(const Batch& batch, Plan plan);
 // Any other negative value in a range makes a bad row.
 inline constexpr i64 all_subresources = -1;
 
-struct Ranges {
-  PerRow<i64> first_subresource;
-  PerRow<i64> num_subresources;
-  PerRow<i64> base_offset;
-};
+size_t plan_footprints(const Batch& batch, const Arguments<SubresourceRange>& ranges, Plan plan);
 
-size_t plan_footprints(const Batch& batch, const Ranges& ranges, Plan plan);
+// Also places the descriptors' footprints one after another in one staging buffer, at `offsets`.
+Placed plan_staging(const Batch& batch, Plan plan, i64* offsets);
 
-// Visits every block, from several threads. The work is split by rows written, not by descriptors:
-// one can have 61,440 times another's.
+// Visits every block, from several threads. The work is split by the rows to be written, since one
+// descriptor can have a single row and the next 61,440.
 void for_each_planned_block(const Batch& batch, const i64* starts,
                             const std::function<void(const Block&)>& visit);
 
@@ -51,7 +48,7 @@ PlannedBlock<Row> planned(const Block& block, const i64* starts, Row* rows) {
   return {block.descs, block.count, starts + block.first_row, rows};
 }
 
-// `Row` is Python's or C's.
+// `Row` is Python's row type or C's.
 template <class Row>
 void fill_mip_chains(const Batch& batch, const i64* starts, Row* rows) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
@@ -70,13 +67,25 @@ void fill_tilings(const Batch& batch, const i64* starts, Row* rows, Tails tails)
 }
 
 template <class Row>
-void fill_footprints(const Batch& batch, const Ranges& ranges, const i64* starts, Row* rows,
-                     i64* total_bytes) {
+void fill_footprints(const Batch& batch, const Arguments<SubresourceRange>& ranges,
+                     const i64* starts, Row* rows, i64* total_bytes) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
     std::get<FootprintWriter<Row>>(batch.target.row_kernel->footprints)(
-        planned(block, starts, rows), ranges.first_subresource.from(block.first_row),
-        ranges.base_offset.from(block.first_row), batch.pitch, total_bytes + block.first_row);
+        planned(block, starts, rows), BlockArguments(ranges, block).records, batch.pitch,
+        total_bytes + block.first_row);
   });
+}
+
+template <class Row>
+void fill_staging(const Batch& batch, const i64* offsets, const i64* starts, Row* rows,
+                  i64* total_bytes) {
+  const SubresourceRange everything{0, all_subresources, 0};
+  const Chunk cells{.count = batch.size(),
+                    .cells = reinterpret_cast<const std::byte*>(offsets),
+                    .stride_bytes = sizeof *offsets,
+                    .type = CellType::int64};
+  const Column base_offsets[]{{offsetof(SubresourceRange, base_offset), CellType::int64, {cells}}};
+  fill_footprints(batch, {{&everything, 0}, base_offsets}, starts, rows, total_bytes);
 }
 
 }  // namespace d3dfp

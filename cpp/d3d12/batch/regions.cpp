@@ -3,37 +3,26 @@
 namespace d3dfp {
 namespace {
 
-// One block's boxes, and which of its rows are usable: those that meet a condition on some fields
-// of `analyze`, and have no bad cell.
+// One block's boxes, and which of its rows are usable. A row is usable if its box has no bad cell,
+// and its `Fields` of `analyze` meet the condition.
 template <class Fields>
 class BlockOfBoxes {
  public:
   template <class Condition>
-  BlockOfBoxes(const Batch& batch, const Block& block, const Boxes& boxes, Condition condition)
-      : checked{block.descs, block.count, is_usable_}, asked(boxes.records.from(block.first_row)) {
-    const size_t count = block.count;
+  BlockOfBoxes(const Batch& batch, const Block block, const Boxes& boxes, Condition condition)
+      : checked{block.descs, block.count, is_usable_}, asked(boxes, block) {
     Fields fields[max_block_rows];
-    batch.analyze_into(block.descs, count, fields);
-    bool is_bad[max_block_rows]{};
-    if (!boxes.columns.empty()) {
-      std::fill_n(read_, count, TexelBox{asked[0]});
-      asked = {read_, 1};
-    }
-    for (const Column& column : boxes.columns) {
-      read_column(column, block.first_row, count, reinterpret_cast<std::byte*>(read_),
-                  sizeof(TexelBox), is_bad);
-    }
-    for (size_t at = 0; at < count; ++at) {
-      is_usable_[at] = condition(block.descs[at], fields[at]) & !is_bad[at];
+    batch.analyze_into(block.descs, block.count, fields);
+    for (size_t at = 0; at < block.count; ++at) {
+      is_usable_[at] = condition(block.descs[at], fields[at]) & !asked.has_bad_cell[at];
     }
   }
 
   CheckedBlock checked;
-  PerRow<TexelBox> asked;
+  BlockArguments<TexelBox> asked;
 
  private:
   bool is_usable_[max_block_rows];
-  TexelBox read_[max_block_rows];
 };
 
 template <class Row>
@@ -67,13 +56,14 @@ struct UnpaddedUpload {
 // The textures of a block that need cutting. Most do not, so these are gathered to fill the lanes.
 class LargeTextures {
  public:
-  // Without a branch, as they come in any order.
+  // There is no branch here, since large and small textures come in an unpredictable order.
   void add_if(bool is_large, size_t at) {
     rows_[count_] = static_cast<u16>(at);
     count_ += is_large ? 1 : 0;
   }
 
-  // `upload_of(at)` gives an Upload, and `take(at, count)` is given its number of requests.
+  // `upload_of(at)` supplies each texture's Upload, and `take(at, count)` receives its number of
+  // requests.
   template <class UploadOf, class Take>
   void cut(const Batch& batch, const Block& block, UploadOf upload_of, Take take) const {
     constexpr size_t step = 64;
@@ -99,7 +89,7 @@ class LargeTextures {
 
 template <class Fields>
 void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes,
-                    WholeUpload* found, i64* counts) {
+                    WholeUpload* found, i64* row_counts) {
   Fields fields[max_block_rows];
   batch.analyze_into(block.descs, block.count, fields);
   LargeTextures large;
@@ -108,12 +98,12 @@ void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes
     const i64 bytes = of.bytes(block.descs[at]);
     const bool fits = bytes <= max_bytes[at];
     found[at] = {bytes, of.subresource_count};
-    counts[at] = (of.has_footprint & fits) ? 1 : bad_row;
+    row_counts[at] = (of.has_footprint & fits) ? 1 : bad_row;
     large.add_if(of.has_footprint & !fits & !block.descs[at].is_buffer(), at);
   }
   large.cut(
       batch, block, [=](size_t at) { return Upload{max_bytes[at], nullptr, 0}; },
-      [=](size_t at, i64 count) { counts[at] = count != 0 ? count : bad_row; });
+      [=](size_t at, i64 count) { row_counts[at] = count != 0 ? count : bad_row; });
 }
 
 }  // namespace
@@ -127,7 +117,7 @@ size_t region_footprints(const Batch& batch, const Boxes& boxes, Row* rows) {
   return batch.sum_over_blocks([&](const Block& block) {
     const BlockOfBoxes<Fields> input(batch, block, boxes,
                                      [](const Desc&, Fields of) { return of.has_footprint; });
-    return write(input.checked, input.asked, batch.pitch, rows + block.first_row);
+    return write(input.checked, input.asked.records, batch.pitch, rows + block.first_row);
   });
 }
 template size_t region_footprints(const Batch&, const Boxes&, RegionRow*);
@@ -135,12 +125,13 @@ template size_t region_footprints(const Batch&, const Boxes&, d3dfp_region_footp
 
 size_t plan_region_tiles(const Batch& batch, const Boxes& boxes, Plan plan, TileBox* found) {
   const Batch reserved = batch.for_tilings();
-  return plan_by_blocks(batch, plan, [&](const Block& block, i64* counts) {
+  return plan_by_blocks(batch, plan, [&](const Block& block, i64* row_counts) {
     const BlockOfBoxes<TilingFields> input(reserved, block, boxes, has_tiling);
     const std::span own(found + block.first_row, block.count);
     std::ranges::fill(own, TileBox{});
-    batch.target.row_kernel->region_tiles(input.checked, input.asked, batch.device, own.data());
-    std::ranges::transform(own, counts, [](const TileBox& tiles) {
+    batch.target.row_kernel->region_tiles(input.checked, input.asked.records, batch.device,
+                                          own.data());
+    std::ranges::transform(own, row_counts, [](const TileBox& tiles) {
       return tiles.count() != 0 ? tiles.count() : bad_row;
     });
   });
@@ -157,23 +148,25 @@ void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* star
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, TileRow*);
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, d3dfp_tile*);
 
-size_t plan_upload_requests(const Batch& batch, PerRow<i64> max_bytes, Plan plan,
+size_t plan_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes, Plan plan,
                             WholeUpload* found) {
   const auto count =
       batch.pitch == Pitch::aligned ? count_requests<PaddedUpload> : count_requests<UnpaddedUpload>;
-  return plan_by_blocks(batch, plan, [&](const Block& block, i64* counts) {
-    count(batch, block, max_bytes.from(block.first_row), found + block.first_row, counts);
+  return plan_by_blocks(batch, plan, [&](const Block& block, i64* row_counts) {
+    // A bad cell reads as a limit of 0 bytes, which no resource fits.
+    count(batch, block, BlockArguments(max_bytes, block).records, found + block.first_row,
+          row_counts);
   });
 }
 
-void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const WholeUpload* found,
-                          const i64* starts, UploadRequest* rows) {
+void fill_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
+                          const WholeUpload* found, const i64* starts, UploadRequest* rows) {
   for_each_planned_block(batch, starts, [=, &batch](const Block block) {
     LargeTextures large;
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
       const Desc& desc = block.descs[at];
       const i64 count = starts[row + 1] - starts[row];
-      if (count != 0) {  // a large texture's is overwritten below
+      if (count != 0) {  // for a large texture, this request is overwritten below
         rows[starts[row]] = {0,
                              found[row].subresource_count,
                              0,
@@ -185,9 +178,10 @@ void fill_upload_requests(const Batch& batch, PerRow<i64> max_bytes, const Whole
       }
       large.add_if(count > 1, at);
     }
+    const BlockArguments limits(max_bytes, block);
     const auto upload_of = [&](size_t at) {
       const size_t row = block.first_row + at;
-      return Upload{max_bytes[row], rows + starts[row], starts[row + 1] - starts[row]};
+      return Upload{limits.records[at], rows + starts[row], starts[row + 1] - starts[row]};
     };
     large.cut(batch, block, upload_of, [](size_t /*at*/, i64 /*count*/) {});
   });

@@ -9,9 +9,9 @@
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {
 
-// Goes through the descriptors in order. For each group it calls prepare(facts, row_of_lane), and
-// then write(what that gave, lane, row) on each texture that is wanted, and write_buffer(row) on
-// each such buffer.
+// Goes through the descriptors in order, a group of lanes at a time. For each group it calls
+// prepare(facts, row_of_lane) once. Then, for each row that `is_wanted`, it calls
+// write(prepared, lane, row) if that is a texture, or write_buffer(row) if it is a buffer.
 template <class IsWanted, class Prepare, class Write, class WriteBuffer>
 D3DFP_INLINE void for_each_wanted(const Desc* descs, size_t count, IsWanted is_wanted,
                                   Prepare prepare, Write write, WriteBuffer write_buffer) {
@@ -31,7 +31,7 @@ D3DFP_INLINE void for_each_wanted(const Desc* descs, size_t count, IsWanted is_w
     Facts facts(Descs{descs + first, lanes});
     // Some lanes may be invalid, or changed by another thread since they were validated.
     facts.mips = max(min(facts.mips, max_mip_levels), 1);
-    facts.width = min(facts.width, 32767);  // a buffer's, which is not used
+    facts.width = min(facts.width, 32767);  // only a buffer's can be larger, and it is not used
     facts.slices = max(facts.slices, 1);
     const auto group = prepare(facts, [&](size_t at) D3DFP_INLINED { return first + lanes[at]; });
     for (; lane < used; ++lane) {
@@ -54,12 +54,13 @@ D3DFP_INLINE void for_each_usable(const CheckedBlock block, Steps... steps) {
       steps...);
 }
 
-// `write` is also given the descriptor's rows, and `write_buffer` its one row.
+// Here `write` also gets the texture's output rows, and `write_buffer` the buffer's single row.
 template <class Row, class Prepare, class Write, class WriteBuffer>
 D3DFP_INLINE void for_each_with_rows(const PlannedBlock<Row> block, Prepare prepare, Write write,
                                      WriteBuffer write_buffer) {
   const auto rows_of = [block](size_t row) D3DFP_INLINED {
-    return std::span(block.rows + block.starts[row], block.rows + block.starts[row + 1]);
+    return std::span(block.rows + block.starts[row],
+                     static_cast<size_t>(block.starts[row + 1] - block.starts[row]));
   };
   for_each_wanted(
       block.descs, block.count, [=](size_t row) D3DFP_INLINED { return !rows_of(row).empty(); },
@@ -72,11 +73,11 @@ D3DFP_INLINE void for_each_with_rows(const PlannedBlock<Row> block, Prepare prep
 template <class Row>
 void write_mips(const PlannedBlock<Row> block) {
   for_each_with_rows(
-      block, [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return MipRows(r); },
-      [](const MipRows& chain, size_t lane, size_t /*row*/, std::span<Row> rows)
+      block, [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return MipTable(r); },
+      [](const MipTable& chain, size_t lane, size_t /*row*/, std::span<Row> rows)
           D3DFP_INLINED { chain.write(lane, rows); },
       [block](size_t row, Row& only)
-          D3DFP_INLINED { MipRows::write_buffer(block.descs[row].width, only); });
+          D3DFP_INLINED { MipTable::write_buffer(block.descs[row].width, only); });
 }
 
 template <class Row>
@@ -87,42 +88,37 @@ void write_tilings(const PlannedBlock<Row> block, const Device device, const Tai
   }
   for_each_with_rows(
       block,
-      [&](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return TilingRows(r, device); },
-      [tails](const TilingRows& slice, size_t lane, size_t row, std::span<Row> rows) D3DFP_INLINED {
-        slice.write(lane, rows);
-        if (tails.tiles != nullptr) {
-          tails.tiles[row] = slice.tail(lane).tiles;
-          tails.start_tiles[row] = slice.tail(lane).start_tile;
-        }
-      },
+      [&](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return TilingTable(r, device); },
+      [tails](const TilingTable& slice, size_t lane, size_t row, std::span<Row> rows)
+          D3DFP_INLINED {
+            slice.write(lane, rows);
+            if (tails.tiles != nullptr) {
+              tails.tiles[row] = slice.tail(lane).tiles;
+              tails.start_tiles[row] = slice.tail(lane).start_tile;
+            }
+          },
       [block](size_t row, Row& only)
-          D3DFP_INLINED { TilingRows::write_buffer(block.descs[row].width, only); });
+          D3DFP_INLINED { TilingTable::write_buffer(block.descs[row].width, only); });
 }
 
 template <class Row>
-void write_footprints(const PlannedBlock<Row> block, PerRow<i64> firsts, PerRow<i64> base_offsets,
-                      Pitch pitch, i64* total_bytes) {
+void write_footprints(const PlannedBlock<Row> block, PerRow<SubresourceRange> ranges, Pitch pitch,
+                      i64* total_bytes) {
   std::memset(total_bytes, 0, block.count * sizeof *total_bytes);
   for_each_with_rows(
-      block,
-      [=](const Facts& r, auto row_of_lane) D3DFP_INLINED {
-        return FootprintRows(r, [&](size_t lane) D3DFP_INLINED {
-          const size_t row = row_of_lane(lane);
-          const i64 count = block.starts[row + 1] - block.starts[row];
-          return count == 0 ? 0 : firsts[row] + count;
-        });
-      },
-      [=](const FootprintRows& slice, size_t lane, size_t row, std::span<Row> rows) D3DFP_INLINED {
-        total_bytes[row] = slice.write(lane, rows, firsts[row], base_offsets[row]);
+      block, [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return FootprintTable(r); },
+      [=](const FootprintTable& slice, size_t lane, size_t row, std::span<Row> rows) D3DFP_INLINED {
+        const SubresourceRange range = ranges[row];
+        total_bytes[row] = slice.write(lane, rows, range.first_subresource, range.base_offset);
       },
       [=](size_t row, Row& only) D3DFP_INLINED {
         total_bytes[row] =
-            FootprintRows::write_buffer(block.descs[row].width, only, base_offsets[row]);
+            FootprintTable::write_buffer(block.descs[row].width, only, ranges[row].base_offset);
       });
   for (size_t row = 0; pitch == Pitch::unrestricted && row < block.count; ++row) {
     total_bytes[row] = remove_padding(
         std::span(block.rows + block.starts[row], block.rows + block.starts[row + 1]),
-        base_offsets[row]);
+        ranges[row].base_offset);
   }
 }
 

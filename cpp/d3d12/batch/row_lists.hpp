@@ -1,5 +1,5 @@
-// Sorts a block's rows into groups for the lanes. A group takes as long as all its lanes' needs
-// together, so like is put with like.
+// Sorts a block's rows into lists of similar descriptors. A group of lanes does all the work that
+// any one of them needs, so mixing kinds would make every descriptor pay for the slowest.
 #pragma once
 
 #include "d3d12/batch/kernel.hpp"
@@ -11,13 +11,13 @@ struct RowList {
   u16 rows[max_block_rows + lane_count];
   size_t count = 0;
 
-  // Without a branch, as rows of different kinds come in any order.
+  // There is no branch here, since rows of different kinds come in an unpredictable order.
   D3DFP_INLINE void add_if(bool condition, size_t row) {
     rows[count] = static_cast<u16>(row);
     count += condition ? 1 : 0;
   }
 
-  // The lanes that the last group does not fill repeat its last row, and write the same answer.
+  // Spare lanes in the last group repeat the last row, and so write the same answer again.
   D3DFP_INLINE void fill_last_group() {
     for (size_t at = count; at % lane_count != 0; ++at) {
       rows[at] = rows[count - 1];
@@ -46,5 +46,26 @@ struct SortedRows {
     }
   }
 };
+
+// Tells the compiler that every row of a list `is_plain` in this dimension. UNKNOWN promises
+// nothing.
+template <u32 Dimension>
+struct PlainDimension {};
+
+// Calls visit(PlainDimension, list) on each list that has rows. Buffers have a list to themselves.
+template <class Visit>
+D3DFP_INLINE void for_each_list(const Desc* descs, size_t count, Visit visit) {
+  const auto visit_unless_empty = [&](auto plain_dimension, RowList& list) {
+    if (list.count != 0) {
+      list.fill_last_group();
+      visit(plain_dimension, list);
+    }
+  };
+  SortedRows sorted(descs, count);
+  visit_unless_empty(PlainDimension<dimension::texture2d>{}, sorted.plain_2d);
+  visit_unless_empty(PlainDimension<dimension::texture3d>{}, sorted.plain_volumes);
+  visit_unless_empty(PlainDimension<dimension::unknown>{}, sorted.others);
+  visit_unless_empty(PlainDimension<dimension::unknown>{}, sorted.buffers);
+}
 
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -8,9 +8,12 @@ Source::Source(std::span<const Column> columns, size_t count, const Desc& defaul
     : count_(count),
       columns_(columns),
       defaults_(defaults),
-      has_layout_column_(std::ranges::any_of(columns, [](const Column& column) {
-        return column.field_offset == offsetof(Desc, layout);
-      })) {}
+      has_layout_column_(has_column(columns, offsetof(Desc, layout))) {}
+
+Desc Source::at(size_t row) const {
+  Scratch scratch;
+  return *read(row, 1, scratch).descs;
+}
 
 Block Source::read(size_t first_row, size_t rows_left, Scratch& scratch) const {
   const size_t count = std::min(rows_left, scratch_rows);

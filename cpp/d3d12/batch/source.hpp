@@ -1,4 +1,5 @@
-// Where a batch's descriptors come from. Either kind is read a block at a time, never copied whole.
+// Where a batch's descriptors come from: an array of records, or the columns of a table. Both are
+// read a block at a time, and are never copied whole.
 #pragma once
 
 #include "common/columns.hpp"
@@ -10,24 +11,30 @@ struct Block {
   size_t first_row;
   size_t count;
   const Desc* descs;
-  // Rows with a cell that its field cannot hold; their descriptors are all zeros, and so invalid.
-  // Null where there is none.
+  // Marks the rows with a cell that does not fit its field. Their descriptors are all zeros, which
+  // is invalid. The pointer is null if the block has no such row.
   const bool* has_bad_cell;
 };
 
+inline bool has_column(std::span<const Column> columns, size_t field_offset) {
+  return std::ranges::find(columns, field_offset, &Column::field_offset) != columns.end();
+}
+
 class Source {
  public:
-  // Records of `record_bytes`: those of D3D12_RESOURCE_DESC1 or of D3D12_RESOURCE_DESC.
+  // `record_bytes` is the size of D3D12_RESOURCE_DESC1 or of D3D12_RESOURCE_DESC.
   Source(const void* records, size_t count, std::ptrdiff_t stride_bytes, size_t record_bytes)
       : count_(count),
         records_(static_cast<const std::byte*>(records)),
         stride_bytes_(stride_bytes),
         record_bytes_(record_bytes) {}
 
-  // A field with no column is as in `defaults`, except that a buffer's layout is ROW_MAJOR.
+  // A field with no column takes its value from `defaults`, but a buffer's layout is ROW_MAJOR.
   Source(std::span<const Column> columns, size_t count, const Desc& defaults);
 
   [[nodiscard]] size_t size() const { return count_; }
+
+  [[nodiscard]] Desc at(size_t row) const;
 
   // Calls visit(block) on consecutive blocks of [begin, end), and sums what it returns.
   template <class Visit>

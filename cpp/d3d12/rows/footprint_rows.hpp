@@ -1,4 +1,4 @@
-// The rows of `copyable_footprints`, worked out as in mip_rows.hpp.
+// The rows of `copyable_footprints`. mip_rows.hpp describes the method.
 #pragma once
 
 #include "d3d12/copyable.hpp"
@@ -6,13 +6,13 @@
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-// Gives a member its value, whichever width this kind of row has for it.
+// Assigns to a member whose integer type differs between Python's rows and C's.
 #define D3DFP_SET(member, value) member = static_cast<decltype(member)>(value)
 
 // The rows of one subresource, or of a box in one.
 struct CopyShape {
   i64 row_bytes;
-  i64 span_bytes;  // what the last row takes, which is more only for NV11's chroma
+  i64 span_bytes;  // the space that the last row takes; above row_bytes only for NV11's chroma
   i64 pitch_bytes, rows, depth;
 
   D3DFP_INLINE CopyShape with(Pitch pitch) const {
@@ -26,27 +26,17 @@ struct CopyShape {
   D3DFP_INLINE i64 bytes() const { return bytes_of_rows(rows * depth); }
 };
 
-class FootprintRows {
+class FootprintTable {
  public:
-  // `end_of(lane)` is one past the last subresource that will be asked for.
-  template <class EndOf>
-  D3DFP_INLINE FootprintRows(const Facts& r, EndOf end_of)
+  D3DFP_INLINE explicit FootprintTable(const Facts& r)
       : mips_(r.mips), slices_(r.slices), height_log2_(r.element_height_log2) {
-    const Word last_level = collect<Word>([&](size_t lane) D3DFP_INLINED -> i64 {
-      const i64 last = end_of(lane) - 1, mips = stored_lane(mips_, lane);
-      if (last < 0) {
-        return 0;
-      }
-      return last < mips ? last : last % mips;  // a division is slow, and seldom needed
-    });
-    const Mip<> last_mip = mip_at(r, last_level);
     for (size_t at = 0; at < (has_later_planes(r) ? 2U : 1U); ++at) {
       const Elements plane = plane_elements(r, at != 0);
       const CopyLayout layout(r, plane);
       planes_[at].format = plane.format;
       planes_[at].column_bytes = plane.bytes >> r.element_width_log2;
       planes_[at].span_log2 = plane.span_log2;
-      planes_[at].end_padding_bytes = layout.end_padding_bytes(last_mip);
+      planes_[at].end_padding_bytes = layout.end_padding_bytes(mip_at(r, r.mips - 1));
       Level* next = planes_[at].levels;
       Long start_in_512s = 0;
       for_each_mip(r, [&](const auto& mip, Word /*level*/) D3DFP_INLINED {
@@ -59,54 +49,32 @@ class FootprintRows {
     }
   }
 
-  // Fills `rows` from subresource `first` on, and returns their total bytes. The first sits exactly
-  // at `base_offset`, which is neither aligned nor counted.
+  // Fills `rows`, starting at subresource `first`, and returns the bytes that they span. The first
+  // row sits exactly at `base_offset`, which is not rounded up and is not part of that total.
   template <class Row>
   D3DFP_INLINE i64 write(size_t lane, std::span<Row> rows, i64 first, i64 base_offset) const {
-    // The mip varies fastest and the plane slowest.
     const i64 mips = stored_lane(mips_, lane), slices = stored_lane(slices_, lane);
-    i64 mip = 0, slice = 0, plane_index = 0, start = 0;
-    if (first != 0) {
-      mip = first % mips;
-      slice = first / mips % slices;
-      plane_index = first / mips / slices;
+    if (first == 0 && std::ssize(rows) == mips) {  // most textures are one whole slice
+      return write_mips(lane, rows, {}, base_offset) -
+             stored_lane(planes_[0].end_padding_bytes, lane);
     }
-    for (;; mip = 0) {
-      const Plane& plane = planes_[plane_index == 0 ? 0 : 1];
-      const auto end_of = [&](i64 level) D3DFP_INLINED {
-        return i64{stored_lane(plane.levels[level].end_in_512s, lane)} * subresource_alignment;
-      };
-      const i64 slice_start = mip == 0 ? start : -end_of(mip - 1);
-      const i64 column_bytes = stored_lane(plane.column_bytes, lane),
-                height_log2 = stored_lane(height_log2_, lane);
-      const size_t count = static_cast<size_t>(mips - mip) < rows.size()
-                               ? static_cast<size_t>(mips - mip)
-                               : rows.size();
-      Row made{};  // it is stored whole, which takes fewer instructions than field by field
-      D3DFP_SET(made.format, stored_lane(plane.format, lane));
-      D3DFP_SET(made.array_slice, slice);
-      D3DFP_SET(made.plane, plane_index);
-      for (Row& row : rows.first(count)) {
-        const Level& level = plane.levels[mip];
-        D3DFP_SET(made.offset, base_offset + start);
-        D3DFP_SET(made.width, stored_lane(level.width, lane));
-        D3DFP_SET(made.num_rows, stored_lane(level.rows, lane));
-        D3DFP_SET(made.height, made.num_rows << height_log2);
-        D3DFP_SET(made.depth, stored_lane(level.depth, lane));
-        D3DFP_SET(made.row_pitch,
-                  i64{stored_lane(level.pitch_in_256s, lane)} * row_pitch_alignment);
-        D3DFP_SET(made.row_size, made.width * column_bytes);
-        D3DFP_SET(made.mip, mip);
-        start = slice_start + end_of(mip++);
-        row = made;
-      }
-      rows = rows.subspan(count);
+    // The mip varies fastest and the plane slowest.
+    Position next{};
+    if (first != 0) {
+      next = {first % mips, first / mips % slices, first / mips / slices};
+    }
+    for (i64 bytes = 0;; next.mip = 0) {
+      const auto left_in_slice = static_cast<size_t>(mips - next.mip);
+      const auto run = rows.first(left_in_slice < rows.size() ? left_in_slice : rows.size());
+      bytes += write_mips(lane, run, next, base_offset + bytes);
+      rows = rows.subspan(run.size());
       if (rows.empty()) {
-        return start - stored_lane(plane.end_padding_bytes, lane);
+        const Subresource last = at(lane, next.plane != 0, run.back().mip, Pitch::aligned);
+        return bytes - last.stride_bytes + last.shape.bytes();
       }
-      if (++slice == slices) {
-        slice = 0;
-        ++plane_index;
+      if (++next.slice == slices) {
+        next.slice = 0;
+        ++next.plane;
       }
     }
   }
@@ -146,7 +114,7 @@ class FootprintRows {
                        : (field(level.end_in_512s) - start_in_512s) * subresource_alignment};
   }
 
-  // All the mips of one array slice in one plane. `end_of` must have reached the last of them.
+  // All the mips of one array slice in one plane.
   struct Slice {
     i64 bytes, stride_bytes;
   };
@@ -175,8 +143,45 @@ class FootprintRows {
   struct Plane {
     Word format, column_bytes, span_log2, end_padding_bytes;
     Level levels[max_mip_levels];
-  } planes_[2];  // the first, and the others
+  } planes_[2];  // the first plane, and every later one
   Word mips_, slices_, height_log2_;
+
+  struct Position {
+    i64 mip, slice, plane;
+  };
+
+  // Writes consecutive mips of one slice, and returns the distance to the next subresource's start.
+  template <class Row>
+  D3DFP_INLINE i64 write_mips(size_t lane, std::span<Row> rows, Position first, i64 offset) const {
+    const Plane& plane = planes_[first.plane == 0 ? 0 : 1];
+    const Level* level = plane.levels + first.mip;
+    const auto end_of = [lane](const Level& mip) D3DFP_INLINED {
+      return i64{stored_lane(mip.end_in_512s, lane)} * subresource_alignment;
+    };
+    const i64 skipped_bytes = first.mip == 0 ? 0 : end_of(level[-1]);
+    const i64 slice_offset = offset - skipped_bytes;
+    const i64 column_bytes = stored_lane(plane.column_bytes, lane),
+              height_log2 = stored_lane(height_log2_, lane);
+    Row made{};
+    D3DFP_SET(made.format, stored_lane(plane.format, lane));
+    D3DFP_SET(made.array_slice, first.slice);
+    D3DFP_SET(made.plane, first.plane);
+    D3DFP_SET(made.mip, first.mip);
+    i64 start = skipped_bytes;
+    for (Row& row : rows) {
+      D3DFP_SET(made.offset, slice_offset + start);
+      D3DFP_SET(made.width, stored_lane(level->width, lane));
+      D3DFP_SET(made.num_rows, stored_lane(level->rows, lane));
+      D3DFP_SET(made.height, made.num_rows << height_log2);
+      D3DFP_SET(made.depth, stored_lane(level->depth, lane));
+      D3DFP_SET(made.row_pitch, i64{stored_lane(level->pitch_in_256s, lane)} * row_pitch_alignment);
+      D3DFP_SET(made.row_size, made.width * column_bytes);
+      start = end_of(*level++);
+      row = made;
+      ++made.mip;
+    }
+    return start - skipped_bytes;
+  }
 };
 
 template <class Row>
@@ -184,8 +189,8 @@ D3DFP_INLINE i64 unpadded_bytes_of(const Row& row) {
   return i64{row.row_size} * row.num_rows * row.depth;
 }
 
-// Turns footprints into those of unrestricted pitch, and returns their total bytes. Every plane's
-// size is a multiple of the next one's element, so nothing lies between subresources either.
+// Converts footprints to unrestricted pitch, and returns their total bytes. Every plane's size is a
+// multiple of the next plane's element size, so subresources need no padding between them either.
 template <class Row>
 D3DFP_INLINE i64 remove_padding(std::span<Row> rows, i64 base_offset) {
   i64 bytes = 0;

@@ -1,8 +1,8 @@
-// The rows of `mip_chains`. Here and in the other files of this folder, resources are valid, and a
-// `Row` is Python's or C's.
+// The rows of `mip_chains`. Throughout this folder, resources are already known to be valid, and
+// `Row` is either Python's row type or C's.
 //
-// The lanes work out one array slice of their textures together. Each lane's rows are then copied
-// out of that, one after another, and later slices are the same rows moved along.
+// A constructor works out every mip of one array slice, for all lanes at once. `write` then copies
+// one lane's values into its rows. Later slices repeat the first, at later offsets.
 #pragma once
 
 #include "d3d12/planes.hpp"
@@ -10,9 +10,9 @@
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-class MipRows {
+class MipTable {
  public:
-  D3DFP_INLINE explicit MipRows(const Facts& r) {
+  D3DFP_INLINE explicit MipTable(const Facts& r) {
     const TexelSum first(r, first_plane(r), 1);
     Level* next = levels_;
     for_each_mip(r, [&](const auto& mip, Word /*level*/) D3DFP_INLINED {

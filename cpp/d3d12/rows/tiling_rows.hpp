@@ -1,4 +1,4 @@
-// The rows of `tilings`, worked out as in mip_rows.hpp.
+// The rows of `tilings`. mip_rows.hpp describes the method.
 #pragma once
 
 #include "d3d12/gpus/tiling.hpp"
@@ -6,28 +6,33 @@
 
 namespace d3dfp::inline D3DFP_TARGET {
 
-// The first slice's. Both are 0 where no mip is packed.
+// The packed tail of the first array slice. Both members are 0 if no mip is packed.
 struct PackedTail {
   u32 tiles, start_tile;
 };
 
 // Each slice holds its standard tiles and then its own tail, as D3D12_PACKED_MIP_INFO says.
-class TilingRows {
+class TilingTable {
  public:
-  D3DFP_INLINE TilingRows(const Facts& r, const Device& device) : mips_(r.mips) {
+  D3DFP_INLINE TilingTable(const Facts& r, const Device& device) : mips_(r.mips) {
     const TileShape shape = tile_shape(r);
     const Word standard_mips = standard_mips_on(device, r, shape);
     Long start_tile = 0;
     Level* next = levels_;
-    for_each_mip(r, [&](const auto& mip, Word level) D3DFP_INLINED {
+    // Every packed mip has the same row, so the walk covers only the standard ones.
+    Facts standard = r;
+    standard.mips = standard_mips;
+    for_each_mip(standard, [&](const auto& mip, Word level) D3DFP_INLINED {
       const Truth is_standard = level < standard_mips;
       const auto tiles = shape.cover(mip);
-      *next++ = {zero_unless(is_standard, tiles.width.value()),
-                 zero_unless(is_standard, tiles.height.value()),
+      *next++ = {zero_unless(is_standard, tiles.width.value()), tiles.height.value(),
                  zero_unless(is_standard, tiles.depth.value()),
                  start_tile | zero_unless(!is_standard, Long(packed_tile))};
-      start_tile += zero_unless(is_standard, shape.count(mip));
+      start_tile += shape.count(mip);
     });
+    while (next != levels_ + max_mip_levels) {
+      *next++ = {0, 0, 0, packed_tile};
+    }
     const Truth has_tail = shape.exists & (standard_mips < r.mips);
     tiles_per_slice_ = start_tile;
     if (any(has_tail)) {
@@ -49,15 +54,18 @@ class TilingRows {
   template <class Row>
   D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
     const auto mips = static_cast<size_t>(stored_lane(mips_, lane));
-    for (u32 slice_start = 0; rows.size() >= mips;
-         rows = rows.subspan(mips), slice_start += tiles_per_slice(lane)) {
-      const Level* level = levels_;
-      for (Row& row : rows.first(mips)) {
-        const u32 width = of(level->width, lane);
-        row = {width, of(level->height, lane), of(level->depth, lane),
-               of(level->start_tile, lane) + (width == 0 ? 0 : slice_start)};
-        ++level;
-      }
+    const size_t first_slice = mips < rows.size() ? mips : rows.size();
+    for (size_t mip = 0; mip < first_slice; ++mip) {
+      const Level& level = levels_[mip];
+      rows[mip] = {of(level.width, lane), of(level.height, lane), of(level.depth, lane),
+                   of(level.start_tile, lane)};
+    }
+    // A later slice repeats the one before it, further along. Its packed mips stay as they are.
+    const u32 step = tiles_per_slice(lane);
+    for (size_t at = mips; at < rows.size(); ++at) {
+      const Row& earlier = rows[at - mips];
+      rows[at] = {earlier.width_in_tiles, earlier.height_in_tiles, earlier.depth_in_tiles,
+                  earlier.start_tile + (earlier.width_in_tiles == 0 ? 0 : step)};
     }
   }
 
@@ -67,7 +75,7 @@ class TilingRows {
   }
 
   D3DFP_INLINE static u32 tiles_in(u64 buffer_bytes) {
-    return static_cast<u32>((buffer_bytes + tile_bytes - 1) / tile_bytes);
+    return static_cast<u32>(tiles_to_hold(buffer_bytes));
   }
 
  private:
