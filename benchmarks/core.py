@@ -1,18 +1,17 @@
-"""The Direct3D 12 calculations, beside vkd3d and beside plain memory traffic."""
+"""`analyze` and `copyable_footprints` beside vkd3d, and `analyze` on other inputs and GPUs."""
 
 import functools
 import tracemalloc
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
 import pyarrow as pa
 
+import c_library
 import d3dfootprint as fp
 import vkd3d
-from c_library import CLibrary
 from d3dfootprint.device import GPUS
 from timing import Ratio, best_ns
 from workloads import WORKLOADS, game, kinds
@@ -20,12 +19,7 @@ from workloads import WORKLOADS, game, kinds
 Descs = npt.NDArray[np.void]
 
 
-def _fill_fresh(result: fp.Ragged) -> Any:
-    size_bytes = sum(array.nbytes for array in vars(result).values())
-    return lambda: np.full(size_bytes, 1, np.uint8)
-
-
-def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer, c: CLibrary) -> Iterator[Ratio]:
+def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer) -> Iterator[Ratio]:
     out, fields = fp.analyze(descs), ["copyable_bytes"]
     totals, peer_rows = fp.analyze(descs, fields=fields), peer.footprints()
     ns = best_ns(
@@ -33,12 +27,12 @@ def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer, c: CLibrary) -> 
             "totals": lambda: fp.analyze(descs, totals, fields=fields, threads=1),
             "analyze": lambda: fp.analyze(descs, out, threads=1),
             "analyze 2": lambda: fp.analyze(descs, out, threads=2),
-            "C analyze": c.analyze(descs),
+            "C analyze": c_library.analyze(descs),
             "peer totals": peer.totals,
             "rows": lambda: fp.copyable_footprints(descs, threads=1),
             "rows 2": lambda: fp.copyable_footprints(descs, threads=2),
             "peer rows": peer.footprints,
-            "C rows": c.copyable_footprints(descs),
+            "C rows": c_library.copyable_footprints(descs),
             "peer rows reused": lambda: peer.footprints(peer_rows),
         },
         len(descs),
@@ -93,14 +87,6 @@ def measure_gpus(rows: int) -> Iterator[Ratio]:
             yield Ratio(f"`analyze`, `{gpu}` / default", name, ns[gpu], ns[GPUS[0]], most_cost=3)
 
 
-def against_filling(name: str, descs: Descs) -> Iterator[Ratio]:
-    for calculation in (fp.mip_chains, fp.tilings):
-        ours = functools.partial(calculation, descs, threads=1, on_invalid="zero")
-        ours_ns, fill_ns = best_ns({"ours": ours, "fill": _fill_fresh(ours())}, len(descs)).values()
-        what = f"`{calculation.__name__}` / filling its result"
-        yield Ratio(what, name, ours_ns, fill_ns, most_cost=2)
-
-
 def _half_invalid(descs: Descs) -> Descs:
     faults = {"mip_levels": 16, "width": 0, "format": 150, "sample_count": 0, "flags": 3}
     broken = descs.copy()
@@ -135,29 +121,16 @@ def other_inputs(name: str, descs: Descs) -> Iterator[Ratio]:
         yield Ratio(f"`analyze`, {key} / integers", name, ns[key], ns[plain], most_cost=1.5)
 
 
-def one_descriptor(name: str, descs: Descs) -> Iterator[Ratio]:
-    calls, number, one = 20_000, np.ones(1), descs[:1]
-
-    def ours() -> None:
-        for _ in range(calls):
-            fp.analyze(one)
-
-    def add() -> None:
-        for _ in range(calls):
-            np.add(number, number)
-
-    ours_ns, add_ns = best_ns({"ours": ours, "add": add}, calls).values()
-    yield Ratio("`analyze` of one / `np.add` of one", name, ours_ns, add_ns, most_cost=10)
-
-
-def measure(rows: int) -> Iterator[Ratio]:
-    library, c_library = vkd3d.open_library(), CLibrary()
+def measure_peer(rows: int) -> Iterator[Ratio]:
+    library = vkd3d.open_library()
     for name, make in WORKLOADS.items():
         descs = make(rows)
-        yield from against_the_peer(name, descs, vkd3d.Peer(library, descs), c_library)
-        yield from against_filling(name, descs)
-        yield from other_inputs(name, descs)
-        yield from one_descriptor(name, descs)
+        yield from against_the_peer(name, descs, vkd3d.Peer(library, descs))
+
+
+def measure_inputs(rows: int) -> Iterator[Ratio]:
+    for name, make in WORKLOADS.items():
+        yield from other_inputs(name, make(rows))
 
 
 def measure_scale(_: int) -> Iterator[Ratio]:

@@ -13,8 +13,10 @@ from timing import Ratio, best_ns
 RESOURCES, LINES = 5000, 1_000_000
 
 
-def random_locks(count: int) -> tuple[npt.NDArray[np.void], npt.NDArray[np.void]]:
-    """Half on buffers and half on textures, in any order, with any flags."""
+def random_locks(
+    count: int, share_with_flags: float = 0.8
+) -> tuple[npt.NDArray[np.void], npt.NDArray[np.void]]:
+    """Half on buffers and half on textures, in any order. Most flags break some rule."""
     rng = np.random.default_rng(4)
     is_buffer, is_dynamic = rng.random((2, RESOURCES)) < 0.5
     side = 1 << rng.integers(6, 12, RESOURCES)
@@ -31,13 +33,22 @@ def random_locks(count: int) -> tuple[npt.NDArray[np.void], npt.NDArray[np.void]
     near = 4 * rng.integers(0, 8, count)
     locks = d3d9.locks(
         rng.integers(0, RESOURCES, count),
-        flags=rng.choice([0, 0x10, 0x800, 0x1000, 0x2000], count),
+        flags=rng.choice([0x10, 0x800, 0x1000, 0x2000], count)
+        * (rng.random(count) < share_with_flags),
         gpu_busy=rng.random(count) < 0.5,
         has_region=rng.random(count) < 0.5,
         **dict.fromkeys(["left", "top", "offset"], near),
         **dict.fromkeys(["right", "bottom", "size"], near + 32),
     )
     return resources, locks
+
+
+def random_events(locks: npt.NDArray[np.void]) -> npt.NDArray[np.void]:
+    """As many events as locks: lock, unlock and draw in turn, and a present after every 100."""
+    rows = np.arange(len(locks))
+    kinds = np.take([d3d9.Event.LOCK, d3d9.Event.UNLOCK, d3d9.Event.DRAW], rows % 3)
+    kinds[299::300] = d3d9.Event.PRESENT
+    return d3d9.events(kinds, locks["resource"][rows // 3], flags=locks["flags"])
 
 
 def measure(rows: int) -> Iterator[Ratio]:

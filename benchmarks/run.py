@@ -1,50 +1,80 @@
-"""Prints the ratios of docs/performance.md. Run it on an otherwise idle machine."""
+"""Prints the tables of docs/performance.md. Run it on an otherwise idle machine."""
 
 import argparse
 import platform
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import commands
 import compilers
 import core
 import d3dfootprint as fp
 import files
+import limits
 import locks
 import regions
 import staging
+import sweep
+import tables
 from chart import draw_chart
-from timing import TABLE_HEAD, Ratio
+from timing import Ratio
 
-PARTS = {
-    "core": core.measure,
+PARTS: dict[str, Callable[[int], Iterator[Ratio | sweep.Times]]] = {
+    "peer": core.measure_peer,
+    "sweep": sweep.measure,
+    "limits": limits.measure,
     "kinds": core.measure_kinds,
     "gpus": core.measure_gpus,
     "compilers": compilers.measure,
     "scale": core.measure_scale,
-    "files": files.measure,
+    "inputs": core.measure_inputs,
+    "tables": tables.measure,
     "regions": regions.measure,
     "staging": staging.measure,
     "locks": locks.measure,
+    "files": files.measure,
+    "commands": commands.measure,
 }
+
+
+def replace_table(page: Path, part: str, lines: list[str]) -> None:
+    """Replace the table that follows the part's marker, such as `<!-- sweep -->`."""
+    marker = f"<!-- {part} -->\n"
+    before, after = page.read_text("utf-8").split(marker)
+    rest = re.sub(r"\A(\|.*\n)*", "", after)
+    page.write_text(before + marker + "\n".join(lines) + "\n" + rest, "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
-    parser.add_argument("--rows", type=int, default=2_000_000, help="rows in each workload")
-    parser.add_argument("--chart", type=Path, help="draw the core's times into this image")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument(
+        "--rows",
+        type=int,
+        default=2_000_000,
+        help=f"rows in each workload; the sweep's largest size is {sweep.LARGE_FACTOR} times this",
+    )
+    parser.add_argument("--page", type=Path, help="also put the tables into this Markdown page")
+    parser.add_argument("--chart", type=Path, help="draw the part named peer into this image")
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"there is no part {', '.join(unknown)}")
+        parser.error(f"there is no part named {', '.join(unknown)}")
 
-    print(f"{platform.machine()}, target {fp.active_target()}, {options.rows} rows\n")
-    print(TABLE_HEAD)
-    ratios: list[Ratio] = []
+    print(f"{platform.machine()}, target {fp.active_target()}, {options.rows} rows")
     for part in options.parts or PARTS:
-        for ratio in PARTS[part](options.rows):
-            print(ratio.as_table_row(), flush=True)
-            ratios.append(ratio)
-    if options.chart:
-        draw_chart(ratios, options.chart)
+        print(f"\n<!-- {part} -->")
+        rows: list[Ratio | sweep.Times] = []
+        for row in PARTS[part](options.rows):
+            if not rows:
+                print(row.TABLE_HEAD)
+            print(row.as_table_row(), flush=True)
+            rows.append(row)
+        if options.page:
+            lines = [rows[0].TABLE_HEAD, *(row.as_table_row() for row in rows)]
+            replace_table(options.page, part, lines)
+        if options.chart and part == "peer":
+            draw_chart([row for row in rows if isinstance(row, Ratio)], options.chart)
 
 
 if __name__ == "__main__":

@@ -145,3 +145,16 @@ def kinds(count: int, seed: int = 3) -> dict[str, np.ndarray]:
         "video": made(VIDEO_FORMATS, mip_levels=1),
         "volumes": made(either, 256, dimension=TEXTURE3D, depth_or_array_size=np.arange(1, 257)),
     }
+
+
+def mixed(count: int, seed: int = 7) -> np.ndarray:
+    """Equal shares of `game`, `scattered` and every one of `kinds`, shuffled.
+
+    The tight ones, a twelfth of the rows, are invalid on the default device. The first row is from
+    `scattered`, and rows repeat after the first million.
+    """
+    share = min(count, 1_000_000) // 12 + 1
+    sets = [scattered(share, seed), game(share, seed), *kinds(share, seed).values()]
+    rows = np.concatenate([descs.view("V64") for descs in sets])
+    rows[1:] = np.random.default_rng(seed).permutation(rows[1:])
+    return np.resize(rows, count).view(RESOURCE_DESC1)
