@@ -19,7 +19,16 @@ from .inventory import sized
 from .options import MEASURED_GPUS, Names, Option, failure_kinds, positive, split_options
 from .results import Result, arrow_field
 from .sources import OnMessage, OnProgress, Source, SourceLike, require_used_options
-from .tables import SHAPE, Columns, described, folder_keys, ranking, text_keys, total
+from .tables import (
+    SHAPE,
+    Columns,
+    ColumnsBuilder,
+    described,
+    folder_keys,
+    ranking,
+    text_keys,
+    total,
+)
 from .texts import Indices
 from .views.fit import fit_view
 from .wording import Json
@@ -113,15 +122,15 @@ def measured(
     devices, reading = split_options(options, GPUS)
     kinds, top, opened = failure_kinds(fail_on), positive("top", top), Source(source, reading)
     group = None if by is None else column_named(by, opened)
-    tables, left_out = [], {"invalid": list[Problem](), "unreadable": list[Problem]()}
+    table, left_out = ColumnsBuilder(), {"invalid": list[Problem](), "unreadable": list[Problem]()}
     for part in opened.parts(on_message, on_progress):
         if len(part.descs):
-            tables.append(_compared(part.as_arrow(), devices, group, left_out))
+            table.add(_compared(part.as_arrow(), devices, group, left_out).columns)
     require_used_options([opened], reading)
     problems = [*opened.tally.problems, *left_out["unreadable"], *left_out["invalid"]]
-    if not any(map(len, tables)):
+    if not table.row_count:
         raise ValueError(f"no row can be compared; {problems[0].name}: {problems[0].message}")
-    rows = Columns.concatenated(tables)
+    rows = table.finish()
     positions: Indices
     if group is None:
         groups, positions = np.array([None]), np.zeros(len(rows), np.intp)

@@ -16,7 +16,7 @@ from ..validation import explain, validate
 from .assumptions import Assumptions, capped, exceeds
 from .options import MEASURED_GPUS
 from .sources import Source
-from .tables import SHAPE, Columns, total
+from .tables import SHAPE, Columns, ColumnsBuilder, total
 from .texts import Mask, equals
 from .wording import Json
 
@@ -149,7 +149,7 @@ def take_inventory(
 
     `more_columns` is called with each part, and with its descriptors and sizes after the what-ifs.
     """
-    device, tables, faults, fault_descs, first_row = devices[0], [], [], [], 0
+    device, table, faults, fault_descs = devices[0], ColumnsBuilder(), [], []
     for part in parts:
         descs, what_if = part.descs, {}
         if assumptions:
@@ -175,18 +175,16 @@ def take_inventory(
             columns[name] = np.zeros(len(descs), bool) if pixels is None else equals(pixels, kind)
         columns |= what_if | more_columns(part, descs, columns)
         del columns["min_heap_bytes"], columns["min_alignment"]  # only `more_columns` needs them
-        shape = {name: descs[name].copy() for name in SHAPE}
-        tables.append(Columns({"name": part.names} | shape | columns))
 
         invalid_rows = np.flatnonzero(~is_valid)
         findings = validate(judged[invalid_rows], device=device)
         errors = findings[findings["is_error"]]
         errors["row"] = invalid_rows[errors["row"]]
         fault_descs.append(judged[errors["row"]])
-        errors["row"] += first_row
+        errors["row"] += table.row_count
         faults.append(errors)
-        first_row += len(descs)
-    rows = Columns.concatenated(tables)
+        table.add({"name": part.names} | {name: descs[name] for name in SHAPE} | columns)
+    rows = table.finish()
     for name in BYTES:
         if rows[name].sum(dtype=float) >= 2**62:
             raise ValueError(f"{name} adds up to more than the limit of 2^62; check the widths")
@@ -212,9 +210,9 @@ def sized(descs: Records, device: Device, fields: Iterable[str]) -> tuple[Record
 def _size_columns(descs: Records, devices: Sequence[Device], measure: str) -> Json:
     """For each GPU, `heap GPU` is the heap there and `measure GPU` is what limits apply to."""
     summary, is_valid = sized(descs, devices[0], _FIELD_OF.values())
-    columns = {name: summary[field].copy() for name, field in _FIELD_OF.items()}
+    columns = {name: summary[field] for name, field in _FIELD_OF.items()}
     columns["heap_is_estimate"] = ~columns.pop("heap_is_exact")
-    columns["valid"], columns["is_sized"] = is_valid, summary["valid"].copy()
+    columns["valid"], columns["is_sized"] = is_valid, summary["valid"]
     columns["is_measured"], same_everywhere = columns["is_sized"], columns["texel_bytes"]
     if measure == "upload":  # a buffer too wide for one footprint is copied in pieces
         is_buffer = descs["dimension"] == Dimension.BUFFER
@@ -225,7 +223,7 @@ def _size_columns(descs: Records, devices: Sequence[Device], measure: str) -> Js
     for device in devices:
         if device is not devices[0]:
             summary = sized(descs, device, heap_fields.values())[0]
-            heaps = {name: summary[field].copy() for name, field in heap_fields.items()}
+            heaps = {name: summary[field] for name, field in heap_fields.items()}
         columns[f"heap {device.gpu}"] = heaps["heap"]
         columns[f"measure {device.gpu}"] = heaps.get(measure, same_everywhere)
     return columns

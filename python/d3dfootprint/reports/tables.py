@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -24,20 +24,6 @@ class Columns:
 
     def __init__(self, columns: Mapping[str, Any]) -> None:
         self.columns = dict(columns)
-
-    @classmethod
-    def concatenated(cls, tables: Sequence[Columns]) -> Columns:
-        """Join tables end to end, and empty them on the way so that memory does not double."""
-        if len(tables) == 1:
-            return tables[0]
-        # Two names often share one array, as the heap on a GPU and the measure on it do.
-        ids = {name: tuple(id(each[name]) for each in tables) for name in tables[0].columns}
-        joined = {}
-        for name, key in ids.items():
-            pieces = [each.columns.pop(name) for each in tables]
-            if key not in joined:
-                joined[key] = texts.concatenated(pieces)
-        return cls({name: joined[key] for name, key in ids.items()})
 
     def __len__(self) -> int:
         """Return the number of rows."""
@@ -81,6 +67,41 @@ class Columns:
             return pa.array(cells) if is_numbers else pa.array(cells.tolist(), pa.string())
 
         return pa.table({name: converted(cells) for name, cells in self.columns.items()})
+
+
+class ColumnsBuilder:
+    """Collects a table part by part. Its arrays grow in place, so that memory never doubles."""
+
+    def __init__(self) -> None:
+        self.row_count = 0
+        #: Where each column is kept. Two names may share one array, and then share it here too.
+        self._key_of: dict[str, str] = {}
+        self._numbers: dict[str, npt.NDArray[Any]] = {}
+        self._texts: dict[str, list[Texts]] = {}
+
+    def add(self, columns: Mapping[str, Any]) -> None:
+        """Append rows. Every call must give the same columns."""
+        if not self._key_of:
+            first_name: dict[int, str] = {}
+            self._key_of = {name: first_name.setdefault(id(x), name) for name, x in columns.items()}
+        start = self.row_count
+        self.row_count += len(Columns(columns))
+        for key in set(self._key_of.values()):
+            cells = columns[key]
+            if not isinstance(cells, np.ndarray) or cells.dtype == object:
+                self._texts.setdefault(key, []).append(cells)
+                continue
+            kept = self._numbers.setdefault(key, np.empty(0, cells.dtype))
+            if self.row_count > len(kept):
+                kept.resize(max(self.row_count, len(kept) * 5 // 4), refcheck=False)
+            kept[start : self.row_count] = cells
+
+    def finish(self) -> Columns:
+        """Return the table. Nothing may be added afterwards."""
+        for cells in self._numbers.values():
+            cells.resize(self.row_count, refcheck=False)
+        kept = self._numbers | {key: texts.concatenated(x) for key, x in self._texts.items()}
+        return Columns({name: kept[key] for name, key in self._key_of.items()})
 
 
 def total(column: Any) -> int:
