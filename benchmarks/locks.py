@@ -17,10 +17,10 @@ def random_locks(
     count: int, share_with_flags: float = 0.8
 ) -> tuple[npt.NDArray[np.void], npt.NDArray[np.void]]:
     """Half on buffers and half on textures, in any order. Most flags break some rule."""
-    rng = np.random.default_rng(4)
-    is_buffer, is_dynamic = rng.random((2, RESOURCES)) < 0.5
-    side = 1 << rng.integers(6, 12, RESOURCES)
-    formats = rng.choice(["DXT1", "DXT5", "A8R8G8B8", "L8"], RESOURCES)
+    rng, resource_count = np.random.default_rng(4), min(count, RESOURCES)
+    is_buffer, is_dynamic = rng.random((2, resource_count)) < 0.5
+    side = 1 << rng.integers(6, 12, resource_count)
+    formats = rng.choice(["DXT1", "DXT5", "A8R8G8B8", "L8"], resource_count)
     resources = d3d9.resources(
         np.where(is_buffer, "VERTEXBUFFER", "TEXTURE"),
         np.where(is_buffer, "VERTEXDATA", formats),
@@ -32,7 +32,7 @@ def random_locks(
     )
     near = 4 * rng.integers(0, 8, count)
     locks = d3d9.locks(
-        rng.integers(0, RESOURCES, count),
+        rng.integers(0, resource_count, count),
         flags=rng.choice([0x10, 0x800, 0x1000, 0x2000], count)
         * (rng.random(count) < share_with_flags),
         gpu_busy=rng.random(count) < 0.5,

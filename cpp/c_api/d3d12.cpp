@@ -88,7 +88,10 @@ d3dfp_status d3dfp_analyze(const d3dfp_descs* descs, const d3dfp_options* option
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
     require(summaries != nullptr || batch.size() == 0);
-    return status_of(analyze(batch, RowLayout::of<d3dfp_summary>(), summaries));
+    return status_of(batch.sum_over_blocks([&](const Block& block) {
+      return batch.target.kernel->analyze_for_c(block.descs, block.count, batch.device,
+                                                summaries + block.first_row);
+    }));
   });
 }
 

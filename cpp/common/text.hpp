@@ -43,13 +43,17 @@ using Placeholders = std::initializer_list<std::pair<std::string_view, std::stri
 
 // Replaces each {name} in a message.
 inline std::string fill_in(std::string_view message, Placeholders values) {
-  std::string text(message);
-  for (const auto& [name, value] : values) {
-    const std::string braced = "{" + std::string(name) + "}";
-    for (size_t at = text.find(braced); at != std::string::npos; at = text.find(braced, at)) {
-      text.replace(at, braced.size(), value);
-    }
+  std::string text;
+  for (size_t open = message.find('{'); open != std::string_view::npos; open = message.find('{')) {
+    const size_t close = message.find('}', open);
+    const std::string_view name = message.substr(open + 1, close - open - 1);
+    const auto* found = std::ranges::find(values, name, &Placeholders::value_type::first);
+    const bool is_known = close != std::string_view::npos && found != values.end();
+    text += message.substr(0, open);
+    text += is_known ? std::string_view(found->second) : "{";
+    message.remove_prefix((is_known ? close : open) + 1);
   }
+  text += message;
   return text;
 }
 

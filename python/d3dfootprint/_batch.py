@@ -83,8 +83,9 @@ class Batch:
 
     def broadcast_with(self, arguments: Sequence[Cells]) -> None:
         """Repeat the descriptors as needed to match the shapes of the arguments."""
+        shapes = {self.shape, *(cells.shape for cells in arguments)}
         try:
-            shape = np.broadcast_shapes(self.shape, *(cells.shape for cells in arguments))
+            shape = self.shape if len(shapes) == 1 else np.broadcast_shapes(*shapes)
         except ValueError:
             given = ", ".join(f"{each.field.name} {each.shape}" for each in arguments if each.shape)
             raise ValueError(f"{given} cannot broadcast with descriptors {self.shape}") from None

@@ -40,15 +40,32 @@ D3DFP_INLINE void store_fields(const Answers& answers, const RowLayout& layout, 
   }
 }
 
-// Whole rows are put together in the lanes, and written 16 bytes at a time.
-D3DFP_INLINE void store_summaries(const Answers& answers, const u16* rows, std::byte* out) {
-  Record<sizeof(Summary)> record;
-#define D3DFP_PUT(Type, Lanes, name, needs) \
-  record.put_##Lanes(offsetof(Summary, name), answers.name);
+// Puts `Bytes` of each lane's row together in the lanes, and writes them 16 bytes at a time.
+template <class Row, size_t Begin, size_t Bytes>
+D3DFP_INLINE void store_part(const Answers& answers, const u16* rows, std::byte* out) {
+  Record<Bytes> record;
+#define D3DFP_PUT(Type, Lanes, name, needs)                          \
+  if constexpr (requires { &Row::name; }) {                          \
+    if constexpr (offsetof(Row, name) - Begin < Bytes) {             \
+      record.put_##Lanes(offsetof(Row, name) - Begin, answers.name); \
+    }                                                                \
+  }
   D3DFP_SUMMARY_FIELDS(D3DFP_PUT)
 #undef D3DFP_PUT
-  record.store([&](size_t lane) D3DFP_INLINED { return out + (rows[lane] * sizeof(Summary)); });
+  record.store([&](size_t lane) D3DFP_INLINED { return out + (rows[lane] * sizeof(Row)) + Begin; });
 }
+
+// C's row is not a multiple of 16 bytes long, so its last 16 overlap the ones before them.
+template <class Row>
+D3DFP_INLINE void store_summaries(const Answers& answers, const u16* rows, std::byte* out) {
+  store_part<Row, 0, sizeof(Row) / 16 * 16>(answers, rows, out);
+  if constexpr (sizeof(Row) % 16 != 0) {
+    store_part<Row, sizeof(Row) - 16, 16>(answers, rows, out);
+  }
+}
+
+// Stands for a row that has only the fields of the job's layout.
+struct SomeFields {};
 
 struct Job {
   const Desc* descs;
@@ -59,11 +76,12 @@ struct Job {
   size_t done = 0, invalid = 0;
 };
 
-template <u32 Plain, bool IsSummary>
+template <u32 Plain, class Row>
 D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list) {
+  constexpr bool is_whole = !std::is_same_v<Row, SomeFields>;
   const Job own = job;  // the compiler need not reload a local copy after each store
-  const u32 needed_work = IsSummary ? work::all : own.layout.needed_work;
-  const size_t row_bytes = IsSummary ? sizeof(Summary) : own.layout.row_bytes;
+  const u32 needed_work = is_whole ? work::all : own.layout.needed_work;
+  const size_t row_bytes = is_whole ? sizeof(Row) : own.layout.row_bytes;
   Answers answers{};
   for (size_t at = 0; at < list.count; at += lane_count) {
     const u16* const rows = list.rows + at;
@@ -72,8 +90,8 @@ D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list) {
     prefetch(own.out, (own.done + at + 96) * row_bytes, lane_count * row_bytes);
     Facts facts(Descs{own.descs, rows}, Plain);
     answer(facts, own.device, needed_work, answers);
-    if constexpr (IsSummary) {
-      store_summaries(answers, rows, own.out);
+    if constexpr (is_whole) {
+      store_summaries<Row>(answers, rows, own.out);
     } else {
       store_fields(answers, own.layout, rows, own.out);
     }
@@ -86,14 +104,25 @@ D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list) {
   job.done += list.count;
 }
 
+template <class Row>
+size_t analyze_lists(Job job) {
+  for_each_list(job.descs, job.count,
+                [&job]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
+                  analyze_list<Plain, Row>(job, list);
+                });
+  return job.invalid;
+}
+
 size_t analyze(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
                void* out) {
-  Job job{descs, count, device, layout, static_cast<std::byte*>(out)};
-  for_each_list(descs, count, [&job]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
-    job.layout.is_summary ? analyze_list<Plain, true>(job, list)
-                          : analyze_list<Plain, false>(job, list);
-  });
-  return job.invalid;
+  const Job job{descs, count, device, layout, static_cast<std::byte*>(out)};
+  return layout.is_summary ? analyze_lists<Summary>(job) : analyze_lists<SomeFields>(job);
+}
+
+size_t analyze_for_c(const Desc* descs, size_t count, const Device& device, d3dfp_summary* out) {
+  static constexpr RowLayout layout = RowLayout::of<d3dfp_summary>();
+  return analyze_lists<d3dfp_summary>(
+      {descs, count, device, layout, reinterpret_cast<std::byte*>(out)});
 }
 
 // A visitor of the rule table that builds each lane's RuleSet.
@@ -190,6 +219,6 @@ void drop_mips(Desc* descs, size_t count, const Device& given, PerRow<MipDrop> d
 }  // namespace
 
 extern const Kernel kernel;
-const Kernel kernel{analyze, find_broken_rules, drop_mips};
+const Kernel kernel{analyze, analyze_for_c, find_broken_rules, drop_mips};
 
 }  // namespace d3dfp::inline D3DFP_TARGET

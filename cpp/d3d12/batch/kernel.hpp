@@ -35,6 +35,9 @@ struct Kernel {
   size_t (*analyze)(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
                     void* rows);
 
+  size_t (*analyze_for_c)(const Desc* descs, size_t count, const Device& device,
+                          d3dfp_summary* rows);
+
   // Writes the set of rules that each descriptor breaks, warnings included.
   void (*find_broken_rules)(const Desc* descs, size_t count, const Device& device,
                             PerRow<Placement> placements, RuleSet* broken);

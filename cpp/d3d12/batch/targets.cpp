@@ -54,7 +54,7 @@ std::span<const Target> available_targets() {
       {"reference", &reference::kernel, &reference::row_kernel},
   };
 #ifdef D3DFP_HAS_AVX2
-  static const size_t first = runs_avx2() ? 0 : 1;  // asked once: cpuid traps in a virtual machine
+  static const size_t first = runs_avx2() ? 0 : 1;  // ask only once: cpuid is slow in a VM
   return std::span(targets).subspan(first);
 #else
   return targets;
