@@ -53,7 +53,10 @@ class TableArguments : public Arguments<Record> {
   TableArguments& operator=(const TableArguments&) = delete;
 
   [[nodiscard]] Record at(size_t row) const {
-    return BlockArguments<Record>(*this, row, 1).records[0];
+    const BlockArguments<Record> one(*this, row, 1);
+    Record record;
+    std::memcpy(&record, one.records.values, sizeof record);
+    return record;
   }
 
  private:

@@ -82,12 +82,12 @@ def analyze(
     is_direct = out is not None and _is_direct(out, dtype, batch)
     summary = out if out is not None and is_direct else np.empty(batch.shape, dtype)
     bad_rows = _core.analyze(batch.call, summary, None if dtype is SUMMARY else names)
-    # Make the error first: its message reads the input, which writing to `out` may overwrite.
-    error = batch.error(_validity(batch)) if bad_rows and raises else None
-    if out is not None and summary is not out:
-        out[...] = summary
-    if error:
-        raise error
+    try:
+        if bad_rows and raises:
+            raise batch.error(summary["valid"] if names is None else _validity(batch))
+    finally:  # only now, since the error's message reads the input, which `out` may overlap
+        if out is not None and summary is not out:
+            out[...] = summary
     return summary if out is None else out
 
 

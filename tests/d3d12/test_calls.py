@@ -1,12 +1,15 @@
 """What all calculations share: bad rows, options, result types, limits and Ctrl-C."""
 
 import _thread
+import contextlib
 import dataclasses
+import gc
 import pickle
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -26,6 +29,18 @@ def test_bad_rows_raise_by_default(calculation):
     assert caught.value.indices.tolist() == list(range(1, 21))
     assert "row 1: mip_levels is 9, but 8x8 has at most 4" in str(caught.value)
     assert "and 15 more" in str(caught.value)
+
+
+@pytest.mark.parametrize("calculation", CALCULATIONS)
+def test_a_caught_error_does_not_keep_the_arrays_alive(calculation, request):
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    descs = fp.buffer([0, 1])
+    watched = weakref.ref(descs)
+    with contextlib.suppress(fp.InvalidDescriptorError):
+        calculation(descs)
+    del descs
+    assert watched() is None
 
 
 @pytest.mark.parametrize("calculation", RAGGED)

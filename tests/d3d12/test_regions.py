@@ -23,7 +23,7 @@ def is_only_whole(descs):
 
 
 def sides_of(desc, footprint):
-    """A subresource's own texels: a footprint's sides, less the rest of a last block."""
+    """A subresource's size in texels, which unlike a footprint's is not rounded up to blocks."""
     tops = int(desc["width"]), int(desc["height"])
     width, height = (max(top >> int(footprint["mip"]), 1) for top in tops)
     return min(width, footprint["width"]), min(height, footprint["height"]), footprint["depth"]
@@ -237,7 +237,7 @@ def test_the_tail_is_what_the_standard_tiles_leave(tier, target):
 
 
 def model_requests(desc, max_bytes, options):
-    """Grows each request while the public footprints say that it fits. None if nothing does."""
+    """Grows each request while its footprints fit. Returns None if some part can never fit."""
     footprints, found, first = fp.copyable_footprints(desc, **options)[0], [], 0
     while first < len(footprints):
         footprint, counts = footprints[first], np.arange(1, len(footprints) - first + 1)

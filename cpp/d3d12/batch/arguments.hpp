@@ -13,6 +13,7 @@ namespace d3dfp {
 template <class Record>
 struct Arguments {
   PerRow<Record> records;
+  // NOLINTNEXTLINE(readability-redundant-member-init): without it, GCC warns where C omits this
   std::span<const Column> columns{};
 };
 

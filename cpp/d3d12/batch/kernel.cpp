@@ -133,7 +133,7 @@ struct BrokenRules {
 
   D3DFP_INLINE void operator()(u16 number, const char* /*id*/, Level /*level*/, Truth is_broken,
                                const char* /*message*/) {
-    bits.put_Word(size_t{number} / 16 * 2, zero_unless(is_broken, Word(1 << (number % 16))));
+    bits.put_Word(size_t{number} / 16 * 2, zero_unless(is_broken, Word(i64{1} << (number % 16))));
   }
 };
 
