@@ -91,7 +91,7 @@ class Batch:
             raise ValueError(f"{given} cannot broadcast with descriptors {self.shape}") from None
         if shape != self.shape:
             if isinstance(self.rows, Binding):
-                self.rows.broadcast_to(shape)
+                self.rows.shape = shape
             else:
                 self.rows = np.broadcast_to(self.rows, shape)
             self.shape, self.size = shape, math.prod(shape)

@@ -202,6 +202,11 @@ def test_a_bad_cell_makes_a_bad_row(heights):
     assert fp.validate(table).tolist() == [(1, fp.Rule.CELL_VALUE, True)]
 
 
+def test_a_date_is_not_a_number():
+    with pytest.raises(fp.InvalidDescriptorError, match="width is Period"):
+        fp.buffer(pd.Series(pd.period_range("2020-01-01", periods=1)))
+
+
 def test_a_float_that_may_be_rounded_is_a_bad_cell():
     with pytest.raises(fp.InvalidDescriptorError, match="width"):
         fp.buffer(np.array([2.0**53]))

@@ -30,9 +30,23 @@ TEXTURE = {"width": 64, "height": 64, "format": 28, "mip_levels": 1}
         ({"Texture Type": "TextureCubeArray", "layers": 2}, 12),
         ({"Class": "TextureRenderTargetCube", "type": "Cubemap", "is_cube": None}, 6),
         ({"ViewDimension": "D3D12_SRV_DIMENSION_TEXTURECUBE", "DepthOrArraySize": 6}, 6),
-        ({"type": "Texture2D", "kind": "cube_normal", "class": 4, "name": "Cube"}, 1),
+        (
+            {
+                "type": "Texture2D",
+                "kind": "IceCube",
+                "shape": "NonCubemap",
+                "class": 4,
+                "name": "Cube",
+            },
+            1,
+        ),
         ({"type": "Cube", "dimension": "BUFFER"}, 1),
-        ({"MiscFlags": 5}, 6),
+        ({"shape": "cube", "dimension": "TEXTURE3D", "depth": 32}, 32),
+        *(({"type": text}, 6) for text in ["cube-array", "Cube Texture", "CubeRenderTarget"]),
+        *(({"ClassName": text}, 6) for text in ["TextureCube (HDR)", "GL_TEXTURE_CUBE_MAP_ARB"]),
+        *(({"type": text}, 1) for text in ["SM_Cube", "not a cube", "4", 4.5, None]),
+        *(({"MiscFlags": text}, 6) for text in [5, 4.0, "0x4|0x1", "TextureCube, GenerateMipMaps"]),
+        ({"MiscFlags": 4, "ArraySize": 6, "type": "TextureCube", "is_cube": True}, 6),
         ({"MiscFlags": "D3D11_RESOURCE_MISC_TEXTURECUBE|GENERATE_MIPS", "ArraySize": 1}, 6),
         ({"MiscFlags": "0x4", "ArraySize": 12}, 12),
         ({"MiscFlags": 1}, 1),
@@ -65,6 +79,11 @@ def test_slices(columns, slices):
 def test_a_size_in_doubt_is_never_the_smaller_one(columns, message):
     with pytest.raises(fp.InvalidDescriptorError, match=message):
         fp.as_descs(TEXTURE | columns)
+
+
+def test_a_shape_column_of_arrays_is_not_a_field():
+    table = TEXTURE | {"width": [4, 8], "shape": [np.zeros((2, 2)), np.zeros((2, 3))]}
+    assert fp.as_descs(table)["depth_or_array_size"].tolist() == [1, 1]
 
 
 def test_samples():

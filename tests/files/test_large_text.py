@@ -7,6 +7,7 @@ import json
 from unittest import mock
 
 import hypothesis
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import strategies as st
@@ -30,6 +31,7 @@ CSV_LINES = [
     'b,8,8,28,1,"two\nlines"',
     '"c\r\n\r\n",8,8,28,1,"say ""hi""\n"',
     '5" disk,8,8,28,1,x',
+    '\ufeff"q,1",8,8,28,1',
     "bad,-8,8,28,1,x",
     "short,8",
     'long,8,8,28,1,x,"y\nz"',
@@ -138,6 +140,14 @@ def test_nanoseconds_are_written_as_text_at_any_depth():
         "time": text,
         "log": [{"at": text, "by": [["a", text]]}],
     }
+
+
+@pytest.mark.parametrize("suffix", [".npy", ".jsonl"])
+def test_a_list_column_is_written_as_valid_json(suffix):
+    writers.WRITERS[suffix]([pa.table({"x": [[float("nan"), 1.5]]})], file := io.BytesIO())
+    file.seek(0)
+    text = np.load(file)["x"][0] if suffix == ".npy" else file.read().decode()
+    assert "[null, 1.5]" in text
 
 
 def test_analyze_marks_a_file_but_not_standard_output(cli, tmp_path):

@@ -288,8 +288,14 @@ def test_a_file_name_need_not_be_utf8(name, tmp_path):
         ("t.jsonl", f"{json.dumps([RECORDS[0], BUFFER])}\n{json.dumps(RECORDS)}", 4, 0),
         ("t.jsonl", json.dumps({"a": RECORDS[0], "b": BUFFER, "c": {"bytes": 9}}), 2, 1),
         ("t.json", json.dumps({"all": RECORDS, "sun": {"w": 4096, "h": 4096}}), 2, 1),
+        (
+            "t.csv",
+            CLEAN + "cubemap,,,BC6H,,cube\ndepth,,,,,layers\nwidth,,,BC1,,cube\nz,4,4,28,1,\n",
+            3,
+            3,
+        ),
     ],
-    ids=range(33),
+    ids=range(34),
 )
 def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path, pieces):
     catalog = load_table(tmp_path, name, content)

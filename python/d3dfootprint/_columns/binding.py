@@ -39,14 +39,14 @@ class Binding:
         self.shape: tuple[int, ...] = ()
         for title, field, column in columns:
             if field in schema.fields:
-                self._add(title, read_cells(schema.fields[field], column))
+                self.add(title, read_cells(schema.fields[field], column))
         for title, field, unopened in columns:
             if field is None and (member := schema.field_in_struct(title)) in schema.fields:
                 is_given = read_cells(schema.fields[member], unopened).numbers(BLANK) != BLANK
                 reason = f"column {title!r} must hold structs, with named members"
                 self.doubt(self.blanks(member) & is_given, reason)
 
-    def _add(self, title: Any, cells: Cells) -> None:
+    def add(self, title: Any, cells: Cells) -> None:
         self._given.append((title, cells))
         if cells.shape and cells.shape != self.shape:
             self.shape = _common_shape(self._given) if self.shape else cells.shape
@@ -141,10 +141,10 @@ class Binding:
                 message = f"row {found[0]} ({len(found)} in all) is ambiguous: {reason}"
                 raise InvalidDescriptorError(message, np.flatnonzero(is_bad), [reason])
 
-    def native(self, row: int | None = None) -> _core.Table:
-        """Give the table as the core takes it, or only one of its good rows."""
+    def native(self) -> _core.Table:
+        """Give the table as the core takes it."""
         layout, defaults, columns = self._schema.layout, self._schema.defaults, []
-        if self._faults and row is None:
+        if self._faults:
             # The core learns of refused rows from an extra column that is BAD in those rows.
             # It comes first, so that any real column of the same field overwrites it.
             name = next(iter(layout))
@@ -153,9 +153,8 @@ class Binding:
             columns.append((*layout[name], [marks]))
         for name, cells in self._cells.items():
             wide = cells.broadcast_to(self.shape) if cells.shape else cells
-            columns.append((*layout[name], wide.chunks if row is None else [wide.chunk_of(row)]))
-        count = math.prod(self.shape) if row is None else 1
-        return _core.Table(count, defaults.tobytes(), tuple(columns))
+            columns.append((*layout[name], wide.chunks))
+        return _core.Table(math.prod(self.shape), defaults.tobytes(), tuple(columns))
 
     def problems(self, row: int) -> list[str]:
         """Say why a row cannot become a record. The list is empty if it can."""
@@ -190,9 +189,6 @@ class Binding:
     def may_share_memory(self, array: Records) -> bool:
         chunks = (chunk for _, cells in self._given for chunk, _ in cells.chunks)
         return any(np.may_share_memory(array, chunk) for chunk in chunks)
-
-    def broadcast_to(self, shape: tuple[int, ...]) -> None:
-        self.shape = shape
 
     def _any_of(self, masks: Iterable[Bools]) -> Bools:
         return any_of([np.zeros(self.shape, np.bool_), *masks])

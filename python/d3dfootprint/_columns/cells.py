@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import bisect
 import functools
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -105,16 +103,6 @@ class Cells:
         blanks = None if self.blanks is None else np.broadcast_to(self.blanks, shape)
         return Cells(self.field, shape, chunks, given, blanks)
 
-    @functools.cached_property
-    def _chunk_starts(self) -> list[int]:
-        return [0, *itertools.accumulate(cells.size for cells, _ in self.chunks[:-1])]
-
-    def chunk_of(self, row: int) -> Chunk:
-        """Give one row's cell as a chunk."""
-        index = bisect.bisect(self._chunk_starts, row) - 1
-        cells, dictionary = self.chunks[index]
-        return cells[row - self._chunk_starts[index], ...] if cells.ndim else cells, dictionary
-
 
 def read_cells(field: Field, column: Any) -> Cells:
     """Read a scalar, a sequence, a numpy or masked array, or a pandas, Polars or Arrow column."""
@@ -187,7 +175,7 @@ def _from_pandas(field: Field, array: Any) -> Cells:
     if hasattr(array, "categories"):
         chunks: list[Chunk] = [(array.codes, _parse(field, array.categories.tolist()))]
         return _in_place(field, array.shape, chunks, array.__getitem__, array.codes < 0)
-    if hasattr(array, "__arrow_array__"):
+    if hasattr(array, "__arrow_array__") and not hasattr(array, "freq"):  # a period is not a count
         return _from_arrow(field, array.__arrow_array__())
     return _from_numpy(field, np.asarray(array))
 

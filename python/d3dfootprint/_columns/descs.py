@@ -9,8 +9,9 @@ from .._names import Named
 from ..dtypes import RESOURCE_DESC1, field_names, is_own_output
 from ..enums import Dimension, Format, Layout, ResourceFlags
 from .binding import Binding, any_of, disagreement
+from .cells import Cells
 from .cubes import cube_marks
-from .fields import BLANK, Field
+from .fields import BLANK, SWITCH_WORDS, Field
 from .schema import Column, Schema
 from .tables import NamedColumns
 
@@ -23,11 +24,9 @@ ENUM_FIELDS: dict[str, type[Named]] = {
 _THIRD_SIDE = "depth_or_array_size"
 _STRUCTS = {"SampleDesc": "sample_count", "SamplerFeedbackMipRegion": "mip_region_width"}
 _CUBE_FACES, _MAX_SLICES = 6, 2**16 - 1
-_SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
-_SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
 # An `msaa` cell such as "yes" says that there are several samples, but not how many.
 _SEVERAL_SAMPLES = 2**32 - 1
-_MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in _SWITCH_WORDS.items()}
+_MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in SWITCH_WORDS.items()}
 _MSAA_WORDS |= {"none": 1, "d3dmultisample_none": 1} | {
     form.format(2**n): 2**n
     for form in ("{}x", "x{}", "msaa{}x", "{}x msaa", "{}_samples", "d3dmultisample_{}_samples")
@@ -68,7 +67,7 @@ DESCS = Schema(
         Field("depth", np.dtype("u2")),
         Field("array_size", np.dtype("u2")),
         Field("faces", np.dtype("u4")),
-        Field("is_cube", np.dtype("?"), words=_SWITCH_WORDS),
+        Field("is_cube", np.dtype("?")),
         Field("msaa", np.dtype("u4"), words=_MSAA_WORDS),
     ],
     {"dimension": Dimension.TEXTURE2D, "height": 1, _THIRD_SIDE: 1}
@@ -121,10 +120,10 @@ class DescBinding(Binding):
             if field in _BUFFER_VALUES:
                 fixed = [Dimension.BUFFER] + [Dimension.TEXTURE1D] * (field == "height")
                 self.fill(field, _BUFFER_VALUES[field], self._has_dimension(fixed))
-        self._merge_cube_marks(columns)
+        is_d3d11_cube = self._add_cube_marks(columns)
         self.used_values.update(field for field in values if self._use_value(field, values))
         self._combine_msaa()
-        self._combine_third_side()
+        self._combine_third_side(is_d3d11_cube)
         self.require("width")
         for field, dimensions in _NEEDED_BY.items():
             if field not in self:
@@ -135,14 +134,14 @@ class DescBinding(Binding):
         numbers = self.numbers("dimension")
         return any_of(numbers == each for each in dimensions)
 
-    def _merge_cube_marks(self, columns: Sequence[Column]) -> None:
-        for title, is_cube, layers_count_faces in cube_marks(columns):
-            self.shape = np.broadcast_shapes(self.shape, is_cube.shape)
-            is_flagged = is_cube & ~self._has_dimension([Dimension.BUFFER])
-            if layers_count_faces:
-                layers = self.numbers("array_size")
-                is_flagged = is_flagged & ((layers == BLANK) | (layers % _CUBE_FACES != 0))
-            self.merge("is_cube", np.where(is_flagged, 1, BLANK), title)
+    def _add_cube_marks(self, columns: Sequence[Column]) -> Any:
+        """Add what other columns say to is_cube. Give the rows that MiscFlags marks as cubes."""
+        d3d11_marks = []
+        for title, is_cube, is_d3d11 in cube_marks(columns, len(self.shape)):
+            marks = np.where(is_cube & self._has_dimension([BLANK, Dimension.TEXTURE2D]), 1, BLANK)
+            self.add(title, Cells.of_numbers(FIELDS["is_cube"], marks))
+            d3d11_marks += [is_cube] * is_d3d11
+        return any_of(d3d11_marks)
 
     def _use_value(self, field: str, values: Mapping[str, int]) -> bool:
         """Fill in the user's value, except in rows where another column already gives it."""
@@ -165,7 +164,7 @@ class DescBinding(Binding):
         samples = np.select([is_vague, samples == 0], [BLANK, 1], samples)
         self.merge("sample_count", samples, self.title_of("msaa"))
 
-    def _combine_third_side(self) -> None:
+    def _combine_third_side(self, is_d3d11_cube: Any) -> None:
         """Work out depth_or_array_size from depth, array_size, faces and is_cube."""
         given = [name for name in ("depth", "array_size", "faces", "is_cube") if name in self]
         if not given:
@@ -183,9 +182,12 @@ class DescBinding(Binding):
         layers, total = self._take_layers(), self.take(_THIRD_SIDE)
         faces, is_flag_alone = self._take_faces()
         has_layers, has_total = layers != BLANK, total != BLANK
+        may_count_faces = is_flag_alone & (layers > 0) & (layers % _CUBE_FACES == 0)
+        # Direct3D 11's ArraySize is 6 for one cube.
+        faces = np.where(may_count_faces & is_d3d11_cube, 1, faces)
         slices = np.where(has_layers, layers.clip(0), 1) * faces
         self.doubt(
-            ~has_total & is_flag_alone & (layers > 0) & (layers % _CUBE_FACES == 0),
+            ~has_total & may_count_faces & ~is_d3d11_cube,
             f"column {title!r} of a cube map is a multiple of 6, so it could count cubes or faces; "
             "rename it to depth_or_array_size if it counts faces, or add a faces column of 6",
         )

@@ -80,9 +80,3 @@ def bare_title(title: object) -> str:
     simple = simplify(title)
     prefix = _DESC_PREFIX.match(simple)
     return (prefix and simple[prefix.end() :]) or simple
-
-
-def __getattr__(name: str) -> Any:
-    from . import binding
-
-    return getattr(binding, name)

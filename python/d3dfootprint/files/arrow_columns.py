@@ -9,6 +9,7 @@ import pyarrow as pa
 from .kinds import printable_name
 
 _NO_CONVERSION = (pa.ArrowException, OverflowError, UnicodeError)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 def text_array(texts: Sequence[str | None]) -> Any:
@@ -28,7 +29,7 @@ def arrow_buffer(text: str) -> Any:
 
 
 def text_bytes(texts: Any) -> bytes:
-    """Join a string array's cells. Searching the result is much quicker than searching each cell."""
+    """Join a string array's cells. One search of the result is much quicker than one per cell."""
     if not len(texts):
         return b""
     _, offsets, data = texts.buffers()
@@ -65,15 +66,16 @@ def _without_nanoseconds(kind: Any) -> Any:
     return pa.string() if getattr(kind, "unit", None) == "ns" else kind
 
 
+def to_json(value: Any) -> str:
+    """Encode one cell. JSON has no NaN or infinity, so those become null."""
+    text = _ENCODER.encode(value)
+    if "NaN" in text or "Infinity" in text:
+        return _ENCODER.encode(json.loads(text, parse_constant=lambda _: None))
+    return text
+
+
 def _json_text(values: Iterable[Any]) -> Any:
-    return text_array(
-        [
-            value
-            if value is None or isinstance(value, str)
-            else json.dumps(value, default=str, ensure_ascii=False)
-            for value in values
-        ]
-    )
+    return text_array([v if v is None or isinstance(v, str) else to_json(v) for v in values])
 
 
 def to_arrow(values: Any) -> Any:

@@ -40,11 +40,14 @@ def filled_cells(row: Row) -> int:
 
 
 def is_header(row: Row, field_of: FieldOf) -> bool:
-    """A header names at least two fields. It has at most two numbers, and fewer than its fields."""
-    if sum(map(str.isdigit, row)) > 2:
+    """A header names the width and another field. It names no format, and has few numbers.
+
+    A data row can name fields too, such as `cubemap,,,BC6H,,Cube`, and must not be lost.
+    """
+    if sum(map(str.isdigit, row)) > 2 or "width" not in map(field_of, row):
         return False
     numbers = sum(cell.lstrip()[:1].isdigit() for cell in row)
-    return _field_count(row, field_of) > max(1, numbers)
+    return _field_count(row, field_of) > max(1, numbers) and not _has_format(row)
 
 
 def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
@@ -91,13 +94,16 @@ def _strays(above: Sequence[tuple[int, Row]], field_of: FieldOf) -> list[Malform
             if filled_cells(row) < 4:
                 continue
         integers = _integer_count(row)
-        has_format = any(parse_integer(cell) is None and find_number(Format, cell) for cell in row)
-        if integers >= 2 or has_format or (integers and is_under_titles):
+        if integers >= 2 or _has_format(row) or (integers and is_under_titles):
             reason = "it looks like a resource, but no header above it names its columns"
             strays.append(Malformed(line, reason))
         elif not integers:
             is_under_titles = "name" in map(simplify, row) or _field_count(row, field_of) > 0
     return strays
+
+
+def _has_format(row: Row) -> bool:
+    return any(parse_integer(cell) is None and find_number(Format, cell) for cell in row)
 
 
 def _field_count(row: Row, field_of: FieldOf) -> int:

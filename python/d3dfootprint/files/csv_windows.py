@@ -139,6 +139,8 @@ def _parse(
     as_text = pyarrow.csv.ConvertOptions(
         check_utf8=False, column_types=dict.fromkeys(keys, pa.string())
     )
+    # Arrow drops one leading byte order mark, but here that character is part of a cell.
+    text = "\ufeff" * text.startswith("\ufeff") + text
     table = pyarrow.csv.read_csv(
         pa.BufferReader(arrow_buffer(text or "\n")), reading, parsing, as_text
     )

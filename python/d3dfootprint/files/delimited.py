@@ -119,6 +119,8 @@ class _Sheet:
         """Trim the cells, except in the output of `analyze`, which is read back exactly."""
         if self._is_own_output:
             return unescape_formulas(cells)
+        if not _may_have_spaces(cells):
+            return cells
         if self._has_spaced_quotes:
             cells = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
         return pc.utf8_trim_whitespace(cells)
@@ -195,7 +197,7 @@ class _Sheet:
     def _may_swallow_rows(self, grid: Grid, title_count: int) -> npt.NDArray[np.bool_]:
         found = np.zeros(len(grid.numbers), np.bool_)
         for column in () if self._is_own_output else grid.table.columns:
-            if any(map(_has_line_break, column.chunks)):
+            if _may_have_spaces(column, up_to="\r"):
                 found |= np.asarray(
                     pc.match_substring_regex(column, self._swallowed_row(title_count))
                 )
@@ -211,6 +213,8 @@ class _Sheet:
         return Malformed(number, reason, dict(zip(titles, map(str.strip, row), strict=False)))
 
 
-def _has_line_break(cells: Any) -> bool:
-    text = text_bytes(cells)
-    return b"\n" in text or b"\r" in text
+def _may_have_spaces(cells: Any, up_to: str = " ") -> bool:
+    """Look for any byte up to some ASCII code, or beyond ASCII, so as to skip a slower search."""
+    chunks = getattr(cells, "chunks", [cells])
+    codes = (np.frombuffer(text_bytes(chunk), np.int8) for chunk in chunks)
+    return any(each.min(initial=127) <= ord(up_to) for each in codes)

@@ -12,6 +12,8 @@ UNSIZED_SUFFIXES = (
     ".vtf", ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
 )  # fmt: skip
 PARQUET_SUFFIXES = (".parquet", ".pq")
+DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 _PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
 

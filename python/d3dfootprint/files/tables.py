@@ -26,15 +26,13 @@ from .binary_tables import read_dump, read_npy, read_parquet
 from .catalog import Part, Problem, Tally, UnreadableError
 from .delimited import read_delimited
 from .json_tables import read_json
-from .kinds import PARQUET_SUFFIXES
+from .kinds import DELIMITED_SUFFIXES, JSON_SUFFIXES, PARQUET_SUFFIXES
 from .options import ReadOptions
 from .rows import TablePart
 from .textures import retarget
 
 MAX_LISTED_PROBLEMS = 100_000
 
-_TEXT_READERS = dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_delimited)
-_TEXT_READERS |= dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json)
 _READ_ERRORS = (ValueError, OSError, RecursionError, pa.ArrowException)
 _HOW_TO_ADD_A_COLUMN = (
     "; use columns={FIELD: COLUMN} to name its column, or values={FIELD: VALUE} to set it"
@@ -98,8 +96,10 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[TablePart]:
         return read_parquet(path)
     if suffix == ".npy":
         return read_npy(path)
-    if suffix in _TEXT_READERS:
-        return _TEXT_READERS[suffix](path, options)
+    if suffix in DELIMITED_SUFFIXES:
+        return read_delimited(path, options)
+    if suffix in JSON_SUFFIXES:
+        return read_json(path, options)
     if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise UnreadableError("this is a workbook or an archive; save it as CSV, or unpack it")
     if options.record is not None:

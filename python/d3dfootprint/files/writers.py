@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from .._memory import require_memory
-from .arrow_columns import as_text, python_values, text_bytes
+from .arrow_columns import as_text, python_values, text_array, text_bytes, to_json
 from .formulas import escape_formulas
 
 Writer = Callable[[Iterable[Any], BinaryIO], None]
@@ -106,8 +106,7 @@ def _json_strings(texts: Any) -> Any:
 
 
 def _dumped(column: Any) -> Any:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    return pa.array(list(map(encode, python_values(column))), pa.string())
+    return text_array(list(map(to_json, python_values(column))))
 
 
 def _json_values(column: Any) -> Any:
@@ -116,8 +115,6 @@ def _json_values(column: Any) -> Any:
         return as_text(column)
     if pa.types.is_string(kind):
         return _map_texts(column, _json_strings)
-    if pa.types.is_floating(kind):
-        column = pc.if_else(pc.is_finite(column), column, None)
     return _dumped(column)
 
 
@@ -150,7 +147,7 @@ def write_npy(tables: Iterable[Any], file: BinaryIO) -> None:
     columns, dtypes = {}, dict[str, np.dtype[Any]]()
     for name, column in zip(table.column_names, table.columns, strict=True):
         if _is_number(column.type) and not column.null_count:
-            columns[name], dtypes[name] = column, np.dtype(column.type.to_pandas_dtype())
+            columns[name], dtypes[name] = column, np.asarray(column[:0]).dtype
         else:
             columns[name] = as_text(column).fill_null("")
             dtypes[name] = np.dtype(f"U{pc.max(pc.utf8_length(columns[name])).as_py() or 1}")
@@ -165,7 +162,7 @@ def write_npy(tables: Iterable[Any], file: BinaryIO) -> None:
     require_memory(size_bytes, "the .npy file", "write .parquet or .csv, which are streamed")
     records = np.empty(len(table), record)
     for name, column in columns.items():
-        records[name] = column.to_numpy()
+        records[name] = np.asarray(column)
     np.save(file, records, allow_pickle=False)
 
 
