@@ -49,7 +49,7 @@ def text_columns(rows: int) -> Iterator[Ratio]:
 def one_descriptor() -> Iterator[Ratio]:
     one = np.ones(1)
     works: dict[str, Work] = {
-        "ours": lambda: [fp.texture2d(640, 480, "BC7_UNORM") for _ in range(CALLS)],
+        "ours": lambda: [fp.texture2d(width, 480, "BC7_UNORM") for width in range(CALLS)],
         "add": lambda: [np.add(one, one) for _ in range(CALLS)],
     }
     ours_ns, add_ns = best_ns(works, CALLS).values()

@@ -40,9 +40,9 @@ def _rows_of(descs: DescsLike | Binding) -> Records | Binding:
     if hasattr(type(descs), "_descriptor_rows"):  # a Catalog, whose module imports this one
         rows: DescsLike = descs._descriptor_rows()  # type: ignore[union-attr]
         return rows if is_native(rows) else _rows_of(rows)
-    if isinstance(descs, list | tuple) and not descs:
+    if isinstance(descs, (list, tuple)) and not descs:
         return np.empty(0, RESOURCE_DESC1)
-    if isinstance(descs, np.void | np.memmap | np.recarray) and is_native(np.asarray(descs)):
+    if isinstance(descs, (np.void, np.memmap, np.recarray)) and is_native(np.asarray(descs)):
         return np.asarray(descs)
     binding = DescBinding(match_descs(named_columns(descs)))
     binding.require_clear_columns(REQUIRED_ADVICE)

@@ -15,6 +15,8 @@ from .errors import OnInvalid, bad_rows_error, should_raise
 
 # The fields that a constructor does not take as keywords.
 _BARRED_IN_VOLUMES, _BARRED_ELSEWHERE = {"dimension", "array_size"}, {"dimension", "depth"}
+# A table must have these columns, but a constructor can fill in the ones that it does not take.
+_REQUIRED_DEFAULTS = {"height": 1, "format": 0, "mip_levels": 1}
 
 
 def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
@@ -195,15 +197,16 @@ def texture3d(
 
 
 def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> Records:
-    barred, has_mips = _BARRED_IN_VOLUMES if "depth" in sizes else _BARRED_ELSEWHERE, False
+    barred = _BARRED_IN_VOLUMES if "depth" in sizes else _BARRED_ELSEWHERE
+    columns = {"dimension": dimension, **_REQUIRED_DEFAULTS, **sizes}
     for name in fields:
         if (field := field_of(name)) is None or field in barred:
             known = ", ".join(field for field in FIELDS if field not in barred | sizes.keys())
             raise TypeError(f"a {dimension.name} has no field {name!r}; it takes {known}")
-        has_mips |= field == "mip_levels"
-    columns = {"dimension": dimension, **sizes, **fields}
-    descs = as_descs(columns if has_mips else columns | {"mip_levels": 1})
-    if not has_mips:
+        if field not in sizes:
+            columns.pop(field, None)
+    descs = as_descs(columns | fields)
+    if "mip_levels" in columns:
         _core.set_default_mips(descs)
     return descs
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -110,7 +111,7 @@ class Binding:
 
     def refuse(self, rows: Any, reason: str, is_ambiguity: bool = False) -> None:
         """Mark some rows as bad."""
-        if np.any(rows):
+        if np.count_nonzero(rows):
             self._faults.append(_Fault(rows, reason, is_ambiguity))
 
     def doubt(self, rows: Any, reason: str) -> None:
@@ -119,7 +120,7 @@ class Binding:
 
     def require(self, field: str, where: Any = True) -> None:
         """Mark the rows that need a field with no column. The core itself refuses a blank cell."""
-        if field not in self._cells and np.any(where):
+        if field not in self._cells and np.count_nonzero(where):
             self.missing[field] = where
             self.refuse(where, f"there is no column for {field}")
 
@@ -195,7 +196,7 @@ class Binding:
 
 
 def any_of(masks: Iterable[Bools]) -> Bools:
-    return np.asarray(functools.reduce(np.logical_or, masks, np.array(False)))
+    return np.asarray(functools.reduce(operator.or_, masks, np.False_))
 
 
 def disagreement(title: Any, other_title: Any) -> str:

@@ -46,8 +46,8 @@ class Cells:
         """Wrap an array that may hold BAD and BLANK."""
         flat = numbers.reshape(-1)
         chunks = [(flat if numbers.ndim else numbers, None)]
-        has_blanks = BLANK in flat if numbers.ndim else numbers.item() == BLANK
-        blanks = np.asarray(numbers == BLANK) if has_blanks else None
+        is_blank = np.asarray(numbers == BLANK)
+        blanks = is_blank if np.count_nonzero(is_blank) else None
         return cls(field, numbers.shape, chunks, given or flat.__getitem__, blanks)
 
     def _read(self, dtype: np.dtype[Any]) -> tuple[npt.NDArray[Any], Bools]:
@@ -123,7 +123,9 @@ def read_cells(field: Field, column: Any) -> Cells:
 @functools.lru_cache(maxsize=1024, typed=True)
 def _from_scalar(field: Field, cell: int | str) -> Cells:
     """Cached, as most calls pass the same few defaults. A Cells never changes once made."""
-    return Cells.of_numbers(field, np.array(field.number(cell)), lambda rows: [cell] * len(rows))
+    number = field.number(cell)
+    blanks = np.array(True) if number == BLANK else None
+    return Cells(field, (), [(np.array(number), None)], lambda rows: [cell] * len(rows), blanks)
 
 
 def _with_blanks(cells: Cells, is_null: Any) -> Cells:
@@ -139,7 +141,7 @@ def _in_place(
     """Point at the user's arrays, unless some cell may be blank."""
     cells = Cells(field, shape, chunks, given)
     dictionary = chunks[0][1] if chunks else None
-    may_be_blank = np.any(is_null) or (dictionary is not None and BLANK in dictionary)
+    may_be_blank = np.count_nonzero(is_null) or (dictionary is not None and BLANK in dictionary)
     return _with_blanks(cells, is_null) if may_be_blank else cells
 
 
@@ -148,9 +150,9 @@ def _from_numpy(field: Field, column: npt.NDArray[Any]) -> Cells:
     flat, kind = np.asarray(given), column.dtype.kind
     is_null: Any = type(column) is not np.ndarray and np.ma.getmask(column)
     if kind in "iu" or (kind == "f" and flat.itemsize in (4, 8)):
-        chunks: list[Chunk] = [(flat.astype(flat.dtype.newbyteorder("="), copy=False), None)]
+        flat = flat if flat.dtype.isnative else flat.astype(flat.dtype.newbyteorder("="))
         is_null = is_null | np.isnan(flat).reshape(column.shape) if kind == "f" else is_null
-        return _in_place(field, column.shape, chunks, given.__getitem__, is_null)
+        return _in_place(field, column.shape, [(flat, None)], given.__getitem__, is_null)
     numbers = _parse(field, flat).reshape(column.shape)
     if field.limits[1] > LARGEST and BAD in numbers and _are_all_uint64(flat):
         return _from_numpy(field, column.astype(np.uint64))
