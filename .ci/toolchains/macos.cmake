@@ -6,5 +6,8 @@ set(zig_options -target ${CMAKE_SYSTEM_PROCESSOR}-macos.13.3 -g0 -fno-sanitize=a
 set(CMAKE_C_COMPILER $ENV{ZIG} cc ${zig_options})
 set(CMAKE_CXX_COMPILER $ENV{ZIG} c++ ${zig_options})
 
+# Zig ignores the -bundle that CMake passes for a module, and would link a program.
+set(CMAKE_MODULE_LINKER_FLAGS_INIT -shared)
+
 # CMake insists on this tool, though only installing would use it.
 set(CMAKE_INSTALL_NAME_TOOL false)

@@ -29,6 +29,8 @@ if(BUILD_SHARED_LIBS)
 else()
   # A project with only C enabled does not link the C++ runtime by itself.
   set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  # With -static, CMake lists a library by its full path instead of its name.
+  list(TRANSFORM cxx_runtime REPLACE "^.*/lib([^/]+)\\.a$" "\\1")
   list(FILTER cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
   target_link_libraries(d3dfootprint INTERFACE ${cxx_runtime})
 endif()
