@@ -6,9 +6,13 @@ for file in common python lint native windows macos; do
 done
 export SKBUILD_BUILD_DIR=$builds/$step-wheel
 
+run_step() {
+  (set -euo pipefail; "$step") </dev/null >"$log" 2>&1
+}
+
 echo "=== $step started"
 TIMEFORMAT="%0R s (CPU: %0U s user, %0S s system)"
-{ time (set -euo pipefail; "$step") </dev/null >"$log" 2>&1; } 2>"$scratch/$step.time"
+{ time run_step; } 2>"$scratch/$step.time"
 status=$?
 
 verdict=passed

@@ -23,7 +23,7 @@ start_wine() {
   "$WINESERVER" --persistent >"$work/wineboot.log" 2>&1
   timeout 900 "${wine_loader[@]}" wineboot >>"$work/wineboot.log" 2>&1 ||
     { cat "$work/wineboot.log"; false; }
-  wine winecfg -v win10
+  quietly wine winecfg -v win10
 }
 
 # CPython under Wine 8 cannot start if a standard stream is a regular file, so all three are pipes.

@@ -9,13 +9,14 @@ function(d3dfootprint_configure target)
     CXX_VISIBILITY_PRESET hidden
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
-  # Engines turn exceptions off for the whole build. Ours need them, and none leaves the C API.
+  # Engines often turn exceptions off for the whole build. This library needs them inside, and
+  # never lets one leave the C API.
   if(MSVC)
     target_compile_options(${target} PRIVATE /EHsc /W3 /permissive-
       $<IF:$<CXX_COMPILER_ID:MSVC>,/constexpr:steps10000000,-Wno-bitwise-instead-of-logical>
       $<$<BOOL:${D3DFOOTPRINT_WARNINGS_AS_ERRORS}>:/WX>)
   else()
-    # GCC 12 sees overlap in any "literal" + std::string.
+    # -Wno-restrict: GCC 12 wrongly reports overlap in any "literal" + std::string.
     target_compile_options(${target} PRIVATE -fexceptions -Wall -Wextra -Wshadow
       $<$<CONFIG:>:-O2>  # under a parent that sets no build type
       $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
@@ -44,8 +45,8 @@ add_library(d3dfootprint_core OBJECT
 d3dfootprint_configure(d3dfootprint_core)
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 
-# The one kernel source, once for each target. Each has its own namespace, and everything that it
-# shares with other code is inlined, so that no other code can link to an AVX2 copy of a function.
+# Compiles the kernel for one instruction set. Each copy has its own namespace, and inlines all that
+# it shares with other code, so that no other code can link to an AVX2 copy of a function.
 function(d3dfootprint_add_kernel name)
   set(target d3dfootprint_kernel_${name})
   add_library(${target} OBJECT d3d12/batch/kernel.cpp d3d12/batch/row_kernel.cpp)
@@ -60,7 +61,8 @@ function(d3dfootprint_add_kernel name)
   set(core_objects ${core_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-# Asking the compiler is right when cross-compiling too. A universal macOS build is neither.
+# Ask the compiler for the architecture, which also works when cross-compiling. A universal macOS
+# build fails both checks, and gets only the scalar reference kernel.
 include(CheckCXXSourceCompiles)
 check_cxx_source_compiles("#if !defined(__x86_64__) && !defined(_M_X64)\n#error\n#endif\nint main() {}"
   D3DFOOTPRINT_X86_64)

@@ -11,7 +11,7 @@ set_target_properties(d3dfootprint PROPERTIES
   VERSION ${d3dfootprint_VERSION}
   SOVERSION ${d3dfootprint_VERSION_MAJOR})
 
-# So that Debug and Release can be installed side by side.
+# A suffix lets the Debug and Release libraries be installed side by side.
 if(NOT DEFINED CMAKE_DEBUG_POSTFIX)
   set_target_properties(d3dfootprint PROPERTIES DEBUG_POSTFIX d)
 endif()

@@ -3,7 +3,7 @@ project(cooker LANGUAGES C)
 
 set(D3DFOOTPRINT_CHECKOUT "" CACHE PATH "Build the library from here, instead of finding it")
 if(D3DFOOTPRINT_CHECKOUT)
-  # As an engine would.
+  # Many engines turn these off for the whole build. The library still works.
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
   add_subdirectory("${D3DFOOTPRINT_CHECKOUT}" d3dfootprint)
 else()

@@ -1,4 +1,4 @@
-/* What d3dfootprint.h promises, from C99. */
+/* Checks what d3dfootprint.h promises, from a C99 program. */
 #include <d3dfootprint.h>
 #include <string.h>
 

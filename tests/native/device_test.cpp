@@ -1,4 +1,4 @@
-// Our footprints against a real Direct3D 12 device: Debian's vkd3d, on a software Vulkan driver.
+// Compares our footprints with a Direct3D 12 device: Debian's vkd3d, on a software Vulkan driver.
 #define INITGUID
 #include <vkd3d/vkd3d_utils.h>
 
@@ -31,7 +31,7 @@ std::vector<d3dfp_footprint> our_footprints(const D3D12_RESOURCE_DESC& desc, d3d
   return rows;
 }
 
-// Where vkd3d 1.2 is known not to answer as Windows does. Null where it should.
+// Returns the reason if vkd3d 1.2 is known to differ from Windows here, and otherwise null.
 const char* known_gap(const D3D12_RESOURCE_DESC& desc, const d3dfp_summary& summary) {
   const auto format_in = [&desc](unsigned first, unsigned last) {
     return desc.Format >= first && desc.Format <= last;
@@ -70,8 +70,8 @@ void compare_footprints() {
     int64_t our_total = 0;
     const auto ours = our_footprints(desc, {first, count, base}, our_total);
 
-    // Two more gaps, neither of which changes a footprint: it refuses 0 mips, and it judges
-    // alignments by bytes, not tiles.
+    // vkd3d differs in two more ways, neither of which changes a footprint: it refuses 0 mips,
+    // and it decides on small alignments by counting bytes instead of tiles.
     desc.MipLevels = static_cast<UINT16>(summary.resolved_mip_levels);
     desc.Alignment = 0;
     std::vector<D3D12_PLACED_SUBRESOURCE_FOOTPRINT> theirs(count);
@@ -165,7 +165,7 @@ D3D12_PLACED_SUBRESOURCE_FOOTPRINT as_placed(const Footprint& ours) {
   return placed;
 }
 
-// Random texels, and what the library says of them.
+// A texture of random texels, with the layout that the library gives it.
 struct Texture {
   explicit Texture(const D3D12_RESOURCE_DESC& given) : desc(given) {
     d3dfp_summary summary;
@@ -226,7 +226,8 @@ std::vector<Copy> copies_for_requests(const Texture& texture, int64_t max_bytes)
   return copies;
 }
 
-// New texels for a box of mip 0, which also go into the texture's own. `block` is a block's side.
+// Makes new texels for a box of mip 0, and writes them into our copy of the texture too. `block` is
+// the side of a block in texels.
 Copy copy_for_box(Texture& texture, const d3dfp_box& box, UINT block) {
   const d3dfp_region_footprint region = texture.region(box);
   const Copy copy{
@@ -242,7 +243,7 @@ Copy copy_for_box(Texture& texture, const d3dfp_box& box, UINT block) {
   return copy;
 }
 
-// Reads back by a layout that is not ours, so that an error cannot cancel itself.
+// Reads back with a layout that the library did not compute, so that an error cannot cancel itself.
 void check_round_trip(const Texture& texture, const std::vector<Copy>& copies) {
   constexpr UINT wide_pitch = 2048, slot_bytes = 1U << 20U;
   const std::vector<d3dfp_footprint>& ours = texture.footprints;

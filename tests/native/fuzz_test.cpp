@@ -1,5 +1,5 @@
-// Seeded fuzzing of all that reads other people's bytes: DDS, KTX2, dump text and Direct3D 9
-// records.
+// Seeded fuzzing of every parser of untrusted input: DDS, KTX2, the text of apitrace dumps and
+// Direct3D 9 records.
 //
 // Usage: fuzz_test ROUNDS SEED FOLDER... The folders hold the files to mutate.
 #include <filesystem>
@@ -44,8 +44,8 @@ bool fuzz_texture(Random& random, const std::string& original) {
     available_targets()[0].kernel->analyze(&file.desc, 1, Device::at_level(feature_level::v12_2),
                                            RowLayout::of<Summary>(), &summary);
     if (file.pixels == files::Pixels::native && summary.valid) {
-      // What is accepted as stored pixels really is in the file. Depth and stencil grow into
-      // planes.
+      // The pixels that the reader accepts must fit in the file. Depth and stencil may take more
+      // bytes once they are split into planes.
       CHECK(file.is_ktx2 || static_cast<u64>(summary.texel_bytes) / 5 * 4 <= file_bytes);
       size_t image_count = 0;
       for (const files::StoredBlock& block : files::locate_pixels(head, file).blocks) {
@@ -169,6 +169,6 @@ int main(int count, char** arguments) {
     }
   }
   CHECK(readable > rounds / 10 &&
-        readable < rounds);  // the mutations neither all break it nor all miss
+        readable < rounds);  // some mutated files are readable, and some are not
   printf("%zu headers, of which %zu were readable\n", rounds, readable);
 }

@@ -1,9 +1,9 @@
-// Every target and thread count must give the plain rules' bytes, for plausible, boundary and
-// random descriptors. Outputs are allocated to the exact size, so that a sanitizer sees any
-// overrun.
+// Every instruction set and thread count must give the same bytes as the scalar reference, for
+// plausible, boundary and random descriptors. Outputs are allocated to the exact size, so that a
+// sanitizer sees any overrun.
 //
-// Usage: targets_test COUNT [DUMP OF RESOURCE_DESC1]. It prints a checksum, to compare
-// architectures.
+// Usage: targets_test COUNT [DUMP OF RESOURCE_DESC1]. It prints a checksum, which must be the same
+// on every architecture.
 #include <cinttypes>
 #include <fstream>
 #include <string>
@@ -84,13 +84,16 @@ uint64_t checksum_of(const d3dfp_descs& descs, const d3dfp_options& options) {
   d3dfp_allocation allocation{};
   check_ran(d3dfp_allocation_info(&descs, &options, numbers.data(), nullptr, &allocation));
   sum.add(numbers);
+
+  std::vector<d3dfp_desc> dropped(descs.count);
+  check_ran(d3dfp_drop_mips(&descs, 2, 100, &options, dropped.data(), nullptr));
+  sum.add(dropped);
   return sum.value();
 }
 
-// The calls that have no targets need only survive.
+// These calls are the same code for every instruction set, so there is nothing to compare. They
+// run so that the sanitizers can watch them.
 void exercise_the_rest(const d3dfp_descs& descs, const d3dfp_options& options) {
-  std::vector<d3dfp_desc> dropped(descs.count);
-  check_ran(d3dfp_drop_mips(&descs, 2, 100, &options, dropped.data(), nullptr));
   for (size_t row = 0; row < descs.count; row += 50) {
     size_t text_bytes = 0, data_bytes = 0, staging_bytes = 0;
     check_ran(d3dfp_explain(&descs, row, nullptr, &options, nullptr, 0, &text_bytes));

@@ -1,4 +1,4 @@
-"""The C header's structs and enums, held at compile time to the core's."""
+"""Checks that the C header's structs and enums match those of the core."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ STRUCTS = {
     "d3dfp9_conversion": d3d9.CONVERSION,
     "d3dfp9_totals": d3d9.TOTALS,
 }
-# Python's rows are wider than these, so they are held to the core's struct of the same fields.
+# Python's rows are wider than these, so they are compared with the core's own struct instead.
 TWINS = {"d3dfp9_lock_result": ("d3dfp::d3d9::LockResult", d3d9.LOCK_RESULT)}
 # The core writes these by member name, and they keep the layout that they were released with.
 RELEASED_SIZES = {"d3dfp_summary": 72, "d3dfp_mip": 24, "d3dfp_tiling": 16, "d3dfp_footprint": 40}
