@@ -10,11 +10,13 @@ macos() {
 
   # These make libc++ as strict as MSVC's library: one header does not include another, and an
   # iterator is not a pointer.
-  local strict=(-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_{ARRAY,STRING_VIEW})
+  local flags=(-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_{ARRAY,STRING_VIEW})
+  # The code is never run, so skip optimisation and forced inlining, which take most of the time.
+  flags+=(-O0 -Dalways_inline=)
   for MACOS_ARCHITECTURE in aarch64 x86_64; do
     export MACOS_ARCHITECTURE
     build macos-$MACOS_ARCHITECTURE . --toolchain "$root/.ci/toolchains/macos.cmake" \
-      -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 ${strict[*]}" -DBUILD_SHARED_LIBS=ON \
+      -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="${flags[*]}" -DBUILD_SHARED_LIBS=ON \
       -DD3DFOOTPRINT_PYTHON=ON -DPython_INCLUDE_DIR="$work/macos-python/include/python3.11" \
       -Dpybind11_DIR="$(python -m pybind11 --cmakedir)"
     ls "$builds/macos-$MACOS_ARCHITECTURE"/cpp/{libd3dfootprint.dylib,_core*.so}
