@@ -35,7 +35,8 @@ PROBE = """<script>addEventListener("load", () => setTimeout(() => {
     (label) => label.getBoundingClientRect().height);
   seen.smallestLabelPixels = Math.min(...heights.filter((height) => height > 0));
   seen.bars = document.querySelectorAll("#waste-chart .point").length;
-  seen.requests = performance.getEntriesByType("resource").length;
+  seen.requests = performance.getEntriesByType("resource").filter(
+    (entry) => !entry.name.startsWith("data:")).length;
   document.title = JSON.stringify(seen);
 }, 2000));</script>"""
 

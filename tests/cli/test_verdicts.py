@@ -7,17 +7,13 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from outside import ROOT
 from texture_files import dx10_dds
-from workloads import game
 
-COMMAND = [sys.executable, "-m", "d3dfootprint"]
 HEADER, GOOD = "name,width,height,format,mips\n", "good,256,256,RGBA8,1\n"
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
 
@@ -121,12 +117,25 @@ def test_a_full_disk_is_an_error(command, unbuffered, tmp_path):
 
 @needs_posix
 def test_sigterm_leaves_no_temporary_file(tmp_path):
-    np.save(source := tmp_path / "in.npy", game(300_000))
-    with subprocess.Popen([*COMMAND, "analyze", source, "-o", tmp_path / "out.json"]) as process:
-        while not list(tmp_path.glob(".*.part")) and process.poll() is None:
-            time.sleep(0.01)
+    program = """
+import signal, sys
+from d3dfootprint.cli import main
+from d3dfootprint.files import writers
+
+def write_until_stopped(tables, file):
+    print(file.name, flush=True)
+    sys.stdin.read()
+
+signal.signal(signal.SIGTERM, signal.SIG_DFL)
+writers.WRITERS[".json"] = write_until_stopped
+sys.exit(main())
+"""
+    arguments = ["analyze", ROOT / "examples/content", "-o", tmp_path / "out.json"]
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", program, *arguments], **pipes) as process:
+        assert Path(process.stdout.readline().decode().strip()).parent == tmp_path.resolve()
         process.terminate()
-    assert (process.returncode, list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [source])
+    assert (process.returncode, list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
 
 
 @pytest.mark.parametrize("had_output", [True, False])

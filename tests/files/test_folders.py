@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, TiffImagePlugin
 
 import d3dfootprint as fp
+from d3dfootprint.files.delimited import MAX_TITLE_ROWS
 from texture_files import dx10_dds
 
 F = fp.Format
@@ -278,6 +279,13 @@ TABLES = {
     "more.txt": FRAME.to_csv(sep="\t").encode(),
     "more.json": FRAME.to_json(orient="records", indent=1).encode(),
     "more.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
+    "columns.json": FRAME.assign(note="x" * 9000)[["note", *FRAME]].to_json().encode(),
+    "split.json": FRAME.to_json(orient="split").encode(),
+    "table.json": FRAME.to_json(orient="table").encode("utf-16"),
+    "a.json": FRAME.to_json().encode(),  # these two are named like a texture's import settings
+    "a.dds.json": json.dumps({"rows": FRAME.to_dict("records")}).encode(),
+    "long title.csv": ("Title\n" * (2 * MAX_TITLE_ROWS - 5) + FRAME.to_csv()).encode(),
+    "titled.txt": ("Title\n" + FRAME.to_csv(sep="\t")).encode(),
     "more.npy": npy(fp.as_descs(FRAME)),
     "buffers.tsv": b"Dimension\tWidth\n" + b"BUFFER\t100\n" * len(FRAME),
 }
@@ -300,6 +308,8 @@ def test_a_games_other_data_is_no_problem(cli, tmp_path):
         "dialogue.csv": b"id,text,width\n1,hello,3\n",
         "atlas.json": b'{"format": "RGBA8888", "width": 64, "height": 64, "frames": []}',
         "readme.txt": b"Check these:\nwidth, height, format\n",
+        "sprites.csv": b"name,width,height\nhero,8,8\n",
+        "empty.txt": b"",
         "heights.npy": npy(np.zeros((4, 4))),
         "a.dds.json": b'{"width": 8, "height": 8, "format": "BC1", "mips": 1}',
     }
@@ -334,6 +344,41 @@ def test_a_saved_analysis_of_other_resources_is_never_skipped(tmp_path):
     fp.export([art, tmp_path / "more.csv"], saved)
     (problem,) = fp.load(art).problems
     assert "both this folder's textures and other resources" in problem.message
+
+
+def test_a_saved_analysis_of_mostly_other_files_is_never_skipped(tmp_path):
+    make_tree(tmp_path, ["art/a.dds", "dlc/a.dds", "dlc/b.dds", "dlc/c.dds", "more/deep/a.dds"])
+    art, saved = tmp_path / "art", tmp_path / "art/saved.parquet"
+    fp.export(tmp_path / "dlc", saved)
+    assert [problem.name for problem in fp.load(art).problems] == ["saved.parquet"]
+    assert fp.load(art, exclude=["b.dds", "c.dds"]).problems == []
+    both = fp.load(art, saved)
+    assert (len(both), both.problems, both.notes) == (4, [], [])
+    fp.export(tmp_path / "more", saved)
+    assert len(fp.load(art)) == 2
+
+
+def test_a_baseline_that_is_given_too_is_counted_with_no_note(tmp_path):
+    make_tree(tmp_path, ["a.dds"])
+    for baseline in (tmp_path / "old.parquet", tmp_path / "old.csv"):
+        fp.export(tmp_path / "a.dds", baseline)
+        catalog = fp.load(tmp_path, baseline)
+        assert (len(catalog), catalog.notes) == (2, [])
+        baseline.unlink()
+
+
+def test_a_manifest_of_textures_from_elsewhere_is_a_problem(tmp_path):
+    make_tree(tmp_path, ["art/a.dds", "dlc/b.dds"])
+    fp.pack_files(tmp_path / "dlc", output=tmp_path / "art/dlc.bin")
+    assert [problem.name for problem in fp.load(tmp_path / "art").problems] == ["dlc.bin.json"]
+
+
+def test_a_table_is_recognised_by_the_users_own_titles(tmp_path):
+    rows = [{"size": {"\u5e45": 8, "y": 8}, "format": "BC1"}] * 2
+    make_tree(tmp_path, {"a.dds": SMALL, "more.json": json.dumps(rows).encode()})
+    options = {"columns": {"width": "size.\u5e45", "height": "size.y"}, "values": {"mips": 1}}
+    assert len(fp.load(tmp_path / "more.json", **options)) == 2
+    assert [problem.name for problem in fp.load(tmp_path, **options).problems] == ["more.json"]
 
 
 def test_a_png_with_a_chunk_before_its_header_is_counted(tmp_path):

@@ -2,119 +2,134 @@
 
 A folder's Parquet files are read, as one table. Any other table of resources is a problem until
 the user gives its path or excludes it: it may list more resources, or the same textures again.
-A saved `analyze` of the folder's own textures is skipped, since they are counted from their files.
+A file that only describes the folder's own textures is skipped, since those are counted already.
 """
 
 import dataclasses
+import functools
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from .folders import JSON_SUFFIXES, Folder, NamedFile
+from .._columns.tables import flattened
+from .folders import Folder, NamedFile
 from .globs import Globs
-from .kinds import PARQUET_SUFFIXES, printable_name
+from .kinds import JSON_SUFFIXES, PARQUET_SUFFIXES, printable_name
 from .options import ReadOptions
+from .table_hints import looks_like_resources, small_json
 
-_HEAD_BYTES = 1 << 14
-_JSON_KEY, _CELL = re.compile(r'"([^"\n]{1,60})"\s*:'), re.compile(r"""[^,;|\t"'()]{1,60}""")
 # Spark's and Delta Lake's own folders. An artist's folder may also start with an underscore.
 _TOOL_FOLDERS = (".", "_temporary", "_delta_log", "_change_data", "_spark_metadata")
+_MAX_JSON_CHARACTERS = 256 << 20
 _WHAT_TO_DO = "to count it, give its path too; otherwise exclude it or move it out of the folder"
 
 
 def parquet_parts(folder: Folder, given: Iterable[Path], options: ReadOptions) -> list[NamedFile]:
     """Return the Parquet files to read, and record a note or a problem for the other tables.
 
-    `given` are all the paths that the user gave. A table among them is read by its own path.
+    `given` are all the paths that the user gave. A table among them is always counted.
     """
     if not folder.tables:
         return []
-    given_files = {os.path.realpath(path) for path in given}
-    given_names = {os.path.basename(path) for path in given_files}
-    pictures = {name.removeprefix(folder.prefix) for name, _ in folder.pictures}
-    stems = {name.rpartition(".")[0] for name in pictures}
-    parts = []
+    given_files = {os.path.realpath(path) for path in given if not path.is_dir()}
+    pictures, parts = _Pictures(folder, options), []
     for name, path in sorted(folder.tables, key=lambda file: _in_number_order(file[0])):
-        inner = name.removeprefix(folder.prefix)
-        stem, suffix = os.path.splitext(inner)
-        is_parquet, is_json = suffix.lower() in PARQUET_SUFFIXES, suffix.lower() in JSON_SUFFIXES
-        hidden = ("_", ".") if is_parquet and not pictures else _TOOL_FOLDERS
+        inner, is_parquet = (
+            name.removeprefix(folder.prefix),
+            path.lower().endswith(PARQUET_SUFFIXES),
+        )
+        hidden = ("_", ".") if is_parquet and not folder.pictures else _TOOL_FOLDERS
         if any(step.startswith(hidden) and "=" not in step for step in inner.split("/")):
             continue
-        if not is_parquet:
-            if is_json and (stem in pictures or stem in stems):
-                continue  # the import settings of a texture that is counted
-            if not _has_resource_columns(path, is_json, options):
-                continue
-            if os.path.basename(path) in given_names and os.path.realpath(path) in given_files:
-                folder.is_shared = True
-                continue
-        lists_these, lists_others = _what_analyze_listed(inner, path, pictures, options)
-        if lists_these and not lists_others:
-            folder.tally.notes.append(
-                f"{printable_name(name)} is not counted: it is a saved analysis of this folder's "
-                "textures"
-            )
-        elif lists_these:
-            cause = "this saved analysis lists both this folder's textures and other resources"
-            if os.path.realpath(path) not in given_files:
-                folder.add_problem(name, f"{cause}; {_WHAT_TO_DO}")
-        elif is_parquet:
+        is_given = bool(given_files) and os.path.realpath(path) in given_files
+        if is_parquet and (is_given or not folder.pictures):
             parts.append((name, path))
-        else:
-            folder.add_problem(name, f"this looks like a table of resources; {_WHAT_TO_DO}")
+        elif is_given:
+            folder.is_shared = True
+        elif is_parquet or (
+            looks_like_resources(path, options) and not pictures.are_described_by(inner, path)
+        ):
+            own_count, other_count, has_table_rows = pictures.listed_by_analyze(inner, path)
+            if own_count and own_count >= other_count and not has_table_rows:
+                note = "is not counted: it is a saved analysis of this folder's textures"
+                folder.tally.notes.append(f"{printable_name(name)} {note}")
+            elif own_count:
+                cause = "this saved analysis lists both this folder's textures and other resources"
+                folder.add_problem(name, f"{cause}; {_WHAT_TO_DO}")
+            elif is_parquet:
+                parts.append((name, path))
+            else:
+                folder.add_problem(name, f"this looks like a table of resources; {_WHAT_TO_DO}")
     return parts
 
 
-def _has_resource_columns(path: str, is_json: bool, options: ReadOptions) -> bool:
-    """Tell a table of resources from a game's other data, by the titles near the file's start."""
-    try:
-        with open(path, "rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except OSError:
-        return True  # we cannot rule it out
-    # Without its zero bytes, the ASCII of UTF-16 and UTF-32 reads as that of any code page.
-    text = head.replace(b"\0", b"").decode(errors="ignore")
-    if is_json:
-        # Sprite sheets and level files have a width, a height and a format too, but no mips.
-        keys, texture_fields = set(_JSON_KEY.findall(text)), {"height", "format", "mip_levels"}
-        is_pack_manifest = {"format_name", "footprints"} <= keys
-        headers = [] if is_pack_manifest else [keys]
-    else:
-        lines = text.splitlines()[: 1 if path.lower().endswith(".txt") else 20]
-        headers, texture_fields = [set(_CELL.findall(line)) for line in lines], {"height", "format"}
-    found = ({*map(options.role_of, titles)} for titles in headers)
-    return any(
-        "width" in fields
-        and ("dimension" in fields or texture_fields <= {*fields, *options.values})
-        for fields in found
-    )
+class _Pictures:
+    """A folder's textures and images, to compare with what a table in that folder lists."""
+
+    def __init__(self, folder: Folder, options: ReadOptions) -> None:
+        self._folder, self._options = folder, options
+        self._own_name = f"{os.path.basename(os.path.abspath(folder.path))}/"
+
+    @functools.cached_property
+    def _names(self) -> set[str]:
+        return {name.removeprefix(self._folder.prefix) for name, _ in self._folder.pictures}
+
+    @functools.cached_property
+    def _stems(self) -> set[str]:
+        return self._names | {name.rpartition(".")[0] for name in self._names}
+
+    def are_described_by(self, name: str, path: str) -> bool:
+        """Say whether a file is one texture's import settings, or a manifest of these textures."""
+        if not path.lower().endswith(JSON_SUFFIXES):
+            return False
+        document: Any = small_json(path, self._options, _MAX_JSON_CHARACTERS)
+        if not isinstance(document, dict):
+            return False
+        entries = document.get("textures", [document])
+        if isinstance(entries, list) and all(map(_is_manifest_entry, entries)):
+            file_names = {each.rpartition("/")[2] for each in self._names}
+            found = [str(entry["source"]).rpartition("/")[2] in file_names for entry in entries]
+            return 2 * sum(found) >= len(found) > 0
+        if name.rpartition(".")[0] not in self._stems:
+            return False
+        # The settings of one texture have one width, and no list of more resources.
+        values = flattened(document)
+        widths = [key for key in values if self._options.role_of(key.rpartition(".")[2]) == "width"]
+        lists = (each for each in values.values() if isinstance(each, list))
+        has_rows = any(isinstance(item, dict | list) for each in lists for item in each)
+        return len(widths) == 1 and not isinstance(values[widths[0]], list) and not has_rows
+
+    def listed_by_analyze(self, name: str, path: str) -> tuple[int, int, bool]:
+        """Count the files in an output of `analyze` that are in this folder, and the others.
+
+        Also say whether it has rows that never were files. Any other table gives (0, 0, True).
+        """
+        from .tables import TableFile, read_table
+
+        own_count, other_count, has_table_rows = 0, 0, False
+        subfolder, exclude = name[: name.rfind("/") + 1], self._folder.exclude
+        options = dataclasses.replace(self._options, exclude=Globs([]))
+        for part in read_table([TableFile(name, Path(path))], "", options):
+            has_table_rows |= bool(part.tally.problems)
+            if not len(part.descs):
+                continue
+            if not part.stored_results or "container" not in part.columns:
+                return 0, 0, True
+            has_table_rows |= not all(part.columns["container"].to_pylist())
+            for each in part.names.to_pylist():
+                # It may be of this folder, of the subfolder that it is in, or of the parent.
+                spellings = (each, subfolder + each, each.removeprefix(self._own_name))
+                if not self._names.isdisjoint(spellings):
+                    own_count += 1
+                elif not any(map(exclude.matches, spellings)):
+                    other_count += 1
+        return own_count, other_count, has_table_rows
 
 
-def _what_analyze_listed(
-    name: str, path: str, pictures: set[str], options: ReadOptions
-) -> tuple[bool, bool]:
-    """Say whether an `analyze` output lists any of `pictures`, and any row that is not a file."""
-    if not pictures:
-        return False, False
-    from .tables import TableFile, read_table
-
-    own_folder, lists_these, lists_others = name[: name.rfind("/") + 1], False, False
-    options = dataclasses.replace(options, exclude=Globs([]))
-    for part in read_table([TableFile(name, Path(path))], "", options):
-        if not len(part.descs):
-            lists_others |= bool(part.tally.problems)
-            continue
-        if not part.stored_results or "container" not in part.columns:
-            return False, False
-        lists_others |= not all(part.columns["container"].to_pylist())
-        # It may have been made of this folder, of the folder that it is in, or of several folders.
-        lists_these = lists_these or any(
-            not pictures.isdisjoint((each, own_folder + each, each.partition("/")[2]))
-            for each in part.names.to_pylist()
-        )
-    return lists_these, lists_others
+def _is_manifest_entry(entry: object) -> bool:
+    return isinstance(entry, dict) and {"source", "format_name", "footprints"} <= entry.keys()
 
 
 def _in_number_order(name: str) -> str:

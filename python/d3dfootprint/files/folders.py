@@ -11,7 +11,9 @@ from collections.abc import Hashable, Sequence
 from .catalog import Problem, Tally
 from .globs import Globs
 from .kinds import (
+    DELIMITED_SUFFIXES,
     IMAGE_SUFFIXES,
+    JSON_SUFFIXES,
     PARQUET_SUFFIXES,
     TEXTURE_SUFFIXES,
     UNSIZED_SUFFIXES,
@@ -21,8 +23,7 @@ from .kinds import (
 #: A file's name in a catalog, and its path.
 NamedFile = tuple[str, str]
 
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_TABLE_SUFFIXES = (*PARQUET_SUFFIXES, *JSON_SUFFIXES, ".csv", ".tsv", ".tab", ".txt", ".npy")
+_TABLE_SUFFIXES = (*PARQUET_SUFFIXES, *JSON_SUFFIXES, *DELIMITED_SUFFIXES, ".npy")
 _PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
 
 
