@@ -1,4 +1,24 @@
-"""What Direct3D would say about a resource, without a GPU, for millions of resources at once."""
+"""What Direct3D would say about a resource, without a GPU, for millions of resources at once.
+
+A descriptor is a D3D12_RESOURCE_DESC1, held as one row of a numpy array. Make descriptors with
+`texture2d` or `buffer`, convert your own table with `as_descs`, or read files with `load`. Then
+pass them to `analyze` for their sizes, `explain` for what is wrong with them, or
+`copyable_footprints` for their upload layout. `report` checks a folder against a memory budget,
+and the `d3d9` module checks Direct3D 9 locks.
+
+Where arguments "broadcast", each may be one value for all the descriptors or an array with a value
+for each, as in numpy. Names such as SUMMARY and FOOTPRINT are the dtypes of results, and
+`SUMMARY.names` lists the fields of one.
+
+Examples
+--------
+The examples in this package assume these two imports:
+
+>>> import d3dfootprint as fp
+>>> from d3dfootprint import d3d9
+>>> fp.analyze(fp.texture2d([256, 512], 256, "BC7_UNORM"))["texel_bytes"].tolist()
+[87408, 174800]
+"""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -21,8 +21,8 @@ _number_of = functools.lru_cache(maxsize=1024, typed=True)(Field.number)
 class Parameters:
     """Describes the arguments that the core takes as one `record` for each descriptor.
 
-    `fields` are for the members that accept less than their dtype, or that accept names.
-    `if_none` gives the number that None stands for, in the members that allow None.
+    Pass a `Field` for each member that accepts names, or that has a smaller range than its dtype.
+    For each member that allows None, `if_none` gives the number to use in its place.
     """
 
     def __init__(
@@ -40,8 +40,8 @@ class Parameters:
 class Arguments:
     """The values of some `Parameters` in one call. The batch is broadcast to match them.
 
-    Single values go into one record that every descriptor shares. The core reads anything else in
-    place as a column. That includes a bad single value, which makes every row bad.
+    Single values go into one record that every descriptor shares. Arrays become columns, which the
+    core reads in place. A single value that is bad becomes a column too, so every row is then bad.
     """
 
     __slots__ = ("columns", "shared", "table")

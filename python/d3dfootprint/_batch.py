@@ -50,7 +50,7 @@ def _rows_of(descs: DescsLike | Binding) -> Records | Binding:
 
 
 class Batch:
-    """`call` is the first argument of every calculation in `_core`."""
+    """One call's descriptors and options. Each calculation in `_core` takes `call` first."""
 
     __slots__ = ("call", "rows", "shape", "size")
 
@@ -88,7 +88,8 @@ class Batch:
             shape = self.shape if len(shapes) == 1 else np.broadcast_shapes(*shapes)
         except ValueError:
             given = ", ".join(f"{each.field.name} {each.shape}" for each in arguments if each.shape)
-            raise ValueError(f"{given} cannot broadcast with descriptors {self.shape}") from None
+            message = f"these shapes cannot broadcast together: descriptors {self.shape}, {given}"
+            raise ValueError(message) from None
         if shape != self.shape:
             if isinstance(self.rows, Binding):
                 self.rows.shape = shape

@@ -37,7 +37,7 @@ class Named:
         ----------
         value
             A number, or a name in any letter case, with or without the SDK's prefix. Flags may be
-            joined with `|`, and a format may have a common other name such as "DXT5".
+            joined with `|`, and a format may go by another common name, such as "DXT5".
 
         Returns
         -------

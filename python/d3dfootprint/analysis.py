@@ -37,31 +37,35 @@ def analyze(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     out
         An array to write the result into, with the result's shape and dtype.
     fields
         The names of the SUMMARY fields to return, in order. Only the work that they need is done,
         but every descriptor is still validated. The default is all of them.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", all its fields are 0 or False.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" sets all its results, including `valid`, to 0 or False.
 
     Returns
     -------
     numpy.ndarray
-        A SUMMARY row for each descriptor, in the input's shape. `allocation_bytes` and
-        `min_allocation_bytes` are estimates unless `allocation_is_exact`, and `tile_count` is an
-        estimate unless `tile_count_is_exact`. For a GPU that packs mips in its own way,
-        `standard_mips` and `packed_mips` are estimates too. Everything else is exact.
+        A SUMMARY row for each descriptor, in the input's shape. Its main fields are `valid`,
+        `texel_bytes` (the pixels alone), `copyable_bytes` (the staging buffer), `allocation_bytes`
+        (GPU memory) and `min_alignment`. docs/api.md lists them all.
+
+        `allocation_bytes` and `min_allocation_bytes` are estimates unless `allocation_is_exact` is
+        true, and `tile_count` is an estimate unless `tile_count_is_exact` is true. With any `gpu`
+        but the default, `standard_mips` and `packed_mips` are estimates too. All else is exact.
 
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid, or one of its cells does not fit its field.
+        If a descriptor is invalid, or has a value that its field cannot hold.
     ValueError
         If `fields` is empty or has an unknown or repeated name, or if `out` has the wrong shape or
         is read-only.
@@ -70,9 +74,9 @@ def analyze(
 
     Examples
     --------
-    >>> analyze(fp.texture2d([256, 4096], [256, 4096], "BC7_UNORM"))["min_alignment"]
+    >>> fp.analyze(fp.texture2d([256, 4096], [256, 4096], "BC7_UNORM"))["min_alignment"]
     array([ 4096, 65536])
-    >>> analyze(fp.buffer([100]), fields=["copyable_bytes", "valid"]).tolist()
+    >>> fp.analyze(fp.buffer([100]), fields=["copyable_bytes", "valid"]).tolist()
     [(100, True)]
     """
     raises = should_raise(on_invalid)
@@ -85,7 +89,7 @@ def analyze(
     try:
         if bad_rows and raises:
             raise batch.error(summary["valid"] if names is None else _validity(batch))
-    finally:  # only now, since the error's message reads the input, which `out` may overlap
+    finally:  # `out` may overlap the input, so fill it only after the error has read the input
         if out is not None and summary is not out:
             out[...] = summary
     return summary if out is None else out
@@ -135,7 +139,7 @@ class AllocationInfo:
     alignment : int
         The largest alignment of any resource, in bytes.
     is_exact : bool
-        If false, `size` and `offsets` are estimates. Never size a real heap from those.
+        If false, `size` and `offsets` are estimates. Never size a real heap from an estimate.
     valid : numpy.ndarray
         False for each bad row.
 
@@ -165,13 +169,14 @@ def allocation_info(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it takes no space and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it no space, with `valid` false.
 
     Returns
     -------
@@ -185,7 +190,7 @@ def allocation_info(
 
     Examples
     --------
-    >>> allocation_info(fp.buffer([100, 70000])).offsets
+    >>> fp.allocation_info(fp.buffer([100, 70000])).offsets
     array([    0, 65536])
     """
     raises = should_raise(on_invalid)
@@ -208,23 +213,24 @@ def drop_mips(
 ) -> Records:
     """Shrink textures by removing their largest mips.
 
-    A texture always keeps its smallest mip. It also keeps a mip if removing that would make it
+    A texture always keeps its smallest mip. No mip is removed if the smaller texture would be
     invalid, as when a BC texture's sides would no longer be multiples of 4.
 
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     count
         How many mips to remove. It broadcasts with the descriptors.
     max_size
         Remove further mips until no side has more texels than this. It broadcasts too.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it becomes a descriptor of all zeros.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it a descriptor of all zeros.
 
     Returns
     -------
@@ -238,7 +244,9 @@ def drop_mips(
 
     Examples
     --------
-    >>> drop_mips(fp.texture2d([4096, 1000], [4096, 1000], "BC7_UNORM"), max_size=256)["width"]
+    The second texture stops at 500, because 250 is not a multiple of 4:
+
+    >>> fp.drop_mips(fp.texture2d([4096, 1000], [4096, 1000], "BC7_UNORM"), max_size=256)["width"]
     array([256, 500], dtype=uint64)
     """
     raises = should_raise(on_invalid)

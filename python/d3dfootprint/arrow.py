@@ -19,19 +19,19 @@ from .ragged import Ragged
 
 
 def to_table(x: Any) -> Any:
-    """Convert a catalog, descriptors or any result to a flat Arrow table for people to read.
+    """Convert a catalog, descriptors or a result to a flat Arrow table for people to read.
 
     Parameters
     ----------
     x
-        A `Catalog`, a structured array of any shape, a ragged result, an `AllocationInfo`, or the
+        A `Catalog`, a structured array of any shape, a `Ragged`, an `AllocationInfo`, or the
         result of `report`, `diff` or `measured`.
 
     Returns
     -------
     pyarrow.Table
         Enums appear as names. Unsigned numbers become int64, so that arithmetic on them is safe.
-        For a ragged result, the column `row` says which descriptor each row belongs to.
+        For a `Ragged`, the column `row` says which descriptor each row belongs to.
 
     Raises
     ------
@@ -40,9 +40,9 @@ def to_table(x: Any) -> Any:
 
     Examples
     --------
-    >>> to_table(fp.texture2d(8, 8, 98)).select(["width", "format"]).to_pylist()
+    >>> fp.to_table(fp.texture2d(8, 8, "BC7_UNORM")).select(["width", "format"]).to_pylist()
     [{'width': 8, 'format': 'BC7_UNORM'}]
-    >>> to_table(fp.mip_chains(fp.texture2d([2, 1], 1, 28)))["row"].to_pylist()
+    >>> fp.to_table(fp.mip_chains(fp.texture2d([2, 1], 1, "R8_UNORM")))["row"].to_pylist()
     [0, 0, 1]
     """
     import pyarrow as pa
@@ -56,7 +56,10 @@ def to_table(x: Any) -> Any:
     if not isinstance(x, np.ndarray | np.void) or not x.dtype.names:
         if hasattr(x, "__arrow_c_stream__"):
             return pa.table(x)
-        raise TypeError(f"got {type(x).__name__}, but to_table takes a catalog or a result")
+        raise TypeError(
+            f"to_table cannot convert {type(x).__name__}; it takes a Catalog, a structured array, "
+            "a Ragged, an AllocationInfo, a Report, a Diff or a Fit"
+        )
     enums = _enums_of(x.dtype)
     columns = {}
     names, fields = zip(*named_columns(np.asarray(x).reshape(-1)), strict=True)
@@ -74,7 +77,7 @@ def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
     fields = dict(dtype.fields or {})
 
     def is_from(known: np.dtype[Any], own_field: str) -> bool:
-        """Recognize `known` by a field that only it has, or by the layout of a view of it."""
+        """Say whether `dtype` has the field that only `known` has, or is a selection from it."""
         is_selection = fields.items() <= dict(known.fields or {}).items()
         return own_field in fields or (is_selection and dtype.itemsize == known.itemsize)
 
@@ -118,27 +121,29 @@ def analyze_arrow(
     batch
         A table of descriptors in any form that `as_descs` takes, or an iterator of such tables.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", all its results are 0 or False.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" sets all its results, including `valid`, to 0 or False.
 
     Returns
     -------
     pyarrow.RecordBatch, pyarrow.Table or iterator
-        A record batch for a record batch, and a table for any other table. An iterator gives an
-        iterator, which is what Spark's `mapInArrow` expects. Results of an earlier run are
-        replaced, and any other column with the name of a result gets the prefix `input_`.
+        A RecordBatch if you passed one, and otherwise a Table. If you passed an iterator, you get
+        an iterator of those, which is what Spark's `mapInArrow` expects. If the table already has
+        the results of `analyze`, they are replaced. A column of your own that has the name of a
+        result, such as `valid`, is renamed with `input_` in front.
 
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid, or one of its cells does not fit its field.
+        If a descriptor is invalid, or has a value that its field cannot hold.
 
     Examples
     --------
-    >>> analyze_arrow({"dimension": ["BUFFER"], "width": [10]})["allocation_bytes"].to_pylist()
+    >>> fp.analyze_arrow({"dimension": ["BUFFER"], "width": [10]})["allocation_bytes"].to_pylist()
     [65536]
     """
     import pyarrow as pa

@@ -22,8 +22,8 @@ _REQUIRED_DEFAULTS = {"height": 1, "format": 0, "mip_levels": 1}
 def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
     """Convert a table to an array of descriptors.
 
-    Every calculation also takes such a table directly. The descriptors are not checked for
-    validity: a row is bad here only if one of its cells does not fit its field.
+    Every calculation also takes such a table directly. This does not check Direct3D's rules.
+    A row is bad here only if a field cannot hold its value, such as a negative width.
 
     Parameters
     ----------
@@ -31,7 +31,8 @@ def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
         A structured array, a mapping of columns, a list of rows, a pandas or Polars dataframe, an
         Arrow table or a `Catalog`. Columns are found by name, never by position.
     on_invalid
-        "raise", or "zero" to fill each bad row with zeros, which no calculation accepts.
+        What to do with a bad row. "raise" raises InvalidDescriptorError. "zero" gives it a
+        descriptor of all zeros, which is invalid.
 
     Returns
     -------
@@ -41,16 +42,18 @@ def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
     Raises
     ------
     InvalidDescriptorError
-        If a cell does not fit its field.
+        If a field cannot hold its value.
     ValueError
-        If a required column is missing or a row is ambiguous, whatever `on_invalid` is.
+        If a required column is missing, or a row could describe two different resources. This is
+        raised whatever `on_invalid` is. docs/columns.md lists the columns and those cases.
     TypeError
         If `table` has no named columns.
 
     Examples
     --------
-    >>> as_descs({"Width": [64], "Height": [32], "Format": ["bc1_unorm"], "Mips": [0]})["format"]
-    array([71], dtype=uint32)
+    >>> descs = fp.as_descs({"Width": [64], "Height": [32], "Format": ["bc1_unorm"], "Mips": [0]})
+    >>> descs["width"].tolist(), fp.Format.names(descs["format"]).tolist()
+    ([64], ['BC1_UNORM'])
     """
     raises = should_raise(on_invalid)
     if type(table) is np.ndarray and table.dtype == RESOURCE_DESC1:
@@ -82,11 +85,14 @@ def buffer(width: Values, **fields: Values) -> Records:
     TypeError
         If a keyword is not a field of this kind of resource.
     InvalidDescriptorError
-        If a value does not fit its field. The descriptors are not checked for validity.
+        If a field cannot hold its value, such as a negative width or an unknown name. Direct3D's
+        rules are not checked here; `validate` does that.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> buffer([256, 1024], flags="ALLOW_UNORDERED_ACCESS")[["width", "flags"]].tolist()
+    >>> fp.buffer([256, 1024], flags="ALLOW_UNORDERED_ACCESS")[["width", "flags"]].tolist()
     [(256, 4), (1024, 4)]
     """
     return _make(Dimension.BUFFER, fields, width=width)
@@ -114,11 +120,14 @@ def texture1d(width: Values, format: Values, **fields: Values) -> Records:
     TypeError
         If a keyword is not a field of this kind of resource.
     InvalidDescriptorError
-        If a value does not fit its field. The descriptors are not checked for validity.
+        If a field cannot hold its value, such as a negative width or an unknown name. Direct3D's
+        rules are not checked here; `validate` does that.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> texture1d(256, "R8_UNORM", array_size=4)[["width", "depth_or_array_size"]].item()
+    >>> fp.texture1d(256, "R8_UNORM", array_size=4)[["width", "depth_or_array_size"]].item()
     (256, 4)
     """
     return _make(Dimension.TEXTURE1D, fields, width=width, format=format)
@@ -150,11 +159,17 @@ def texture2d(width: Values, height: Values, format: Values, **fields: Values) -
     TypeError
         If a keyword is not a field of this kind of resource.
     InvalidDescriptorError
-        If a value does not fit its field. The descriptors are not checked for validity.
+        If a field cannot hold its value, such as a negative width or an unknown name. Direct3D's
+        rules are not checked here; `validate` does that.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> texture2d(512, 512, "R8G8B8A8_UNORM", sample_count=[1, 4], flags=1)["mip_levels"]
+    A multisampled texture cannot have mips, so its `mip_levels` is 1:
+
+    >>> targets = fp.texture2d(512, 512, "RGBA8", sample_count=[1, 4], flags="ALLOW_RENDER_TARGET")
+    >>> targets["mip_levels"]
     array([0, 1], dtype=uint16)
     """
     return _make(Dimension.TEXTURE2D, fields, width=width, height=height, format=format)
@@ -184,11 +199,14 @@ def texture3d(
     TypeError
         If a keyword is not a field of this kind of resource.
     InvalidDescriptorError
-        If a value does not fit its field. The descriptors are not checked for validity.
+        If a field cannot hold its value, such as a negative width or an unknown name. Direct3D's
+        rules are not checked here; `validate` does that.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> int(texture3d(64, 64, 16, "R8_UNORM")["depth_or_array_size"])
+    >>> int(fp.texture3d(64, 64, 16, "R8_UNORM")["depth_or_array_size"])
     16
     """
     return _make(
@@ -217,9 +235,9 @@ def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records
     Parameters
     ----------
     descs
-        Anything that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     where
-        A mask of the rows to change. The default is all of them.
+        An array that is True for each row to change. By default, all rows change.
     **fields
         The new values, as numbers or names. They broadcast with `descs` and `where`. Giving a 2D
         or 3D texture a BC format rounds its width and height up to whole blocks.
@@ -234,17 +252,19 @@ def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records
     TypeError
         If a field is unknown or given twice, or `where` is not an array of booleans.
     InvalidDescriptorError
-        If a value does not fit its field.
+        If a field cannot hold its value.
+    ValueError
+        If the shapes of the arguments do not broadcast together.
 
     Examples
     --------
-    >>> descs = texture2d([30, 30], 30, "R8G8B8A8_UNORM")
-    >>> replace(descs, where=[True, False], format="BC7_UNORM")["width"].tolist()
+    >>> descs = fp.texture2d([30, 30], 30, "R8G8B8A8_UNORM")
+    >>> fp.replace(descs, where=[True, False], format="BC7_UNORM")["width"].tolist()
     [32, 30]
     """
     old, mask = as_descs(descs), np.asarray(True if where is None else where)
     if mask.dtype != np.bool_ and mask.size:
-        raise TypeError(f"where must be a mask of True and False, but has {mask.dtype}")
+        raise TypeError(f"where must be a mask of True and False, but its dtype is {mask.dtype}")
     columns = {}
     for name, values in fields.items():
         if (field := record_field(name)) in columns:
@@ -295,18 +315,20 @@ def format_info(format: Values) -> Records:
     Returns
     -------
     numpy.ndarray
-        A row for each format. `bits` is per texel, or per block for a BC format, and is 0 for a
-        number that is not a format. `unit_width` and `unit_height` give the size of a block in
-        texels. The other fields are `planes`, `block_compressed`, `video` and `has_mips`.
+        A row for each format. `bits` is the size of a texel, or of a block in a BC format, or of a
+        luma sample in a planar video format. It is 0 for a number that is not a format.
+        `unit_width` and `unit_height` give the group of texels that is stored together, such as 4x4
+        for BC or 2x2 for NV12. The other fields are `planes` (how many), `block_compressed`,
+        `video` and `has_mips` (whether the format supports mips).
 
     Raises
     ------
     InvalidDescriptorError
-        If a name is unknown.
+        If a name is unknown, or a number is negative or too large.
 
     Examples
     --------
-    >>> int(format_info("BC1_UNORM")["bits"])
+    >>> int(fp.format_info("BC1_UNORM")["bits"])
     64
     """
     cells = read_cells(FIELDS["format"], format)

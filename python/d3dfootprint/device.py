@@ -44,8 +44,8 @@ class Device:
         From "10_0" to "12_2". It sets the size limits, and the defaults of the other fields.
     **fields
         Capabilities that differ from what the feature level guarantees, such as `tiled_tier` or
-        `tight_alignment`, and `gpu`, which says whose heap sizes to estimate. docs/api.md lists
-        them all.
+        `tight_alignment`. The field `gpu` is one of `GPUS`, and chooses the GPU whose heap sizes
+        are estimated. docs/api.md lists all the fields.
 
     Raises
     ------
@@ -56,7 +56,7 @@ class Device:
 
     Examples
     --------
-    >>> Device("12_2").tiled_tier, Device("12_2", tiled_tier=4).tiled_tier
+    >>> fp.Device("12_2").tiled_tier, fp.Device("12_2", tiled_tier=4).tiled_tier
     (3, 4)
     """
 
@@ -94,7 +94,7 @@ class Device:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Restore a pickled device."""
-        # A pickle from 0.1 does not say which fields the user set, so all count as set.
+        # A pickle from version 0.1 does not say which fields the user set, so all count as set.
         fields = {name: state[name] for name in _core.DEVICE_FIELDS if name in state}
         Device.__init__(self, state["feature_level"], **state.get("_chosen", fields))
 

@@ -12,29 +12,31 @@ _ROWS_EXPLAINED = 5
 
 
 class InvalidDescriptorError(ValueError):
-    """Raised when some rows of a calculation have no answer.
+    """Raised when the input has bad rows, such as invalid descriptors or unknown format names.
 
-    The message explains the first few of them.
+    The message explains the first few. To get results for the other rows, pass `on_invalid="zero"`.
 
     Parameters
     ----------
     message
         The text of the error.
     indices
-        The numbers of all the bad rows, counting the input as flattened in C order.
+        The index of every bad row. An input with several axes is counted in the order of `ravel()`.
     reasons
         Why the first bad row is bad.
 
     Attributes
     ----------
     indices : numpy.ndarray
+        The index of every bad row.
     reasons : list of str
+        Why the first bad row is bad.
 
     Examples
     --------
     >>> try:
     ...     fp.analyze(fp.buffer([256, 0, 0]))
-    ... except InvalidDescriptorError as error:
+    ... except fp.InvalidDescriptorError as error:
     ...     print(error.indices, error.reasons)
     [1 2] ['width is 0, but must be at least 1']
     """

@@ -17,7 +17,7 @@ from .dtypes import Records, field_names
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Ragged:
-    """A result with any number of rows for each descriptor.
+    """A result with a different number of rows for each descriptor, such as one for each mip.
 
     `len` gives the number of descriptors, and indexing or iterating gives each one's rows.
 
@@ -28,7 +28,7 @@ class Ragged:
     starts : numpy.ndarray
         Descriptor i has `rows[starts[i]:starts[i + 1]]`, as in an Arrow list.
     valid : numpy.ndarray
-        False for each bad descriptor. Those have no rows.
+        False for each descriptor that `on_invalid="zero"` skipped. Those have no rows.
 
     Examples
     --------
@@ -49,7 +49,7 @@ class Ragged:
         """Return a view of one descriptor's rows."""
         position = operator.index(index)
         if not -len(self) <= position < len(self):
-            raise IndexError(f"there is no descriptor {position} among {len(self)}")
+            raise IndexError(f"index {position} is out of range for a result of length {len(self)}")
         position %= len(self)
         return self.rows[self.starts[position] : self.starts[position + 1]]
 
@@ -63,7 +63,7 @@ class Ragged:
         Returns
         -------
         pyarrow.LargeListArray
-            Lists of structs, with a null for each bad descriptor. The offsets share memory with
+            Lists of structs, with a null wherever `valid` is false. The offsets share memory with
             `starts`, and the rows are copied.
 
         Examples
@@ -91,7 +91,7 @@ class Footprints(Ragged):
     Attributes
     ----------
     total_bytes : numpy.ndarray
-        For each descriptor, the bytes from its first offset to the end of its last row of texels.
+        The staging bytes that each descriptor needs, from its first offset to its last texel.
 
     Examples
     --------
@@ -124,12 +124,13 @@ class StagingLayout(Footprints):
 class Tilings(Ragged):
     """The result of `tilings`: a `Ragged` of TILING rows, and each descriptor's packed tail.
 
-    Both attributes are estimates, and are 0 for a descriptor with no packed mips.
+    The packed tail is the set of tiles that an array slice's smallest mips share. Both
+    attributes are estimates, and are 0 for a descriptor with no packed mips.
 
     Attributes
     ----------
     tail_tiles : numpy.ndarray
-        The tiles that the packed mips of one array slice share (NumTilesForPackedMips).
+        How many tiles the packed mips of one array slice share (NumTilesForPackedMips).
     tail_start_tile : numpy.ndarray
         Where the first slice's packed mips start (StartTileIndexInOverallResource).
 

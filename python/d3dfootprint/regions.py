@@ -41,28 +41,30 @@ def region_footprints(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes. They broadcast with the next seven
-        arguments.
+        The descriptors, in any form that `as_descs` takes. They broadcast with `subresource` and
+        the six edges of the box.
     subresource
-        The index of the subresource. Mips count fastest, then array slices, then planes.
+        The index of the subresource, as D3D12CalcSubresource gives it.
     left, top, front
         Where the box starts, in the subresource's texels, or for a buffer in bytes.
     right, bottom, back
-        Where the box ends, exclusively. The default is the edge of the mip.
+        One past the box's last texel, as in D3D12_BOX. The default is the edge of the mip.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes.
+        If true, leave out the padding that aligns rows to 256 bytes.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", all its fields are 0 or False.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" sets all its results, including `valid`, to 0 or False.
 
     Returns
     -------
     numpy.ndarray
         A REGION_FOOTPRINT row for each box, in the broadcast shape. It has the fields of
-        `copyable_footprints`, and `total_bytes` and `valid`.
+        `copyable_footprints`, plus `total_bytes` and `valid`.
 
     Raises
     ------
@@ -70,12 +72,12 @@ def region_footprints(
         If a descriptor is invalid or has no footprint. Also if a box is empty, is out of bounds,
         splits a block, or covers only part of a depth-stencil or multisampled subresource.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
     >>> atlas = fp.texture2d(1024, 1024, "BC7_UNORM")
-    >>> box = region_footprints(atlas, left=64, top=32, right=164, bottom=48)
+    >>> box = fp.region_footprints(atlas, left=64, top=32, right=164, bottom=48)
     >>> box[["row_pitch", "num_rows", "total_bytes"]].item()
     (512, 4, 1936)
     """
@@ -109,40 +111,44 @@ def region_tiles(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes. They broadcast with the next seven
-        arguments.
+        The descriptors, in any form that `as_descs` takes. They broadcast with `subresource` and
+        the six edges of the box.
     subresource
-        The index of the subresource. Mips count fastest, then array slices, then planes.
+        The index of the subresource, as D3D12CalcSubresource gives it.
     left, top, front
         Where the box starts, in the subresource's texels, or for a buffer in bytes.
     right, bottom, back
-        Where the box ends, exclusively. The default is the edge of the mip.
+        One past the box's last texel, as in D3D12_BOX. The default is the edge of the mip.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it an empty result, with `valid` false.
 
     Returns
     -------
     Ragged
-        A TILE row for each tile of each box, with x counting fastest. `x`, `y` and `z` place the
-        tile in its subresource, and `tile` is its number in the resource. A box in a packed mip
-        gives every tile of its slice's packed tail, with `is_packed` set and `x` as the offset into
+        A TILE row of (`x`, `y`, `z`, `tile`, `is_packed`) for each tile of each box, from left to
+        right and then from top to bottom. `x`, `y` and `z` are the tile's position in its
+        subresource, counted in tiles. `tile` is its number in the resource.
+
+        The smallest mips of an array slice share a few tiles, called the packed tail. A box in one
+        of those mips gives every tile of the tail, with `is_packed` set and `x` as the offset into
         the tail. The tiles of a tail, and the numbers of all tiles after it, are estimates.
 
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid or has no tile shape, or a box is empty or out of bounds.
+        If a descriptor is invalid or cannot be tiled, or a box is empty or out of bounds.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
     >>> terrain = fp.texture2d(1024, 1024, "R8G8B8A8_UNORM")
-    >>> region_tiles(terrain, left=100, right=200, top=128, bottom=129)[0].tolist()
+    >>> fp.region_tiles(terrain, left=100, right=200, top=128, bottom=129)[0].tolist()
     [(0, 1, 0, 8, False), (1, 1, 0, 9, False)]
     """
     raises = should_raise(on_invalid)
@@ -174,25 +180,27 @@ def upload_requests(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     max_bytes
         The size of the staging buffer. It broadcasts with the descriptors.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes, nor subresources to 512.
+        If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it an empty result, with `valid` false.
 
     Returns
     -------
     Ragged
-        An UPLOAD_REQUEST row for each copy, which covers `num_subresources` from
-        `first_subresource`. If a subresource was cut, `top`, `bottom`, `front` and `back` give the
-        part; otherwise they give the whole of the first subresource. The copy's data is the
-        `total_bytes` bytes at `offset` in the result of `pack`.
+        An UPLOAD_REQUEST row for each copy. `first_subresource` and `num_subresources` say which
+        subresources it covers. If a subresource was cut, `top`, `bottom`, `front` and `back` give
+        the part; otherwise they give the whole of the first subresource. `offset` and `total_bytes`
+        locate the copy's data in the buffer that `pack` returns.
 
     Raises
     ------
@@ -200,11 +208,11 @@ def upload_requests(
         If a descriptor is invalid or has no footprint, or if something that cannot be cut is larger
         than `max_bytes`: one row, a buffer, or a depth-stencil or multisampled subresource.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
-    >>> requests = upload_requests(fp.texture2d(2048, 1024, "BC7_UNORM"), 1 << 20)[0]
+    >>> requests = fp.upload_requests(fp.texture2d(2048, 1024, "BC7_UNORM"), 1 << 20)[0]
     >>> requests[["first_subresource", "num_subresources", "top", "bottom"]].tolist()
     [(0, 1, 0, 512), (0, 1, 512, 1024), (1, 11, 0, 512)]
     """

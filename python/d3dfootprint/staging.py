@@ -35,9 +35,10 @@ def subresource_views(
     buffer
         The staging buffer, laid out as `copyable_footprints` describes.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes, nor subresources to 512.
+        If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
     Returns
     -------
@@ -55,7 +56,7 @@ def subresource_views(
 
     Examples
     --------
-    >>> views = subresource_views(fp.texture2d(4, 2, "R8_UNORM"), bytearray(1025))
+    >>> views = fp.subresource_views(fp.texture2d(4, 2, "R8_UNORM"), bytearray(1025))
     >>> [view.shape for view in views]
     [(1, 2, 4), (1, 1, 2), (1, 1, 1)]
     """
@@ -87,9 +88,10 @@ def pack(
     data
         The texels of every subresource in order, with no padding.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes, nor subresources to 512.
+        If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
     Returns
     -------
@@ -108,7 +110,9 @@ def pack(
 
     Examples
     --------
-    >>> pack(fp.texture2d(2, 2, "R8_UNORM"), b"abcde").nonzero()[0]
+    The two rows of mip 0 go to offsets 0 and 256, and the one texel of mip 1 goes to 512:
+
+    >>> fp.pack(fp.texture2d(2, 2, "R8_UNORM"), b"abcde").nonzero()[0]
     array([  0,   1, 256, 257, 512])
     """
     record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)
@@ -135,9 +139,10 @@ def unpack(
     buffer
         The staging buffer, laid out as `copyable_footprints` describes.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes, nor subresources to 512.
+        If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
     Returns
     -------
@@ -154,7 +159,7 @@ def unpack(
     Examples
     --------
     >>> desc = fp.texture2d(2, 2, "R8_UNORM")
-    >>> unpack(desc, fp.pack(desc, b"abcde")).tobytes()
+    >>> fp.unpack(desc, fp.pack(desc, b"abcde")).tobytes()
     b'abcde'
     """
     record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)

@@ -32,13 +32,14 @@ def mip_chains(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it an empty result, with `valid` false.
 
     Returns
     -------
@@ -51,11 +52,11 @@ def mip_chains(
     InvalidDescriptorError
         If a descriptor is invalid.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
-    >>> mip_chains(fp.texture2d(20, 8, "BC1_UNORM"))[0]["width"]
+    >>> fp.mip_chains(fp.texture2d(20, 8, "BC1_UNORM"))[0]["width"]
     array([20, 10,  5,  2,  1])
     """
     raises = should_raise(on_invalid)
@@ -80,32 +81,38 @@ def tilings(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it an empty result, with `valid` false.
 
     Returns
     -------
     Tilings
         A TILING row for each subresource: `width_in_tiles`, `height_in_tiles`, `depth_in_tiles` and
-        `start_tile`. A packed mip has no tiles of its own, and starts at PACKED_TILE. The driver
-        chooses how many tiles the packed mips share. So `tail_tiles` and `tail_start_tile` are
-        estimates, and in an array with packed mips, so is `start_tile` after the first slice.
+        `start_tile`. The smallest mips are packed into shared tiles. Each of those has sizes of 0,
+        and the constant PACKED_TILE as its `start_tile`.
+
+        The driver chooses how many tiles the packed mips share, so `tail_tiles` and
+        `tail_start_tile` are estimates. In an array with packed mips, `start_tile` is also an
+        estimate for every slice after the first.
 
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid, or the resource has no tile shape.
+        If a descriptor is invalid, or the resource cannot be tiled, as with a 1D texture.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
-    >>> tilings(fp.texture2d(256, 256, "R8G8B8A8_UNORM", mip_levels=3))[0].tolist()
+    The third mip is packed:
+
+    >>> fp.tilings(fp.texture2d(256, 256, "R8G8B8A8_UNORM", mip_levels=3))[0].tolist()
     [(2, 2, 1, 0), (1, 1, 1, 4), (0, 0, 0, 4294967295)]
     """
     raises = should_raise(on_invalid)
@@ -138,22 +145,24 @@ def copyable_footprints(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes. They broadcast with the next three
-        arguments.
+        The descriptors, in any form that `as_descs` takes. They broadcast with
+        `first_subresource`, `num_subresources` and `base_offset`.
     first_subresource
-        The index of the first subresource. Mips count fastest, then array slices, then planes.
+        The index of the first subresource, as D3D12CalcSubresource gives it.
     num_subresources
         How many subresources to lay out. The default is all the remaining ones.
     base_offset
-        The offset of the first subresource, in bytes. It is not rounded up.
+        The offset of the first subresource, in bytes. It is used as given, even if it is unaligned.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes, nor subresources to 512.
+        If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it an empty result, with `valid` false.
 
     Returns
     -------
@@ -165,14 +174,15 @@ def copyable_footprints(
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid or has no footprint, if the range goes past the last subresource,
-        or if the data would end past 2^63 bytes.
+        If a descriptor is invalid, if the range goes past the last subresource, or if the data
+        would end past 2^63 bytes. Also if a resource has no footprint: a 420_OPAQUE texture, a
+        sampler feedback map, or a buffer too wide for a 32-bit row pitch.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
-    >>> copyable_footprints(fp.texture2d(100, 4, "R8G8B8A8_UNORM"))[0]["row_pitch"][:3]
+    >>> fp.copyable_footprints(fp.texture2d(100, 4, "R8G8B8A8_UNORM"))[0]["row_pitch"][:3]
     array([512, 256, 256])
     """
     raises = should_raise(on_invalid)
@@ -206,16 +216,18 @@ def staging_layout(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     unrestricted_pitch
-        If true, rows are not padded to 256 bytes, nor subresources to 512. Each resource then
-        starts on a multiple of the size of its largest texel or block.
+        If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported. Each resource then starts
+        on a multiple of the size of its largest texel or block.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        With "raise", a bad row raises an error. With "zero", it has no rows and is not `valid`.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it an empty result, with `valid` false.
 
     Returns
     -------
@@ -228,11 +240,11 @@ def staging_layout(
     InvalidDescriptorError
         If a descriptor is invalid or has no footprint, or its data would end past 2^63 bytes.
     MemoryError
-        If the rows would not fit in free memory.
+        If the result would not fit in free memory.
 
     Examples
     --------
-    >>> layout = staging_layout(fp.buffer([100, 100]))
+    >>> layout = fp.staging_layout(fp.buffer([100, 100]))
     >>> layout.rows["offset"], layout.size
     (array([  0, 512]), 612)
     """

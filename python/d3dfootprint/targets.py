@@ -22,23 +22,23 @@ target_index = contextvars.ContextVar("target_index", default=_FIRST_INDEX)
 
 
 def available_targets() -> tuple[str, ...]:
-    """List the builds of the calculations that this processor can run.
+    """List the instruction sets, or targets, that the calculations can use on this processor.
 
     Returns
     -------
     tuple of str
-        Names such as "avx2" or "neon", fastest first.
+        Names such as "avx2" or "neon", fastest first. All of them give the same results.
 
     Examples
     --------
-    >>> available_targets()[-2:]
+    >>> fp.available_targets()[-2:]
     ('baseline', 'reference')
     """
     return _core.TARGETS
 
 
 def active_target() -> str:
-    """Name the build of the calculations that is in use.
+    """Name the instruction set that the calculations are using.
 
     Returns
     -------
@@ -48,7 +48,7 @@ def active_target() -> str:
 
     Examples
     --------
-    >>> active_target() in available_targets()
+    >>> fp.active_target() in fp.available_targets()
     True
     """
     return _core.TARGETS[target_index.get()]
@@ -56,7 +56,7 @@ def active_target() -> str:
 
 @contextlib.contextmanager
 def use_target(name: str) -> Iterator[None]:
-    """Choose the build of the calculations for this thread, within a `with` block.
+    """Choose the instruction set for this thread's calculations, within a `with` block.
 
     Parameters
     ----------
@@ -74,8 +74,8 @@ def use_target(name: str) -> Iterator[None]:
 
     Examples
     --------
-    >>> with use_target("reference"):
-    ...     active_target()
+    >>> with fp.use_target("reference"):
+    ...     fp.active_target()
     'reference'
     """
     token = target_index.set(_index_of(name, "the target"))

@@ -38,23 +38,24 @@ def validate(
     Parameters
     ----------
     descs
-        The descriptors, in any form that `as_descs` takes.
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     heap_flags
-        The `HeapFlags` of the heap that holds the resource. The default is to not check them.
+        The `HeapFlags` of the heap that holds the resource. By default, they are not checked.
     heap_type
-        The `HeapType` of that heap. The default is to not check it.
+        The `HeapType` of that heap. By default, it is not checked.
     reserved
         Whether the resource is created as a reserved (tiled) resource.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
 
     Returns
     -------
     numpy.ndarray
-        A FINDING row for each broken rule, with the fields `row`, `rule` and `is_error`, sorted by
-        `row` and then by `rule`. A finding that is not an error is a warning.
+        A FINDING row for each broken rule, with `row` (the descriptor's index), `rule` (a `Rule`)
+        and `is_error` (false for a warning). They are sorted by `row` and then by `rule`. The array
+        is empty if no rule is broken.
 
     Raises
     ------
@@ -63,9 +64,10 @@ def validate(
 
     Examples
     --------
-    >>> fp.Rule.names(validate(fp.texture2d(30, 30, "BC1_UNORM", mip_levels=9))["rule"]).tolist()
+    >>> findings = fp.validate(fp.texture2d(30, 30, "BC1_UNORM", mip_levels=9))
+    >>> fp.Rule.names(findings["rule"]).tolist()
     ['MIP_LEVELS_BEYOND_CHAIN', 'BC_SIZE_MULTIPLE']
-    >>> validate(fp.texture2d(8, 8, "R8_UNORM"), heap_type=["DEFAULT", "UPLOAD"])["row"]
+    >>> fp.validate(fp.texture2d(8, 8, "R8_UNORM"), heap_type=["DEFAULT", "UPLOAD"])["row"]
     array([1])
     """
     batch = Batch(descs, device, threads)
@@ -91,21 +93,21 @@ def explain(
     desc
         One descriptor or several, in any form that `as_descs` takes.
     heap_flags
-        The `HeapFlags` of the heap that holds the resource. The default is to not check them.
+        The `HeapFlags` of the heap that holds the resource. By default, they are not checked.
     heap_type
-        The `HeapType` of that heap. The default is to not check it.
+        The `HeapType` of that heap. By default, it is not checked.
     reserved
         Whether the resource is created as a reserved (tiled) resource.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
-        The most threads to use. The default is one for each processor.
+        The maximum number of threads. The default is one for each core.
 
     Returns
     -------
     list of str
-        A sentence for each finding of `validate`, with the value given, the limit and how to fix
-        it. If there are several descriptors, each sentence starts with its row number.
+        A sentence for each broken rule, with the value given, the limit and how to fix it. If
+        there are several descriptors, each sentence starts with its row number.
 
     Raises
     ------
@@ -114,7 +116,7 @@ def explain(
 
     Examples
     --------
-    >>> explain(fp.buffer(256, mip_levels=0))
+    >>> fp.explain(fp.buffer(256, mip_levels=0))
     ['mip_levels is 0, but must be 1 for a buffer']
     """
     batch = Batch(desc, device, threads)
@@ -138,7 +140,7 @@ def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
     desc
         One descriptor, in any form that `as_descs` takes.
     device
-        The adapter to answer for. The default is `Device()`, which is feature level 12_0.
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
     Returns
     -------
@@ -154,7 +156,7 @@ def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
 
     Examples
     --------
-    >>> explain_alignment(fp.texture2d(64, 64, "R8G8B8A8_UNORM"))
+    >>> fp.explain_alignment(fp.texture2d(64, 64, "R8G8B8A8_UNORM"))
     'eligible for 4KB alignment: 64x64 covers 4 tiles of 32x32 texels, and up to 16 are allowed'
     """
     batch = Batch(desc, device, None)

@@ -84,7 +84,7 @@ class Binding:
         self._cells[new_field] = self._cells.pop(field)
 
     def take(self, field: str) -> Numbers:
-        """Remove a field in order to combine it into another. Its bad cells still count."""
+        """Remove a field, to combine it into another. Its bad cells still make their rows bad."""
         numbers = self.numbers(field)
         self._cells.pop(field, None)
         self.refuse(numbers == BAD, f"{field} is too large")
@@ -119,7 +119,7 @@ class Binding:
         self.refuse(rows, reason, is_ambiguity=True)
 
     def require(self, field: str, where: Any = True) -> None:
-        """Mark the rows that need a field with no column. The core itself refuses a blank cell."""
+        """If a field has no column, mark the rows that need it. The core checks blank cells."""
         if field not in self._cells and np.count_nonzero(where):
             self.missing[field] = where
             self.refuse(where, f"there is no column for {field}")
@@ -139,7 +139,7 @@ class Binding:
             has_bad_cell = self._any_of(is_bad for _, _, is_bad in self._bad_cells)
             if is_ambiguity and len(found := np.flatnonzero(rows & ~has_bad_cell)):
                 is_bad = has_bad_cell | self._any_of(fault.rows for fault in self._faults)
-                message = f"row {found[0]} ({len(found)} in all) is ambiguous: {reason}"
+                message = f"row {found[0]} is ambiguous (rows affected: {len(found)}): {reason}"
                 raise InvalidDescriptorError(message, np.flatnonzero(is_bad), [reason])
 
     def native(self) -> _core.Table:
@@ -163,7 +163,7 @@ class Binding:
         return [reason] if reason else []
 
     def reasons(self, rows: Any, with_titles: bool = False) -> Any:
-        """Give a sentence for each row. A bad cell is named instead of any fault it may cause."""
+        """Say why each row is bad. A bad cell comes first, since it may cause the other faults."""
         reasons = np.full(len(rows), "", object)
         for title, cells, is_bad in self._bad_cells:
             found = np.broadcast_to(is_bad, self.shape).flat[rows]

@@ -122,7 +122,7 @@ def read_cells(field: Field, column: Any) -> Cells:
 
 @functools.lru_cache(maxsize=1024, typed=True)
 def _from_scalar(field: Field, cell: int | str) -> Cells:
-    """Cached, as most calls pass the same few defaults. A Cells never changes once made."""
+    """Cache the result, as most calls pass the same few defaults. A Cells never changes."""
     number = field.number(cell)
     blanks = np.array(True) if number == BLANK else None
     return Cells(field, (), [(np.array(number), None)], lambda rows: [cell] * len(rows), blanks)
@@ -177,7 +177,9 @@ def _from_pandas(field: Field, array: Any) -> Cells:
     if hasattr(array, "categories"):
         chunks: list[Chunk] = [(array.codes, _parse(field, array.categories.tolist()))]
         return _in_place(field, array.shape, chunks, array.__getitem__, array.codes < 0)
-    if hasattr(array, "__arrow_array__") and not hasattr(array, "freq"):  # a period is not a count
+    if hasattr(array, "__arrow_array__") and not hasattr(
+        array, "freq"
+    ):  # a time period is not a number
         return _from_arrow(field, array.__arrow_array__())
     return _from_numpy(field, np.asarray(array))
 

@@ -41,7 +41,7 @@ _CELLS = _TypeOrFlags("type", np.dtype("i8"))
 
 
 def cube_marks(columns: Sequence[Column], table_ndim: int) -> Iterator[tuple[Any, Bools, bool]]:
-    """Yield the title and the cube rows of each such column, and whether it is MiscFlags."""
+    """For each column that marks cubes, yield its title, a mask, and whether it is MiscFlags."""
     for title, field, cells in columns:
         is_d3d11 = bare_title(title) in ("miscflags", "miscflag")
         if field is None and (is_d3d11 or _TYPE_TITLE.fullmatch(bare_title(title))):

@@ -93,14 +93,14 @@ _RIVALS |= {"depth": [_THIRD_SIDE], "array_size": [_THIRD_SIDE]}
 
 
 def match_descs(named: NamedColumns) -> list[Column]:
-    """Pair columns with fields. In the output of `analyze`, only the record's own names count."""
+    """Pair columns with fields. In the output of `analyze`, only exact field names match."""
     if is_own_output([title for title, _ in named]):
         return [Column(t, t if t in DESCS.layout else None, cells) for t, cells in named]
     return DESCS.match(named)
 
 
 class DescBinding(Binding):
-    """Binds descriptors. `values` are the user's, for fields that are absent or blank."""
+    """Binds columns to descriptors. `values` fills the fields that are absent or blank."""
 
     def __init__(self, columns: Sequence[Column], values: Mapping[str, int] | None = None) -> None:
         super().__init__(DESCS, columns)

@@ -52,8 +52,8 @@ def named_columns(table: Any) -> NamedColumns:
         )
     given = f"an array of {table.dtype}" if isinstance(table, np.ndarray) else type(table).__name__
     raise TypeError(
-        f"got {given}, but fields are found by name: pass a structured array, "
-        "a mapping of columns, a dataframe or an Arrow table"
+        f"the input ({given}) has no named columns, but fields are found by name; "
+        "pass a structured array, a mapping of columns, a dataframe or an Arrow table"
     )
 
 

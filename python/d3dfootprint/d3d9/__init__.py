@@ -1,4 +1,13 @@
-"""Direct3D 9 locks: the bytes each one touches, what it costs, and its Direct3D 12 equivalent."""
+"""Direct3D 9 locks: the bytes each one touches, what it costs, and its Direct3D 12 equivalent.
+
+To check a game that was recorded with apitrace, call `read_dump`. Otherwise, describe the resources
+with `resources`. Then pass them with `locks` to `analyze_locks`, to see what each lock does on its
+own, or with `events` to `replay`, to check a sequence of calls. `to_d3d12` and `conversions` say
+what the resources become in a port.
+
+A lock "stalls" if the CPU must wait for the GPU. It "renames" if DISCARD makes the driver allocate
+new memory, because the GPU is still using the old.
+"""
 
 from .analysis import (
     CONVERSION,

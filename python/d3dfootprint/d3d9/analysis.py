@@ -40,14 +40,17 @@ def analyze_locks(
     locks
         The lock calls, from `d3d9.locks` or as any table with those columns.
     threads
-        How many threads to use. The default is one for each core.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        "raise" stops at bad rows. "zero" gives them zeros, with `valid` false.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" sets all its results, including `valid`, to 0 or False.
 
     Returns
     -------
     numpy.ndarray
-        A LOCK_RESULT row for each lock, in the shape of `locks`. docs/d3d9.md lists the fields.
+        A LOCK_RESULT row for each lock, in the shape of `locks`. Its main fields are `hresult`,
+        `keeps_contract` (the lock follows the documented rules), `offset`, `pitch` and `stalls`.
+        docs/d3d9.md lists them all.
 
     Raises
     ------
@@ -61,7 +64,7 @@ def analyze_locks(
     --------
     >>> texture = d3d9.resources("TEXTURE", "DXT1", 64, 64, pool="MANAGED")
     >>> lock = d3d9.locks(left=4, top=4, right=8, bottom=8)
-    >>> analyze_locks(texture, lock)[["hresult", "pitch", "offset"]].item()
+    >>> d3d9.analyze_locks(texture, lock)[["hresult", "pitch", "offset"]].item()
     (0, 128, 136)
     """
     raises = should_raise(on_invalid)
@@ -90,7 +93,7 @@ def validate_locks(
     locks
         The lock calls, from `d3d9.locks` or as any table with those columns.
     threads
-        How many threads to use. The default is one for each core.
+        The maximum number of threads. The default is one for each core.
 
     Returns
     -------
@@ -106,8 +109,8 @@ def validate_locks(
     Examples
     --------
     >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
-    >>> findings = validate_locks(buffer, d3d9.locks(flags=[0, "DISCARD"]))
-    >>> findings["row"].tolist(), Rule.names(findings["rule"]).tolist()
+    >>> findings = d3d9.validate_locks(buffer, d3d9.locks(flags=[0, "DISCARD"]))
+    >>> findings["row"].tolist(), d3d9.Rule.names(findings["rule"]).tolist()
     ([1], ['DISCARD_NEEDS_DYNAMIC'])
     """
     findings = _findings(RESOURCES.read(resources), LOCKS.read(locks), threads)
@@ -127,7 +130,7 @@ def explain_locks(resources: DescsLike, locks: DescsLike) -> list[str]:
     Returns
     -------
     list of str
-        A sentence for each finding of `validate_locks`. If there are several locks, each sentence
+        A sentence for each rule that is broken. If there are several locks, each sentence
         starts with its lock's row number.
 
     Raises
@@ -137,7 +140,7 @@ def explain_locks(resources: DescsLike, locks: DescsLike) -> list[str]:
 
     Examples
     --------
-    >>> explain_locks(d3d9.resources("INDEXBUFFER", "INDEX16", 60), d3d9.locks(level=1))
+    >>> d3d9.explain_locks(d3d9.resources("INDEXBUFFER", "INDEX16", 60), d3d9.locks(level=1))
     ['level is 1, but the last level is 0']
     """
     created, calls = RESOURCES.read(resources), LOCKS.read(locks)
@@ -158,9 +161,10 @@ def to_d3d12(
     resources
         The resources, from `d3d9.resources` or as any table with those columns.
     threads
-        How many threads to use. The default is one for each core.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        "raise" stops at bad rows. "zero" gives them a descriptor of zeros, which is invalid.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it a descriptor of all zeros, which is invalid.
 
     Returns
     -------
@@ -177,7 +181,7 @@ def to_d3d12(
 
     Examples
     --------
-    >>> desc = to_d3d12(d3d9.resources("CUBETEXTURE", "DXT5", 256, levels=0))
+    >>> desc = d3d9.to_d3d12(d3d9.resources("CUBETEXTURE", "DXT5", 256, levels=0))
     >>> fp.Format(int(desc["format"])).name, desc[["depth_or_array_size", "mip_levels"]].item()
     ('BC3_UNORM', (6, 9))
     """
@@ -194,9 +198,10 @@ def conversions(
     resources
         The resources, from `d3d9.resources` or as any table with those columns.
     threads
-        How many threads to use. The default is one for each core.
+        The maximum number of threads. The default is one for each core.
     on_invalid
-        "raise" stops at bad rows. "zero" gives them zeros, with `valid` false.
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" sets all its results, including `valid`, to 0 or False.
 
     Returns
     -------
@@ -215,7 +220,10 @@ def conversions(
 
     Examples
     --------
-    >>> conversions(d3d9.resources("TEXTURE", "A4L4", 8, 8))[["swizzle", "is_converted"]].item()
+    The view must read red, green and blue from the red channel, and alpha from the green:
+
+    >>> texture = d3d9.resources("TEXTURE", "A4L4", 8, 8)
+    >>> d3d9.conversions(texture)[["swizzle", "is_converted"]].item()
     (b'rrrg', True)
     """
     return _convert(resources, threads, on_invalid)[1]

@@ -54,7 +54,7 @@ def read_dump(
 
     Examples
     --------
-    >>> report = read_dump("examples/locks/faults.txt")
+    >>> report = d3d9.read_dump("examples/locks/faults.txt")
     >>> report["frames"], report["totals"]["locks"], report["unchecked_locks"]
     (3, 11, 1)
     """
@@ -77,12 +77,12 @@ def read_dump(
     report = reader.finish()
     if not report["calls"]:
         raise ValueError(
-            "there is no Direct3D 9 call in it; give the text that `apitrace dump game.trace` "
+            "the dump has no Direct3D 9 call; give the text that `apitrace dump game.trace` "
             "prints for a Direct3D 9 program, not the trace itself"
         )
     if report.pop("lacks_argument_names"):
         raise ValueError(
-            "its calls have no argument names, so nothing was checked; run `apitrace dump` again "
+            "the dump has no argument names, so nothing was checked; run `apitrace dump` again "
             "without --arg-names=no"
         )
     for entry in (report, *report["by_resource"], *report["by_frame"]):

@@ -99,7 +99,7 @@ class TableParser:
     def read(self, table: DescsLike, refuses_unknown: bool = False) -> ParsedTable:
         """Convert a table. With `refuses_unknown`, a column that matches no field is an error.
 
-        That is for names that a person typed, where an unknown one is probably a typo.
+        Use that option for names that a person typed, where an unknown one is probably a typo.
         """
         has_dtype = isinstance(table, np.ndarray | np.void) and table.dtype == self._dtype
         if has_dtype and not np.ma.isMaskedArray(table):
@@ -186,7 +186,7 @@ def resources(
     format
         A `Format`, such as "DXT1". Use "VERTEXDATA" for a vertex buffer.
     width
-        The width in texels. For a buffer it is the length in bytes, and for a cube the edge.
+        The width in texels. For a buffer, give its length in bytes. For a cube, give its edge.
     height
         The height in texels. Leave it at 1 for a buffer or a cube.
     depth
@@ -202,9 +202,9 @@ def resources(
     multisample
         A `Multisample` type. From 2 to 16, this is the number of samples.
     **fields
-        `multisample_quality`, and three booleans: `ex_device` (a Direct3D 9Ex device created it),
-        `software_vertex_processing` (its device uses that) and `user_memory` (it is a SYSTEMMEM
-        texture in memory that the program supplied).
+        `multisample_quality`, and three booleans. `ex_device` and `software_vertex_processing` say
+        what kind of device created the resource: Direct3D 9Ex, or one that processes vertices in
+        software. `user_memory` marks a SYSTEMMEM texture in memory that the program supplied.
 
     Returns
     -------
@@ -216,11 +216,13 @@ def resources(
     TypeError
         If a keyword is not a field.
     InvalidDescriptorError
-        If a value does not fit its field, such as a negative number or an unknown name.
+        If a field cannot hold its value, such as a negative number or an unknown name.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> cubes = resources("CUBETEXTURE", "DXT1", [64, 256], levels=0, pool="MANAGED")
+    >>> cubes = d3d9.resources("CUBETEXTURE", "DXT1", [64, 256], levels=0, pool="MANAGED")
     >>> cubes[["width", "height"]].tolist()
     [(64, 64), (256, 256)]
     """
@@ -260,8 +262,9 @@ def locks(
     **fields
         The region to lock: `left`, `top`, `right` and `bottom`, with `front` and `back` for a
         volume, or `offset` and `size` for a buffer. Giving any of them sets `has_region`; the
-        default is the whole level or buffer. Also `observed_slice_pitch`, `device_lost`, and
-        `pending_readback` (a GetRenderTargetData into the resource has not finished).
+        default is the whole level or buffer. The other keywords are `observed_slice_pitch`,
+        `device_lost`, and `pending_readback`, which means that a GetRenderTargetData into the
+        resource has not finished.
 
     Returns
     -------
@@ -273,11 +276,13 @@ def locks(
     TypeError
         If a keyword is not a field.
     InvalidDescriptorError
-        If a value does not fit its field, such as a negative number or an unknown name.
+        If a field cannot hold its value, such as a negative number or an unknown name.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> appends = locks(offset=[0, 96], size=96, flags=["DISCARD", "NOOVERWRITE"])
+    >>> appends = d3d9.locks(offset=[0, 96], size=96, flags=["DISCARD", "NOOVERWRITE"])
     >>> appends[["offset", "size", "has_region"]].tolist()
     [(0, 96, True), (96, 96, True)]
     """
@@ -294,7 +299,7 @@ def events(kind: Values, resource: Values = 0, **fields: Values) -> Records:
     ----------
     kind
         An `Event`: "create", "release", "lock", "unlock", "draw", "dirty", "update", "read_back",
-        "wait", "evict" or "present".
+        "wait", "evict" or "present". docs/d3d9.md says which Direct3D call each stands for.
     resource
         The index of the resource that the call is made on. For "update", this is the source.
     **fields
@@ -310,12 +315,14 @@ def events(kind: Values, resource: Values = 0, **fields: Values) -> Records:
     TypeError
         If a keyword is not a field.
     InvalidDescriptorError
-        If a value does not fit its field, such as a negative number or an unknown name.
+        If a field cannot hold its value, such as a negative number or an unknown name.
+    ValueError
+        If the arguments' shapes do not broadcast together.
 
     Examples
     --------
-    >>> calls = events(["lock", "unlock", "draw"], resource=2)
-    >>> Event.names(calls["kind"]).tolist(), calls["resource"].tolist()
+    >>> calls = d3d9.events(["lock", "unlock", "draw"], resource=2)
+    >>> d3d9.Event.names(calls["kind"]).tolist(), calls["resource"].tolist()
     (['LOCK', 'UNLOCK', 'DRAW'], [2, 2, 2])
     """
     return EVENTS.make({"kind": kind, "resource": resource}, fields)

@@ -24,9 +24,11 @@ class Replay:
     ----------
     findings
         A row for each broken rule, with `row` (the event's index), `frame`, `resource`, `rule`,
-        `is_error`, and `other`: the other event or frame that the finding's sentence refers to.
+        `is_error` and `other`. `other` is the second event or frame involved, such as the earlier
+        lock when something is locked twice.
     by_resource
-        A TOTALS row for each resource. docs/d3d9.md lists the fields.
+        A TOTALS row for each resource, with counts such as `locks` and `stalls`. docs/d3d9.md
+        lists them all.
     by_frame
         A TOTALS row for each frame.
     valid
@@ -35,7 +37,7 @@ class Replay:
     Examples
     --------
     >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
-    >>> result = replay(buffer, d3d9.events(["lock", "lock", "unlock", "unlock"]))
+    >>> result = d3d9.replay(buffer, d3d9.events(["lock", "lock", "unlock", "unlock"]))
     >>> result.by_resource[["locks", "double_locks"]].tolist()
     [(2, 1)]
     """
@@ -58,7 +60,7 @@ class Replay:
         Examples
         --------
         >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
-        >>> replay(buffer, d3d9.events(["lock", "release"])).explain()
+        >>> d3d9.replay(buffer, d3d9.events(["lock", "release"])).explain()
         ['call 0 locks a static vertex buffer and never unlocks it; add the unlock']
         """
         return [
@@ -84,11 +86,12 @@ def replay(
     *,
     on_invalid: OnInvalid = "raise",
 ) -> Replay:
-    """Follow a sequence of calls, and find its stalls, misused locks and lost updates.
+    """Follow a sequence of calls, and find stalls, misused locks and writes that never upload.
 
-    The calls do not say when the GPU is busy, so that is modelled. A resource is busy if it was
-    used in the last `frames_in_flight` frames, counting this one, and nothing has waited for that
-    use. Stalls, renames and NOOVERWRITE breaches are therefore inferred, not observed.
+    The calls do not say when the GPU is busy, so this works it out. A resource counts as busy for
+    `frames_in_flight` frames, starting with the frame that uses it, or until something waits for
+    that use. So every result that depends on the GPU being busy is inferred, not observed: stalls,
+    new memory that DISCARD allocates, and NOOVERWRITE locks of bytes that are in use.
 
     Parameters
     ----------
@@ -99,7 +102,8 @@ def replay(
     frames_in_flight
         How many frames, counting the current one, the GPU may still be working on.
     on_invalid
-        "raise" stops at bad events. "zero" skips them, and marks them in the result's `valid`.
+        What to do with a bad event, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" skips it, and marks it false in the result's `valid`.
 
     Returns
     -------
@@ -117,7 +121,8 @@ def replay(
     Examples
     --------
     >>> buffer = d3d9.resources("VERTEXBUFFER", "VERTEXDATA", 4096)
-    >>> replay(buffer, d3d9.events(["draw", "present", "lock", "unlock"])).by_frame["stalls"]
+    >>> calls = d3d9.events(["draw", "present", "lock", "unlock"])
+    >>> d3d9.replay(buffer, calls).by_frame["stalls"]
     array([0, 1])
     """
     raises, frames = should_raise(on_invalid), checked_frames_in_flight(frames_in_flight)

@@ -29,7 +29,7 @@ def load(
     *paths
         Files and folders. They may contain wildcards.
     exclude
-        Globs of names or paths to leave out.
+        Patterns of names or paths to leave out, such as "ui" or "*.png".
     transcode_target
         The format that Basis Universal textures will be transcoded to, which sets their size.
     columns
@@ -41,7 +41,7 @@ def load(
     encoding
         The name of a Python codec, such as "cp1252", for text files that are not Unicode.
     threads
-        The number of threads that read texture headers. The default is one for each core.
+        The maximum number of threads that read texture headers. The default is one for each core.
 
     Returns
     -------
@@ -53,11 +53,11 @@ def load(
     FileNotFoundError
         If a path does not exist, or a wildcard matches nothing.
     ValueError
-        If an option is not valid.
+        If an option's value is not valid.
 
     Examples
     --------
-    >>> load("examples/content", exclude=["ui"])
+    >>> fp.load("examples/content", exclude=["ui"])
     <Catalog: 5 resources, 0 problems>
     """
     from .reading import Reading, catalog_of
@@ -90,10 +90,14 @@ def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
     FileNotFoundError
         If a path does not exist, or a wildcard matches nothing. This is raised by the call itself,
         before any iteration.
+    ValueError
+        If an option's value is not valid.
+    TypeError
+        If there is no such option.
 
     Examples
     --------
-    >>> sum(len(catalog) for catalog in scan("examples/content", exclude=["ui"]))
+    >>> sum(len(catalog) for catalog in fp.scan("examples/content", exclude=["ui"]))
     5
     """
     from .reading import Reading

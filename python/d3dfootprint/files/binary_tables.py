@@ -36,7 +36,7 @@ def read_npy(path: Path) -> Iterator[TablePart]:
     """Map the file only to parse its header. Reading the map would crash if the file shrank."""
     mapped = np.lib.format.open_memmap(path, mode="r")  # this never loads a pickle
     if not mapped.dtype.names:
-        raise UnreadableError(f"the array is of {mapped.dtype}, but must have named fields")
+        raise UnreadableError(f"the array's dtype is {mapped.dtype}, but it must have named fields")
     if not mapped.flags.c_contiguous:
         return iter([_to_rows(np.load(path).reshape(-1), 0, mapped.size)])
     return _in_parts(path, mapped.dtype, mapped.offset, mapped.size)

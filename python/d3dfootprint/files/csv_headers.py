@@ -65,8 +65,8 @@ def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
         raise UnreadableError("the file is empty")
     *_, delimiter, best = max(ranked, key=lambda found: found[:3])
     rows = parsed[delimiter]
-    # An earlier section may have fewer columns. Its header has numbers in the next row, which a
-    # title that only mentions some fields does not.
+    # An earlier section may have a header with fewer columns. A real header has numbers in the row
+    # below it, unlike a title that happens to mention some fields.
     first = next(
         (
             index

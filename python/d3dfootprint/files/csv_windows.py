@@ -83,7 +83,7 @@ def windows(file: TextIO, text: str, layout: Layout) -> Iterator[Window]:
         body = text if is_last else text.rstrip("\r\n")
         grid, skipped = _parse(body, first_number, delimiter, cell_count)
         filled = _filled(skipped, delimiter)
-        # Odd rows are slow to handle. If most have one length, make that the usual one.
+        # Rows of an unusual length are slow. If they are the majority, parse again for them.
         lengths = collections.Counter(row.actual_columns for row in filled.values())
         if lengths.total() > max(_FEW_ROWS, 2 * len(grid.numbers)):
             ((cell_count, _),) = lengths.most_common(1)
@@ -107,7 +107,7 @@ def _filled(rows: dict[int, Any], delimiter: str) -> dict[int, Any]:
 
 
 def _start_of_last_row(text: str, row: str, cell_count: int) -> int:
-    """Find it by counting the line breaks in its cells."""
+    """Find where the last row starts, by counting the line breaks in its cells."""
     break_count = row.count("\r") + row.count("\n")
     # Quoting at most doubles the text, and adds two quotes and a delimiter to each cell.
     longest = 2 * len(row) + 3 * cell_count

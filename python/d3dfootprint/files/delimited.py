@@ -137,7 +137,7 @@ class _Sheet:
         return Grid(table, np.array(list(rows), np.int64))
 
     def _later_headers(self, grid: Grid, odd: dict[int, Row]) -> tuple[dict[int, Row], set[int]]:
-        """Find the headers among the rows. Also give their numbers, with those of their titles."""
+        """Find the headers among the rows, and the numbers of all the header and title rows."""
 
         def starts_with_digit(cells: Any) -> npt.NDArray[np.bool_]:
             return np.asarray(pc.ascii_is_decimal(pc.utf8_slice_codeunits(cells, 0, 1)), np.bool_)
@@ -214,7 +214,7 @@ class _Sheet:
 
 
 def _may_have_spaces(cells: Any, up_to: str = " ") -> bool:
-    """Look for any byte up to some ASCII code, or beyond ASCII, so as to skip a slower search."""
+    """Rule out whitespace quickly: look for a byte that is at most `up_to`, or is not ASCII."""
     chunks = getattr(cells, "chunks", [cells])
     codes = (np.frombuffer(text_bytes(chunk), np.int8) for chunk in chunks)
     return any(each.min(initial=127) <= ord(up_to) for each in codes)

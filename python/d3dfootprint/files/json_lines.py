@@ -28,7 +28,7 @@ _ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa
 
 
 class PlainLines:
-    """`rows_of` finds the rows in a JSON value. An ordinary row is one that it leaves as it is."""
+    """Reads ordinary lines with Arrow. A line is ordinary if `rows_of` returns it unchanged."""
 
     def __init__(self, rows_of: Callable[[Any], Iterator[Any]]) -> None:
         self._rows_of, self._schema = rows_of, pa.schema([])

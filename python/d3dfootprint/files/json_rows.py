@@ -89,7 +89,7 @@ class RowFinder:
         return opened
 
     def _fields(self, node: JsonObject) -> JsonObject:
-        """Pick the members that are fields, but not nested rows named `depth` or `layers`."""
+        """Pick the members that are fields. A nested row is not one, even if it is `depth`."""
 
         def is_cell_or_column(value: Any) -> bool:
             if isinstance(value, dict) and "width" in map(self._field_of, value):
@@ -99,7 +99,7 @@ class RowFinder:
         return {k: v for k, v in node.items() if self._field_of(k) and is_cell_or_column(v)}
 
     def _is_row(self, fields: JsonObject, is_in_row: bool) -> bool:
-        """Ask for more fields inside a row, where an object may only describe a mip or a view."""
+        """Say whether the fields make a row. A nested object needs more, as it may be one mip."""
         roles = set(map(self._field_of, fields))
         if is_in_row:
             return "width" in roles and not roles.isdisjoint(["format", "dimension", "mip_levels"])

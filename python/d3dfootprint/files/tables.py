@@ -44,7 +44,7 @@ _DEFAULTS_WORTH_SAYING = {
     "depth_or_array_size": "1",
     "sample_count": "1",
     "flags": "NONE",
-    "layout": "by dimension",
+    "layout": "UNKNOWN (ROW_MAJOR for a buffer)",
     "alignment": "0",
 }
 
@@ -52,7 +52,7 @@ _DEFAULTS_WORTH_SAYING = {
 class TableFile(NamedTuple):
     name: str
     path: Path
-    #: Its path within a folder of parts, where a step such as `team=ui` is a column.
+    #: Its path within a partitioned table. A subfolder such as `team=ui` is a column.
     partition: str = ""
 
 
@@ -122,7 +122,7 @@ def _assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Colum
     listed = ", ".join(titles[:30])
     for title in choices.values():
         if simplify(title) not in simple:
-            raise UnreadableError(f"there is no column {title!r}; there are {listed}")
+            raise UnreadableError(f"there is no column {title!r}; the columns are {listed}")
     columns, carried, taken = [], dict[str, Any](), set(choices)
     for at, (title, field, cells) in enumerate(matched):
         if chosen := [role for role, each in choices.items() if simplify(each) == simple[at]]:
@@ -140,7 +140,7 @@ def _assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Colum
         raise UnreadableError("it has two tables side by side; put one under the other")
     if all(column.field in (None, "name") for column in columns):
         raise UnreadableError(
-            f"no column is a descriptor's field, such as width; the columns are {listed}"
+            f"no column is named after a field, such as width; the columns are {listed}"
         )
     return columns, carried
 
@@ -151,7 +151,7 @@ class _Converter:
     def __init__(self, row_prefix: str, options: ReadOptions) -> None:
         self._row_prefix, self._options = row_prefix, options
         self._row_count = self._listed_count = 0
-        #: For each message, the number of bad rows that it covers instead of listing them.
+        #: The bad rows that are not listed one by one, counted by their message.
         self._unlisted = collections.Counter[str]()
 
     def read(self, file: TableFile) -> Iterator[Part]:
@@ -246,4 +246,4 @@ def _notes(binding: DescBinding) -> list[str]:
         f"{name} {value}" for name, value in _DEFAULTS_WORTH_SAYING.items() if name not in binding
     ]
     notes = [f"fields with no column took their defaults: {', '.join(absent)}"] if absent else []
-    return notes + [f"blank cells of {name} took its default" for name in binding.defaulted]
+    return notes + [f"blank {name} cells took the default value" for name in binding.defaulted]
