@@ -66,6 +66,7 @@ _TELLTALE_RESULTS |= {"resolved_mip_levels", "resolved_alignment", "small_tile_c
 
 
 def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
+    """Return a dtype's field names, which are empty if it is not structured."""
     return dtype.names or ()
 
 

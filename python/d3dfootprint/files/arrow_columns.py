@@ -13,6 +13,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 def text_array(texts: Sequence[str | None]) -> Any:
+    """Make an Arrow array of strings, escaping any text that is not valid Unicode."""
     try:
         return pa.array(texts, pa.string())
     except UnicodeError:

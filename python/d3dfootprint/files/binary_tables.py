@@ -15,6 +15,7 @@ from .rows import ROWS_PER_PART, TablePart
 
 
 def read_parquet(path: Path) -> Iterator[TablePart]:
+    """Read a Parquet file in batches."""
     import pyarrow.parquet
 
     def to_rows(table: Any, first: int) -> TablePart:
@@ -43,6 +44,7 @@ def read_npy(path: Path) -> Iterator[TablePart]:
 
 
 def read_dump(path: Path, record: np.dtype[np.void]) -> Iterator[TablePart]:
+    """Read a file that is a raw array of `record` structs."""
     count, rest = divmod(size_bytes := path.stat().st_size, record.itemsize)
     if rest:
         raise UnreadableError(

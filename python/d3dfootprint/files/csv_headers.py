@@ -21,6 +21,8 @@ FieldOf = Callable[[str], str | None]
 
 @dataclasses.dataclass(frozen=True)
 class Layout:
+    """A CSV file's delimiter and first header."""
+
     delimiter: str
     header: Row
     header_end_line: int
@@ -36,6 +38,7 @@ def used_cells(row: Row) -> int:
 
 
 def filled_cells(row: Row) -> int:
+    """Count the cells of a row that are not blank."""
     return sum(bool(cell.strip()) for cell in row)
 
 

@@ -31,12 +31,14 @@ class Grid:
     numbers: npt.NDArray[np.int64]
 
     def where(self, is_kept: npt.NDArray[np.bool_]) -> Grid:
+        """Select rows with a mask."""
         return self if is_kept.all() else Grid(self.table.filter(is_kept), self.numbers[is_kept])
 
     def __getitem__(self, run: slice) -> Grid:
         return Grid(self.table[run], self.numbers[run])
 
     def joined(self, other: Grid) -> Grid:
+        """Merge two grids, in the order of the file."""
         numbers = np.concatenate([self.numbers, other.numbers])
         order = np.argsort(numbers, kind="stable")
         return Grid(pa.concat_tables([self.table, other.table]).take(order), numbers[order])
@@ -48,6 +50,7 @@ class Grid:
         return Grid(pa.table(columns, list(map(str, range(length)))), self.numbers)
 
     def rows(self) -> dict[int, Row]:
+        """Return each row's cells by its row number."""
         cells = zip(*(column.to_pylist() for column in self.table.columns), strict=True)
         return dict(zip(self.numbers.tolist(), cells, strict=True))
 
@@ -61,6 +64,8 @@ class Grid:
 
 
 class Window(NamedTuple):
+    """The rows of one stretch of the file."""
+
     #: The rows that have the usual number of cells.
     grid: Grid
     #: The other rows, by row number.

@@ -13,6 +13,7 @@ _NUMBER = r"^[+-]\d+(\.\d+)?$"
 
 
 def escape_formulas(texts: Any) -> Any:
+    """Put an apostrophe before each text that a spreadsheet would run, except for numbers."""
     is_formula = pc.match_substring_regex(texts, f"^{_FORMULA}")
     if not pc.any(is_formula).as_py():
         return texts
@@ -21,6 +22,7 @@ def escape_formulas(texts: Any) -> Any:
 
 
 def unescape_formulas(texts: Any) -> Any:
+    """Remove the apostrophes that `escape_formulas` added."""
     if not pc.any(pc.starts_with(texts, "'")).as_py():
         return texts
     is_escaped = pc.match_substring_regex(texts, f"^'{_FORMULA}")

@@ -22,6 +22,8 @@ _SIDE_PAIRS = [{"w", "h"}, {"sizex", "sizey"}, {"resx", "resy"}, {"pixelwidth", 
 
 
 class RowFinder:
+    """Finds the rows in JSON values, using the column choices in `options`."""
+
     def __init__(self, options: ReadOptions) -> None:
         self._field_of, self._is_struct = options.role_of, options.is_struct
 

@@ -26,6 +26,8 @@ _RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
 
 @dataclasses.dataclass(frozen=True)
 class ReadOptions:
+    """The options of `load`, parsed into the forms that the readers use."""
+
     exclude: Globs
     transcode_target: Format
     #: For a field or for "name", the title of the column that the user chose.
@@ -46,6 +48,7 @@ class ReadOptions:
         encoding: str | None = None,
         threads: int | None = None,
     ) -> ReadOptions:
+        """Check and parse the options as the user gave them."""
         globs = [exclude] if isinstance(exclude, str | os.PathLike) else exclude
         return cls(
             Globs([os.fspath(each) for each in globs]),

@@ -25,6 +25,8 @@ class Malformed(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class TablePart:
+    """Some consecutive rows of a table file, as columns."""
+
     #: The cells are Arrow or numpy arrays.
     columns: NamedColumns
     #: Each row's number as its author sees it, counted from 1.

@@ -50,6 +50,8 @@ _DEFAULTS_WORTH_SAYING = {
 
 
 class TableFile(NamedTuple):
+    """One file of a table, and the name that messages call it."""
+
     name: str
     path: Path
     #: Its path within a partitioned table. A subfolder such as `team=ui` is a column.

@@ -86,6 +86,7 @@ def _prepend(start: bytes, file: BinaryIO) -> None:
 
 
 def write_parquet(tables: Iterable[Any], file: BinaryIO) -> None:
+    """Write the tables as one Parquet file."""
     import pyarrow.parquet
 
     remaining = iter(tables)
@@ -131,10 +132,12 @@ def _json_objects(tables: Iterable[Any], before: str, after: str) -> Iterator[by
 
 
 def write_json_lines(tables: Iterable[Any], file: BinaryIO) -> None:
+    """Write each row as a JSON object on its own line."""
     file.writelines(_json_objects(tables, "", "\n"))
 
 
 def write_json(tables: Iterable[Any], file: BinaryIO) -> None:
+    """Write the rows as one JSON list of objects."""
     texts = filter(None, _json_objects(tables, ",\n", ""))
     file.write(b"[" + next(texts, b"").removeprefix(b","))
     file.writelines(texts)
