@@ -20,13 +20,17 @@ readme_command() {
   bash -c "$command"
 }
 
-# The tests again, with the oldest version of each dependency that pyproject.toml allows.
+# The tests again, with the oldest Python and the oldest version of each package that
+# pyproject.toml allows, for both building and running.
 minimum_versions() {
-  uv venv -q "$scratch/minimum"
-  local install=(uv pip install -q --python "$scratch/minimum")
-  uv pip compile -q --resolution lowest-direct --no-deps --no-header --no-annotate pyproject.toml |
-    tee "$scratch/minimum.txt"
-  "${install[@]}" --constraints "$scratch/minimum.txt" --reinstall-package d3dfootprint ".[test]"
+  local oldest=$scratch/oldest.txt version
+  python .ci/oldest_requirements.py | tee "$oldest"
+  version=$(grep -oP '^requires-python = ">=\K[0-9.]+' pyproject.toml)
+  conda_packages "$work/python-$version" "python=$version"
+  uv venv -q --python "$work/python-$version/bin/python" "$scratch/minimum"
+  # Without PYBIND11_HEADERS, .ci/compile leaves the old pybind11 in place.
+  env -u PYBIND11_HEADERS uv pip install -q --python "$scratch/minimum" --constraints "$oldest" \
+    --build-constraints "$oldest" --reinstall-package d3dfootprint ".[test]"
   "$scratch/minimum/bin/python" -m pytest -q -p no:cacheprovider
 }
 
