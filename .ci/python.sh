@@ -31,7 +31,8 @@ minimum_versions() {
   # Without PYBIND11_HEADERS, .ci/compile leaves the old pybind11 in place.
   env -u PYBIND11_HEADERS uv pip install -q --python "$scratch/minimum" --constraints "$oldest" \
     --build-constraints "$oldest" --reinstall-package d3dfootprint ".[test]"
-  "$scratch/minimum/bin/python" -m pytest -q -p no:cacheprovider
+  # The slow comparison with the model tests the C++ formulas, which use none of these packages.
+  "$scratch/minimum/bin/python" -m pytest -q -p no:cacheprovider --ignore tests/d3d12/test_properties.py
 }
 
 # A wheel, an sdist and a git URL must each install, and run outside the checkout.
