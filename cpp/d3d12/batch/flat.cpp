@@ -43,7 +43,7 @@ std::vector<Finding> findings_in(const Batch& batch, const Block& block,
       reference.find_broken_rules(block.descs + at, 1, batch.device, placements.from(at),
                                   broken + at);
     }
-    for (auto [low, high] = broken[at].bits; (low | high) != 0;) {
+    for (u64 low = broken[at].bits[0], high = broken[at].bits[1]; (low | high) != 0;) {
       const int rule = low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high);
       high &= low != 0 ? high : high - 1;  // these two lines clear that rule's bit
       low &= low - 1;
