@@ -73,7 +73,7 @@ constexpr void visit_creation_rules(const Resource& r, Visitor rule) {
 template <class Visitor>
 constexpr void visit_argument_rules(std::span<const Resource> resources, const Lock& lock, Visitor rule) {
   rule(13, "call-value", lock.resource >= resources.size(),
-       "resource is {index}, but there are only {resource_count} resources");
+       "resource is {index}, but the number of resources is {resource_count}");
   rule(13, "call-value", lock.has_region && !lock.has_32_bit_edges(),
        "an edge of the region does not fit in 32 bits");
   if (lock.resource >= resources.size()) {
@@ -187,7 +187,7 @@ inline constexpr SequenceRule
     dirty_region{42, "dirty-region", Level::error,
         "adds a dirty region to a {resource}, but the region is empty or out of bounds; clip it"},
     dirty_sublevel{43, "dirty-sublevel", Level::error,
-        "writes to a lower mip of a {resource}, which marks nothing dirty, so the update is lost; call {add_dirty}, or lock level 0 too"},
+        "writes to a mip other than level 0 of a {resource}, which marks nothing dirty, so the update is lost; call {add_dirty}, or lock level 0 too"},
     use_after_release{44, "use-after-release", Level::error,
         "uses a {resource} that was released"},
     stall{45, "stall", Level::warning,

@@ -20,6 +20,9 @@ _MEMBER_NAMES = {
     "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
     "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
 } | {f"{count}_SAMPLES": f"SAMPLES_{count}" for count in range(2, 17)}
+_HOW_TO_USE = """\
+An argument or column of this type takes a member, a number or a name. `parse` finds one member,
+and `names` turns an array of numbers into names."""
 _Self = TypeVar("_Self", bound="Named")
 
 
@@ -99,11 +102,13 @@ class NamedFlags(Named, enum.IntFlag):
     pass
 
 
-def define(base: Any, name: str, module: str, members: dict[str, int], *prefixes: str) -> Any:
+def define(
+    base: Any, name: str, module: str, members: dict[str, int], *prefixes: str, doc: str
+) -> Any:
     """Make an enum from a table in the core. `prefixes` are what the SDK puts before its names."""
     renamed = {_member_name(text): value for text, value in members.items()}
     defined = base(name, renamed, module=module)
-    defined.__prefixes__ = prefixes
+    defined.__prefixes__, defined.__doc__ = prefixes, f"{doc}\n\n{_HOW_TO_USE}"
     return defined
 
 

@@ -1,5 +1,7 @@
 """The calculations with one answer for each descriptor."""
 
+from __future__ import annotations
+
 import dataclasses
 import functools
 from collections.abc import Iterable

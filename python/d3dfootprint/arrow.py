@@ -1,5 +1,7 @@
 """Converting results to Arrow tables. pyarrow is imported only when a function needs it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Makes descriptors from arguments or from a table."""
 
+from __future__ import annotations
+
 import numpy as np
 import numpy.typing as npt
 

@@ -1,5 +1,7 @@
 """The calculations on parts of resources: boxes, and the copies that an upload is cut into."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np
@@ -246,7 +248,7 @@ def _box_error(
     batch: Batch,
     boxes: Arguments,
     valid: npt.NDArray[np.bool_],
-    explain: "Callable[[_core._Call, _core.Table, int], list[str]]",
+    explain: Callable[[_core._Call, _core.Table, int], list[str]],
 ) -> InvalidDescriptorError:
     def reasons(row: int) -> list[str]:
         problems = batch.cell_problems(row) + boxes.problems(row)

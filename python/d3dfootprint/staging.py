@@ -1,5 +1,7 @@
 """Moving one resource's texels into and out of the layout of a staging buffer."""
 
+from __future__ import annotations
+
 from array import array
 from mmap import mmap
 from typing import Any, TypeAlias

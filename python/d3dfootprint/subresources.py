@@ -1,5 +1,7 @@
 """The calculations with a row for each mip or subresource."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from . import _core

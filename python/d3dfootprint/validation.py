@@ -1,5 +1,7 @@
 """Which rules descriptors break, and why they get their alignment."""
 
+from __future__ import annotations
+
 import functools
 
 import numpy as np

@@ -186,7 +186,7 @@ def test_frames_in_flight():
     ("bad", "reason"),
     [
         (event(99), "kind is 99"),
-        (event("draw", 8), "only 8 resources"),
+        (event("draw", 8), "number of resources is 8"),
         (event("update", SYSTEM, destination=8), "destination is 8"),
         (event("lock", level=-1), "level is -1"),
     ],

@@ -11,7 +11,7 @@ from ..enums import Dimension, Format, Layout, ResourceFlags
 from .binding import Binding, any_of, disagreement
 from .cells import Cells
 from .cubes import cube_marks
-from .fields import BLANK, SWITCH_WORDS, Field
+from .fields import BLANK, Field
 from .schema import Column, Schema
 from .tables import NamedColumns
 
@@ -24,9 +24,11 @@ ENUM_FIELDS: dict[str, type[Named]] = {
 _THIRD_SIDE = "depth_or_array_size"
 _STRUCTS = {"SampleDesc": "sample_count", "SamplerFeedbackMipRegion": "mip_region_width"}
 _CUBE_FACES, _MAX_SLICES = 6, 2**16 - 1
+_SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
+_SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
 # An `msaa` cell such as "yes" says that there are several samples, but not how many.
 _SEVERAL_SAMPLES = 2**32 - 1
-_MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in SWITCH_WORDS.items()}
+_MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in _SWITCH_WORDS.items()}
 _MSAA_WORDS |= {"none": 1, "d3dmultisample_none": 1} | {
     form.format(2**n): 2**n
     for form in ("{}x", "x{}", "msaa{}x", "{}x msaa", "{}_samples", "d3dmultisample_{}_samples")
@@ -67,7 +69,7 @@ DESCS = Schema(
         Field("depth", np.dtype("u2")),
         Field("array_size", np.dtype("u2")),
         Field("faces", np.dtype("u4")),
-        Field("is_cube", np.dtype("?")),
+        Field("is_cube", np.dtype("?"), words=_SWITCH_WORDS),
         Field("msaa", np.dtype("u4"), words=_MSAA_WORDS),
     ],
     {"dimension": Dimension.TEXTURE2D, "height": 1, _THIRD_SIDE: 1}

@@ -20,9 +20,7 @@ BAD = int(np.iinfo(np.int64).min)
 BLANK = BAD + 1
 LARGEST = int(np.iinfo(np.int64).max)
 
-#: The words that a true-or-false cell may have.
-SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
-SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
+_TRUTHS = {"true": 1, "false": 0}
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -89,7 +87,7 @@ class Field:
         if isinstance(cell, str | bool):
             if self.names:
                 return find_number(self.names, str(cell))
-            words = self.words or (SWITCH_WORDS if self.is_switch else {})
+            words = self.words or (_TRUTHS if self.is_switch else {})
             text = str(cell).strip().lower()
             return words[text] if text in words else parse_integer(text)
         if isinstance(cell, numbers.Integral):

@@ -10,6 +10,7 @@ from .values import keywords
 
 
 def run(options: argparse.Namespace) -> int:
+    """Write the table, and return the exit status."""
     output = sys.stdout.buffer if options.output in (None, "-") else options.output
     with watching() as watchers:
         result = fp.export(options.paths, output, **keywords(options, "assume"), **watchers)

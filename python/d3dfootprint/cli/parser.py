@@ -13,9 +13,9 @@ from . import values
 _EXIT_STATUS = """\
 exit status:
   0  success
-  1  a resource is invalid or unreadable, or a budget is not met
-  2  an option is wrong, a path is missing or holds no resource, or an output
-     cannot be written"""
+  1  something is invalid or unreadable, or a limit of report or diff is not met
+  2  an option is wrong, an input is missing or holds nothing to check, or an
+     output cannot be written"""
 
 _INPUT = "a folder, a texture, an image or a table"
 
@@ -120,7 +120,8 @@ def _add_diff(commands: Any) -> None:
     add(
         "new",
         metavar="NEW",
-        help="the same; an invalid or unreadable resource fails the diff only if it is new",
+        help="the same kinds of input; an invalid or unreadable resource fails the diff only if "
+        "OLD did not have that fault",
     )
     _add_limits(parser).add_argument(
         "--max-growth",
@@ -205,7 +206,8 @@ def _add_locks(commands: Any) -> None:
         type=values.positive,
         default=2,
         metavar="N",
-        help="assume that the GPU uses a resource for N frames after a draw (default: 2)",
+        help="assume that the GPU uses a resource for N frames, counting the frame that draws it "
+        "(default: 2)",
     )
     _add_output(parser, has_markdown=False)
     _add_fail_on(parser, "invalid,unreadable")
@@ -262,7 +264,7 @@ def _add_output(
             "--depth",
             type=values.positive,
             metavar="N",
-            help="total only the first N levels of folders",
+            help="group by the first N levels of folders, counting deeper ones in their parent",
         )
     forms.add_argument("--json", action="store_true", help="print JSON, for CI")
     if has_markdown:
@@ -330,7 +332,7 @@ def _add_device(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -
         action="append",
         metavar="NAME",
         help=f"the GPU to estimate heap sizes for: {', '.join(fp.GPUS)}; repeatable, and tables "
-        f"are for the first (default: {default_gpus})",
+        f"show the first (default: {default_gpus})",
     )
     for field in dataclasses.fields(fp.Device):
         if field.name == "gpu":

@@ -1,5 +1,7 @@
 """What each lock does on its own, and what each resource becomes in Direct3D 12."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from .._batch import thread_count

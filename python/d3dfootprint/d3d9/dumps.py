@@ -1,5 +1,7 @@
 """Checks the locks in the text of `apitrace dump`."""
 
+from __future__ import annotations
+
 import codecs
 import contextlib
 import io

@@ -1,5 +1,7 @@
 """What a sequence of calls does."""
 
+from __future__ import annotations
+
 import dataclasses
 import numbers
 
@@ -141,7 +143,7 @@ def _why_bad(created: ParsedTable, calls: ParsedTable, row: int) -> list[str]:
         return calls.problems(row) or [f"kind is {kind}, which is not a member of d3d9.Event"]
     if kind == Event.UPDATE and destination >= created.records.size:
         return [
-            f"destination is {destination}, but there are only {created.records.size} resources"
+            f"destination is {destination}, but the number of resources is {created.records.size}"
         ]
     if kind == Event.UPDATE and (reasons := resource_sentences(created, destination)):
         return reasons

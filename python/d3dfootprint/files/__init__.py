@@ -1,5 +1,7 @@
 """Reads descriptors from folders of textures and from tables. Large libraries load on first use."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 

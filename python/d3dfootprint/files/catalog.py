@@ -95,7 +95,7 @@ class Catalog:
     problems : list of Problem
         The files and rows that gave no descriptor.
     notes : list of str
-        What reading assumed, such as which fields took their defaults.
+        Assumptions made while reading, such as which fields took their defaults.
 
     Examples
     --------

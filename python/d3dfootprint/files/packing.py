@@ -1,5 +1,7 @@
 """Many files' pixels in one upload buffer, with a manifest: `pack_files`."""
 
+from __future__ import annotations
+
 import dataclasses
 import itertools
 import json
@@ -46,8 +48,8 @@ class PackError(ValueError):
     --------
     >>> open("empty.dds", "wb").close()
     >>> try:
-    ...     pack_files("empty.dds", output="empty.bin")
-    ... except PackError as error:
+    ...     fp.pack_files("empty.dds", output="empty.bin")
+    ... except fp.PackError as error:
     ...     error.problems[0].message
     'the file is empty'
     """
@@ -84,7 +86,7 @@ class PackedFiles:
 
     Examples
     --------
-    >>> packed = pack_files("examples/content/props", output="props.bin")
+    >>> packed = fp.pack_files("examples/content/props", output="props.bin")
     >>> [entry["offset"] % 512 for entry in packed.textures]
     [0, 0, 0]
     """
@@ -139,7 +141,7 @@ def pack_files(
 
     Examples
     --------
-    >>> packed = pack_files("examples/content/sky", output="sky.bin")
+    >>> packed = fp.pack_files("examples/content/sky", output="sky.bin")
     >>> packed.total_bytes, packed.manifest, packed.textures[0]["source"]
     (2119184, 'sky.bin.json', 'night.ktx2')
     """

@@ -1,5 +1,7 @@
 """A DDS or KTX2 file's pixels, in subresource order."""
 
+from __future__ import annotations
+
 import dataclasses
 import os
 import stat
@@ -35,7 +37,7 @@ class Texture:
 
     Examples
     --------
-    >>> texture = read_texture("examples/content/ui/cursor.dds")
+    >>> texture = fp.read_texture("examples/content/ui/cursor.dds")
     >>> int(texture.desc["width"]), len(texture.data)
     (32, 4096)
     """
@@ -75,7 +77,7 @@ def read_texture(path: PathLike, *, device: Device | None = None) -> Texture:
 
     Examples
     --------
-    >>> texture = read_texture("examples/content/sky/night.ktx2")
+    >>> texture = fp.read_texture("examples/content/sky/night.ktx2")
     >>> texture.is_cube, len(texture.data), len(fp.pack(texture.desc, texture.data))
     (True, 2097312, 2119184)
     """

@@ -123,7 +123,8 @@ def _fields_of(glob: str, given: str | Mapping[str, Any]) -> dict[str, int]:
         try:
             field = _MAX_SIZE if simplify(name) == "maxsize" else FIELDS[record_field(name)]
         except TypeError as error:
-            raise ValueError(f"in the assumption for {glob!r}, {error}, or give max_size") from None
+            message = f"in the assumption for {glob!r}, {error}; max_size is also accepted"
+            raise ValueError(message) from None
         fields[field.name] = number = field.number(value)
         if number in (BAD, BLANK):
             raise ValueError(f"in the assumption for {glob!r}, {field.refusal(value)}")

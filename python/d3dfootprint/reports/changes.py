@@ -1,7 +1,8 @@
 """What changed between two sets of resources: `diff`."""
 
-# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
+from __future__ import annotations
 
+# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
 import dataclasses
 import os
 import re
@@ -74,7 +75,7 @@ class Diff(Result):
     Examples
     --------
     >>> catalog = fp.load("examples/content")
-    >>> diff(catalog, catalog[1:]).removed["name"].to_pylist()
+    >>> fp.diff(catalog, catalog[1:]).removed["name"].to_pylist()
     ['fx/smoke.ktx2']
     """
 
@@ -143,7 +144,10 @@ def diff(
         The most that the total may grow on any GPU: a size, or a percentage such as "2%".
     budget
         As for `report`. Budgets apply to `new`.
-    measure, assume, depth, top, fail_on, on_message, on_progress
+    fail_on
+        Which of "invalid", "unreadable" and "budget" make the diff fail. The default is all.
+        "budget" also covers `max_growth`.
+    measure, assume, depth, top, on_message, on_progress
         As for `report`. They apply to both sides.
     **options
         As for `report`. They apply to both sides.
@@ -162,7 +166,7 @@ def diff(
     --------
     >>> old = [{"name": "rock", "width": 512, "height": 512, "format": "BC1", "mips": 0}]
     >>> new = [{"name": "rock", "width": 1024, "height": 1024, "format": "RGBA8", "mips": 0}]
-    >>> result = diff(old, new, max_growth="2%")
+    >>> result = fp.diff(old, new, max_growth="2%")
     >>> result.passed, result.grew["reason"].to_pylist()
     (False, ['512x512 BC1 to 1024x1024 RGBA8'])
     """

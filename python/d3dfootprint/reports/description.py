@@ -1,5 +1,7 @@
 """One resource, step by step: `describe`."""
 
+from __future__ import annotations
+
 import dataclasses
 
 from .._words import counted
@@ -34,17 +36,18 @@ class Description(Result):
     Attributes
     ----------
     failures : list of str
-        It holds "invalid" if that made the call fail.
+        ["invalid"] if the resource is invalid and `fail_on` includes that, and otherwise empty.
     device : Device
-        The device, with the first GPU.
+        The device that was used. Its `gpu` is the first of the chosen GPUs.
     valid : bool
         Whether the resource is valid on that device.
     summary : dict or None
-        The fields of `analyze`, on a device that allows the resource. None if no device does.
+        The result of `analyze`. An invalid resource is analyzed on a device that allows it, and
+        gives None if there is no such device.
 
     Examples
     --------
-    >>> describe(fp.texture2d(256, 256, "BC1_UNORM")).summary["resolved_mip_levels"]
+    >>> fp.describe(fp.texture2d(256, 256, "BC1_UNORM")).summary["resolved_mip_levels"]
     9
     """
 
@@ -81,7 +84,7 @@ def describe(resource: DescsLike, *, fail_on: Names = None, **options: Option) -
     resource
         One descriptor, or a `Catalog` of one.
     fail_on
-        As for `report`.
+        Which of "invalid" and "unreadable" make `passed` false. The default is both.
     **options
         `device`, or any field of `Device`. The steps are for the first `gpu`.
 
@@ -99,7 +102,7 @@ def describe(resource: DescsLike, *, fail_on: Names = None, **options: Option) -
 
     Examples
     --------
-    >>> describe(fp.texture2d(30, 30, "BC1_UNORM"))
+    >>> fp.describe(fp.texture2d(30, 30, "BC1_UNORM"))
     <Description: Invalid at feature level 12_0.>
     """
     (device, *_), reading = split_options(options, [DEFAULT_DEVICE.gpu])

@@ -1,5 +1,7 @@
 """Writing a row for each resource, one part at a time: `export`."""
 
+from __future__ import annotations
+
 import contextlib
 import dataclasses
 import itertools
@@ -53,7 +55,7 @@ class Export(Result):
 
     Examples
     --------
-    >>> export("examples/content", "content.csv")
+    >>> fp.export("examples/content", "content.csv")
     <Export: Passed.>
     """
 
@@ -94,7 +96,9 @@ def export(
         The path of a .csv, .tsv, .parquet, .json, .jsonl or .npy file, which is written whole or
         not at all; or an open binary file, which gets CSV. The output can be loaded again, as a
         baseline for `diff`. Only Parquet also records which resources were unreadable.
-    assume, fail_on, on_message, on_progress
+    fail_on
+        Which of "invalid" and "unreadable" make `passed` false. The default is both.
+    assume, on_message, on_progress
         As for `report`.
     **options
         As for `report`. The results are for the first `gpu`.
@@ -114,7 +118,7 @@ def export(
     Examples
     --------
     >>> import io
-    >>> export("examples/content", io.BytesIO()).resources
+    >>> fp.export("examples/content", io.BytesIO()).resources
     {'written': 8, 'invalid': 0, 'unreadable': 0}
     """
     path = os.fspath(output) if isinstance(output, str | os.PathLike) else None

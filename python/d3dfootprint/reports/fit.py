@@ -1,7 +1,8 @@
 """How well each GPU model fits sizes from a real driver: `measured`."""
 
-# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
+from __future__ import annotations
 
+# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
 import dataclasses
 
 import numpy as np
@@ -58,7 +59,7 @@ class Fit(Result):
     Examples
     --------
     >>> table = {"dimension": ["BUFFER"], "width": [100], "measured_bytes": [65536]}
-    >>> measured(table).resources
+    >>> fp.measured(table).resources
     {'compared': 1, 'invalid': 0, 'unreadable': 0}
     """
 
@@ -98,7 +99,9 @@ def measured(
         A column, such as the adapter's name. Each of its values is fitted separately.
     top
         How many of each model's worst rows to list.
-    fail_on, on_message, on_progress
+    fail_on
+        Which of "invalid" and "unreadable" make `passed` false. The default is both.
+    on_message, on_progress
         As for `report`.
     **options
         As for `report`, but `gpu` defaults to every model.
@@ -116,7 +119,7 @@ def measured(
     Examples
     --------
     >>> table = {"dimension": ["BUFFER"], "width": [100], "measured_bytes": [65536]}
-    >>> measured(table).models[0]["exact_rows"]
+    >>> fp.measured(table).models[0]["exact_rows"]
     1
     """
     devices, reading = split_options(options, GPUS)

@@ -1,7 +1,8 @@
 """Where the memory goes: `report`."""
 
-# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
+from __future__ import annotations
 
+# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
 import dataclasses
 from typing import Any
 
@@ -49,7 +50,7 @@ class Report(Result):
     failures : list of str
         Which of "invalid", "unreadable" and "budget" made the report fail.
     device : Device
-        The device, with the first GPU.
+        The device that was used. Its `gpu` is the first of the chosen GPUs.
     measure : str
         The kind of bytes that budgets apply to.
     resources : dict
@@ -67,11 +68,11 @@ class Report(Result):
     budgets : list of dict
         Each budget, with its use on each GPU.
     max_size, assume : dict or None
-        What those what-ifs changed.
+        What the options of the same names changed, or None if they were not given.
     by : dict of str to pyarrow.Table
         The totals by folder, by format and by each `by` column.
     largest : pyarrow.Table
-        The resources with the largest heap.
+        The resources with the most heap bytes.
     waste : dict
         What compression, mips and smaller alignments would save.
     invalid : list of dict
@@ -79,11 +80,11 @@ class Report(Result):
     problems : list of Problem
         The files and rows that could not be read.
     notes : list of str
-        What reading assumed.
+        Assumptions made while reading the input, such as default values.
 
     Examples
     --------
-    >>> result = report("examples/content")
+    >>> result = fp.report("examples/content")
     >>> result.resources["counted"], result.largest["name"][0].as_py()
     (8, 'sky/night.ktx2')
     """
@@ -122,7 +123,7 @@ class Report(Result):
 
         Examples
         --------
-        >>> report("examples/content").to_html()[:15]
+        >>> fp.report("examples/content").to_html()[:15]
         '<!doctype html>'
         """
         from .page import render_page
@@ -188,8 +189,8 @@ def report(
     on_progress
         Called with the number of rows read since the last call.
     **options
-        `gpu` is a name or a list of names, and defaults to the measured GPUs; tables are for the
-        first. `device` is a `Device`, and each of its fields is a keyword too. Every option of
+        `gpu` is a name or a list of names, by default nvidia,
+        amd-rdna2 and amd-rdna3. The tables show the first of them. `device` is a `Device`, and each of its fields is a keyword too. Every option of
         `load` also works, with `column` and `set` as other names for `columns` and `values`.
 
     Returns
@@ -208,7 +209,7 @@ def report(
 
     Examples
     --------
-    >>> result = report("examples/content", budget=["1GiB", "ui=1KiB"])
+    >>> result = fp.report("examples/content", budget=["1GiB", "ui=1KiB"])
     >>> result.passed, [each["exceeded"] for each in result.budgets]
     (False, [False, True])
     """

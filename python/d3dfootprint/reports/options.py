@@ -160,4 +160,6 @@ def gpu_basis(gpu: str) -> str:
     """Say what a GPU's model is based on."""
     if gpu not in MEASURED_GPUS:
         return "unmeasured, based on the vendor's library"
-    return "fitted to measurements" + (", inferred to be NVIDIA's" if gpu == "nvidia" else "")
+    return "fitted to measurements" + (
+        " from a card that we infer is NVIDIA" if gpu == "nvidia" else ""
+    )
