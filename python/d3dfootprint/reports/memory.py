@@ -190,8 +190,9 @@ def report(
         Called with the number of rows read since the last call.
     **options
         `gpu` is a name or a list of names, by default nvidia,
-        amd-rdna2 and amd-rdna3. The tables show the first of them. `device` is a `Device`, and each of its fields is a keyword too. Every option of
-        `load` also works, with `column` and `set` as other names for `columns` and `values`.
+        amd-rdna2 and amd-rdna3. The tables show the first of them. `device` is a `Device`, and each
+        of its fields is a keyword too. Every option of `load` also works, with `column` and `set`
+        as other names for `columns` and `values`.
 
     Returns
     -------

@@ -160,6 +160,4 @@ def gpu_basis(gpu: str) -> str:
     """Say what a GPU's model is based on."""
     if gpu not in MEASURED_GPUS:
         return "unmeasured, based on the vendor's library"
-    return "fitted to measurements" + (
-        " from a card that we infer is NVIDIA" if gpu == "nvidia" else ""
-    )
+    return "fitted to measurements" + (" (the vendor is inferred)" if gpu == "nvidia" else "")
