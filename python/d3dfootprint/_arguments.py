@@ -44,7 +44,7 @@ class Arguments:
     core reads in place. A single value that is bad becomes a column too, so every row is then bad.
     """
 
-    __slots__ = ("columns", "shared", "table")
+    __slots__ = ("_shape", "columns", "shared", "table")
 
     def __init__(self, batch: Batch, parameters: Parameters, *values: Values) -> None:
         self.shared: list[int] = []
@@ -59,14 +59,16 @@ class Arguments:
         native: tuple[Any, ...] = ()
         if self.columns:
             batch.broadcast_with(self.columns)
-            self.columns = [cells.broadcast_to(batch.shape) for cells in self.columns]
+            wide = (cells.broadcast_to(batch.shape) for cells in self.columns)
             # A field narrower than its member fills the low bytes, and the rest stay 0.
             native = tuple(
                 (cells.field.dtype, parameters.offsets[cells.field.name], cells.chunks)
-                for cells in self.columns
+                for cells in wide
             )
+        self._shape = batch.shape
         self.table = _core.Table(batch.size, parameters.pack(*self.shared), native)
 
     def problems(self, row: int) -> list[str]:
         """Return a sentence for each of a row's arguments that does not fit its field."""
-        return [problem for cells in self.columns if (problem := cells.problem(row))]
+        wide = (cells.broadcast_to(self._shape) for cells in self.columns)
+        return [problem for cells in wide if (problem := cells.problem(row))]

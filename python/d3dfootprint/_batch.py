@@ -98,9 +98,15 @@ class Batch:
             self.shape, self.size = shape, math.prod(shape)
             self.call = (self._source(), *self.call[1:])
 
+    def cell_reasons(self, rows: list[int]) -> list[str]:
+        """Say why each row's cells do not fit their fields, or give "" if they do."""
+        if rows and isinstance(self.rows, Binding):
+            return list(self.rows.reasons(np.array(rows)))
+        return [""] * len(rows)
+
     def cell_problems(self, row: int) -> list[str]:
-        """Return a sentence for each of a row's cells that does not fit its field."""
-        return self.rows.problems(row) if isinstance(self.rows, Binding) else []
+        """Give one row's reason in a list, which is empty if its cells fit."""
+        return list(filter(None, self.cell_reasons([row])))
 
     def may_share_memory(self, array: Records) -> bool:
         if isinstance(self.rows, Binding):
@@ -120,7 +126,7 @@ class Batch:
 
         def reasons(row: int) -> list[str]:
             if problems := self.cell_problems(row):
-                return ["; also, ".join(problems)]
+                return problems
             findings = _core.explain_row(self.call, row)
             return [sentence for is_error, sentence in findings if is_error] or refusal(row)
 

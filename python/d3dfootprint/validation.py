@@ -125,9 +125,10 @@ def explain(
     placements = _placements(batch, heap_flags, heap_type, reserved)
     if (findings := _core.explain(batch.call, placements.table)) is None:
         raise _bad_column_error(placements)
+    # The core has no sentence for a row with a bad cell.
+    cell_reasons = iter(batch.cell_reasons([row for row, sentence in findings if not sentence]))
     return [
-        ("" if batch.size == 1 else f"row {row}: ")
-        + (sentence or "; also, ".join(batch.cell_problems(row)))
+        ("" if batch.size == 1 else f"row {row}: ") + (sentence or next(cell_reasons))
         for row, sentence in findings
     ]
 
@@ -177,6 +178,8 @@ def _placements(batch: Batch, heap_flags: Values, heap_type: Values, reserved: V
     has_type = heap_type is not None
     for cells in placements.columns:
         has_type &= cells.field.name != "heap_type"
+        if not batch.size and cells.is_bad.any():  # with no rows, the core would never see it
+            raise _bad_column_error(placements)
     if fault := _explain_bad_heap(flags, type_number if has_type else None):
         raise ValueError(fault)
     return placements

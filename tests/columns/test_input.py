@@ -292,3 +292,35 @@ def test_a_bad_cell_is_named_after_an_argument_widens_the_table():
 def test_a_field_may_be_in_the_index():
     frame = pd.DataFrame(TEXTURE | {"array_size": [1, 6]}).set_index("array_size")
     assert fp.as_descs(frame)["depth_or_array_size"].tolist() == [1, 6]
+
+
+@pytest.mark.parametrize(
+    "one", [np.array(2), np.array(2.0), np.array("2"), np.ma.array(2), np.uint8(2)]
+)
+def test_a_single_value_broadcasts_in_any_form(one):
+    descs = fp.texture2d([64, 256], one, "R8_UNORM")
+    assert descs["height"].tolist() == [2, 2]
+    assert fp.drop_mips(descs, one)["width"].tolist() == [16, 64]
+    assert fp.region_footprints(descs, left=one)["width"].tolist() == [62, 254]
+
+
+def test_a_huge_single_value_spoils_every_row():
+    descs = fp.texture2d([64, 256], 64, "R8_UNORM")
+    assert not fp.region_footprints(descs, left=2**63, on_invalid="zero")["valid"].any()
+    with pytest.raises(fp.InvalidDescriptorError, match="row 1: .*left is 9223372036854775808"):
+        fp.region_footprints(descs, left=2**63)
+
+
+@pytest.mark.parametrize("calculation", [fp.validate, fp.explain])
+def test_a_misspelt_heap_is_named_even_with_no_rows(calculation):
+    with pytest.raises(ValueError, match="did you mean UPLOAD"):
+        calculation(DESCS[:0], heap_type="UPLAOD")
+
+
+def test_explain_words_bad_cells_and_broken_rules_in_order():
+    sentences = fp.explain(TEXTURE | {"format": ["BC9", 28, "BC8"], "mip_levels": [1, 9, 1]})
+    assert [each[:19] for each in sentences] == [
+        "row 0: format 'BC9'",
+        "row 1: mip_levels i",
+        "row 2: format 'BC8'",
+    ]

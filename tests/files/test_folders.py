@@ -385,3 +385,21 @@ def test_a_png_with_a_chunk_before_its_header_is_counted(tmp_path):
     image = png(20, 12, 8, 6)
     make_tree(tmp_path, {"ios.png": image[:8] + b"\0\0\0\4CgBI" + bytes(8) + image[8:]})
     assert fp.load(tmp_path).descs[["width", "height"]].tolist() == [(20, 12)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        png(20, 12, 8, 6).replace(b"\r\n", b"\n"),
+        png(20, 12, 8, 6)[:33],
+        png(20, 12, 8, 9),
+        png(20, 12, 16, 3),
+        png(20, 12, 8, 6)[:33] + png(4096, 4096, 8, 6)[8:],
+        b"8BPS\0\1",
+    ],
+    ids=["line ends converted", "cut", "colour type", "palette depth", "two headers", "short PSD"],
+)
+def test_a_damaged_header_is_a_problem(data, tmp_path):
+    make_tree(tmp_path, {"a.png": data})
+    catalog = fp.load(tmp_path)
+    assert (len(catalog), ["truncated" in each.message for each in catalog.problems]) == (0, [True])

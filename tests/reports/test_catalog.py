@@ -149,3 +149,11 @@ def test_a_row_is_indexed_by_title_or_position():
     first, *_ = catalog = fp.load(*PATHS)
     assert first["name"] == first[0] == catalog.names[0]
     assert dict(first) == fp.to_table(catalog).to_pylist()[0]
+
+
+def test_a_longer_ranking_starts_with_the_shorter_one(tmp_path):
+    rows = "".join(f"é,{64 << side},{1024 >> side},R8_UNORM,1\n" for side in [0, 1, 2, 3, 4] * 4)
+    (table := tmp_path / "t.csv").write_text(f"name,width,height,format,mips\n{rows}", "utf-8")
+    whole = fp.report(table, top=20, measure="texels").to_dict()["largest"]
+    for top in range(1, 20):
+        assert fp.report(table, top=top, measure="texels").to_dict()["largest"] == whole[:top]

@@ -152,7 +152,8 @@ def _from_numpy(field: Field, column: npt.NDArray[Any]) -> Cells:
     if kind in "iu" or (kind == "f" and flat.itemsize in (4, 8)):
         flat = flat if flat.dtype.isnative else flat.astype(flat.dtype.newbyteorder("="))
         is_null = is_null | np.isnan(flat).reshape(column.shape) if kind == "f" else is_null
-        return _in_place(field, column.shape, [(flat, None)], given.__getitem__, is_null)
+        chunks: list[Chunk] = [(flat if column.ndim else flat.reshape(()), None)]
+        return _in_place(field, column.shape, chunks, given.__getitem__, is_null)
     numbers = _parse(field, flat).reshape(column.shape)
     if field.limits[1] > LARGEST and BAD in numbers and _are_all_uint64(flat):
         return _from_numpy(field, column.astype(np.uint64))

@@ -21,6 +21,15 @@ _GREY = {8: Format.R8_UNORM, 16: Format.R16_UNORM, 32: Format.R32_FLOAT}
 _COLOUR = {8: Format.R8G8B8A8_UNORM, 16: Format.R16G16B16A16_UNORM, 32: Format.R32G32B32A32_FLOAT}
 # The codes for a grey image in each kind of header.
 _PNG_GREY, _TIFF_GREYS, _PSD_GREYS = 0, (0, 1), (0, 1, 7, 8)
+_PNG_SIGNATURE, _PNG_HEADER_CHUNK_BYTES = b"\x89PNG\r\n\x1a\n", 25
+_PNG_BITS_BY_COLOUR_TYPE = {
+    0: (1, 2, 4, 8, 16),
+    2: (8, 16),
+    3: (1, 2, 4, 8),
+    4: (8, 16),
+    6: (8, 16),
+}
+_PSD_HEADER = struct.Struct(">12xHIIHH")
 _TIFF_MAGIC = (b"II*\0", b"II\0*", b"II+\0", b"MM\0*", b"MM*\0", b"MM\0+")
 
 _pillow_settings = threading.Lock()
@@ -40,8 +49,8 @@ def read_header(path: str) -> Header | None:
     try:
         with open(path, "rb", buffering=0) as raw:
             start = raw.read(_START_BYTES)
-        if start.startswith(b"\x89PNG"):
-            return _png_header(start)
+            if start.startswith(_PNG_SIGNATURE[:4]):
+                return _png_header(start, raw)
         if start.startswith(b"8BPS"):
             return _psd_header(start)
         with open(path, "rb") as file, _pillow_for_headers():
@@ -60,18 +69,32 @@ def _header(container: str, size: tuple[int, int], is_grey: bool, channel_bits: 
     return Header(container, width, height, (_GREY if is_grey else _COLOUR)[bits])
 
 
-def _png_header(start: bytes) -> Header:
+def _png_header(start: bytes, file: BinaryIO) -> Header:
     """Read the IHDR chunk ourselves, because Pillow reports 16-bit colour as 8-bit."""
-    chunk = start[start.find(b"IHDR") :][:21]  # it comes first, or second in a file made by Xcode
-    if len(chunk) < 21 or zlib.crc32(chunk[:17]).to_bytes(4, "big") != chunk[17:]:
-        raise ValueError("this is a PNG file, but its header is damaged")
-    width, height, bits, colour_type = struct.unpack_from(">4xIIBB", chunk)
+    damaged = ValueError("this is a PNG file, but it is damaged or truncated")
+    offset, headers = len(_PNG_SIGNATURE), []
+    while True:  # through the chunks, up to the pixels
+        file.seek(offset)
+        chunk = file.read(_PNG_HEADER_CHUNK_BYTES)
+        if not chunk[4:8].isalpha() or not start.startswith(_PNG_SIGNATURE):
+            raise damaged
+        if chunk[4:8] in (b"IDAT", b"IEND"):
+            break
+        headers += [chunk] * (chunk[4:8] == b"IHDR")
+        offset += 12 + int.from_bytes(chunk[:4], "big")  # its length, type, data and checksum
+    if len(headers) != 1 or zlib.crc32(headers[0][4:-4]).to_bytes(4, "big") != headers[0][-4:]:
+        raise damaged
+    width, height, bits, colour_type = struct.unpack_from(">8xIIBB", headers[0])
+    if bits not in _PNG_BITS_BY_COLOUR_TYPE.get(colour_type, ()):
+        raise damaged
     return _header("PNG", (width, height), colour_type == _PNG_GREY, bits)
 
 
 def _psd_header(start: bytes) -> Header:
     """Read it ourselves, because Pillow refuses 16 and 32 bits a channel, and any PSB file."""
-    channels, height, width, bits, mode = struct.unpack_from(">12xHIIHH", start)
+    if len(start) < _PSD_HEADER.size:
+        raise ValueError("this is a PSD file, but it is truncated")
+    channels, height, width, bits, mode = _PSD_HEADER.unpack_from(start)
     return _header("PSD", (width, height), channels == 1 and mode in _PSD_GREYS, bits)
 
 

@@ -34,21 +34,23 @@ class PlainLines:
         self._rows_of, self._schema = rows_of, pa.schema([])
         self._tables: list[Any] = []
         self._numbers: list[Any] = []
-
-    @property
-    def titles(self) -> list[str]:
-        """The columns that Arrow has read."""
-        return [title for table in self._tables[-1:] for title, _ in named_columns(table)]
+        #: The columns that Arrow reads. This grows as `read` goes through the file.
+        self.titles: set[str] = set()
 
     def read(self, text: str, parse: Callable[[str], Any]) -> Iterator[tuple[int, Any]]:
         """Keep what Arrow can read, and yield the number and value of every other line."""
         start, number, size = 0, 1, _SMALLEST_BLOCK_CHARACTERS
+        rejections = 0
         while start < len(text):
             end = text.find("\n", start + size) + 1 or len(text)
             block = text[start:end].removesuffix("\n")
-            if table := self._table_of(block):
+            # While Arrow keeps rejecting blocks, ask it less and less often.
+            is_tried = rejections.bit_count() <= 1
+            if is_tried and (table := self._table_of(block)):
+                rejections = 0
                 line_count = len(table)
                 self._tables.append(table)
+                self.titles.update(title for title, _ in named_columns(table))
                 self._numbers.append(np.arange(number, number + line_count))
                 size = min(2 * size, _LARGEST_BLOCK_CHARACTERS)
             elif size > _SMALLEST_BLOCK_CHARACTERS:
@@ -59,7 +61,8 @@ class PlainLines:
                 lines = enumerate(block.split("\n"), number)
                 values = {at: parse(line) for at, line in lines if line.strip()}
                 rows = [value for value in values.values() if isinstance(value, dict)]
-                self._learn(rows[:: 1 + len(rows) // _SAMPLE_ROWS])
+                self._learn(rows[:: 1 + len(rows) // _SAMPLE_ROWS] if is_tried else [])
+                rejections += 1
                 yield from values.items()
             start, number = end, number + line_count
 

@@ -38,7 +38,7 @@ def read_json(path: Path, options: ReadOptions) -> Iterator[TablePart]:
     elif path.suffix.lower() != ".json" or getattr(document, "msg", "") == "Extra data":
         plain = PlainLines(rows_of)
         lines = plain.read(text, _parsed)
-        others = [(number, row) for number, value in lines for row in rows_of(value)]
+        others = ((number, row) for number, value in lines for row in rows_of(value))
         yield plain.added_to(_to_part(others, options, plain.titles))
     else:
         raise UnreadableError(f"the file is not JSON: {document}")

@@ -64,11 +64,13 @@ def first_in_order(texts: Texts, count: int) -> Indices:
     """Return the rows of the `count` texts that sort first, in that order."""
     if isinstance(texts, np.ndarray):
         return np.array(heapq.nsmallest(count, range(len(texts)), texts.item), np.intp)
+    import pyarrow as pa
     import pyarrow.compute as pc
 
-    is_all = count >= len(texts)
-    rows = pc.sort_indices(texts) if is_all else pc.bottom_k_unstable(texts, count)
-    return np.asarray(rows, np.intp)
+    if count >= len(texts):
+        return np.asarray(pc.sort_indices(texts), np.intp)
+    table = pa.table({"text": texts, "row": np.arange(len(texts))})  # the row breaks a tie
+    return np.asarray(pc.bottom_k_unstable(table, count, ["text", "row"]), np.intp)
 
 
 def up_to_last_slash(texts: Texts) -> Texts:
@@ -92,9 +94,13 @@ def with_forward_slashes(texts: Texts) -> Texts:
 
 def composed(texts: Texts) -> Texts:
     """Write each accented letter as one character, so that names from macOS match others."""
-    if not isinstance(texts, np.ndarray):
-        import pyarrow.compute as pc
+    if isinstance(texts, np.ndarray):
+        return texts_of(unicodedata.normalize("NFC", text) for text in texts.tolist())
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-        if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
-            return texts
-    return texts_of(unicodedata.normalize("NFC", text) for text in texts.tolist())
+    may_change = pc.invert(pc.string_is_ascii(texts))
+    if not may_change.true_count:
+        return texts
+    changed = composed(texts_of(texts.filter(may_change).to_pylist()))
+    return pc.replace_with_mask(texts, may_change, pa.array(changed, texts.type))
