@@ -1,19 +1,17 @@
 """Reading a large folder beside Pillow, and streaming a large table."""
 
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet
 from PIL import Image
 
 import d3dfootprint as fp
+from commands import command
 from timing import Ratio, best_ns
 from workloads import game
 
@@ -61,22 +59,11 @@ def folder_of_images(root: Path) -> Iterator[Ratio]:
 
 
 def large_table(root: Path) -> Iterator[Ratio]:
-    descs, source = game(TABLE_ROWS), root / "in.parquet"
+    descs = game(TABLE_ROWS)
     columns = {"name": pa.array(np.arange(TABLE_ROWS)).cast(pa.string())}
-    pyarrow.parquet.write_table(
-        pa.table(columns | {n: descs[n] for n in descs.dtype.names or ()}), source
-    )
-
-    command = [sys.executable, "-m", "d3dfootprint", "analyze", source, "-o", root / "out.parquet"]
-    start, peak_bytes = time.perf_counter(), 0
-    with subprocess.Popen(list(map(str, command))) as process:
-        watched = psutil.Process(process.pid)
-        while process.poll() is None:
-            peak_bytes = max(peak_bytes, watched.memory_info().rss)
-            time.sleep(0.02)
-    ours_ns = (time.perf_counter() - start) * 1e9 / TABLE_ROWS
-    if process.returncode:
-        raise RuntimeError("analyze failed")
+    table = pa.table(columns | {name: descs[name] for name in descs.dtype.names or ()})
+    pyarrow.parquet.write_table(table, root / "in.parquet")
+    pyarrow.csv.write_csv(table, root / "in.csv")
 
     def rewrite() -> None:
         result = pyarrow.parquet.ParquetFile(root / "out.parquet")
@@ -84,9 +71,11 @@ def large_table(root: Path) -> Iterator[Ratio]:
             for batch in result.iter_batches():
                 writer.write(batch)
 
-    copy_ns = best_ns({"copy": rewrite}, TABLE_ROWS, rounds=1)["copy"]
-    what = f"`d3dfootprint analyze` ({peak_bytes / 1e6:.0f} MB at most) / rewriting its output"
-    yield Ratio(what, "10 million Parquet rows", ours_ns, copy_ns)
+    runs = {kind: command(root, f"analyze in.{kind} -o out.parquet") for kind in ("parquet", "csv")}
+    ns = best_ns({**runs, "copy": rewrite}, TABLE_ROWS, rounds=1)
+    for kind, run in runs.items():
+        what = f"{run.title} ({run.peak_bytes / 1e6:.0f} MB) / rewriting its output"
+        yield Ratio(what, "10 million rows", ns[kind], ns["copy"])
 
 
 def measure(_: int) -> Iterator[Ratio]:
