@@ -45,6 +45,11 @@ build_for_windows() {
     build windows-cooker-$shared examples/cooker "${mingw[@]}" \
       -DCMAKE_PREFIX_PATH="$scratch/windows-$shared" -DCMAKE_C_FLAGS="-Wall -Wextra -Wpedantic -Werror"
   done
+  # An engine may also include the library with add_subdirectory. This checks only that it links.
+  for shared in OFF ON; do
+    build windows-subdirectory examples/cooker "${mingw[@]}" -DD3DFOOTPRINT_CHECKOUT="$root" \
+      -DBUILD_SHARED_LIBS=$shared -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -Dalways_inline="
+  done
   # It needs a Direct3D 12 driver, so it is only linked.
   build windows-measure examples/measure "${mingw[@]}" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
 }
