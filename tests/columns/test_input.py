@@ -307,7 +307,7 @@ def test_a_single_value_broadcasts_in_any_form(one):
 def test_a_huge_single_value_spoils_every_row():
     descs = fp.texture2d([64, 256], 64, "R8_UNORM")
     assert not fp.region_footprints(descs, left=2**63, on_invalid="zero")["valid"].any()
-    with pytest.raises(fp.InvalidDescriptorError, match="row 1: .*left is 9223372036854775808"):
+    with pytest.raises(fp.InvalidDescriptorError, match=r"row 1: .*left is 9223372036854775808"):
         fp.region_footprints(descs, left=2**63)
 
 
