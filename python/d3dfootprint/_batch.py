@@ -106,7 +106,7 @@ class Batch:
 
     def cell_problems(self, row: int) -> list[str]:
         """Give one row's reason in a list, which is empty if its cells fit."""
-        return list(filter(None, self.cell_reasons([row])))
+        return self.rows.problems(row) if isinstance(self.rows, Binding) else []
 
     def may_share_memory(self, array: Records) -> bool:
         if isinstance(self.rows, Binding):

@@ -136,8 +136,10 @@ class Binding:
         if self.missing:
             raise ValueError(self.missing_columns(missing_advice))
         for rows, reason, is_ambiguity in self._faults:
+            if not is_ambiguity:
+                continue
             has_bad_cell = self._any_of(is_bad for _, _, is_bad in self._bad_cells)
-            if is_ambiguity and len(found := np.flatnonzero(rows & ~has_bad_cell)):
+            if len(found := np.flatnonzero(rows & ~has_bad_cell)):
                 is_bad = has_bad_cell | self._any_of(fault.rows for fault in self._faults)
                 message = f"row {found[0]} is ambiguous (rows affected: {len(found)}): {reason}"
                 raise InvalidDescriptorError(message, np.flatnonzero(is_bad), [reason])

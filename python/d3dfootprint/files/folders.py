@@ -12,11 +12,9 @@ from .catalog import Problem, Tally
 from .globs import Globs
 from .kinds import (
     DELIMITED_SUFFIXES,
-    IMAGE_SUFFIXES,
     JSON_SUFFIXES,
     PARQUET_SUFFIXES,
-    TEXTURE_SUFFIXES,
-    UNSIZED_SUFFIXES,
+    PICTURE_SUFFIXES,
     printable_name,
 )
 
@@ -24,7 +22,6 @@ from .kinds import (
 NamedFile = tuple[str, str]
 
 _TABLE_SUFFIXES = (*PARQUET_SUFFIXES, *JSON_SUFFIXES, *DELIMITED_SUFFIXES, ".npy")
-_PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
 
 
 @dataclasses.dataclass
@@ -107,7 +104,7 @@ def _add_files(root: Folder, start: str, entries: list[os.DirEntry[str]]) -> lis
         except OSError as error:
             root.add_problem(name, f"this link cannot be followed: {error.strerror}")
             continue
-        if (lower := name.lower()).endswith(_PICTURE_SUFFIXES):
+        if (lower := name.lower()).endswith(PICTURE_SUFFIXES):
             if is_file:
                 root.pictures.append((name, entry.path))
             else:

@@ -14,13 +14,12 @@ UNSIZED_SUFFIXES = (
 PARQUET_SUFFIXES = (".parquet", ".pq")
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-
-_PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
+PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
 
 
 def is_picture_name(name: str) -> bool:
     """Say whether a file is a texture or an image of any kind."""
-    return name.lower().endswith(_PICTURE_SUFFIXES)
+    return name.lower().endswith(PICTURE_SUFFIXES)
 
 
 def printable_name(name: str) -> str:
