@@ -1,6 +1,6 @@
 // The Direct3D 12 calculations. Each takes a `call` tuple of (descriptors, device, threads, target,
 // unrestricted_pitch), which _batch.py builds. Arguments that may differ between descriptors come
-// as a Table, which _arguments.py builds.
+// as a Table, which Batch.bind builds.
 #include <pybind11/stl.h>
 
 #include <cstring>

@@ -15,7 +15,10 @@ CellType cell_type(const py::dtype& dtype) {
   if (size_step <= 3 && dtype.kind() == 'i') {
     return after(CellType::int8, size_step);
   }
-  if (size_step <= 3 && (dtype.kind() == 'u' || dtype.kind() == 'b')) {
+  if (dtype.kind() == 'b') {
+    return CellType::boolean;
+  }
+  if (size_step <= 3 && dtype.kind() == 'u') {
     return after(CellType::uint8, size_step);
   }
   if ((size_step == 2 || size_step == 3) && dtype.kind() == 'f') {
@@ -24,32 +27,32 @@ CellType cell_type(const py::dtype& dtype) {
   throw py::type_error("a column passed to _core is not of plain numbers");
 }
 
-// `parts` is a Chunk of _columns/cells.py. A 0-d array is repeated in every row.
-Chunk to_chunk(const py::tuple& parts, size_t first_row, size_t row_count) {
-  const auto cells = parts[0].cast<py::array>();
+// A 0-d array is repeated in every row.
+Chunk to_chunk(const py::array& cells, const py::handle lookup, size_t first_row,
+               size_t row_count) {
   const bool is_repeated = cells.ndim() == 0;
   Chunk chunk{.first_row = first_row,
               .count = is_repeated ? row_count : static_cast<size_t>(cells.shape(0)),
               .cells = static_cast<const std::byte*>(cells.data()),
               .stride_bytes = is_repeated ? 0 : cells.strides(0),
               .type = cell_type(cells.dtype())};
-  if (!parts[1].is_none()) {
-    const auto dictionary = parts[1].cast<py::array>();
+  if (!lookup.is_none()) {
+    const auto dictionary = lookup.cast<py::array>();
     chunk.dictionary_size = static_cast<size_t>(dictionary.size());
     chunk.dictionary = input<i64>(dictionary, chunk.dictionary_size);
   }
   return chunk;
 }
 
-// Each column is (the field's dtype, its offset, the chunks).
-Table to_table(size_t row_count, const py::bytes& defaults, const py::tuple& columns) {
+// Each column is (the field's dtype, its offset, the chunks, their dictionary or None).
+Table to_table(size_t row_count, const py::bytes& defaults, const py::list& columns) {
   Table table{row_count, defaults, {}, columns};
   for (const py::handle item : columns) {
     const auto parts = item.cast<py::tuple>();
     Column column{parts[1].cast<size_t>(), cell_type(parts[0].cast<py::dtype>()), {}};
     size_t rows = 0;
     for (const py::handle chunk : parts[2]) {
-      column.chunks.push_back(to_chunk(chunk.cast<py::tuple>(), rows, row_count));
+      column.chunks.push_back(to_chunk(chunk.cast<py::array>(), parts[3], rows, row_count));
       rows += column.chunks.back().count;
     }
     if (rows != row_count) {

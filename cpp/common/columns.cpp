@@ -17,7 +17,9 @@ struct Target {
 
 template <class Field, class Cell>
 D3DFP_INLINE bool fits(Cell cell) {
-  if constexpr (std::is_floating_point_v<Cell>) {
+  if constexpr (std::is_same_v<Field, bool>) {
+    return cell == 0 || cell == 1;
+  } else if constexpr (std::is_floating_point_v<Cell>) {
     // A float this large may be a different whole number that was rounded.
     constexpr auto limit = static_cast<double>(u64{1} << std::numeric_limits<Cell>::digits);
     const double value = cell;
@@ -77,15 +79,15 @@ bool read_chunk(const Chunk& chunk, size_t first, size_t count, Target target) {
       read_cells<Field, i8>,     read_cells<Field, i16>, read_cells<Field, i32>,
       read_cells<Field, i64>,    read_cells<Field, u8>,  read_cells<Field, u16>,
       read_cells<Field, u32>,    read_cells<Field, u64>, read_cells<Field, float>,
-      read_cells<Field, double>,
+      read_cells<Field, double>, read_cells<Field, u8>,
   };
   return by_cell_type[static_cast<size_t>(chunk.type)](chunk, first, count, target);
 }
 
 auto reader_for(CellType field_type) {
   switch (field_type) {
-    case CellType::uint8:
-      return read_chunk<u8>;
+    case CellType::boolean:
+      return read_chunk<bool>;
     case CellType::uint16:
       return read_chunk<u16>;
     case CellType::int64:

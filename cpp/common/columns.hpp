@@ -17,7 +17,8 @@ enum class CellType : u8 {
   uint32,
   uint64,
   float32,
-  float64
+  float64,
+  boolean
 };
 
 // A run of one column's cells: an array, or a chunk of an Arrow column.
@@ -34,7 +35,7 @@ struct Chunk {
 
 struct Column {
   size_t field_offset = 0;
-  CellType field_type = CellType::uint32;  // uint8, uint16, uint32, uint64 or int64
+  CellType field_type = CellType::uint32;  // boolean, uint8, uint16, uint32, uint64 or int64
   std::vector<Chunk> chunks;               // in order, covering every row
 };
 

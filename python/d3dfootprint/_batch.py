@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeGuard
 
 import numpy as np
@@ -12,13 +12,15 @@ import numpy.typing as npt
 
 from . import _core
 from ._columns.binding import Binding
-from ._columns.cells import Cells
-from ._columns.descs import REQUIRED_ADVICE, DescBinding, match_descs
+from ._columns.descs import DESCS, DescBinding, match_descs
+from ._columns.schema import Schema
 from ._columns.tables import named_columns
 from .device import DEFAULT_DEVICE, Device
-from .dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records
+from .dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records, Values
 from .errors import InvalidDescriptorError, bad_rows_error
 from .targets import target_index
+
+_NO_ARGUMENTS = Binding(DESCS, [])
 
 
 def thread_count(threads: int | None) -> int:
@@ -45,14 +47,14 @@ def _rows_of(descs: DescsLike | Binding) -> Records | Binding:
     if isinstance(descs, (np.void, np.memmap, np.recarray)) and is_native(np.asarray(descs)):
         return np.asarray(descs)
     binding = DescBinding(match_descs(named_columns(descs)))
-    binding.require_clear_columns(REQUIRED_ADVICE)
+    binding.raise_if_unclear()
     return binding
 
 
 class Batch:
     """One call's descriptors and options. Each calculation in `_core` takes `call` first."""
 
-    __slots__ = ("call", "rows", "shape", "size")
+    __slots__ = ("arguments", "call", "rows", "shape", "size")
 
     def __init__(
         self,
@@ -68,6 +70,8 @@ class Batch:
         self.rows: Records | Binding = descs if is_native(descs) else _rows_of(descs)
         self.shape: tuple[int, ...] = self.rows.shape
         self.size = math.prod(self.shape)
+        #: What `bind` was given.
+        self.arguments = _NO_ARGUMENTS
         self.call: _core._Call = (
             self._source(),
             device._native,
@@ -81,22 +85,26 @@ class Batch:
             return self.rows.native()
         return self.rows if self.rows.ndim < 2 else self.rows.reshape(-1)
 
-    def broadcast_with(self, arguments: Sequence[Cells]) -> None:
-        """Repeat the descriptors as needed to match the shapes of the arguments."""
-        shapes = {self.shape, *(cells.shape for cells in arguments)}
-        try:
-            shape = self.shape if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-        except ValueError:
-            given = ", ".join(f"{each.field.name} {each.shape}" for each in arguments if each.shape)
-            message = f"these shapes cannot broadcast together: descriptors {self.shape}, {given}"
-            raise ValueError(message) from None
-        if shape != self.shape:
+    def bind(self, schema: Schema, *values: Values) -> _core.Table:
+        """Bind a calculation's other arguments, such as a box, and broadcast with them.
+
+        `values` has one for each of the schema's fields, in order.
+        """
+        given = [
+            (name, name, value)
+            for name, value in zip(schema.fields, values)  # noqa: B905
+            if value is not None or name not in schema.optional
+        ]
+        binding = self.arguments = Binding(schema, given)
+        binding.widen(self.shape, descs=self.shape)
+        if (shape := binding.shape) != self.shape:
             if isinstance(self.rows, Binding):
                 self.rows.shape = shape
             else:
                 self.rows = np.broadcast_to(self.rows, shape)
             self.shape, self.size = shape, math.prod(shape)
             self.call = (self._source(), *self.call[1:])
+        return binding.native()
 
     def cell_reasons(self, rows: list[int]) -> list[str]:
         """Say why each row's cells do not fit their fields, or give "" if they do."""
@@ -128,6 +136,7 @@ class Batch:
             if problems := self.cell_problems(row):
                 return problems
             findings = _core.explain_row(self.call, row)
-            return [sentence for is_error, sentence in findings if is_error] or refusal(row)
+            errors = [sentence for is_error, sentence in findings if is_error]
+            return errors or self.arguments.problems(row) or refusal(row)
 
         return bad_rows_error(valid, reasons)

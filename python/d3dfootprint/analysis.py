@@ -10,18 +10,18 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._arguments import Arguments, Parameters
 from ._batch import Batch
 from ._columns.fields import LARGEST, Field
+from ._columns.schema import Schema
 from .device import Device
 from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, Values, field_names
 from .errors import OnInvalid, should_raise
 
-_MIP_DROP = Parameters(
+_MIP_DROP = Schema(
     _core.MIP_DROP,
     Field("count", np.dtype("u4")),
     Field("max_size", np.dtype("u8"), highest=LARGEST),
-    if_none={"max_size": LARGEST},
+    defaults={"max_size": LARGEST},
 )
 
 
@@ -253,8 +253,8 @@ def drop_mips(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    drops = Arguments(batch, _MIP_DROP, count, max_size)
+    drops = batch.bind(_MIP_DROP, count, max_size)
     dropped, valid = np.empty(batch.shape, RESOURCE_DESC1), np.empty(batch.shape, np.bool_)
-    if _core.drop_mips(batch.call, drops.table, dropped, valid) and raises:
-        raise batch.error(valid, drops.problems)
+    if _core.drop_mips(batch.call, drops, dropped, valid) and raises:
+        raise batch.error(valid)
     return dropped

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import functools
+import math
+
 import numpy as np
-import numpy.typing as npt
 
 from . import _core
 from ._batch import Batch
-from ._columns.cells import read_cells
+from ._columns.binding import Binding
 from ._columns.descs import FIELDS, field_of
-from ._columns.fields import BAD
+from ._columns.schema import Schema
 from .dtypes import RESOURCE_DESC1, DescsLike, Records, field_names
 from .dtypes import Values as Values
 from .enums import Dimension
@@ -267,27 +269,25 @@ def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records
     old, mask = as_descs(descs), np.asarray(True if where is None else where)
     if mask.dtype != np.bool_ and mask.size:
         raise TypeError(f"where must be a mask of True and False, but its dtype is {mask.dtype}")
-    columns = {}
-    for name, values in fields.items():
-        if (field := record_field(name)) in columns:
+    changed = list(map(record_field, fields))
+    for field in changed:
+        if changed.count(field) > 1:
             raise TypeError(f"{field} is given twice")
-        columns[field] = read_cells(FIELDS[field], values)
-    shapes = {"descs": old.shape, "where": mask.shape} | {n: c.shape for n, c in columns.items()}
-    try:
-        shape = np.broadcast_shapes(*shapes.values())
-    except ValueError:
-        raise ValueError(f"the shapes do not broadcast: {shapes}") from None
+    binding = Binding(
+        _schema_of(*changed), list(zip(fields, changed, fields.values(), strict=True))
+    )
+    values, is_bad = binding.read()
+    binding.widen(mask.shape, where=mask.shape)
+    binding.widen(old.shape, descs=old.shape, where=mask.shape)
+    mask, shape = mask.astype(np.bool_), binding.shape
+    if (is_bad := is_bad & mask).any() and math.prod(shape):
+        raise bad_rows_error(~np.broadcast_to(is_bad, shape), binding.problems)
     # numpy copies plain bytes many times faster than it copies fields.
     new: Records = np.broadcast_to(old.view(f"V{old.itemsize}"), shape).copy().view(old.dtype)
-    mask = mask.astype(np.bool_)
-    for field, cells in columns.items():
-        numbers = cells.numbers()
-        if (is_bad := np.broadcast_to((numbers == BAD) & mask, shape)).any():
-            problem = cells.broadcast_to(shape).problem
-            raise bad_rows_error(~is_bad, lambda row: [problem(row) or ""])  # noqa: B023
-        np.copyto(new[field], numbers, "unsafe", mask)
-    if "format" in columns:
-        info = _core.FORMAT_ROWS.take(columns["format"].numbers(), mode="clip")
+    for field in changed:
+        np.copyto(new[field], values[field], where=mask)
+    if "format" in changed:
+        info = _core.FORMAT_ROWS.take(values["format"], mode="clip")
         is_rounded = mask & info["block_compressed"] & (new["dimension"] >= Dimension.TEXTURE2D)
         for side in ("width", "height"):
             texels, block_texels = new[side], info[f"unit_{side}"].clip(1).astype(new[side].dtype)
@@ -295,6 +295,13 @@ def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records
             fits = texels <= np.iinfo(texels.dtype).max - padding
             np.add(texels, padding, out=texels, where=is_rounded & fits)
     return new
+
+
+@functools.lru_cache
+def _schema_of(*fields: str) -> Schema:
+    """Make a schema of only some fields, which is quicker to read than whole descriptors."""
+    dtype = np.dtype([(name, RESOURCE_DESC1[name]) for name in fields], align=True)
+    return Schema(dtype, *(FIELDS[name] for name in fields))
 
 
 def record_field(name: str) -> str:
@@ -333,8 +340,5 @@ def format_info(format: Values) -> Records:
     >>> int(fp.format_info("BC1_UNORM")["bits"])
     64
     """
-    cells = read_cells(FIELDS["format"], format)
-    numbers: npt.NDArray[np.int64] = cells.numbers()
-    if (numbers == BAD).any():
-        raise bad_rows_error(np.asarray(numbers != BAD), lambda row: [cells.problem(row) or ""])
-    return np.asarray(_core.FORMAT_ROWS.take(numbers, mode="clip"))
+    formats = Binding(_schema_of("format"), [("format", "format", format)]).records()["format"]
+    return np.asarray(_core.FORMAT_ROWS.take(formats, mode="clip"))

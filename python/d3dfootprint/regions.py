@@ -8,17 +8,17 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._arguments import Arguments, Parameters
 from ._batch import Batch
 from ._columns.fields import LARGEST, Field
+from ._columns.schema import Schema
 from .device import Device
 from .dtypes import REGION_FOOTPRINT, TILE, UPLOAD_REQUEST, DescsLike, Records, Values
 from .errors import InvalidDescriptorError, OnInvalid, bad_rows_error, should_raise
 from .ragged import Ragged, allocate_rows, empty_plan
 
-_BOX = Parameters(_core.BOX, if_none=dict.fromkeys(_core.TO_EDGES, 0))
+_BOX = Schema(_core.BOX, defaults=dict.fromkeys(_core.TO_EDGES, 0))
 _TO_RIGHT, _TO_BOTTOM, _TO_BACK = (_core.TO_EDGES[end] for end in ("right", "bottom", "back"))
-_UPLOAD_LIMIT = Parameters(
+_UPLOAD_LIMIT = Schema(
     np.dtype([("max_bytes", "i8")]), Field("max_bytes", np.dtype("u8"), highest=LARGEST)
 )
 
@@ -87,7 +87,7 @@ def region_footprints(
     batch = Batch(descs, device, threads, unrestricted_pitch)
     boxes = _boxes(batch, subresource, left, top, front, right, bottom, back)
     rows = allocate_rows(batch.size, REGION_FOOTPRINT).reshape(batch.shape)
-    if _core.region_footprints(batch.call, boxes.table, rows) and raises:
+    if _core.region_footprints(batch.call, boxes, rows) and raises:
         raise _box_error(batch, boxes, rows["valid"], _core.explain_no_region_footprint)
     return rows
 
@@ -157,7 +157,7 @@ def region_tiles(
     batch = Batch(descs, device, threads)
     boxes = _boxes(batch, subresource, left, top, front, right, bottom, back)
     starts, valid = empty_plan(batch.size)
-    bad_rows, found = _core.plan_region_tiles(batch.call, boxes.table, starts, valid)
+    bad_rows, found = _core.plan_region_tiles(batch.call, boxes, starts, valid)
     if bad_rows and raises:
         raise _box_error(batch, boxes, valid, _core.explain_no_region_tiles)
     rows = allocate_rows(starts.item(-1), TILE)
@@ -220,38 +220,34 @@ def upload_requests(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads, unrestricted_pitch)
-    limits = Arguments(batch, _UPLOAD_LIMIT, max_bytes)
+    limits = batch.bind(_UPLOAD_LIMIT, max_bytes)
     starts, valid = empty_plan(batch.size)
-    bad_rows, found = _core.plan_upload_requests(batch.call, limits.table, starts, valid)
+    bad_rows, found = _core.plan_upload_requests(batch.call, limits, starts, valid)
     if bad_rows and raises:
         raise batch.error(
-            valid,
-            lambda row: (
-                limits.problems(row)
-                or _core.explain_no_upload_requests(batch.call, limits.table, row)
-            ),
+            valid, lambda row: _core.explain_no_upload_requests(batch.call, limits, row)
         )
     rows = allocate_rows(starts.item(-1), UPLOAD_REQUEST)
-    _core.fill_upload_requests(batch.call, limits.table, found, starts, rows)
+    _core.fill_upload_requests(batch.call, limits, found, starts, rows)
     return Ragged(rows, starts, valid)
 
 
-def _boxes(batch: Batch, subresource: Values, *corners: Values) -> Arguments:
+def _boxes(batch: Batch, subresource: Values, *corners: Values) -> _core.Table:
     left, top, front, right, bottom, back = corners
     to_edges = (
         _TO_RIGHT * (right is None) | _TO_BOTTOM * (bottom is None) | _TO_BACK * (back is None)
     )
-    return Arguments(batch, _BOX, left, right, top, bottom, front, back, subresource, to_edges)
+    return batch.bind(_BOX, left, right, top, bottom, front, back, subresource, to_edges)
 
 
 def _box_error(
     batch: Batch,
-    boxes: Arguments,
+    boxes: _core.Table,
     valid: npt.NDArray[np.bool_],
     explain: Callable[[_core._Call, _core.Table, int], list[str]],
 ) -> InvalidDescriptorError:
     def reasons(row: int) -> list[str]:
-        problems = batch.cell_problems(row) + boxes.problems(row)
-        return problems or explain(batch.call, boxes.table, row)
+        problems = batch.cell_problems(row) + batch.arguments.problems(row)
+        return problems or explain(batch.call, boxes, row)
 
     return bad_rows_error(valid, reasons)

@@ -5,20 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from . import _core
-from ._arguments import Arguments, Parameters
 from ._batch import Batch
 from ._columns.fields import LARGEST, Field
+from ._columns.schema import Schema
 from .device import Device
 from .dtypes import FOOTPRINT, MIP, TILING, DescsLike, Values
 from .errors import OnInvalid, bad_rows_error, should_raise
 from .ragged import Footprints, Ragged, StagingLayout, Tilings, allocate_rows, empty_plan
 
-_RANGE = Parameters(
+_RANGE = Schema(
     _core.RANGE,
     Field("first_subresource", np.dtype("u4")),
     Field("num_subresources", np.dtype("u4")),
     Field("base_offset", np.dtype("u8"), highest=LARGEST),
-    if_none={"num_subresources": _core.ALL_SUBRESOURCES},
+    defaults={"num_subresources": _core.ALL_SUBRESOURCES},
 )
 
 
@@ -189,17 +189,12 @@ def copyable_footprints(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads, unrestricted_pitch)
-    ranges = Arguments(batch, _RANGE, first_subresource, num_subresources, base_offset)
+    ranges = batch.bind(_RANGE, first_subresource, num_subresources, base_offset)
     starts, valid = empty_plan(batch.size)
-    if _core.plan_footprints(batch.call, ranges.table, starts, valid) and raises:
-        raise batch.error(
-            valid,
-            lambda row: (
-                ranges.problems(row) or _core.explain_no_footprints(batch.call, ranges.table, row)
-            ),
-        )
+    if _core.plan_footprints(batch.call, ranges, starts, valid) and raises:
+        raise batch.error(valid, lambda row: _core.explain_no_footprints(batch.call, ranges, row))
     rows, total_bytes = allocate_rows(starts.item(-1), FOOTPRINT), np.empty(batch.size, np.int64)
-    _core.fill_footprints(batch.call, ranges.table, starts, rows, total_bytes)
+    _core.fill_footprints(batch.call, ranges, starts, rows, total_bytes)
     return Footprints(rows, starts, valid, total_bytes)
 
 

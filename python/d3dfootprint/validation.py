@@ -7,18 +7,19 @@ import functools
 import numpy as np
 
 from . import _core
-from ._arguments import Arguments, Parameters
 from ._batch import Batch
-from ._columns.fields import BAD, Field
+from ._columns.binding import Binding
+from ._columns.fields import Field
+from ._columns.schema import Schema
 from .device import Device
 from .dtypes import DescsLike, Records, Values
 from .enums import HeapFlags, HeapType
 
-_PLACEMENT = Parameters(
+_PLACEMENT = Schema(
     _core.PLACEMENT,
     Field("heap_flags", np.dtype("u4"), HeapFlags),
     Field("heap_type", np.dtype("u4"), HeapType),
-    if_none={"heap_flags": 0, "heap_type": 0},
+    defaults={"heap_flags": 0, "heap_type": 0},
 )
 _explain_bad_heap = functools.lru_cache(_core.explain_bad_heap)
 
@@ -74,8 +75,8 @@ def validate(
     """
     batch = Batch(descs, device, threads)
     placements = _placements(batch, heap_flags, heap_type, reserved)
-    if (findings := _core.validate(batch.call, placements.table)) is None:
-        raise _bad_column_error(placements)
+    if (findings := _core.validate(batch.call, placements)) is None:
+        raise ValueError(_heap_fault(batch.arguments))
     return findings
 
 
@@ -123,8 +124,8 @@ def explain(
     """
     batch = Batch(desc, device, threads)
     placements = _placements(batch, heap_flags, heap_type, reserved)
-    if (findings := _core.explain(batch.call, placements.table)) is None:
-        raise _bad_column_error(placements)
+    if (findings := _core.explain(batch.call, placements)) is None:
+        raise ValueError(_heap_fault(batch.arguments))
     # The core has no sentence for a row with a bad cell.
     cell_reasons = iter(batch.cell_reasons([row for row, sentence in findings if not sentence]))
     return [
@@ -170,27 +171,23 @@ def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
     return sentence
 
 
-def _placements(batch: Batch, heap_flags: Values, heap_type: Values, reserved: Values) -> Arguments:
-    """Read the heap arguments, and check the single values. The core checks the columns."""
-    has_flags = heap_flags is not None
-    placements = Arguments(batch, _PLACEMENT, heap_flags, heap_type, has_flags, reserved)
-    flags, type_number = placements.shared[:2]
-    has_type = heap_type is not None
-    for cells in placements.columns:
-        has_type &= cells.field.name != "heap_type"
-        if not batch.size and cells.is_bad.any():  # with no rows, the core would never see it
-            raise _bad_column_error(placements)
-    if fault := _explain_bad_heap(flags, type_number if has_type else None):
+def _placements(batch: Batch, flags: Values, heap_type: Values, reserved: Values) -> _core.Table:
+    """Bind the heap arguments, and check the single values. The core checks each row's own."""
+    table = batch.bind(_PLACEMENT, flags, heap_type, flags is not None, reserved)
+    singles = batch.arguments.singles
+    if fault := _explain_bad_heap(singles.get("heap_flags", 0), singles.get("heap_type")):
         raise ValueError(fault)
-    return placements
+    if not batch.size and (fault := _heap_fault(batch.arguments)):
+        raise ValueError(fault)
+    return table
 
 
-def _bad_column_error(placements: Arguments) -> ValueError:
-    """Find the value for which the core refused the heap arguments."""
-    numbers = {cells.field.name: cells.numbers() for cells in placements.columns}
-    for cells in placements.columns:
-        if len(bad_rows := np.flatnonzero(numbers[cells.field.name] == BAD)):
-            return ValueError(cells.problem(int(bad_rows[0])))
-    all_flags = int(np.bitwise_or.reduce(numbers.get("heap_flags", 0), axis=None))
-    types = np.unique(numbers["heap_type"]).tolist() if "heap_type" in numbers else [None]
-    return ValueError(next(filter(None, (_explain_bad_heap(all_flags, each) for each in types))))
+def _heap_fault(placements: Binding) -> str:
+    """Describe the first heap argument that is bad, or give "" if none is."""
+    alone = Binding(_PLACEMENT, placements.columns)  # not broadcast with the descriptors
+    heaps, is_bad = alone.read()
+    if is_bad.any():
+        return alone.problems(int(is_bad.argmax()))[0]
+    all_flags = int(np.bitwise_or.reduce(heaps["heap_flags"], axis=None))
+    types = np.unique(heaps["heap_type"]).tolist() if "heap_type" in alone else [None]
+    return next(filter(None, (_explain_bad_heap(all_flags, each) for each in types)), "")

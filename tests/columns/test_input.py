@@ -9,6 +9,8 @@ import pyarrow as pa
 import pytest
 
 import d3dfootprint as fp
+from d3dfootprint import d3d9
+from d3dfootprint._columns import fields
 from samples import mixed_descs
 
 DESCS = mixed_descs(1500)
@@ -324,3 +326,41 @@ def test_explain_words_bad_cells_and_broken_rules_in_order():
         "row 1: mip_levels i",
         "row 2: format 'BC8'",
     ]
+
+
+def test_a_column_of_null_structs_still_gives_a_row_for_each_cell():
+    assert fp.as_descs(TEXTURE | {"SampleDesc": [None] * 3})["sample_count"].tolist() == [1, 1, 1]
+    assert d3d9.locks(pRect=[None] * 3)["has_region"].tolist() == [False] * 3
+    with pytest.raises(ValueError, match=r"do not broadcast: SampleDesc is \(3,\), width is"):
+        fp.as_descs(TEXTURE | {"width": [4, 8], "SampleDesc": [None] * 3})
+
+
+def test_replace_takes_the_cells_that_a_table_takes():
+    descs, widths = fp.buffer([1, 2]), [2**64 - 1, 2**63]
+    assert fp.replace(descs, width=widths)["width"].tolist() == widths
+    assert fp.replace(descs, width=2**63)["width"].tolist() == [2**63] * 2
+    with pytest.raises(fp.InvalidDescriptorError) as caught:
+        fp.replace(descs, width=[-1, 1], flags=[0, "x"])
+    assert caught.value.indices.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("layout", [0, "UNKNOWN", [0], np.uint8(0)])
+def test_a_layout_that_is_given_is_kept_even_for_a_buffer(layout):
+    assert fp.buffer(9, layout=layout)["layout"] == fp.Layout.UNKNOWN
+
+
+@pytest.mark.parametrize("make", [list, np.array, pd.Series, pa.array])
+def test_a_switch_takes_only_0_and_1(make):
+    assert d3d9.locks(gpu_busy=make([True, False]))["gpu_busy"].tolist() == [True, False]
+    for cells in ([1, 2], [0, -1], [1.0, 0.5], [0, 256]):
+        with pytest.raises(fp.InvalidDescriptorError, match=r"row 1: .*True or False") as caught:
+            d3d9.locks(gpu_busy=make(cells))
+        assert caught.value.indices.tolist() == [1]
+
+
+def test_a_bad_cell_is_worded_without_being_parsed_again(monkeypatch):
+    parsed, find_number = [], fields.find_number
+    monkeypatch.setattr(fields, "find_number", lambda *a: parsed.append(a[1]) or find_number(*a))
+    with pytest.raises(fp.InvalidDescriptorError, match="'BC9' is not a known"):
+        fp.as_descs(TEXTURE | {"format": ["BC9", "BC1", "BC9"]})
+    assert parsed == ["BC9", "BC1"]

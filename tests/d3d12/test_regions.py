@@ -137,7 +137,7 @@ def test_boxes_broadcast_and_take_any_column():
         assert fp.region_footprints(BC1, right=column, left=np.int64(0))["width"].tolist() == [4, 8]
     assert fp.region_footprints(BC1, left=[]).shape == (0,)
     assert len(fp.region_tiles([])) == len(fp.upload_requests([], 1)) == 0
-    with pytest.raises(ValueError, match="cannot broadcast"):
+    with pytest.raises(ValueError, match=r"do not broadcast: left is \(2,\), top is"):
         fp.region_tiles(BC1, left=[0, 0], top=[0, 0, 0])
 
 

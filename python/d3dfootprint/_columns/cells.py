@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,10 +14,6 @@ from .fields import BAD, BLANK, LARGEST, Field
 
 Bools = npt.NDArray[np.bool_]
 Numbers = npt.NDArray[np.int64]
-#: A run of cells, and the dictionary that they index, if any. A 0-d array stands for every row.
-Chunk = tuple[npt.NDArray[Any], Numbers | None]
-#: From row numbers to those rows' cells as the user gave them, for messages.
-Given = Callable[[Any], Sequence[Any]]
 
 # Any 18 digits fit an int64.
 _SAFE_DIGITS = 18
@@ -27,160 +22,101 @@ _MOST_SUGGESTIONS = 20
 
 
 class Cells:
-    """One field's column. Its chunks point into the user's own memory where they can."""
+    """One field's column. Its chunks are the user's own arrays, if those hold numbers or codes.
+
+    `given` takes row numbers and returns those cells as the user wrote them, for messages.
+    """
 
     def __init__(
         self,
         field: Field,
         shape: tuple[int, ...],
-        chunks: Sequence[Chunk],
-        given: Given,
-        blanks: Bools | None = None,
+        chunks: Sequence[npt.NDArray[Any]],
+        given: Callable[[Any], Any],
+        blanks: Any = False,
+        dictionary: Numbers | None = None,
     ) -> None:
         self.field, self.shape, self.chunks, self.given = field, shape, chunks, given
-        #: Which cells are blank, or None if there is no blank cell.
-        self.blanks = blanks
+        #: If there is a dictionary, each cell of the chunks is an index into it.
+        self.dictionary = dictionary
+        if dictionary is not None and BLANK in dictionary:
+            blanks = blanks | (dictionary == BLANK)[np.concatenate(chunks)]
+        self.has_blanks = blanks is not False and bool(np.count_nonzero(blanks))
+        self.blanks = blanks.reshape(shape) if self.has_blanks else np.False_
 
     @classmethod
-    def of_numbers(cls, field: Field, numbers: Numbers, given: Given | None = None) -> Cells:
+    def of_numbers(cls, field: Field, numbers: Numbers) -> Cells:
         """Wrap an array that may hold BAD and BLANK."""
-        flat = numbers.reshape(-1)
-        chunks = [(flat if numbers.ndim else numbers, None)]
-        is_blank = np.asarray(numbers == BLANK)
-        blanks = is_blank if np.count_nonzero(is_blank) else None
-        return cls(field, numbers.shape, chunks, given or flat.__getitem__, blanks)
+        chunk = numbers.reshape(-1) if numbers.ndim else numbers
+        return cls(field, numbers.shape, [chunk], chunk.take, numbers == BLANK)
 
-    def _read(self, dtype: np.dtype[Any]) -> tuple[npt.NDArray[Any], Bools]:
-        values, is_bad = np.empty(self.shape, dtype), np.empty(self.shape, np.bool_)
-        table = _core.Table(values.size, bytes(dtype.itemsize), ((dtype, 0, self.chunks),))
-        table.read(values, is_bad)
-        return values, is_bad
+    def native(self, offset_bytes: int) -> tuple[Any, ...]:
+        return self.field.dtype, offset_bytes, self.chunks, self.dictionary
 
-    def numbers(self, blank: int = BAD) -> Numbers:
-        """Copy the column, with BAD for each cell that the field or an int64 cannot hold."""
-        numbers, is_bad = self._read(np.dtype(np.int64))
-        lowest, highest = self.field.limits
-        is_blank = numbers == BLANK
-        numbers[is_bad | (numbers < lowest) | (numbers > min(highest, LARGEST))] = BAD
-        numbers[is_blank] = blank
-        return numbers
+    def read(self) -> tuple[npt.NDArray[Any], Bools]:
+        """Copy the cells as the field's type, and mark those that it cannot hold."""
+        values, is_bad = np.empty(self.shape, self.field.dtype), np.empty(self.shape, np.bool_)
+        _core.Table(values.size, bytes(values.itemsize), [self.native(0)]).read(values, is_bad)
+        return values, is_bad | (values > self.field.highest) if self.field.highest else is_bad
 
     @functools.cached_property
-    def is_bad(self) -> Bools:
-        """Which cells the field cannot hold. That includes the blank ones."""
-        if self.field.limits[1] > LARGEST:
-            return self._read(self.field.dtype)[1]
-        return np.asarray(self.numbers() == BAD)
+    def numbers(self) -> Numbers:
+        """The cells, with BLANK for a blank, and BAD for a bad cell or one above LARGEST."""
+        values, is_bad = self.read()
+        numbers = values.astype(np.int64, copy=False)
+        numbers[is_bad | (values > LARGEST)] = BAD
+        numbers[self.blanks] = BLANK
+        return numbers
 
-    def problem(self, row: int) -> str | None:
-        """Say why one row's cell is bad, if it is."""
-        return self.refusals(np.array([row]))[0] if self.is_bad.flat[row] else None
-
-    def refusals(self, rows: Any) -> list[str]:
+    def refusals(self, rows: Any) -> npt.NDArray[np.object_]:
         """Say why each of these rows' cells is bad. Each distinct text is worded only once."""
-        refusals, by_text = [], dict[str | None, str]()
-        for cell in self.given(rows):
-            if cell is not None and not isinstance(cell, str):
-                refusals.append(self.field.refusal(cell))
-                continue
-            if cell not in by_text:
-                by_text[cell] = self.field.refusal(cell, len(by_text) < _MOST_SUGGESTIONS)
-            refusals.append(by_text[cell])
-        return refusals
-
-    def broadcast_to(self, shape: tuple[int, ...]) -> Cells:
-        """Repeat the cells to fill a larger shape. A single cell is not copied."""
-        if shape == self.shape:
-            return self
-
-        def given(rows: Any) -> Sequence[Any]:
-            own_rows = np.arange(math.prod(self.shape)).reshape(self.shape)
-            return self.given(np.broadcast_to(own_rows, shape).flat[rows])
-
-        chunks = self.chunks
-        if self.shape:
-            chunks = [(np.broadcast_to(self.numbers(BLANK), shape).reshape(-1), None)]
-        blanks = None if self.blanks is None else np.broadcast_to(self.blanks, shape)
-        return Cells(self.field, shape, chunks, given, blanks)
+        cells, refusal = self.given(rows), self.field.refusal
+        texts = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
+        worded = {text: refusal(text, at < _MOST_SUGGESTIONS) for at, text in enumerate(texts)}
+        return np.array([worded[c] if isinstance(c, str) else refusal(c) for c in cells], object)
 
 
 def read_cells(field: Field, column: Any) -> Cells:
     """Read a scalar, a sequence, a numpy or masked array, or a pandas, Polars or Arrow column."""
-    if isinstance(column, str) or (isinstance(column, int) and column <= LARGEST):
-        return _from_scalar(field, column)
     if isinstance(column, np.ndarray):
-        cells = _from_numpy(field, column)
-    elif hasattr(column, "isna"):
-        cells = _from_pandas(field, getattr(column, "array", column))
-    elif hasattr(column, "__arrow_c_stream__") or hasattr(column, "__arrow_c_array__"):
-        cells = _from_arrow(field, column)
-    else:  # as objects, so that numpy does not round a list's numbers to a common type
-        cells = _from_numpy(field, np.asarray(column, dtype=object))
-    # The core would store any byte in a bool field, so check the range here.
-    return _with_blanks(cells, False) if field.is_switch else cells
-
-
-@functools.lru_cache(maxsize=1024, typed=True)
-def _from_scalar(field: Field, cell: int | str) -> Cells:
-    """Cache the result, as most calls pass the same few defaults. A Cells never changes."""
-    number = field.number(cell)
-    blanks = np.array(True) if number == BLANK else None
-    return Cells(field, (), [(np.array(number), None)], lambda rows: [cell] * len(rows), blanks)
-
-
-def _with_blanks(cells: Cells, is_null: Any) -> Cells:
-    """Copy a column that cannot be read in place, and mark its null cells as BLANK."""
-    numbers = cells.numbers(BLANK)
-    numbers[is_null] = BLANK
-    return Cells.of_numbers(cells.field, numbers, cells.given)
-
-
-def _in_place(
-    field: Field, shape: tuple[int, ...], chunks: list[Chunk], given: Given, is_null: Any
-) -> Cells:
-    """Point at the user's arrays, unless some cell may be blank."""
-    cells = Cells(field, shape, chunks, given)
-    dictionary = chunks[0][1] if chunks else None
-    may_be_blank = np.count_nonzero(is_null) or (dictionary is not None and BLANK in dictionary)
-    return _with_blanks(cells, is_null) if may_be_blank else cells
+        return _from_numpy(field, column)
+    if hasattr(column, "isna"):
+        return _from_pandas(field, getattr(column, "array", column))
+    if hasattr(column, "__arrow_c_stream__") or hasattr(column, "__arrow_c_array__"):
+        return _from_arrow(field, column)
+    # As objects, so that numpy does not round a list's numbers to a common type.
+    return _from_numpy(field, np.asarray(column, dtype=object))
 
 
 def _from_numpy(field: Field, column: npt.NDArray[Any]) -> Cells:
-    given = column.reshape(-1)
-    flat, kind = np.asarray(given), column.dtype.kind
-    is_null: Any = type(column) is not np.ndarray and np.ma.getmask(column)
-    if kind in "iu" or (kind == "f" and flat.itemsize in (4, 8)):
+    given, kind = column.reshape(-1), column.dtype.kind
+    flat, blanks = np.asarray(given), type(given) is not np.ndarray and np.ma.getmask(given)
+    if kind in "iu" or (kind == "f" and flat.itemsize in (4, 8)) or flat.dtype == field.dtype:
         flat = flat if flat.dtype.isnative else flat.astype(flat.dtype.newbyteorder("="))
-        is_null = is_null | np.isnan(flat).reshape(column.shape) if kind == "f" else is_null
-        chunks: list[Chunk] = [(flat if column.ndim else flat.reshape(()), None)]
-        return _in_place(field, column.shape, chunks, given.__getitem__, is_null)
-    numbers = _parse(field, flat).reshape(column.shape)
-    if field.limits[1] > LARGEST and BAD in numbers and _are_all_uint64(flat):
-        return _from_numpy(field, column.astype(np.uint64))
-    numbers[is_null] = BLANK
-    return Cells.of_numbers(field, numbers, given.__getitem__)
-
-
-def _are_all_uint64(cells: npt.NDArray[Any]) -> bool:
-    return all(type(cell) is int and 0 <= cell < 2**64 for cell in cells)
+        blanks = blanks | np.isnan(flat) if kind == "f" else blanks
+    else:
+        flat = _parse(field, flat)
+        blanks = blanks | (flat == BLANK)
+        # The parsed numbers are signed, so whole numbers past LARGEST need their own array.
+        if BAD in flat and all(type(cell) is int and 0 <= cell < 2**64 for cell in given):
+            flat = given.astype(np.uint64)
+    chunk = flat if column.ndim else flat.reshape(())
+    return Cells(field, column.shape, [chunk], given.__getitem__, blanks)
 
 
 def _parse(field: Field, cells: Any) -> Numbers:
     """Parse each distinct cell once."""
     array = np.fromiter(cells, object) if isinstance(cells, list) else cells
-    is_variable_width = array.dtype.hasobject
-    return _core.parse_cells(
-        np.ascontiguousarray(array, object if is_variable_width else None), field.number
-    )
+    flat = np.ascontiguousarray(array, object if array.dtype.hasobject else None)
+    return _core.parse_cells(flat, field.number)
 
 
 def _from_pandas(field: Field, array: Any) -> Cells:
     if hasattr(array, "categories"):
-        chunks: list[Chunk] = [(array.codes, _parse(field, array.categories.tolist()))]
-        return _in_place(field, array.shape, chunks, array.__getitem__, array.codes < 0)
-    if hasattr(array, "__arrow_array__") and not hasattr(
-        array, "freq"
-    ):  # a time period is not a number
+        codes, dictionary = array.codes, _parse(field, array.categories.tolist())
+        return Cells(field, array.shape, [codes], array.__getitem__, codes < 0, dictionary)
+    # Arrow would store a time period as a number.
+    if hasattr(array, "__arrow_array__") and not hasattr(array, "freq"):
         return _from_arrow(field, array.__arrow_array__())
     return _from_numpy(field, np.asarray(array))
 
@@ -215,11 +151,10 @@ def _from_arrow(field: Field, column: Any) -> Cells:
         taken = pa.chunked_array(arrays).take(rows)
         return (taken if distinct is None else distinct.take(taken)).to_pylist()
 
-    dictionary = None if distinct is None else _parse_arrow(field, distinct)
-    filled = (array.fill_null(0) if array.null_count else array for array in arrays)
-    chunks = [(array.to_numpy(), dictionary) for array in filled]
-    is_null = bool(column.null_count) and column.is_null().to_numpy()
-    return _in_place(field, (len(column),), chunks, given, is_null)
+    chunks = [(array.fill_null(0) if array.null_count else array).to_numpy() for array in arrays]
+    blanks = bool(column.null_count) and column.is_null().to_numpy()
+    dictionary = _parse_arrow(field, distinct) if distinct else None
+    return Cells(field, (len(column),), chunks, given, blanks, dictionary)
 
 
 def _parse_arrow(field: Field, distinct: Any) -> Numbers:

@@ -1,16 +1,17 @@
 """Finds cube maps in columns that are not fields, such as `type` and `MiscFlags`."""
 
 import re
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from .._names import parse_integer
 from ..dtypes import is_own_output
+from ..enums import Dimension
+from .binding import Binding, any_of
 from .cells import Bools, read_cells
-from .fields import Field
-from .schema import Column, bare_title
+from .fields import BLANK, Field
+from .schema import bare_title
 from .tables import simplify
 
 # These match simplified text. A word such as "texture" tells a cube map from an "IceCube".
@@ -40,14 +41,19 @@ class _TypeOrFlags(Field):
 _CELLS = _TypeOrFlags("type", np.dtype("i8"))
 
 
-def cube_marks(columns: Sequence[Column], table_ndim: int) -> Iterator[tuple[Any, Bools, bool]]:
-    """For each column that marks cubes, yield its title, a mask, and whether it is MiscFlags."""
-    for title, field, cells in columns:
+def add_cube_marks(table: Binding) -> Bools:
+    """Add what other columns say to is_cube. Give the rows that MiscFlags marks as cubes."""
+    d3d11_marks = []
+    for title, field, cells in table.columns:
         is_d3d11 = bare_title(title) in ("miscflags", "miscflag")
         if field is None and (is_d3d11 or _TYPE_TITLE.fullmatch(bare_title(title))):
             # Each item of a list is one cell, even if it is a tuple such as an image's shape.
-            is_list = isinstance(cells, list | tuple) and table_ndim < 2
-            bits = read_cells(_CELLS, np.fromiter(cells, object) if is_list else cells).numbers()
-            is_cube = bits & (_NAMES_A_CUBE | is_d3d11 * _D3D11_RESOURCE_MISC_TEXTURECUBE) != 0
-            if is_cube.any() and not is_own_output([column.title for column in columns]):
-                yield title, is_cube, is_d3d11
+            is_list = isinstance(cells, list | tuple) and len(table.shape) < 2
+            bits = read_cells(_CELLS, np.fromiter(cells, object) if is_list else cells).numbers
+            marks = _NAMES_A_CUBE | is_d3d11 * _D3D11_RESOURCE_MISC_TEXTURECUBE
+            is_cube = (bits & marks) != 0
+            if is_cube.any() and not is_own_output([title for title, _, _ in table.columns]):
+                is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
+                table.add(title, "is_cube", np.where(is_marked, 1.0, np.nan))
+                d3d11_marks += [is_cube] * is_d3d11
+    return any_of(d3d11_marks)

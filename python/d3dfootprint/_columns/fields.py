@@ -1,12 +1,10 @@
-"""Turns one cell into a number, or says why it cannot be one."""
+"""Turns one cell into a number, and words the refusal of a cell that is not one."""
 
 from __future__ import annotations
 
 import dataclasses
 import decimal
-import enum
 import functools
-import numbers
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -16,9 +14,7 @@ import numpy as np
 from .._names import Named, find_number, parse_integer, unknown_name
 
 #: BAD marks a cell that its field cannot hold, and BLANK marks an empty cell.
-BAD = int(np.iinfo(np.int64).min)
-BLANK = BAD + 1
-LARGEST = int(np.iinfo(np.int64).max)
+BAD, BLANK, LARGEST = -(2**63), -(2**63) + 1, 2**63 - 1
 
 _TRUTHS = {"true": 1, "false": 0}
 
@@ -33,86 +29,71 @@ class Field:
     #: The largest value allowed, if that is less than the dtype can hold.
     highest: int | None = None
     #: Lower-case words that stand for numbers. True and False count as "true" and "false".
-    words: Mapping[str, int] = dataclasses.field(default_factory=dict)
-
-    @functools.cached_property
-    def is_switch(self) -> bool:
-        return self.dtype.kind == "b"
+    words: Mapping[str, int] | None = None
 
     @functools.cached_property
     def limits(self) -> tuple[int, int]:
-        if self.is_switch:
+        if self.dtype == bool:
             return 0, 1
-        limits = np.iinfo(self.dtype)
-        return limits.min, self.highest or limits.max
+        return np.iinfo(self.dtype).min, self.highest or np.iinfo(self.dtype).max
 
     def number(self, cell: Any) -> int:
         """Give the number that a cell stands for, or BAD, or BLANK."""
-        number = cell if type(cell) in (int, self.names) else self._parse(cell)
-        if number is None or number == BLANK:
-            return BAD if number is None else BLANK
-        lowest, highest = self.limits
-        return int(number) if lowest <= number <= highest and number <= LARGEST else BAD
+        if (value := _plain(cell)) is None:
+            return BLANK
+        if isinstance(value, (str, bool)):
+            value = self._parse(str(value))
+        if not isinstance(value, (int, float, decimal.Decimal)) or self._is_foreign(value):
+            return BAD
+        (lowest, highest), exact = self.limits, _largest_exact(cell)
+        fits = lowest <= value <= highest and -exact <= value <= exact
+        return int(value) if fits and value == int(value) else BAD
 
     def refusal(self, cell: Any, suggest: bool = True) -> str:
-        """Say why a bad cell is bad. `suggest` adds a spelling suggestion, which is slow."""
-        if type(cell) is not str:
-            if _may_be_rounded(cell):
-                return f"{self.name} is {cell}, which a {cell.dtype} may have rounded"
-            if self.names and self._is_of_another_enum(cell):
-                return f"{self.name} is {cell!r}, which is not a member of {self.names.__name__}"
-            cell = _plain(cell)
-        if _is_blank(cell):
+        """Say what a bad cell should have been. `suggest` adds a spelling, which is slow."""
+        if (value := _plain(cell)) is None:
             return f"{self.name} is missing"
-        if self.names and isinstance(cell, str) and parse_integer(cell) is None:
-            return f"{self.name} {unknown_name(self.names, cell, suggest)}"
+        if self.names and isinstance(value, str):
+            return f"{self.name} {unknown_name(self.names, value, suggest)}"
+        if self.names and self._is_foreign(value):
+            return f"{self.name} is {value!r}, which is not a member of {self.names.__name__}"
         lowest, highest = self.limits
-        if isinstance(cell, str) or (isinstance(cell, int) and LARGEST < cell <= highest):
+        is_inexact = isinstance(value, int | float) and _largest_exact(cell) < abs(value) <= highest
+        if is_inexact and isinstance(value, float):
+            return f"{self.name} is {value}, which a {np.dtype(type(cell))} may have rounded"
+        if is_inexact or isinstance(value, str):
             highest = min(highest, LARGEST)  # text and mixed columns are read as int64
-        wanted = "True or False" if self.is_switch else f"a whole number from {lowest} to {highest}"
-        shown = repr(int(cell) if isinstance(cell, enum.Enum) and isinstance(cell, int) else cell)
-        shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
+        wanted = f"a whole number from {lowest} to {highest}"
+        wanted = "True or False" if self.dtype == bool else wanted
+        shown = repr(value) if len(repr(value)) <= 60 else f"{repr(value)[:57]}..."
         return f"{self.name} is {shown}, but must be {wanted}"
 
-    def _is_of_another_enum(self, cell: Any) -> bool:
-        return bool(self.names and isinstance(cell, Named) and not isinstance(cell, self.names))
+    def _parse(self, text: str) -> int | None:
+        if self.names:
+            return find_number(self.names, text)
+        words = self.words or (_TRUTHS if self.dtype == bool else {})
+        return words.get(text.strip().lower(), parse_integer(text))
 
-    def _parse(self, cell: Any) -> int | None:
-        if type(cell) is not str:
-            if _may_be_rounded(cell) or self._is_of_another_enum(cell):
-                return None
-            cell = _plain(cell)
-        if _is_blank(cell):
-            return BLANK
-        if isinstance(cell, str | bool):
-            if self.names:
-                return find_number(self.names, str(cell))
-            words = self.words or (_TRUTHS if self.is_switch else {})
-            text = str(cell).strip().lower()
-            return words[text] if text in words else parse_integer(text)
-        if isinstance(cell, numbers.Integral):
-            return int(cell)
-        if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
-            return int(cell)
-        return parse_integer(f"{cell.normalize():f}") if isinstance(cell, decimal.Decimal) else None
+    def _is_foreign(self, value: Any) -> bool:
+        """Say whether a value belongs to another enum, such as a Dimension given as a format."""
+        return bool(self.names and isinstance(value, Named) and type(value) is not self.names)
 
 
-def _may_be_rounded(cell: Any) -> bool:
-    """Say whether a float is so large that its type cannot tell it from the next whole number."""
-    if not isinstance(cell, np.floating):
-        return False
-    return bool(abs(cell) >= 2.0 ** (np.finfo(cell.dtype).nmant + 1))
+def _largest_exact(cell: Any) -> int:
+    """Give the largest whole number that a cell's type is sure to hold unrounded."""
+    if isinstance(cell, (float, np.floating)):
+        return int(2 ** (np.finfo(type(cell)).nmant + 1) - 1)
+    return LARGEST
 
 
 def _plain(cell: Any) -> Any:
+    """Convert numpy's scalars and bytes to Python's own types, and any blank cell to None."""
     if isinstance(cell, np.generic):
-        cell = str(cell) if isinstance(cell, np.datetime64 | np.timedelta64) else cell.item()
-    return cell.decode(errors="replace") if isinstance(cell, bytes) else cell
-
-
-def _is_blank(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return not cell.strip()
-    pandas_null = getattr(sys.modules.get("pandas"), "NA", None)
-    is_nan = isinstance(cell, float) and cell != cell
-    return cell is None or cell is np.ma.masked or cell is pandas_null or is_nan
+        cell = str(cell) if cell.dtype.kind in "mM" else cell.item()
+    if isinstance(cell, (str, bytes)):
+        text = cell if isinstance(cell, str) else cell.decode(errors="replace")
+        return text if text.strip() else None
+    if isinstance(cell, (int, float, decimal.Decimal)):
+        return cell if cell == cell else None  # NaN differs from itself
+    is_null = cell is np.ma.masked or cell is getattr(sys.modules.get("pandas"), "NA", None)
+    return None if is_null else cell

@@ -1,29 +1,25 @@
-"""Finds which field of a record each column's title stands for."""
+"""Describes a record: its fields, their defaults, and the column titles that stand for them."""
 
 import functools
 import re
+import struct
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..dtypes import Records
 from .fields import Field
 from .tables import NamedColumns, members_of, simplify
+
+#: A column's title, its field or None, and its cells.
+Column = tuple[Any, str | None, Any]
 
 # What captures put before a member's name: `Desc.Width`, `pDesc->Width`, `ResourceDesc.Width`.
 _DESC_PREFIX = re.compile(r"(p|m|d3d1[12])?(resource|texture|surface|volume|buffer)?desc1?")
 
 
-class Column(NamedTuple):
-    title: Any
-    #: None if the column is not a field.
-    field: str | None
-    cells: Any
-
-
 class Schema:
-    """A record's fields, their defaults, and the column titles that each may have.
+    """A record's fields. Each is a plain number that defaults to 0, unless the arguments say more.
 
     `fields` may include some that the record lacks, such as `faces`. The caller of Binding then
     combines those into the record's own fields.
@@ -35,17 +31,21 @@ class Schema:
     def __init__(
         self,
         dtype: np.dtype[np.void],
-        fields: Iterable[Field],
-        defaults: Mapping[str, int],
-        other_titles: Mapping[str, Iterable[str]],
-        structs: Mapping[str, str | None],
+        *fields: Field,
+        defaults: Mapping[str, int] = {},
+        other_titles: Mapping[str, Iterable[str]] = {},
+        structs: Mapping[str, str | None] = {},
     ) -> None:
-        self.dtype, self.fields = dtype, {field.name: field for field in fields}
-        #: Each of the record's fields, with its dtype and its offset in bytes.
-        self.layout: dict[str, Any] = dict(dtype.fields or {})
-        self.defaults: Records = np.zeros((), dtype)
-        for name, value in defaults.items():
-            self.defaults[name] = value
+        self.dtype = dtype
+        self.offsets = {name: place[1] for name, place in (dtype.fields or {}).items()}
+        self.fields = {name: Field(name, dtype[name]) for name in self.offsets}
+        self.fields |= {field.name: field for field in fields}
+        self.defaults = {name: int(defaults.get(name, 0)) for name in self.offsets}
+        #: The fields that were given a default. As arguments, only these may be None.
+        self.optional = set(defaults)
+        codes = "".join(dtype[name].char for name in self.offsets)
+        #: Makes one record's bytes from a number for each field.
+        self.pack = struct.Struct(f"{codes}{dtype.itemsize - struct.calcsize(codes)}x").pack
         self._structs = {simplify(title): field for title, field in structs.items()}
         by_title = {
             simplify(title): name
@@ -60,17 +60,18 @@ class Schema:
         return bare in self._structs or bool(_DESC_PREFIX.fullmatch(bare))
 
     def field_in_struct(self, title: object) -> str | None:
-        return self._structs.get(bare_title(title))
+        field = self._structs.get(bare_title(title))
+        return field if field in self.fields else None
 
     def match(self, named: NamedColumns) -> list[Column]:
         """Pair each column with its field. A column of structs gives a column for each member."""
         columns: list[Column] = []
         for title, cells in named:
             if (field := self.field_of(title)) or not self.is_struct(title):
-                columns.append(Column(title, field, cells))
+                columns.append((title, field, cells))
             else:
                 members = members_of(title, cells)
-                columns += [Column(name, self.field_of(name), each) for name, each in members]
+                columns += [(name, self.field_of(name), each) for name, each in members]
         return columns
 
 

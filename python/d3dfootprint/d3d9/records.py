@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Mapping, Sized
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -16,7 +15,6 @@ from .._columns.tables import is_list_of_mappings, named_columns
 from .._core import d3d9 as native
 from .._names import Named
 from ..dtypes import DescsLike, Records, Values, field_names
-from ..errors import bad_rows_error
 from .enums import Event, Face, Format, LockFlags, Multisample, Pool, Type, Usage
 
 
@@ -33,6 +31,8 @@ _REGION_FIELDS = (*_EDGES, "offset", "size")
 # The parameters and members of d3d9.h, as captures name them.
 _REGION_STRUCTS = ("Rect", "pRect", "pDirtyRect", "Box", "pBox", "pDirtyBox")
 _LOCKED_STRUCTS = ("LockedRect", "pLockedRect", "LockedBox", "pLockedBox", "pLockedVolume")
+_STRUCTS = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUCTS)
+_ONES = dict.fromkeys(["height", "depth", "levels", "back"], 1)
 _OTHER_TITLES = {
     "width": ["Length", "EdgeLength"],
     "levels": ["LevelCount", "mip_levels", "mips"],
@@ -62,8 +62,7 @@ _ENUMS: Mapping[str, type[Named]] = {
 }
 
 
-@dataclasses.dataclass(frozen=True)
-class ParsedTable:
+class ParsedTable(NamedTuple):
     """A table converted to contiguous records, with the cells that could not be converted.
 
     `has_bad_cell` marks the rows that have such a cell, and `problems(row)` describes those cells.
@@ -78,87 +77,79 @@ class ParsedTable:
         return self.records.reshape(-1)[row : row + 1]
 
 
-class TableParser:
-    """Converts tables or arguments to records of one dtype.
+class RecordKind(Schema):
+    """Resources, locks or events.
 
     A row with a bad cell gets `invalid_marker` in its first field, so that the core refuses it.
     """
 
     def __init__(
-        self,
-        dtype: np.dtype[np.void],
-        defaults: Mapping[str, int],
-        required: tuple[str, ...],
-        invalid_marker: int,
+        self, dtype: np.dtype[np.void], required: list[str], invalid_marker: int = 0
     ) -> None:
-        self._dtype, self._required, self._invalid_marker = dtype, required, invalid_marker
-        fields = [Field(name, dtype[name], _ENUMS.get(name)) for name in field_names(dtype)]
-        structs = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUCTS)
-        self._schema = Schema(dtype, fields, defaults, _OTHER_TITLES, structs)
+        self._required, self._invalid_marker = required, invalid_marker
+        enums = [Field(n, dtype[n], _ENUMS[n]) for n in field_names(dtype) if n in _ENUMS]
+        super().__init__(
+            dtype, *enums, defaults=_ONES, other_titles=_OTHER_TITLES, structs=_STRUCTS
+        )
 
-    def read(self, table: DescsLike, refuses_unknown: bool = False) -> ParsedTable:
-        """Convert a table. With `refuses_unknown`, a column that matches no field is an error.
-
-        Use that option for names that a person typed, where an unknown one is probably a typo.
-        """
-        has_dtype = isinstance(table, np.ndarray | np.void) and table.dtype == self._dtype
+    def read(self, table: DescsLike) -> ParsedTable:
+        """Convert a table. In a list of rows, which a person typed, an unknown key is an error."""
+        has_dtype = isinstance(table, np.ndarray | np.void) and table.dtype == self.dtype
         if has_dtype and not np.ma.isMaskedArray(table):
             return ParsedTable(np.require(np.asarray(table), requirements=["C", "A"]))
         if isinstance(table, list | tuple) and not table:
-            return ParsedTable(np.empty(0, self._dtype))
-        columns = self._schema.match(named_columns(table))
+            return ParsedTable(np.empty(0, self.dtype))
+        columns = self.match(named_columns(table))
         if isinstance(table, Sized) and is_list_of_mappings(table):
             # Every mapping is a row, even an empty one.
-            refuses_unknown, given = True, {column.field for column in columns}
+            given = self._checked_fields(columns)
             absent = [name for name in self._required or ["resource"] if name not in given]
-            columns += [Column(name, name, np.full(len(table), np.nan)) for name in absent]
-        if refuses_unknown:
-            self._refuse_unknown(columns)
+            columns += [(name, name, np.full(len(table), np.nan)) for name in absent]
         binding = self._bind(columns)
-        records, is_bad = np.empty(binding.shape, self._dtype), np.empty(binding.shape, np.bool_)
-        binding.native().read(records, is_bad)
-        if self._dtype == RESOURCE:  # a cube needs only its width, as in CreateCubeTexture
-            is_edge = (records["type"] == Type.CUBETEXTURE) & (records["height"] == 1)
-            records["height"] = np.where(is_edge, records["width"], records["height"])
-        records[field_names(self._dtype)[0]][is_bad] = self._invalid_marker
-        return ParsedTable(records, is_bad.reshape(-1), binding.problems)
+        records, is_bad = binding.read()
+        records[field_names(self.dtype)[0]][is_bad] = self._invalid_marker
+        return ParsedTable(_with_square_cubes(records), is_bad.reshape(-1), binding.problems)
 
     def make(self, arguments: Mapping[str, Values], keywords: Mapping[str, Values]) -> Records:
         """Convert a function's arguments.
 
         A keyword that is another name for a field, such as `FaceType`, replaces that argument.
         """
-        replaced = set(map(self._schema.field_of, keywords))
-        kept = {name: value for name, value in arguments.items() if name not in replaced}
-        rows = self.read({**kept, **keywords}, refuses_unknown=True)
-        if rows.has_bad_cell is not None and rows.has_bad_cell.any():
-            raise bad_rows_error(~rows.has_bad_cell, rows.problems)
-        return rows.records
+        others = self.match(list(keywords.items()))
+        replaced = self._checked_fields(others)
+        kept = [(name, name, value) for name, value in arguments.items() if name not in replaced]
+        return _with_square_cubes(self._bind([*kept, *others]).records())
 
-    def _refuse_unknown(self, columns: list[Column]) -> None:
+    def _checked_fields(self, columns: list[Column]) -> set[str | None]:
         for title, field, _ in columns:
-            if field is None and not self._schema.is_struct(title):
-                known = ", ".join(self._schema.fields)
+            if field is None and not self.is_struct(title):
+                known = ", ".join(self.fields)
                 raise TypeError(f"there is no field {title!r}; the fields are {known}")
+        return {field for _, field, _ in columns}
 
     def _bind(self, columns: list[Column]) -> Binding:
-        binding = Binding(self._schema, columns)
-        has_fields = any(column.field for column in columns)
-        for name in self._required if has_fields or self._required else self._schema.fields:
-            binding.require(name)
-        for name in _REGION_FIELDS:
-            if name in binding:
-                binding.fill("has_region", True, ~binding.blanks(name))
+        binding = Binding(self, columns)
+        binding.doubt_closed_structs()
+        # A lock needs no particular column, but a table with none of them is not of locks.
+        needed = self._required or ([] if binding.singles or binding.arrays else self.fields)
+        binding.require(dict.fromkeys(needed, True))
+        for name in filter(binding.__contains__, _REGION_FIELDS):
+            binding.fill("has_region", True, ~binding.blanks(name))
         binding.fill_defaults(self._required)
-        binding.require_clear_columns()
+        binding.raise_if_unclear()
         return binding
 
 
-RESOURCES = TableParser(
-    RESOURCE, {"height": 1, "depth": 1, "levels": 1}, ("type", "format", "width"), 0
-)
-LOCKS = TableParser(LOCK, {"back": 1}, (), 2**32 - 1)
-EVENTS = TableParser(EVENT, {"back": 1}, ("kind",), 0)
+def _with_square_cubes(records: Records) -> Records:
+    """A cube needs only its width, as in CreateCubeTexture."""
+    if records.dtype == RESOURCE:
+        is_edge = (records["type"] == Type.CUBETEXTURE) & (records["height"] == 1)
+        np.copyto(records["height"], records["width"], where=is_edge)
+    return records
+
+
+RESOURCES = RecordKind(RESOURCE, ["type", "format", "width"])
+LOCKS, EVENTS = RecordKind(LOCK, [], invalid_marker=2**32 - 1), RecordKind(EVENT, ["kind"])
 
 
 def resources(

@@ -168,11 +168,9 @@ class Catalog:
         from .arrow_columns import as_text, to_arrow
 
         columns = {title: to_arrow(cells) for title, cells in self.columns.items()}
-        results = field_names(SUMMARY) if has_summary(columns) else ()
-        stored = {name: columns.pop(name) for name in results if name in columns}
         tally = dataclasses.replace(self._tally, problems=self.problems)
         tally.has_entries = bool(len(self) or self.problems)
-        return Part(as_text(to_arrow(self.names)), self.descs, columns, tally, stored)
+        return Part.of_table(as_text(to_arrow(self.names)), self.descs, columns, tally)
 
 
 class _Row(tuple[Any, ...]):
@@ -211,6 +209,13 @@ class Part:
     tally: Tally
     #: The results of an earlier `analyze`. They are kept apart so that no command relies on them.
     stored_results: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def of_table(cls, names: Any, descs: Records, columns: dict[str, Any], tally: Tally) -> Part:
+        """Return a part, with any stored results taken out of `columns`."""
+        results = field_names(SUMMARY) if has_summary(columns) else ()
+        stored = {name: columns.pop(name) for name in results if name in columns}
+        return cls(names, descs, columns, tally, stored)
 
     @classmethod
     def empty(cls, tally: Tally | None = None) -> Part:

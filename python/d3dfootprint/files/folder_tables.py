@@ -106,7 +106,8 @@ class _Pictures:
 
         Also say whether it has rows that never were files. Any other table gives (0, 0, True).
         """
-        from .tables import TableFile, read_table
+        from .table_files import TableFile
+        from .tables import read_table
 
         own_count, other_count, has_table_rows = 0, 0, False
         subfolder, exclude = name[: name.rfind("/") + 1], self._folder.exclude

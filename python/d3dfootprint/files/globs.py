@@ -59,6 +59,8 @@ class Globs:
 
     def mask(self, names: Any) -> npt.NDArray[np.bool_]:
         """Say which of a column of names match. It is a numpy or an Arrow array."""
+        if not self:
+            return np.zeros(len(names), np.bool_)
         if isinstance(names, np.ndarray):
             return np.fromiter(map(self.matches, names), np.bool_, len(names))
         import pyarrow as pa

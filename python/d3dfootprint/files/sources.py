@@ -114,7 +114,8 @@ def _picture_source(paths: list[Path], options: ReadOptions) -> Source:
 
 
 def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
-    from .tables import TableFile, read_table
+    from .table_files import TableFile
+    from .tables import read_table
 
     if options.exclude.within(str(path.parent)).matches(path.name):
         return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), [path])
@@ -134,7 +135,8 @@ def _folder_sources(
     )
     if not parquet_files:
         return [pictures]
-    from .tables import TableFile, read_table
+    from .table_files import TableFile
+    from .tables import read_table
 
     parts = [
         TableFile(printable_name(name), Path(file), name.removeprefix(folder.prefix))

@@ -172,7 +172,7 @@ def _compared(
             f"there is no column measured_bytes; the columns that are not fields are {others}"
         )
     cells = read_cells(_MEASURED_BYTES, columns["measuredbytes"])
-    measured_bytes = cells.numbers()
+    measured_bytes = cells.numbers
     spellings = [""]
     positions: Indices = np.zeros(len(descs), np.intp)
     if "comparewith" in columns:
@@ -198,7 +198,8 @@ def _compared(
             if len(left_out[kind]) < _MAX_EXPLAINED:
                 cause = "; ".join(explain(descs[row], device=devices[0]))
         elif measured_bytes[row] <= 0:
-            cause = cells.problem(row) or "measured_bytes is 0, but must be above 0"
+            cause = "measured_bytes is 0, but must be above 0"
+            cause = cells.refusals([row])[0] if measured_bytes[row] else cause
         else:
             given = spellings[positions[row]]
             cause = f"compare_with must be {' or '.join(_COMPARED)}, not {given}"
