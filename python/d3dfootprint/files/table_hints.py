@@ -14,6 +14,7 @@ from typing import TextIO
 from .csv_headers import find_layout, is_header
 from .kinds import DELIMITED_SUFFIXES
 from .options import ReadOptions
+from .text import codec_of
 
 # More lines than the CSV reader searches for its first header.
 _HEAD_LINES = 256
@@ -48,10 +49,7 @@ def small_json(path: str, options: ReadOptions, limit_characters: int) -> object
 
 def _opened(path: str, options: ReadOptions) -> TextIO:
     """Unlike the readers, forgive bytes that do not decode: ASCII titles still show."""
-    with open(path, "rb") as file:
-        detected = json.detect_encoding(file.read(4))
-    encoding = (detected == "utf-8" and options.encoding) or detected
-    return open(path, encoding=encoding, errors="replace", newline="")
+    return open(path, encoding=codec_of(path, options.encoding), errors="replace", newline="")
 
 
 def _are_enough(

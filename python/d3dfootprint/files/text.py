@@ -13,19 +13,24 @@ _HEAD_BYTES = 1 << 16
 _OWN_OUTPUT_MARK = b'"min_allocation_bytes"'
 
 
+def codec_of(path: Path | str, encoding: str | None) -> str:
+    """Choose a codec. `encoding` is ignored for a byte order mark, and for our own output."""
+    with open(path, "rb") as file:
+        head = file.read(_HEAD_BYTES)
+    detected = json.detect_encoding(head)
+    is_marked = detected in ("utf-8-sig", "utf-16", "utf-32") or _OWN_OUTPUT_MARK in head
+    return detected if is_marked or encoding is None else encoding
+
+
 @contextlib.contextmanager
 def open_text(path: Path, encoding: str | None, limit_bytes: int) -> Iterator[io.TextIOWrapper]:
-    """Open a file. `encoding` is ignored if it has a byte order mark or is our own output."""
+    """Open a file. One that is too large, or does not decode, raises UnreadableError."""
     if (size_bytes := path.stat().st_size) > limit_bytes:
         raise UnreadableError(
             f"the file has {size_bytes} bytes, but the limit for {path.suffix} is {limit_bytes}; "
             "split it, or use Parquet"
         )
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    detected = json.detect_encoding(head)
-    is_marked = detected in ("utf-8-sig", "utf-16", "utf-32") or _OWN_OUTPUT_MARK in head
-    chosen = detected if is_marked or encoding is None else encoding
+    chosen = codec_of(path, encoding)
     try:
         with path.open(encoding=chosen, newline="") as text:
             yield text
