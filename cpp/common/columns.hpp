@@ -35,7 +35,7 @@ struct Chunk {
 
 struct Column {
   size_t field_offset = 0;
-  CellType field_type = CellType::uint32;  // boolean, uint8, uint16, uint32, uint64 or int64
+  CellType field_type = CellType::uint32;  // boolean, uint16, uint32, uint64 or int64
   std::vector<Chunk> chunks;               // in order, covering every row
 };
 

@@ -20,7 +20,7 @@ from .dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records, Values
 from .errors import InvalidDescriptorError, bad_rows_error
 from .targets import target_index
 
-_NO_ARGUMENTS = Binding(DESCS, [])
+_NO_COLUMNS = Binding(DESCS, [])
 
 
 def thread_count(threads: int | None) -> int:
@@ -37,15 +37,14 @@ def is_native(descs: object) -> TypeGuard[Records]:
 
 
 def _rows_of(descs: DescsLike | Binding) -> Records | Binding:
-    if isinstance(descs, Binding):
-        return descs
     if hasattr(type(descs), "_descriptor_rows"):  # a Catalog, whose module imports this one
-        rows: DescsLike = descs._descriptor_rows()  # type: ignore[union-attr]
-        return rows if is_native(rows) else _rows_of(rows)
+        descs = descs._descriptor_rows()  # type: ignore[union-attr]
     if isinstance(descs, (list, tuple)) and not descs:
         return np.empty(0, RESOURCE_DESC1)
     if isinstance(descs, (np.void, np.memmap, np.recarray)) and is_native(np.asarray(descs)):
-        return np.asarray(descs)
+        descs = np.asarray(descs)
+    if is_native(descs) or isinstance(descs, Binding):
+        return descs
     binding = DescBinding(match_descs(named_columns(descs)))
     binding.raise_if_unclear()
     return binding
@@ -54,7 +53,7 @@ def _rows_of(descs: DescsLike | Binding) -> Records | Binding:
 class Batch:
     """One call's descriptors and options. Each calculation in `_core` takes `call` first."""
 
-    __slots__ = ("arguments", "call", "rows", "shape", "size")
+    __slots__ = ("arguments", "call", "cells", "rows", "shape", "size")
 
     def __init__(
         self,
@@ -71,7 +70,9 @@ class Batch:
         self.shape: tuple[int, ...] = self.rows.shape
         self.size = math.prod(self.shape)
         #: What `bind` was given.
-        self.arguments = _NO_ARGUMENTS
+        self.arguments = _NO_COLUMNS
+        #: Says why a row's cells are bad. Native records have no bad cells.
+        self.cells = self.rows if isinstance(self.rows, Binding) else _NO_COLUMNS
         self.call: _core._Call = (
             self._source(),
             device._native,
@@ -96,25 +97,15 @@ class Batch:
             if value is not None or name not in schema.optional
         ]
         binding = self.arguments = Binding(schema, given)
-        binding.widen(self.shape, descs=self.shape)
+        binding.widen({"descs": self.shape})
         if (shape := binding.shape) != self.shape:
             if isinstance(self.rows, Binding):
-                self.rows.shape = shape
+                self.rows.widen({"arguments": shape})
             else:
                 self.rows = np.broadcast_to(self.rows, shape)
             self.shape, self.size = shape, math.prod(shape)
             self.call = (self._source(), *self.call[1:])
         return binding.native()
-
-    def cell_reasons(self, rows: list[int]) -> list[str]:
-        """Say why each row's cells do not fit their fields, or give "" if they do."""
-        if rows and isinstance(self.rows, Binding):
-            return list(self.rows.reasons(np.array(rows)))
-        return [""] * len(rows)
-
-    def cell_problems(self, row: int) -> list[str]:
-        """Give one row's reason in a list, which is empty if its cells fit."""
-        return self.rows.problems(row) if isinstance(self.rows, Binding) else []
 
     def may_share_memory(self, array: Records) -> bool:
         if isinstance(self.rows, Binding):
@@ -133,7 +124,7 @@ class Batch:
         """Make the error for bad rows. `refusal` says why a valid descriptor has no answer."""
 
         def reasons(row: int) -> list[str]:
-            if problems := self.cell_problems(row):
+            if problems := self.cells.problems(row):
                 return problems
             findings = _core.explain_row(self.call, row)
             errors = [sentence for is_error, sentence in findings if is_error]

@@ -65,7 +65,7 @@ def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
     batch = Batch(table, None, None)
     descs, fits = batch.copy()
     if raises and np.count_nonzero(fits) < fits.size:
-        raise bad_rows_error(fits, batch.cell_problems)
+        raise bad_rows_error(fits, batch.cells.problems)
     return descs
 
 
@@ -276,9 +276,8 @@ def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records
     binding = Binding(
         _schema_of(*changed), list(zip(fields, changed, fields.values(), strict=True))
     )
-    values, is_bad = binding.read()
-    binding.widen(mask.shape, where=mask.shape)
-    binding.widen(old.shape, descs=old.shape, where=mask.shape)
+    values, is_bad = binding.read()  # before widening, so that one value is read only once
+    binding.widen({"descs": old.shape, "where": mask.shape})
     mask, shape = mask.astype(np.bool_), binding.shape
     if (is_bad := is_bad & mask).any() and math.prod(shape):
         raise bad_rows_error(~np.broadcast_to(is_bad, shape), binding.problems)

@@ -247,7 +247,7 @@ def _box_error(
     explain: Callable[[_core._Call, _core.Table, int], list[str]],
 ) -> InvalidDescriptorError:
     def reasons(row: int) -> list[str]:
-        problems = batch.cell_problems(row) + batch.arguments.problems(row)
+        problems = batch.cells.problems(row) + batch.arguments.problems(row)
         return problems or explain(batch.call, boxes, row)
 
     return bad_rows_error(valid, reasons)

@@ -123,7 +123,7 @@ def tilings(
     if _core.plan_tilings(batch.call, starts, valid) and raises:
         # A tiling has its own limit on a buffer's width, so the usual findings do not apply.
         raise bad_rows_error(
-            valid, lambda row: batch.cell_problems(row) or _core.explain_no_tiling(batch.call, row)
+            valid, lambda row: batch.cells.problems(row) or _core.explain_no_tiling(batch.call, row)
         )
     rows = allocate_rows(starts.item(-1), TILING)
     tails = np.empty(batch.size, np.int64), np.empty(batch.size, np.int64)

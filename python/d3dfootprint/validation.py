@@ -127,7 +127,8 @@ def explain(
     if (findings := _core.explain(batch.call, placements)) is None:
         raise ValueError(_heap_fault(batch.arguments))
     # The core has no sentence for a row with a bad cell.
-    cell_reasons = iter(batch.cell_reasons([row for row, sentence in findings if not sentence]))
+    bad_rows = [row for row, sentence in findings if not sentence]
+    cell_reasons = iter(batch.cells.reasons(bad_rows) if bad_rows else [])
     return [
         ("" if batch.size == 1 else f"row {row}: ") + (sentence or next(cell_reasons))
         for row, sentence in findings
@@ -184,10 +185,13 @@ def _placements(batch: Batch, flags: Values, heap_type: Values, reserved: Values
 
 def _heap_fault(placements: Binding) -> str:
     """Describe the first heap argument that is bad, or give "" if none is."""
-    alone = Binding(_PLACEMENT, placements.columns)  # not broadcast with the descriptors
-    heaps, is_bad = alone.read()
-    if is_bad.any():
-        return alone.problems(int(is_bad.argmax()))[0]
-    all_flags = int(np.bitwise_or.reduce(heaps["heap_flags"], axis=None))
-    types = np.unique(heaps["heap_type"]).tolist() if "heap_type" in alone else [None]
+    numbers = {}
+    for title, field, column in placements.columns:
+        alone = Binding(_PLACEMENT, [(title, field, column)])  # not broadcast with the others
+        heaps, is_bad = alone.read()
+        if is_bad.any():
+            return alone.problems(int(is_bad.argmax()))[0]
+        numbers[field] = heaps[title]
+    all_flags = int(np.bitwise_or.reduce(numbers.get("heap_flags", 0), axis=None))
+    types = np.unique(numbers["heap_type"]).tolist() if "heap_type" in numbers else [None]
     return next(filter(None, (_explain_bad_heap(all_flags, each) for each in types)), "")

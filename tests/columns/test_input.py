@@ -11,6 +11,8 @@ import pytest
 import d3dfootprint as fp
 from d3dfootprint import d3d9
 from d3dfootprint._columns import fields
+from d3dfootprint._columns.cells import read_cells
+from d3dfootprint._columns.descs import FIELDS
 from samples import mixed_descs
 
 DESCS = mixed_descs(1500)
@@ -75,6 +77,14 @@ def test_every_kind_of_table(kind):
 
 def test_native_arrays_are_read_in_place():
     assert fp.as_descs(DESCS) is DESCS
+
+
+@pytest.mark.parametrize("dtype", ["i2", "u8", "f4", "f8"])
+def test_arrow_chunks_of_numbers_are_read_in_place(dtype):
+    widths = np.arange(1, 7, dtype=dtype)
+    cells = read_cells(FIELDS["width"], pa.chunked_array([widths[:2], widths[2:]]))
+    assert [np.shares_memory(widths, chunk) for chunk in cells.chunks] == [True, True]
+    assert cells.numbers.tolist() == [1, 2, 3, 4, 5, 6]
 
 
 def test_resource_desc_has_no_mip_region_whatever_its_padding():
@@ -231,13 +241,14 @@ def test_a_bad_cell_is_named_after_broadcasting():
         np.array([8, 2**24 + 1], np.float32),
         np.array([8, 2049], np.float16),
         pa.array([8.0, 2.0**24], pa.float32()),
+        pa.array(np.array([8, 2049], np.float16)),
         pd.Series([8, 2**24], dtype="Float32"),
         pl.Series([8, 2**70], dtype=pl.Int128),
         [8, np.timedelta64(8, "ns")],
         [8, fp.Format.BC7_UNORM.name],
         ["8", str(2**63)],
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_cell_that_its_type_leaves_in_doubt_spoils_only_its_row(widths):
     table = {"dimension": "BUFFER", "width": widths}
@@ -317,6 +328,8 @@ def test_a_huge_single_value_spoils_every_row():
 def test_a_misspelt_heap_is_named_even_with_no_rows(calculation):
     with pytest.raises(ValueError, match="did you mean UPLOAD"):
         calculation(DESCS[:0], heap_type="UPLAOD")
+    with pytest.raises(ValueError, match="did you mean UPLOAD"):
+        calculation(DESCS[:0], heap_flags=[], heap_type="UPLAOD")
 
 
 def test_explain_words_bad_cells_and_broken_rules_in_order():
@@ -330,8 +343,9 @@ def test_explain_words_bad_cells_and_broken_rules_in_order():
 
 def test_a_column_of_null_structs_still_gives_a_row_for_each_cell():
     assert fp.as_descs(TEXTURE | {"SampleDesc": [None] * 3})["sample_count"].tolist() == [1, 1, 1]
-    assert d3d9.locks(pRect=[None] * 3)["has_region"].tolist() == [False] * 3
-    with pytest.raises(ValueError, match=r"do not broadcast: SampleDesc is \(3,\), width is"):
+    for rects in ([None] * 3, [{}] * 3, []):
+        assert d3d9.locks(pRect=rects)["has_region"].tolist() == [False] * len(rects)
+    with pytest.raises(ValueError, match=r"do not broadcast: width is \(2,\), SampleDesc is"):
         fp.as_descs(TEXTURE | {"width": [4, 8], "SampleDesc": [None] * 3})
 
 

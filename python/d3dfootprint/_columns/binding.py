@@ -58,27 +58,31 @@ class Binding:
             return
         cells = read_cells(field, column)
         self._given.append((title, cells))
-        self.widen(cells.shape)
+        self.widen({title: cells.shape})
         if is_first:
             self.arrays[name] = cells
         else:
             self.merge(name, cells.numbers, title)
 
-    def widen(self, shape: tuple[int, ...], **others: tuple[int, ...]) -> None:
-        """Broadcast the table with a shape. `others` are named in the error, if that fails."""
+    def widen(self, shapes: Mapping[Any, tuple[int, ...]]) -> None:
+        """Broadcast the table with more shapes. Their names are for the error, if that fails."""
         try:
-            is_settled = self.shape in ((), shape)
-            self.shape = shape if is_settled else np.broadcast_shapes(self.shape, shape)
+            for shape in shapes.values():
+                if shape and shape != self.shape:
+                    self.shape = np.broadcast_shapes(self.shape, shape) if self.shape else shape
         except ValueError:
-            shapes = [*others.items(), *((title, cells.shape) for title, cells in self._given)]
-            listed = ", ".join(f"{title} is {each}" for title, each in shapes if each)
+            named = {title: cells.shape for title, cells in self._given} | dict(shapes)
+            listed = ", ".join(f"{title} is {shape}" for title, shape in named.items() if shape)
             raise ValueError(f"the shapes do not broadcast: {listed}") from None
 
     def __contains__(self, field: str) -> bool:
         return field in self.singles or field in self.arrays
 
     def __getitem__(self, field: str) -> Numbers:
-        """Give a field's cells. A blank cell, or a field with no column, gives BLANK."""
+        """Give a field's cells. A blank cell, or a field with no column, gives BLANK.
+
+        The numbers are signed, so a row whose cell is above LARGEST becomes bad here.
+        """
         if field not in self.arrays:
             return np.array(self.singles.get(field, BLANK))
         numbers = self.arrays[field].numbers
@@ -88,6 +92,11 @@ class Binding:
     def __setitem__(self, field: str, numbers: Any) -> None:
         self.singles.pop(field, None)
         self.arrays[field] = Cells.of_numbers(self.schema.fields[field], np.asarray(numbers))
+
+    def make_column(self, field: str) -> None:
+        """Copy a field into an array of its own, with the table's shape unless it is one number."""
+        numbers = self[field]
+        self[field] = np.broadcast_to(numbers, self.shape) if numbers.ndim else numbers
 
     def pop(self, field: str) -> Numbers:
         """Remove a field, to combine it into another. Its bad cells still make their rows bad."""
@@ -156,7 +165,7 @@ class Binding:
         for title, field, column in self.columns:
             if field is None and (member := self.schema.field_in_struct(title)):
                 cells = read_cells(self.schema.fields[member], column)
-                self.widen(cells.shape, **{str(title): cells.shape})
+                self.widen({title: cells.shape})
                 reason = f"column {title!r} must hold structs, with named members"
                 self.doubt(self.blanks(member) & ~cells.blanks, reason)
 
@@ -178,7 +187,7 @@ class Binding:
         record, columns = self.schema.defaults | self.singles, []
         for name, cells in self.arrays.items():
             if cells.has_blanks or cells.shape not in ((), self.shape):
-                self[name] = np.broadcast_to(self[name], self.shape)
+                self.make_column(name)
             record[name] = 0  # a field narrower than its member fills only the low bytes
             columns.append(self.arrays[name].native(self.schema.offsets[name]))
         if self._faults:
@@ -212,7 +221,8 @@ class Binding:
         for title, cells, all_places in self._bad_cells:
             found = (places := np.broadcast_to(all_places, self.shape).flat[rows]) >= 0
             reasons[found & (reasons != "")] += "; also, "
-            reasons[found] += f"column {title!r}: " * with_titles + cells.refusals(places[found])
+            prefix = f"column {title!r}: " if with_titles else ""
+            reasons[found] += prefix + cells.refusals(places[found])
         for fault in self._faults:
             found = np.broadcast_to(fault.rows, self.shape).flat[rows]
             reasons[found & (reasons == "")] = fault.reason
@@ -220,9 +230,13 @@ class Binding:
 
     @functools.cached_property
     def _bad_cells(self) -> list[tuple[Any, Cells, Numbers]]:
-        """The columns that have bad cells, with each bad cell's index and -1 for the good ones."""
+        """The columns that have bad cells. For widths [8, "x", 4], the places are [-1, 1, -1].
+
+        Broadcasting the places tells each row which of the column's own cells is to blame.
+        """
         found = []
         for title, cells in self._given:
+            # A blank cell is bad only if nothing has filled it.
             is_unfilled = cells.field.name in self and self.blanks(cells.field.name)
             if (is_bad := np.where(cells.blanks, is_unfilled, cells.read()[1])).any():
                 places = np.arange(math.prod(cells.shape)).reshape(cells.shape)

@@ -57,7 +57,9 @@ class Cells:
         """Copy the cells as the field's type, and mark those that it cannot hold."""
         values, is_bad = np.empty(self.shape, self.field.dtype), np.empty(self.shape, np.bool_)
         _core.Table(values.size, bytes(values.itemsize), [self.native(0)]).read(values, is_bad)
-        return values, is_bad | (values > self.field.highest) if self.field.highest else is_bad
+        if self.field.highest:
+            is_bad |= values > self.field.highest
+        return values, is_bad
 
     @functools.cached_property
     def numbers(self) -> Numbers:
@@ -130,30 +132,37 @@ def _from_arrow(field: Field, column: Any) -> Cells:
         is_stream = hasattr(column, "__arrow_c_stream__")
         column = pa.chunked_array(column if is_stream else [pa.array(column)])
     kind = column.type
-    if pa.types.is_floating(kind):  # numpy reads them in place too, and makes each null a NaN
-        return _from_numpy(field, column.to_numpy())
+    if pa.types.is_integer(kind) or kind in (pa.float32(), pa.float64()):
+        return _from_arrow_numbers(field, column)
     if pa.types.is_dictionary(kind):
         if kind.value_type == pa.string_view():  # Arrow cannot select rows from string views
             column = column.cast(pa.dictionary(kind.index_type, pa.large_string()))
         # Each chunk has its own dictionary, which may be far longer than the chunk.
         if column.num_chunks != 1 or len(column.chunk(0).dictionary) > len(column):
             return _from_arrow(field, column.cast(column.type.value_type))
-    elif kind in (pa.string(), pa.large_string(), pa.string_view(), pa.bool_()):
-        column = column.dictionary_encode()  # its chunks all share the last one's dictionary
-    elif not pa.types.is_integer(kind):
-        return _from_numpy(field, np.fromiter(column.to_pylist(), object))
-    arrays, distinct = [array for array in column.chunks if len(array)], None
-    if arrays and pa.types.is_dictionary(column.type):
-        distinct, arrays = arrays[-1].dictionary, [array.indices for array in arrays]
-        distinct = distinct.cast(pa.large_string()) if kind == pa.string_view() else distinct
+    elif kind not in (pa.string(), pa.large_string(), pa.string_view(), pa.bool_()):
+        cells = column.to_numpy() if kind == pa.float16() else column.to_pylist()
+        return _from_numpy(field, np.fromiter(cells, object))
+    if column.null_count == len(column):  # there may be no dictionary
+        return _from_numpy(field, np.full(len(column), np.nan))
+    chunks = column.dictionary_encode().chunks  # they all share the last one's dictionary
+    distinct, codes = chunks[-1].dictionary, pa.chunked_array(chunk.indices for chunk in chunks)
+    distinct = distinct.cast(pa.large_string()) if kind == pa.string_view() else distinct
+    return _from_arrow_numbers(field, codes, distinct)
+
+
+def _from_arrow_numbers(field: Field, column: Any, distinct: Any = None) -> Cells:
+    """Point at a column's chunks. If there are `distinct` values, each number picks one."""
+    is_float = str(column.type) in ("float", "double")
 
     def given(rows: Any) -> Any:
-        taken = pa.chunked_array(arrays).take(rows)
-        return (taken if distinct is None else distinct.take(taken)).to_pylist()
+        taken = column.take(rows) if distinct is None else distinct.take(column.take(rows))
+        return taken.to_numpy() if is_float else taken.to_pylist()
 
-    chunks = [(array.fill_null(0) if array.null_count else array).to_numpy() for array in arrays]
-    blanks = bool(column.null_count) and column.is_null().to_numpy()
-    dictionary = _parse_arrow(field, distinct) if distinct else None
+    chunks = [(each.fill_null(0) if each.null_count else each).to_numpy() for each in column.chunks]
+    may_be_blank = is_float or bool(column.null_count)
+    blanks = may_be_blank and column.is_null(nan_is_null=True).to_numpy()
+    dictionary = None if distinct is None else _parse_arrow(field, distinct)
     return Cells(field, (len(column),), chunks, given, blanks, dictionary)
 
 

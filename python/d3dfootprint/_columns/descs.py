@@ -108,7 +108,7 @@ class DescBinding(Binding):
         if values or self.with_blanks() or not REQUIRED <= fields <= _RECORD_FIELDS:
             self._complete(values or {})
         if "layout" in self.singles:  # without a column, the core would choose each layout
-            self["layout"] = self["layout"]
+            self.make_column("layout")
 
     def _complete(self, values: Mapping[str, int]) -> None:
         """Fill in and combine columns, until each is a field of the record with no blanks."""

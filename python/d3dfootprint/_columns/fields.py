@@ -58,10 +58,12 @@ class Field:
         if self.names and self._is_foreign(value):
             return f"{self.name} is {value!r}, which is not a member of {self.names.__name__}"
         lowest, highest = self.limits
-        is_inexact = isinstance(value, int | float) and _largest_exact(cell) < abs(value) <= highest
-        if is_inexact and isinstance(value, float):
+        is_past_type = (
+            isinstance(value, int | float) and _largest_exact(cell) < abs(value) <= highest
+        )
+        if is_past_type and isinstance(value, float):
             return f"{self.name} is {value}, which a {np.dtype(type(cell))} may have rounded"
-        if is_inexact or isinstance(value, str):
+        if is_past_type or isinstance(value, str):
             highest = min(highest, LARGEST)  # text and mixed columns are read as int64
         wanted = f"a whole number from {lowest} to {highest}"
         wanted = "True or False" if self.dtype == bool else wanted

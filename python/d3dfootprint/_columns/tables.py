@@ -99,7 +99,8 @@ def members_of(title: Any, column: Any) -> NamedColumns:
     ):
         return [(title, column)]
     cells = column.to_pylist() if hasattr(column, "to_pylist") else column
-    return columns_of_rows([flattened({title: cell}) for cell in cells])
+    rows = [flattened({title: cell}) for cell in cells]
+    return columns_of_rows(rows) or columns_of_rows(rows, [title])  # empty structs are rows too
 
 
 def _has_fields(value: Any) -> bool:
