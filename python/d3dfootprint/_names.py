@@ -20,6 +20,7 @@ _MEMBER_NAMES = {
     "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
     "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
 } | {f"{count}_SAMPLES": f"SAMPLES_{count}" for count in range(2, 17)}
+_DIMENSION_SPELLINGS = {f"{start}{n}D": f"TEXTURE{n}D" for n in (1, 2, 3) for start in ("", "TEX")}
 _HOW_TO_USE = """\
 An argument or column of this type takes a member, a number or a name. `parse` finds one member,
 and `names` turns an array of numbers into names."""
@@ -124,25 +125,28 @@ def _numbers_by_name(names: Any) -> dict[str, int]:
 @functools.cache
 def _numbers_by_spelling(names: Any) -> dict[str, int]:
     """Map the other names of an enum's members, without underscores or hyphens, to numbers."""
-    known, spellings = _numbers_by_name(names), dict(_MEMBER_NAMES)
+    known, spellings = _numbers_by_name(names), _MEMBER_NAMES | _DIMENSION_SPELLINGS
     if "D3DFMT_" in names.__prefixes__:
         spellings |= D3D9_SPELLINGS
     if "DXGI_FORMAT_" in names.__prefixes__:
         spellings |= dxgi_spellings() | {name: name for name in known}
-        spellings |= {f"PF{spelling}": name for spelling, name in spellings.items()}
+        spellings |= {
+            start + each: name for each, name in spellings.items() for start in ("PF", "D3DFMT")
+        }
     return {each.replace("_", ""): known[name] for each, name in spellings.items() if name in known}
 
 
 _DECIMAL = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?(e[+-]?\d{1,2})?")
 _HEXADECIMAL = re.compile(r"0x[0-9a-f]{1,32}")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),00?$")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
 
 
 def parse_integer(text: str) -> int | None:
     """Parse a whole number in decimal or hexadecimal, or give None.
 
-    A spreadsheet's `1024.0` and `1.024E+03` are accepted. `1.02E+03` is not, as it has lost a
-    digit. Nor is `2.000`, which means two thousand in much of the world.
+    A spreadsheet's `1024.0`, `1024,0` and `1.024E+03` are accepted. `1.02E+03` is not, as it has
+    lost a digit. Nor is `2.000`, which means two thousand in much of the world.
     """
     text = text.strip().lower()
     if text[:1].isalpha():
@@ -151,6 +155,7 @@ def parse_integer(text: str) -> int | None:
         return int(text)
     if _HEXADECIMAL.fullmatch(text):
         return int(text, 16)
+    text = _DECIMAL_COMMA.sub("", text)
     if not _DECIMAL.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
     number = decimal.Decimal(text)
@@ -196,6 +201,8 @@ def _suggestion(names: Any, name: str) -> str:
     import difflib
 
     known = _numbers_by_name(names)
+    if "CUBE" in name and "TEXTURE2D" in known:
+        return "; a cube map is a TEXTURE2D, with is_cube or 6 faces"
     similar = [other for other in known if name and other.startswith(name)]
     close = similar[:3] or difflib.get_close_matches(name, known, n=1)
     return f"; did you mean {' or '.join(close)}?" if close else ""

@@ -1,6 +1,6 @@
 """The dtypes of descriptors and results."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -73,11 +73,6 @@ def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
 def has_summary(column_names: Iterable[Any]) -> bool:
     """Say whether a table holds the results of `analyze`, from this version or any other."""
     return len(_TELLTALE_RESULTS.intersection(column_names)) >= 2
-
-
-def is_own_output(titles: Collection[Any]) -> bool:
-    """Say whether a table has whole descriptors and results, as the analyze command writes."""
-    return has_summary(titles) and set(field_names(RESOURCE_DESC)).issubset(titles)
 
 
 def as_dict(record: Any) -> dict[str, Any]:

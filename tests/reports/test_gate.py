@@ -147,7 +147,9 @@ def test_what_an_export_could_not_read_is_no_saving(tmp_path):
     diff = fp.diff(old, new, max_growth=0)
     assert (diff.failures, diff.growth_bytes) == (["unreadable", "budget"], 0)
     assert fp.diff(old, new, max_growth=0, exclude="cursor.dds").passed
-    assert fp.load(new).problems == []
+    for saved in (new, fp.load(new)):
+        assert fp.report(saved, budget="1GiB").failures == ["unreadable", "budget"]
+        assert fp.report(saved, budget="1GiB", exclude="cursor.dds").passed
 
     damaged = pq.read_table(old).replace_schema_metadata({"d3dfootprint.unreadable": "[1]"})
     pq.write_table(damaged, new)

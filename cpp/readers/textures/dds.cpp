@@ -11,7 +11,7 @@ namespace {
 
 using namespace dds;
 
-constexpr u32 has_height = 0x2, has_depth = 0x800000;
+constexpr u32 has_height = 0x2, has_mip_count = 0x20000, has_depth = 0x800000, caps_mips = 0x400000;
 constexpr u32 caps_cube = 0x200, caps_faces = 0xFC00, caps_volume = 0x200000, dx10_cube = 0x4;
 constexpr u32 cube_faces = 6;
 // Sides have 32 bits, so every mip from this one on is 1x1x1.
@@ -116,14 +116,13 @@ struct Reading {
   u64 least_bytes;  // without the mips that an old writer may have stored short
 };
 
-Reading reading_of(const Head& head, const PixelFormat& format, Shape shape) {
+Reading reading_of(const Head& head, const PixelFormat& format, Shape shape, u32 mips) {
   Desc desc = plain_texture(shape.dimension, format.format);
   desc.width = head.u32_at(at::width);
   desc.height = shape.dimension == dimension::texture1d ? 1 : head.u32_at(at::height);
   // Clamp for now. parse_dds refuses a count that is too large only if this reading is chosen.
   desc.depth_or_array_size =
       static_cast<u16>(std::min<u64>(shape.depth_or_array_size, std::numeric_limits<u16>::max()));
-  u32 mips = head.u32_at(at::mip_count);
   if (format.header == Header::legacy) {
     // Old writers may count more mips than the full chain has.
     mips = std::min(mips, static_cast<u32>(Facts(desc).full_chain));
@@ -136,6 +135,12 @@ Reading reading_of(const Head& head, const PixelFormat& format, Shape shape) {
   return {shape, desc, bytes_of(desc.mip_levels), bytes_of(mips_stored_whole(desc))};
 }
 
+// The header says that there are mips, but counts none.
+bool has_uncounted_mips(const Head& head) {
+  return head.u32_at(at::mip_count) == 0 && ((head.u32_at(at::flags) & has_mip_count) != 0 ||
+                                             (head.u32_at(at::caps) & caps_mips) != 0);
+}
+
 // Prefers the reading that needs the most bytes. A smaller one is chosen only if the file is too
 // short for the largest and has the length that the smaller one needs. If none fits, the largest is
 // returned, and the caller reports the file as truncated.
@@ -143,7 +148,14 @@ Reading choose_reading(const Head& head, const PixelFormat& format, u64 present_
   std::vector<Reading> readings;
   for (const Shape shape :
        format.header == Header::legacy ? legacy_shapes(head) : dx10_shapes(head)) {
-    readings.push_back(reading_of(head, format, shape));
+    readings.push_back(reading_of(head, format, shape, head.u32_at(at::mip_count)));
+    if (has_uncounted_mips(head)) {
+      const auto full_chain = static_cast<u32>(Facts(readings.back().desc).full_chain);
+      const Reading chain = reading_of(head, format, shape, full_chain);
+      if (chain.bytes == present_bytes) {
+        readings.push_back(chain);
+      }
+    }
   }
   if (format.header == Header::xbox) {
     return readings.front();  // tiling adds padding, so the length cannot decide

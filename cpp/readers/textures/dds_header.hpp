@@ -9,7 +9,7 @@ namespace d3dfp::files::dds {
 namespace at {
 inline constexpr u32 header_size = 4, flags = 8, height = 12, width = 16, depth = 24,
                      mip_count = 28, nvtt_signature = 68, format_size = 76, format_flags = 80,
-                     code = 84, bits = 88, masks = 92, caps2 = 112, legacy_data = 128;
+                     code = 84, bits = 88, masks = 92, caps = 108, caps2 = 112, legacy_data = 128;
 inline constexpr u32 dxgi_format = 128, dimension = 132, misc = 136, array_size = 140,
                      dx10_data = 148;
 inline constexpr u32 xbox_data_size = 156, xbox_data = 164;

@@ -126,8 +126,8 @@ def _from_pandas(field: Field, array: Any) -> Cells:
 def _from_arrow(field: Field, column: Any) -> Cells:
     import pyarrow as pa
 
-    if str(getattr(column, "dtype", "")).endswith("Int128"):  # Polars has them; Arrow does not
-        return _from_numpy(field, np.array(column.to_list(), object))
+    if str(getattr(column, "dtype", "")).endswith(("Int128", "Object")):  # only Polars has these
+        return _from_numpy(field, np.fromiter(column.to_list(), object))
     if not isinstance(column, pa.ChunkedArray):
         is_stream = hasattr(column, "__arrow_c_stream__")
         column = pa.chunked_array(column if is_stream else [pa.array(column)])

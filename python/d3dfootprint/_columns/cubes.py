@@ -1,16 +1,17 @@
 """Finds cube maps in columns that are not fields, such as `type` and `MiscFlags`."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from .._names import parse_integer
-from ..dtypes import is_own_output
 from ..enums import Dimension
 from .binding import Binding, any_of
 from .cells import Bools, read_cells
 from .fields import BLANK, Field
+from .own_output import is_own_output
 from .schema import bare_title
 from .tables import simplify
 
@@ -24,36 +25,52 @@ _CUBE_TYPE = re.compile(
     "|(tex|texture|target|dim|dimension|type|shape|view|sampler|image|sky|env)cube"
 )
 _D3D11_RESOURCE_MISC_TEXTURECUBE = 0x4
-# Text that names a cube reads as this bit. No cell that is really a number is so large.
-_NAMES_A_CUBE = 1 << 62
+_MISC_FLAGS_TITLES = ("miscflags", "miscflag")
+# Text that names a cube reads as this number, which is no type's code and no set of flags.
+_NAMES_A_CUBE = BLANK + 1
 
 
 class _TypeOrFlags(Field):
     def number(self, cell: Any) -> int:
         """Combine every number in a cell such as `0x4 | 0x1`. No cell is bad."""
+        if isinstance(cell, Mapping):  # as the column `type.name` would be read
+            cell = {simplify(key): each for key, each in cell.items()}.get("name")
         text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
-        bits = _NAMES_A_CUBE if _CUBE_TYPE.search(simplify(text)) else 0
+        bits = 0
         for word in re.findall(r"[\w.]+", text):
             bits |= (parse_integer(word) or 0) % 2**32
-        return bits
+        return _NAMES_A_CUBE if _CUBE_TYPE.search(simplify(text)) else bits
 
 
 _CELLS = _TypeOrFlags("type", np.dtype("i8"))
+
+
+def may_mark_cubes(title: object) -> bool:
+    bare = bare_title(title)
+    return bare in _MISC_FLAGS_TITLES or bool(_TYPE_TITLE.fullmatch(bare))
+
+
+def is_cube_mark(title: object, cell: Any) -> bool:
+    """Say whether one cell, in a column that is not a field, marks a cube map."""
+    return may_mark_cubes(title) and bool(_marks_cube(title, _CELLS.number(cell)))
+
+
+def _marks_cube(title: object, bits: Any) -> Any:
+    flag = _D3D11_RESOURCE_MISC_TEXTURECUBE if bare_title(title) in _MISC_FLAGS_TITLES else 0
+    return (bits == _NAMES_A_CUBE) | ((bits & flag) != 0)
 
 
 def add_cube_marks(table: Binding) -> Bools:
     """Add what other columns say to is_cube. Give the rows that MiscFlags marks as cubes."""
     d3d11_marks = []
     for title, field, cells in table.columns:
-        is_d3d11 = bare_title(title) in ("miscflags", "miscflag")
-        if field is None and (is_d3d11 or _TYPE_TITLE.fullmatch(bare_title(title))):
+        if field is None and may_mark_cubes(title):
             # Each item of a list is one cell, even if it is a tuple such as an image's shape.
             is_list = isinstance(cells, list | tuple) and len(table.shape) < 2
             bits = read_cells(_CELLS, np.fromiter(cells, object) if is_list else cells).numbers
-            marks = _NAMES_A_CUBE | is_d3d11 * _D3D11_RESOURCE_MISC_TEXTURECUBE
-            is_cube = (bits & marks) != 0
-            if is_cube.any() and not is_own_output([title for title, _, _ in table.columns]):
+            is_cube = _marks_cube(title, bits)
+            if is_cube.any() and not is_own_output([(t, c) for t, _, c in table.columns]):
                 is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
                 table.add(title, "is_cube", np.where(is_marked, 1.0, np.nan))
-                d3d11_marks += [is_cube] * is_d3d11
+                d3d11_marks += [is_cube] * (bare_title(title) in _MISC_FLAGS_TITLES)
     return any_of(d3d11_marks)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from .._names import Named
-from ..dtypes import RESOURCE_DESC1, is_own_output
+from ..dtypes import RESOURCE_DESC1
 from ..enums import Dimension, Format, Layout, ResourceFlags
 from .binding import Binding, any_of
 from .cubes import add_cube_marks
 from .fields import BLANK, Field
+from .own_output import is_own_output
 from .schema import Column, Schema
 from .slices import SLICES, combine_slices
 from .tables import NamedColumns
@@ -43,15 +44,18 @@ _OTHER_TITLES = {
     "mip_levels": [*_counts_of("mip", "mip_level"), "mipmap_count"],
     "format": ["dxgi_format"],
     "flags": ["resource_flags"],
+    SLICES: ["depth_or_array", "depth_array_size"],
     "depth": ["volume_depth", "size_z"],
     "array_size": [*_counts_of("layer", "array_layer", "slice", "array_slice", "array_element"),
                    "array_length", "array_count", "depth_or_array_layers"],
     "faces": _counts_of("face", "cube_face"),
     "is_cube": [start + noun for start in ("", "is", "b", "bIs")
-                for noun in ("cube", "cubemap", "cube_texture", "cube_flag")],
+                for noun in ("cube", "cubemap", "cube_texture", "cube_flag",
+                             "cube_array", "cubemap_array")],
     "sample_count": [*_counts_of("sample"), "SampleDesc.Count"],
-    "msaa": [*_counts_of("msaa_sample"), "msaa_count", "msaa_level", "is_msaa", "anti_aliasing",
-             "multisample", "multisample_count", "multisample_type", "multisampled", "msSamp"],
+    "msaa": [*_counts_of("msaa_sample"), "msaa_count", "msaa_level", "msaa_mode", "is_msaa",
+             "anti_aliasing", "multisample", "multisample_count", "multisample_type",
+             "multisampled", "msSamp"],
     "sample_quality": ["SampleDesc.Quality", "msaa_quality"],
     **{f"mip_region_{side}": [f"SamplerFeedbackMipRegion.{side}"]
        for side in ("width", "height", "depth")},
@@ -90,7 +94,7 @@ _RIVALS |= {"depth": [SLICES], "array_size": [SLICES]}
 
 def match_descs(named: NamedColumns) -> list[Column]:
     """Pair columns with fields. In the output of `analyze`, only exact field names match."""
-    if is_own_output([title for title, _ in named]):
+    if is_own_output(named):
         return [(t, t if t in DESCS.offsets else None, cells) for t, cells in named]
     return DESCS.match(named)
 

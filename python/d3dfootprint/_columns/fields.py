@@ -17,6 +17,8 @@ from .._names import Named, find_number, parse_integer, unknown_name
 BAD, BLANK, LARGEST = -(2**63), -(2**63) + 1, 2**63 - 1
 
 _TRUTHS = {"true": 1, "false": 0}
+# How R, numpy and databases write a blank cell.
+_NULL_WORDS = ("na", "nan", "null", "\\n")
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -41,8 +43,8 @@ class Field:
         """Give the number that a cell stands for, or BAD, or BLANK."""
         if (value := _plain(cell)) is None:
             return BLANK
-        if isinstance(value, (str, bool)):
-            value = self._parse(str(value))
+        if isinstance(value, (str, bool)) and (value := self._parse(str(value))) == BLANK:
+            return BLANK
         if not isinstance(value, (int, float, decimal.Decimal)) or self._is_foreign(value):
             return BAD
         (lowest, highest), exact = self.limits, _largest_exact(cell)
@@ -56,7 +58,8 @@ class Field:
         if self.names and isinstance(value, str):
             return f"{self.name} {unknown_name(self.names, value, suggest)}"
         if self.names and self._is_foreign(value):
-            return f"{self.name} is {value!r}, which is not a member of {self.names.__name__}"
+            wanted = f"{self.names.__module__}.{self.names.__name__}"
+            return f"{self.name} is {value!r}, which is not a member of {wanted}"
         lowest, highest = self.limits
         is_past_type = (
             isinstance(value, int | float) and _largest_exact(cell) < abs(value) <= highest
@@ -71,10 +74,13 @@ class Field:
         return f"{self.name} is {shown}, but must be {wanted}"
 
     def _parse(self, text: str) -> int | None:
+        word = text.strip().lower()
         if self.names:
-            return find_number(self.names, text)
-        words = self.words or (_TRUTHS if self.dtype == bool else {})
-        return words.get(text.strip().lower(), parse_integer(text))
+            number = find_number(self.names, text)
+        else:
+            words = self.words or (_TRUTHS if self.dtype == bool else {})
+            number = words.get(word, parse_integer(word))
+        return BLANK if number is None and word in _NULL_WORDS else number
 
     def _is_foreign(self, value: Any) -> bool:
         """Say whether a value belongs to another enum, such as a Dimension given as a format."""

@@ -35,7 +35,7 @@ _STRUCTS = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUC
 _ONES = dict.fromkeys(["height", "depth", "levels", "back"], 1)
 _OTHER_TITLES = {
     "width": ["Length", "EdgeLength"],
-    "levels": ["LevelCount", "mip_levels", "mips"],
+    "levels": ["LevelCount", "num_levels", "mip_levels", "mips", "mip_count", "num_mips"],
     "multisample": ["MultiSampleType"],
     "level": ["mip_level", "mip"],
     "face": ["FaceType"],

@@ -13,6 +13,7 @@ from .catalog import UnreadableError
 from .rows import Malformed
 
 _DELIMITERS = ",;\t|"
+_SIZE = re.compile(r"\s*\d[\d.,]*\s*([x\u00d7]\s*\d|[kmg]i?b)", re.IGNORECASE)  # 64x64, or 4 MB
 
 Row = Sequence[str]
 #: The field that a column's title stands for, if any.
@@ -97,7 +98,8 @@ def _strays(above: Sequence[tuple[int, Row]], field_of: FieldOf) -> list[Malform
             if filled_cells(row) < 4:
                 continue
         integers = _integer_count(row)
-        if integers >= 2 or _has_format(row) or (integers and is_under_titles):
+        has_size = integers or any(map(_SIZE.match, row))
+        if integers >= 2 or _has_format(row) or (has_size and is_under_titles):
             reason = "it looks like a resource, but no header above it names its columns"
             strays.append(Malformed(line, reason))
         elif not integers:

@@ -123,7 +123,12 @@ class _Sheet:
             return cells
         if self._has_spaced_quotes:
             cells = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
-        return pc.utf8_trim_whitespace(cells)
+        trimmed = pc.utf8_trim_whitespace(cells)
+        if not _may_have_spaces(cells, up_to="\r"):
+            return trimmed
+        # A lone quote, such as a ditto mark, opens a cell that starts with the next row.
+        may_hold_row = pc.match_substring_regex(cells, rf"^\s*{self._swallowed_row(2)}")
+        return pc.if_else(may_hold_row, cells, trimmed)
 
     def _titles(self, header: Row) -> list[str]:
         # When files are concatenated, each header keeps its byte order mark.

@@ -16,12 +16,13 @@ from typing import Any
 from .._columns.tables import flattened
 from .folders import Folder, NamedFile
 from .globs import Globs
-from .kinds import JSON_SUFFIXES, PARQUET_SUFFIXES, printable_name
+from .kinds import JSON_SUFFIXES, is_parquet, printable_name
 from .options import ReadOptions
 from .table_hints import looks_like_resources, small_json
 
-# Spark's and Delta Lake's own folders. An artist's folder may also start with an underscore.
-_TOOL_FOLDERS = (".", "_temporary", "_delta_log", "_change_data", "_spark_metadata")
+# What Spark, Dask and Delta Lake keep beside a table. An artist may also start a name with `_`.
+_TOOL_NAMES = (".", "_temporary", "_delta_log", "_change_data", "_spark_metadata")
+_SUMMARY_FILES = ("_metadata", "_common_metadata")
 _MAX_JSON_CHARACTERS = 256 << 20
 _WHAT_TO_DO = "to count it, give its path too; otherwise exclude it or move it out of the folder"
 
@@ -36,19 +37,17 @@ def parquet_parts(folder: Folder, given: Iterable[Path], options: ReadOptions) -
     given_files = {os.path.realpath(path) for path in given if not path.is_dir()}
     pictures, parts = _Pictures(folder, options), []
     for name, path in sorted(folder.tables, key=lambda file: _in_number_order(file[0])):
-        inner, is_parquet = (
-            name.removeprefix(folder.prefix),
-            path.lower().endswith(PARQUET_SUFFIXES),
-        )
-        hidden = ("_", ".") if is_parquet and not folder.pictures else _TOOL_FOLDERS
-        if any(step.startswith(hidden) and "=" not in step for step in inner.split("/")):
+        inner, is_part = name.removeprefix(folder.prefix), is_parquet(path)
+        steps = inner.split("/")
+        is_hidden = any(step.startswith(_TOOL_NAMES) and "=" not in step for step in steps)
+        if is_hidden or steps[-1] in _SUMMARY_FILES:
             continue
         is_given = bool(given_files) and os.path.realpath(path) in given_files
-        if is_parquet and (is_given or not folder.pictures):
+        if is_part and (is_given or not folder.pictures):
             parts.append((name, path))
         elif is_given:
             folder.is_shared = True
-        elif is_parquet or (
+        elif is_part or (
             looks_like_resources(path, options) and not pictures.are_described_by(inner, path)
         ):
             own_count, other_count, has_table_rows = pictures.listed_by_analyze(inner, path)
@@ -58,7 +57,7 @@ def parquet_parts(folder: Folder, given: Iterable[Path], options: ReadOptions) -
             elif own_count:
                 cause = "this saved analysis lists both this folder's textures and other resources"
                 folder.add_problem(name, f"{cause}; {_WHAT_TO_DO}")
-            elif is_parquet:
+            elif is_part:
                 parts.append((name, path))
             else:
                 folder.add_problem(name, f"this looks like a table of resources; {_WHAT_TO_DO}")

@@ -15,13 +15,15 @@ from .kinds import (
     JSON_SUFFIXES,
     PARQUET_SUFFIXES,
     PICTURE_SUFFIXES,
+    is_parquet,
     printable_name,
 )
 
 #: A file's name in a catalog, and its path.
 NamedFile = tuple[str, str]
 
-_TABLE_SUFFIXES = (*PARQUET_SUFFIXES, *JSON_SUFFIXES, *DELIMITED_SUFFIXES, ".npy")
+_TEXT_SUFFIXES = [each + end for each in JSON_SUFFIXES + DELIMITED_SUFFIXES for end in ("", ".gz")]
+_TABLE_SUFFIXES = (*PARQUET_SUFFIXES, *_TEXT_SUFFIXES, ".npy")
 
 
 @dataclasses.dataclass
@@ -34,7 +36,7 @@ class Folder:
     exclude: Globs
     #: Textures and images, in order of name.
     pictures: list[NamedFile] = dataclasses.field(default_factory=list)
-    #: The files that have the extension of a table.
+    #: The files that may be tables.
     tables: list[NamedFile] = dataclasses.field(default_factory=list)
     tally: Tally = dataclasses.field(default_factory=Tally)
     #: Whether some of what it holds is counted under another path.
@@ -109,6 +111,8 @@ def _add_files(root: Folder, start: str, entries: list[os.DirEntry[str]]) -> lis
                 root.pictures.append((name, entry.path))
             else:
                 root.add_problem(name, "this is a pipe or a device, not a file")
-        elif lower.endswith(_TABLE_SUFFIXES if is_file else PARQUET_SUFFIXES):
+        elif lower.endswith(_TABLE_SUFFIXES if is_file else PARQUET_SUFFIXES) or (
+            is_file and "/." not in f"/{name}" and is_parquet(entry.path)  # open nothing in .git
+        ):
             root.tables.append((name, entry.path))
     return folders

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from .._columns.cubes import may_mark_cubes
 from .._columns.tables import NamedColumns, columns_of_rows
 from .catalog import UnreadableError
 from .json_lines import PlainLines
-from .json_rows import JsonObject, RowFinder, without_repeats
+from .json_rows import RowFinder
+from .json_shapes import JsonObject, without_repeats
 from .options import ReadOptions
 from .rows import Malformed, TablePart
 from .text import open_text
@@ -72,6 +74,11 @@ def _to_part(
     )
 
 
+def _describes_row(key: str, options: ReadOptions) -> bool:
+    is_read = options.role_of(key) or options.is_struct(key) or may_mark_cubes(key)
+    return bool(is_read) or key.lower() == "name"
+
+
 def _columns(
     records: list[JsonObject], options: ReadOptions, common: Collection[str]
 ) -> NamedColumns:
@@ -82,7 +89,7 @@ def _columns(
         most = counts.most_common(MAX_COLUMNS)
         rare = set(counts) - {key for key, n in most if n * _ROWS_PER_RARE_KEY >= len(records)}
         rare -= set(common)
-        rare = {key for key in rare if not options.role_of(key) and key.lower() != "name"}
+        rare -= {key for key in rare if _describes_row(key, options)}
     columns = columns_of_rows(records, [key for key in counts if key not in rare])
     if rare:
         rest = [{key: value for key, value in row.items() if key in rare} for row in records]

@@ -1,4 +1,7 @@
-"""Tells the kind of a file from its extension."""
+"""Tells the kind of a file from its name."""
+
+import os
+import re
 
 TEXTURE_SUFFIXES = (".dds", ".ktx2")
 #: Images that are sized from their headers.
@@ -11,15 +14,31 @@ UNSIZED_SUFFIXES = (
     ".exr", ".hdr", ".rgbe", ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
     ".vtf", ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
 )  # fmt: skip
-PARQUET_SUFFIXES = (".parquet", ".pq")
+PARQUET_SUFFIXES = (
+    ".parquet", ".pq", ".parq",
+    *(f".parquet.{codec}" for codec in ("gzip", "gz", "snappy", "zstd", "zst", "brotli", "lz4")),
+)  # fmt: skip
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
+# Hive and Athena write Parquet parts with no extension, and Spark may end them in `.c000`.
+_BARE_NAME = re.compile(r"[^.]+(\.c\d{3})?")
 
 
 def is_picture_name(name: str) -> bool:
     """Say whether a file is a texture or an image of any kind."""
     return name.lower().endswith(PICTURE_SUFFIXES)
+
+
+def is_parquet(path: str) -> bool:
+    """Say whether a file is Parquet: by its extension, or by its magic number if it has none."""
+    if not _BARE_NAME.fullmatch(os.path.basename(path)):
+        return path.lower().endswith(PARQUET_SUFFIXES)
+    try:
+        with open(path, "rb") as file:
+            return file.read(4) == b"PAR1"
+    except OSError:
+        return False
 
 
 def printable_name(name: str) -> str:

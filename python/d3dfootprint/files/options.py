@@ -65,11 +65,26 @@ class ReadOptions:
 
     @functools.cached_property
     def role_of(self) -> Callable[[str], str | None]:
-        """Gives a title's field: the user's choice if there is one, or else the usual field."""
+        """Gives a title's field: the user's choice if there is one, or else the usual field.
+
+        A choice also shows how the table writes its titles. If `Texture.Width` is the width, then
+        `Texture.ArraySize` is the array size.
+        """
         chosen = {simplify(title): role for role, title in self.columns.items()}
-        return functools.lru_cache(4096)(
-            lambda title: (chosen and chosen.get(simplify(title))) or field_of(title)
-        )
+        prefixes = [
+            title[:end]
+            for title, role in chosen.items()
+            for end in range(1, len(title))
+            if field_of(title[end:]) == role
+        ]
+
+        @functools.lru_cache(4096)
+        def role_of(title: str) -> str | None:
+            simple = simplify(title)
+            rests = (simple.removeprefix(prefix) for prefix in ("", *prefixes))
+            return chosen.get(simple) or next(filter(None, map(field_of, rests)), None)
+
+        return role_of if chosen else field_of
 
     @functools.cached_property
     def is_struct(self) -> Callable[[str], bool]:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from .._columns.descs import match_descs
+from .._columns.own_output import is_own_output
 from .._columns.schema import Column
 from .._columns.tables import NamedColumns, simplify
-from ..dtypes import is_own_output
 from .arrow_columns import to_arrow
 from .catalog import UnreadableError
 from .options import ReadOptions
@@ -22,7 +22,7 @@ def assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Column
     matched, titles = match_descs(named), [title for title, _ in named]
     simple = [simplify(title) for title, _, _ in matched]
     # The run that wrote our own output has already applied the user's choices.
-    choices = {} if is_own_output(titles) else options.columns
+    choices = {} if not options.columns or is_own_output(named) else options.columns
     listed = ", ".join(titles[:30])
     for title in choices.values():
         if simplify(title) not in simple:
@@ -32,7 +32,7 @@ def assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Column
         if chosen := [role for role, each in choices.items() if simplify(each) == simple[at]]:
             columns += [(title, role, cells) for role in chosen]
             continue
-        usual = "name" if simple[at] == "name" else field
+        usual = "name" if simple[at] == "name" else options.role_of(title) if choices else field
         role = None if usual in taken else usual
         taken |= {"name"} & {role}
         columns.append((title, role, cells))

@@ -12,8 +12,9 @@ from pathlib import Path
 from .catalog import Part, Problem, Tally
 from .folder_tables import parquet_parts
 from .folders import Folder, NamedFile, identity, walk
-from .kinds import is_picture_name, printable_name
+from .kinds import is_parquet, is_picture_name, printable_name
 from .options import PathLike, ReadOptions
+from .recorded import recorded_problems
 from .textures import read_pictures
 
 
@@ -113,14 +114,25 @@ def _picture_source(paths: list[Path], options: ReadOptions) -> Source:
     return Source(paths[0], functools.partial(read_pictures, files, tally, options))
 
 
-def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
+def _table_parts(
+    files: list[tuple[str, Path, str]], row_prefix: str, options: ReadOptions
+) -> Iterator[Part]:
+    """Read files as one table. Each has a name, a path, and its path within a partitioned table."""
     from .table_files import TableFile
     from .tables import read_table
 
+    tables = [TableFile(printable_name(name), path, inner) for name, path, inner in files]
+    yield from read_table(tables, row_prefix, options)
+    for _, path, _ in files:
+        if path.is_file() and is_parquet(str(path)):
+            yield Part.empty(recorded_problems(path, options.exclude))
+
+
+def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
     if options.exclude.within(str(path.parent)).matches(path.name):
         return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), [path])
-    files = [TableFile(printable_name(path.name), path)]
-    return Source(path, functools.partial(read_table, files, row_prefix, options), [path])
+    files = [(path.name, path, "")]
+    return Source(path, functools.partial(_table_parts, files, row_prefix, options), [path])
 
 
 def _folder_sources(
@@ -135,12 +147,6 @@ def _folder_sources(
     )
     if not parquet_files:
         return [pictures]
-    from .table_files import TableFile
-    from .tables import read_table
-
-    parts = [
-        TableFile(printable_name(name), Path(file), name.removeprefix(folder.prefix))
-        for name, file in parquet_files
-    ]
-    read_parts = functools.partial(read_table, parts, row_prefix, options)
-    return [pictures, Source(path, read_parts, [part.path for part in parts])]
+    parts = [(name, Path(file), name.removeprefix(folder.prefix)) for name, file in parquet_files]
+    read_parts = functools.partial(_table_parts, parts, row_prefix, options)
+    return [pictures, Source(path, read_parts, [file for _, file, _ in parts])]

@@ -12,7 +12,7 @@ from .binary_tables import read_dump, read_npy, read_parquet
 from .catalog import UnreadableError
 from .delimited import read_delimited
 from .json_tables import read_json
-from .kinds import DELIMITED_SUFFIXES, JSON_SUFFIXES, PARQUET_SUFFIXES
+from .kinds import DELIMITED_SUFFIXES, JSON_SUFFIXES, is_parquet
 from .options import ReadOptions
 from .rows import TablePart
 
@@ -50,7 +50,7 @@ def _rows_of(path: Path, options: ReadOptions) -> Iterator[TablePart]:
     if start.startswith(b"version https://git-lfs"):
         raise UnreadableError("this is a Git LFS pointer, not the table; run `git lfs pull`")
     suffix = path.suffix.lower()
-    if suffix in PARQUET_SUFFIXES:
+    if is_parquet(str(path)):
         return read_parquet(path)
     if suffix == ".npy":
         return read_npy(path)

@@ -5,13 +5,16 @@ whatever the table readers could load must get a "yes", and so does a file that 
 """
 
 import csv
+import gzip
 import itertools
 import json
 import re
+import zlib
 from collections.abc import Iterable
 from typing import TextIO
 
 from .csv_headers import find_layout, is_header
+from .json_rows import SIDE_PAIRS
 from .kinds import DELIMITED_SUFFIXES
 from .options import ReadOptions
 from .text import codec_of
@@ -19,6 +22,11 @@ from .text import codec_of
 # More lines than the CSV reader searches for its first header.
 _HEAD_LINES = 256
 _CHUNK_CHARACTERS, _MAX_TITLE_CHARACTERS, _NPY_HEADER_BYTES = 1 << 22, 200, 1 << 16
+_SIDES = {
+    title: side
+    for pair in SIDE_PAIRS
+    for title, side in zip(pair, ("width", "height"), strict=True)
+}
 _TEXTURE_FIELDS = {"width", "height", "format"}
 
 
@@ -30,11 +38,11 @@ def looks_like_resources(path: str, options: ReadOptions) -> bool:
                 header = array.read(_NPY_HEADER_BYTES).partition(b"\n")[0]
             return _are_enough(header.decode(errors="replace").split("'"), options)
         with _opened(path, options) as file:
-            if path.lower().endswith(DELIMITED_SUFFIXES):
+            if path.lower().removesuffix(".gz").endswith(DELIMITED_SUFFIXES):
                 return _has_header(file, options)
             # Sprite sheets and level files have a width, a height and a format too, but no mips.
             return _are_enough(_json_strings(file), options, _TEXTURE_FIELDS | {"mip_levels"})
-    except (OSError, ValueError, csv.Error):
+    except (OSError, EOFError, ValueError, csv.Error, zlib.error):
         return True
 
 
@@ -49,6 +57,8 @@ def small_json(path: str, options: ReadOptions, limit_characters: int) -> object
 
 def _opened(path: str, options: ReadOptions) -> TextIO:
     """Unlike the readers, forgive bytes that do not decode: ASCII titles still show."""
+    if path.lower().endswith(".gz"):
+        return gzip.open(path, "rt", encoding="utf-8", errors="replace", newline="")
     return open(path, encoding=codec_of(path, options.encoding), errors="replace", newline="")
 
 
@@ -57,7 +67,10 @@ def _are_enough(
 ) -> bool:
     # In JSON and .npy, a column that the user calls `size.x` is the key `x` inside `size`.
     nested = {title.rpartition(".")[2].lower(): field for field, title in options.columns.items()}
-    found = {options.role_of(title) or nested.get(title.lower()) for title in titles}
+    found = {
+        options.role_of(title) or nested.get(title.lower()) or _SIDES.get(title.strip().lower())
+        for title in titles
+    }
     found -= {None, "name"}
     fields = found | options.values.keys()
     return bool(found) and (texture_fields <= fields or {"width", "dimension"} <= fields)

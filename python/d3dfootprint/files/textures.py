@@ -1,5 +1,6 @@
 """Descriptors from texture files and source images."""
 
+import itertools
 import os
 from collections.abc import Iterator
 
@@ -61,7 +62,10 @@ def _without_cooked_images(files: list[NamedFile]) -> list[NamedFile]:
     images = {path for name, path in files if not name.lower().endswith(TEXTURE_SUFFIXES)}
     if len(images) in (0, len(files)):
         return files
-    cooked = {stem(path) for _, path in files if path not in images}
+    stems = set(map(stem, images))
+    textures = [path for _, path in files if path not in images and stem(path) in stems]
+    is_foreign = read_headers(textures)[1]["is_foreign"]  # such as a PNG that is named .dds
+    cooked = {stem(path) for path in itertools.compress(textures, ~is_foreign)}
     return [file for file in files if file[1] not in images or stem(file[1]) not in cooked]
 
 

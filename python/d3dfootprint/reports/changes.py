@@ -179,7 +179,7 @@ def diff(
     folders = [path for path in paths_in(old) + paths_in(new) if os.path.isdir(path)]
     for side in (old, new):
         folders += side._tally.folders if isinstance(side, Catalog) else []
-    sources = [Source(side, reading, folders, is_snapshot=True) for side in (old, new)]
+    sources = [Source(side, reading, folders) for side in (old, new)]
     before, after = (
         take_inventory(
             each, each.parts(on_message, on_progress, label), devices, measure, assumptions

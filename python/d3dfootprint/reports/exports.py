@@ -24,10 +24,10 @@ from ..files.arrow_columns import conform
 from ..files.atomic import refuse_to_overwrite, write_files
 from ..files.catalog import Part, Problem
 from ..files.options import PathLike
+from ..files.recorded import metadata_of
 from ..files.writers import WRITERS, write_csv_stream
 from ..validation import explain
 from .assumptions import Assume, Assumptions
-from .baselines import metadata_of
 from .blocks import Block, Text
 from .inventory import take_inventory, unmeasured
 from .options import Names, Option, failure_kinds, split_options

@@ -19,7 +19,6 @@ from ..files.globs import Globs
 from ..files.kinds import printable_name
 from ..files.options import PathLike, ReadOptions
 from ..files.reading import Reading
-from .baselines import recorded_problems
 from .texts import Mask, Texts, texts_of
 
 _PROBLEMS_TOLD = 200
@@ -41,8 +40,7 @@ def paths_in(source: Any) -> list[str]:
 class Source:
     """The input of a report. Its `tally` grows as `parts` is consumed.
 
-    When a glob is a path, names are also tried relative to each of `other_folders`. With
-    `is_snapshot`, a file that `export` wrote brings back the problems that it recorded.
+    When a glob is a path, names are also tried relative to each of `other_folders`.
     """
 
     def __init__(
@@ -50,7 +48,6 @@ class Source:
         given: Any,
         reading: Mapping[str, Any],
         other_folders: Sequence[str] = (),
-        is_snapshot: bool = False,
     ) -> None:
         if isinstance(given, Iterator):  # of catalogs, or of paths as Path.glob gives them
             head = list(itertools.islice(given, 1))
@@ -61,9 +58,7 @@ class Source:
         self._reading = Reading(self.paths, self.options) if self.paths else None
         self.tally = self._reading.tally if self._reading else Tally()
         if self._reading:
-            snapshots = self.table_files() if is_snapshot else []
-            recorded = map(self._kept, recorded_problems(snapshots))
-            self._parts: Iterator[Part] = itertools.chain(self._reading.parts(), recorded)
+            self._parts: Iterator[Part] = self._reading.parts()
         else:
             is_many = isinstance(given, Iterator) or (
                 isinstance(given, list | tuple) and all(isinstance(x, Catalog) for x in given)
