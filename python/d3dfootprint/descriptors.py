@@ -10,6 +10,7 @@ import numpy as np
 from . import _core
 from ._batch import Batch
 from ._columns.binding import Binding
+from ._columns.cells import read_cells
 from ._columns.descs import FIELDS, field_of
 from ._columns.schema import Schema
 from .dtypes import RESOURCE_DESC1, DescsLike, Records, field_names
@@ -228,6 +229,10 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
         if field not in sizes:
             columns.pop(field, None)
     descs = as_descs(columns | fields)
+    if not isinstance(depth := sizes.get("depth", 1), int):  # only a table's depth has a default
+        is_blank = np.broadcast_to(read_cells(FIELDS["depth"], depth).blanks, descs.shape)
+        if is_blank.any():
+            raise bad_rows_error(~is_blank, lambda _: ["depth is missing"])
     if "mip_levels" in columns:
         _core.set_default_mips(descs)
     return descs

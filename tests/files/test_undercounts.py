@@ -175,3 +175,9 @@ def test_polars_objects_and_the_names_in_a_split_index(tmp_path):
     assert fp.buffer(pl.Series([4, "8"], dtype=pl.Object))["width"].tolist() == [4, 8]
     text = pd.DataFrame([ROW], index=["rock"]).to_json(orient="split")
     assert load(tmp_path, "t.json", text).names.tolist() == ["rock"]
+
+
+def test_the_depth_that_texture3d_requires_has_no_default():
+    with pytest.raises(fp.InvalidDescriptorError, match="row 2: depth is missing") as caught:
+        fp.texture3d([8, 16], 8, [[4], [None]], "R8")
+    assert caught.value.indices.tolist() == [2, 3]
