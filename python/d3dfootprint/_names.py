@@ -138,7 +138,7 @@ def _numbers_by_spelling(names: Any) -> dict[str, int]:
 
 _DECIMAL = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?(e[+-]?\d{1,2})?")
 _HEXADECIMAL = re.compile(r"0x[0-9a-f]{1,32}")
-_DECIMAL_COMMA = re.compile(r"(?<=\d),00?$")
+_DECIMAL_COMMA = re.compile(r"^(\d+),00?$")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
 
 
@@ -155,7 +155,7 @@ def parse_integer(text: str) -> int | None:
         return int(text)
     if _HEXADECIMAL.fullmatch(text):
         return int(text, 16)
-    text = _DECIMAL_COMMA.sub("", text)
+    text = _DECIMAL_COMMA.sub(r"\1", text)
     if not _DECIMAL.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
     number = decimal.Decimal(text)

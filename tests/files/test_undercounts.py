@@ -48,14 +48,21 @@ def test_no_number_in_a_type_column_names_a_cube(make):
 @pytest.mark.parametrize(
     ("document", "counted", "named"),
     [
-        ({"sky": {"is_cube": True, "layers": 8, "texture": ROW}}, 1, 1),
+        ({"sky": {"is_cube": True, "layers": 8, "texture": ROW}}, 1, 2),
         ([{"name": "sky", "type": "Cube", "image": ROW}], 1, 1),
         ({"groups": [{"msaa": 8, "textures": [ROW, ROW]}]}, 2, 1),
         ([{"layers": 1, "type": "2D", "image": ROW}], 1, 0),
         ({"frame": {"textures": [ROW], "buffers": [{"ByteWidth": 9}, {"ByteWidth": 9}]}}, 1, 2),
         ({"frame": {"textures": [ROW], "buffers": {"vb": {"size": 9}}}}, 1, 1),
         ({"textures": [ROW], "vertex_buffer": {"size": 9}}, 1, 1),
-        ({"textures": [ROW], "vertices": {"name": "vb", "bytes": 9}}, 1, 1),
+        ({"textures": [ROW], "vertices": {"ByteWidth": 9}}, 1, 1),
+        ({"frame": {"textures": [ROW], "buffers": [{"id": 5, "length": 9}]}}, 1, 1),
+        ({"frame": {"textures": [ROW], "renderTargets": [{"resolution": "8x8"}]}}, 1, 1),
+        ({"textures": [ROW], "buffers": {"vb": 9}}, 1, 1),
+        ({"textures": [ROW], "buffers": [], "buildTarget": {"size": 9}}, 1, 0),
+        ({"textures": [ROW], "capture": {"name": "frame.rdc", "size": 9}}, 1, 0),
+        ({"meshes": [{"name": "rock", "faces": 1200, "textures": [ROW]}]}, 1, 0),
+        ([ROW | {"sourceTexture": {"width": 8, "height": 8}, "uploadBuffer": {"size": 9}}], 1, 0),
         ([ROW | {"depth_buffer": {"width": 8, "height": 8}}], 1, 1),
         ([ROW | {"source": {"name": "a.png", "size": 9}, "textures": ["a"]}], 1, 0),
         ({"textures": [ROW], "summary": {"count": 1, "bytes": 9}}, 1, 0),
@@ -66,8 +73,14 @@ def test_json_around_a_resource(document, counted, named, tmp_path):
     assert counts(load(tmp_path, "t.json", document)) == (counted, named)
 
 
-def test_a_buffer_inside_each_of_many_lines(tmp_path):
-    line = json.dumps(ROW | {"buffer": {"size": 9}}) + "\n"
+def test_a_field_beside_resources_can_be_excluded_by_name(tmp_path):
+    document = {"passes": [{"name": "shadows", "depth": 2, "targets": [ROW]}]}
+    assert [each.name for each in load(tmp_path, "t.json", document).problems] == ["shadows:depth"]
+    assert counts(fp.load(tmp_path / "t.json", exclude="*:depth")) == (1, 0)
+
+
+def test_a_target_inside_each_of_many_lines(tmp_path):
+    line = json.dumps(ROW | {"depthTarget": {"width": 9}}) + "\n"
     assert counts(load(tmp_path, "t.jsonl", line * 5000)) == (5000, 5000)
 
 
@@ -86,17 +99,21 @@ def test_csv_rows_that_look_like_something_else(text, counted, named, tmp_path):
     assert counts(load(tmp_path, "t.csv", text)) == (counted, named)
 
 
-@pytest.mark.parametrize("prefix", ["Texture.", "m_", "pixel", "args.pDesc->"])
-def test_a_chosen_column_shows_the_prefix_of_the_others(prefix, tmp_path):
-    text = f"{prefix}Width,{prefix}Height,format,mips,{prefix}ArraySize,physics.layers\n"
-    catalog = load(tmp_path, "t.csv", text + "8,4,R8,1,32,7\n", columns={"width": f"{prefix}Width"})
-    assert catalog.descs == [fp.texture2d(8, 4, "R8", array_size=32, mips=1)]
-    assert list(catalog.columns) == ["physics.layers"]
+@pytest.mark.parametrize(
+    ("prefix", "count"),
+    [("Texture.", 12), ("m_", 12), ("args.pInfo->", 12), ("Source", 1), ("source_", 1)],
+)
+def test_the_struct_of_a_chosen_width_gives_what_multiplies_it(prefix, count, tmp_path):
+    titles = ",".join(prefix + each for each in ("SizeX", "ArraySize", "Cubemap", "Flags"))
+    text = f"{titles},height,format,mips,physics.layers\n8,2,true,SRGB,4,R8,1,7\n"
+    catalog = load(tmp_path, "t.csv", text, columns={"width": f"{prefix}SizeX"})
+    assert catalog.descs == [fp.texture2d(8, 4, "R8", array_size=count, mips=1)]
 
 
 def test_a_chosen_member_shows_where_the_others_are(tmp_path):
     rows = [{"size": {"width": 8, "height": 8, "depthOrArrayLayers": 3}, "format": 28, "mips": 1}]
-    assert slices(load(tmp_path, "t.json", rows, columns={"width": "size.width"}).descs) == [3]
+    columns = {"width": "size.width", "height": "size.height"}
+    assert slices(load(tmp_path, "t.json", rows, columns=columns).descs) == [3]
 
 
 @pytest.mark.parametrize("title", ["Depth/ArraySize", "DepthOrArray"])
@@ -112,15 +129,28 @@ def test_rows_added_to_our_own_output_keep_their_size_columns(tmp_path):
     assert slices(fp.load(saved).descs) == slices(fp.as_descs(frame)) == [*slices(old.descs), 8]
 
 
-@pytest.mark.parametrize(
-    "name", ["_shared.parquet", "a.parquet.gzip", "a.parq", "000000_0", "part-0-ab.c000"]
-)
+@pytest.mark.parametrize("name", ["a.parquet.gzip", "a.parq", "000000_0", "part-0-ab.c000"])
 def test_a_parquet_part_by_any_usual_name(name, tmp_path):
     part = pd.DataFrame([ROW]).to_parquet()
     for each in ("ui.parquet", name, "_metadata", "_common_metadata"):
         (tmp_path / each).write_bytes(part)
     (tmp_path / "LICENSE").write_text("not a table")
     assert (counts(fp.load(tmp_path)), counts(fp.load(tmp_path / name))) == ((2, 0), (1, 0))
+
+
+@pytest.mark.parametrize("name", ["_shared.parquet", "_backup/a.parquet", "_temporary_art/a.pq"])
+def test_a_part_that_spark_would_skip_is_named(name, tmp_path):
+    for path in (tmp_path / "a.parquet", tmp_path / name):
+        path.parent.mkdir(exist_ok=True)
+        pd.DataFrame([ROW]).to_parquet(path)
+    assert (counts(fp.load(tmp_path)), counts(fp.load(tmp_path, path))) == ((1, 1), (2, 0))
+
+
+def test_a_baseline_of_only_unreadable_files_is_still_a_baseline(tmp_path):
+    (tmp_path / "a.dds").write_bytes(b"junk")
+    fp.export(tmp_path, tmp_path / "night.parquet")
+    (tmp_path / "a.dds").write_bytes(dx10_dds(8, 8, "R8"))
+    assert counts(fp.load(tmp_path)) == (1, 0)
 
 
 @pytest.mark.parametrize(
@@ -131,8 +161,9 @@ def test_a_parquet_part_by_any_usual_name(name, tmp_path):
         ("t.json.gz", gzip.compress(json.dumps([ROW]).encode())[:20], 1),
         ("t.json.gz", gzip.compress(b'{"level": 1}'), 0),
         ("t.csv", b"name,SizeX,SizeY,format,mips\na,8,8,R8,1\n", 1),
+        ("t.csv", b"name,x,y,w,h,format\na,0,0,8,8,R8\n", 0),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_table_among_textures_is_named(name, content, named, tmp_path):
     (tmp_path / "a.dds").write_bytes(dx10_dds(8, 8, "R8"))
@@ -169,6 +200,11 @@ def test_names_that_look_like_nulls_or_belong_to_other_tools():
     assert fp.as_descs(table)[["dimension", "format"]].tolist() == [(3, 77), (4, 77)]
     with pytest.raises(fp.InvalidDescriptorError, match="a cube map is a TEXTURE2D"):
         fp.as_descs(ROW | {"dimension": "TextureCube"})
+
+
+def test_msaa_modes_and_prefixed_misc_flags():
+    descs = fp.as_descs(ROW | {"MSAA Mode": ["Disabled", "MSAA_4X"], "Texture.MiscFlags": [4, 0]})
+    assert descs[["depth_or_array_size", "sample_count"]].tolist() == [(6, 1), (1, 4)]
 
 
 def test_polars_objects_and_the_names_in_a_split_index(tmp_path):

@@ -25,9 +25,8 @@ _CUBE_TYPE = re.compile(
     "|(tex|texture|target|dim|dimension|type|shape|view|sampler|image|sky|env)cube"
 )
 _D3D11_RESOURCE_MISC_TEXTURECUBE = 0x4
-_MISC_FLAGS_TITLES = ("miscflags", "miscflag")
 # Text that names a cube reads as this number, which is no type's code and no set of flags.
-_NAMES_A_CUBE = BLANK + 1
+_NAMES_A_CUBE = -(2**62) - 8
 
 
 class _TypeOrFlags(Field):
@@ -46,8 +45,11 @@ _CELLS = _TypeOrFlags("type", np.dtype("i8"))
 
 
 def may_mark_cubes(title: object) -> bool:
-    bare = bare_title(title)
-    return bare in _MISC_FLAGS_TITLES or bool(_TYPE_TITLE.fullmatch(bare))
+    return _is_misc_flags(title) or bool(_TYPE_TITLE.fullmatch(bare_title(title)))
+
+
+def _is_misc_flags(title: object) -> bool:
+    return bare_title(title).endswith(("miscflags", "miscflag"))
 
 
 def is_cube_mark(title: object, cell: Any) -> bool:
@@ -56,7 +58,7 @@ def is_cube_mark(title: object, cell: Any) -> bool:
 
 
 def _marks_cube(title: object, bits: Any) -> Any:
-    flag = _D3D11_RESOURCE_MISC_TEXTURECUBE if bare_title(title) in _MISC_FLAGS_TITLES else 0
+    flag = _D3D11_RESOURCE_MISC_TEXTURECUBE if _is_misc_flags(title) else 0
     return (bits == _NAMES_A_CUBE) | ((bits & flag) != 0)
 
 
@@ -72,5 +74,6 @@ def add_cube_marks(table: Binding) -> Bools:
             if is_cube.any() and not is_own_output([(t, c) for t, _, c in table.columns]):
                 is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
                 table.add(title, "is_cube", np.where(is_marked, 1.0, np.nan))
-                d3d11_marks += [is_cube] * (bare_title(title) in _MISC_FLAGS_TITLES)
+                if _is_misc_flags(title):
+                    d3d11_marks.append(is_cube)
     return any_of(d3d11_marks)

@@ -21,15 +21,15 @@ ENUM_FIELDS: dict[str, type[Named]] = {
     "layout": Layout,
     "flags": ResourceFlags,
 }
-_SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on"], 1)
-_SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off"], 0)
+_SWITCH_WORDS = dict.fromkeys(["true", "yes", "y", "on", "enabled"], 1)
+_SWITCH_WORDS |= dict.fromkeys(["false", "no", "n", "off", "disabled"], 0)
 # An `msaa` cell such as "yes" says that there are several samples, but not how many.
 _SEVERAL_SAMPLES = 2**32 - 1
+_MSAA_FORMS = ["{}x", "x{}", "msaa{}x", "msaa_{}x", "msaa {}x", "{}x msaa", "{}_samples"]
+_MSAA_FORMS += ["d3dmultisample_{}_samples"]
 _MSAA_WORDS = {word: _SEVERAL_SAMPLES if is_on else 1 for word, is_on in _SWITCH_WORDS.items()}
 _MSAA_WORDS |= {"none": 1, "d3dmultisample_none": 1} | {
-    form.format(2**n): 2**n
-    for form in ("{}x", "x{}", "msaa{}x", "{}x msaa", "{}_samples", "d3dmultisample_{}_samples")
-    for n in range(6)
+    form.format(2**n): 2**n for form in _MSAA_FORMS for n in range(6)
 }
 
 
@@ -87,6 +87,8 @@ _ADVICE = ": textures need width, height, format and mip_levels (0 for the full 
 _BUFFER_VALUES = {"format": Format.UNKNOWN, "layout": Layout.ROW_MAJOR, "sample_quality": 0}
 _BUFFER_VALUES |= dict.fromkeys(["height", "mip_levels", "sample_count", "msaa"], 1)
 _BUFFER_VALUES |= dict.fromkeys(["depth", "array_size", SLICES], 1)
+#: The optional fields that multiply a resource's size.
+MULTIPLIERS = {SLICES, "depth", "array_size", "faces", "is_cube", "sample_count", "msaa"}
 # For each field, the other fields that can give the same value.
 _RIVALS = {SLICES: ["depth", "array_size"], "sample_count": ["msaa"], "msaa": ["sample_count"]}
 _RIVALS |= {"depth": [SLICES], "array_size": [SLICES]}

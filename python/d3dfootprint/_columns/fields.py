@@ -53,7 +53,8 @@ class Field:
 
     def refusal(self, cell: Any, suggest: bool = True) -> str:
         """Say what a bad cell should have been. `suggest` adds a spelling, which is slow."""
-        if (value := _plain(cell)) is None:
+        value = _plain(cell)
+        if value is None or (isinstance(value, str) and value.strip().lower() in _NULL_WORDS):
             return f"{self.name} is missing"
         if self.names and isinstance(value, str):
             return f"{self.name} {unknown_name(self.names, value, suggest)}"

@@ -18,11 +18,12 @@ from .folders import Folder, NamedFile
 from .globs import Globs
 from .kinds import JSON_SUFFIXES, is_parquet, printable_name
 from .options import ReadOptions
+from .recorded import recorded_problems
 from .table_hints import looks_like_resources, small_json
 
-# What Spark, Dask and Delta Lake keep beside a table. An artist may also start a name with `_`.
-_TOOL_NAMES = (".", "_temporary", "_delta_log", "_change_data", "_spark_metadata")
-_SUMMARY_FILES = ("_metadata", "_common_metadata")
+# What Spark, Dask and Delta Lake keep beside a table.
+_TOOL_NAMES = {"_temporary", "_delta_log", "_change_data", "_spark_metadata"}
+_TOOL_NAMES |= {"_metadata", "_common_metadata"}
 _MAX_JSON_CHARACTERS = 256 << 20
 _WHAT_TO_DO = "to count it, give its path too; otherwise exclude it or move it out of the folder"
 
@@ -38,12 +39,15 @@ def parquet_parts(folder: Folder, given: Iterable[Path], options: ReadOptions) -
     pictures, parts = _Pictures(folder, options), []
     for name, path in sorted(folder.tables, key=lambda file: _in_number_order(file[0])):
         inner, is_part = name.removeprefix(folder.prefix), is_parquet(path)
-        steps = inner.split("/")
-        is_hidden = any(step.startswith(_TOOL_NAMES) and "=" not in step for step in steps)
-        if is_hidden or steps[-1] in _SUMMARY_FILES:
+        steps = [step for step in inner.split("/") if "=" not in step]
+        if any(step.startswith(".") or step in _TOOL_NAMES for step in steps):
             continue
         is_given = bool(given_files) and os.path.realpath(path) in given_files
-        if is_part and (is_given or not folder.pictures):
+        is_table_folder = is_part and not folder.pictures
+        if is_table_folder and not is_given and any(step.startswith("_") for step in steps):
+            cause = "Spark would skip this part, as a name in its path starts with _"
+            folder.add_problem(name, f"{cause}; {_WHAT_TO_DO}")
+        elif is_table_folder or (is_part and is_given):
             parts.append((name, path))
         elif is_given:
             folder.is_shared = True
@@ -60,7 +64,10 @@ def parquet_parts(folder: Folder, given: Iterable[Path], options: ReadOptions) -
             elif is_part:
                 parts.append((name, path))
             else:
-                folder.add_problem(name, f"this looks like a table of resources; {_WHAT_TO_DO}")
+                packed = ", which must be unpacked" if path.lower().endswith(".gz") else ""
+                folder.add_problem(
+                    name, f"this looks like a table of resources{packed}; {_WHAT_TO_DO}"
+                )
     return parts
 
 
@@ -108,8 +115,7 @@ class _Pictures:
         from .table_files import TableFile
         from .tables import read_table
 
-        own_count, other_count, has_table_rows = 0, 0, False
-        subfolder, exclude = name[: name.rfind("/") + 1], self._folder.exclude
+        names, has_table_rows = list[str](), False
         options = dataclasses.replace(self._options, exclude=Globs([]))
         for part in read_table([TableFile(name, Path(path))], "", options):
             has_table_rows |= bool(part.tally.problems)
@@ -118,13 +124,17 @@ class _Pictures:
             if not part.stored_results or "container" not in part.columns:
                 return 0, 0, True
             has_table_rows |= not all(part.columns["container"].to_pylist())
-            for each in part.names.to_pylist():
-                # It may be of this folder, of the subfolder that it is in, or of the parent.
-                spellings = (each, subfolder + each, each.removeprefix(self._own_name))
-                if not self._names.isdisjoint(spellings):
-                    own_count += 1
-                elif not any(map(exclude.matches, spellings)):
-                    other_count += 1
+            names += part.names.to_pylist()
+        if not names and is_parquet(path):  # every file may have been unreadable
+            names = [each.name for each in recorded_problems(Path(path), options.exclude).problems]
+        own_count, other_count, subfolder = 0, 0, name[: name.rfind("/") + 1]
+        for each in names:
+            # It may be of this folder, of the subfolder that it is in, or of the parent.
+            spellings = (each, subfolder + each, each.removeprefix(self._own_name))
+            if not self._names.isdisjoint(spellings):
+                own_count += 1
+            elif not any(map(self._folder.exclude.matches, spellings)):
+                other_count += 1
         return own_count, other_count, has_table_rows
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._columns.cubes import is_cube_mark
-from .._columns.descs import FIELDS
+from .._columns.descs import FIELDS, MULTIPLIERS
 from .._columns.tables import flattened, simplify
 from .._names import find_number
 from ..enums import Format
@@ -25,15 +25,18 @@ from .json_shapes import (
     table_rows,
 )
 from .options import ReadOptions
+from .rows import Malformed
 
 #: These are not fields, but whatever has such a pair is a resource and must not be skipped.
 SIDE_PAIRS = [("w", "h"), ("sizex", "sizey"), ("resx", "resy"), ("pixelwidth", "pixelheight")]
-# So is an object with a key for its size, if it has a name or lies under a key such as `buffers`.
-_SIZE_KEY = re.compile("width|size|bytes|byte(width|size|length)|size(in)?bytes")
-_RESOURCE_KEY = re.compile("(buffer|texture|target|resource)s?$", re.IGNORECASE)
-# The fields that multiply a resource's size.
-_MULTIPLIERS = {"depth_or_array_size", "depth", "array_size", "faces", "is_cube"}
-_MULTIPLIERS |= {"sample_count", "msaa"}
+# A key such as `buffers` or `depthTarget` says that its objects are resources, whatever they hold.
+_RESOURCE_KEY = re.compile(
+    r"(buffers?|textures|targets|(render|depth|colou?r)_?target)$", re.IGNORECASE
+)
+_OUTSIDE_ROWS = (
+    "lies beside some resources, and may multiply their sizes; move it into them, or exclude "
+    "this name if it means something else"
+)
 
 
 class RowFinder:
@@ -63,10 +66,7 @@ class RowFinder:
         return not are_objects(node.values()) and not any(
             self._field_of(key)
             or has_containers(members(value))
-            or (
-                isinstance(value, dict)
-                and (_RESOURCE_KEY.search(key) or any(map(self._field_of, value)))
-            )
+            or (isinstance(value, dict) and any(map(self._field_of, value)))
             for key, value in node.items()
             if type(value) in CONTAINERS
         )
@@ -93,20 +93,22 @@ class RowFinder:
             yield from self.rows(table_rows(own, fields), is_top=True)
         elif is_row or not nested:
             yield ({"name": name} if name else {}) | flattened(own)
-        elif keys := [key for key, cell in own.items() if self._multiplies(key, cell)]:
-            yield ValueError(
-                f"{keys[0]!r} is outside the resources that it may describe, so their sizes are "
-                "in doubt; move it into them"
-            )
+        else:
+            for key in [key for key, cell in own.items() if self._multiplies(key, cell)]:
+                label = f"{own.get('name', name) or 'group'}:{key}"
+                yield Malformed(0, f"{key!r} {_OUTSIDE_ROWS}", {"name": label})
         prefix = f"{own['name']}/" if "name" in own and not is_top else ""
         for key, value in nested.items():
             yield from self.rows(value, prefix + key, is_in_row=is_in_row)
 
     def _multiplies(self, key: str, cell: Any) -> bool:
         """Say whether a cell would make a resource larger, as `"layers": 8` does."""
-        if (field := self._field_of(key)) not in _MULTIPLIERS:
+        if (field := self._field_of(key)) not in MULTIPLIERS:
             return not field and is_cube_mark(key, cell)
-        return FIELDS[field].number(cell) > (0 if field == "is_cube" else 1)
+        number = FIELDS[field].number(cell)
+        if field == "faces":  # a mesh has faces too, but rarely 6
+            return number == 6
+        return number == 1 if field == "is_cube" else number > 1
 
     def _opened(self, node: JsonObject) -> JsonObject:
         """Replace a struct such as `Desc` with its members."""
@@ -137,27 +139,27 @@ class RowFinder:
         return "width" in roles or len(roles) > 2
 
     def _holds_rows(self, value: Any, is_in_row: bool, key: str = "") -> bool:
-        if isinstance(value, dict):
-            fields = self._fields(self._opened(value))
-            formats = (str(cell) for k, cell in fields.items() if self._field_of(k) == "format")
-            if is_split(value) or self._is_row(fields, is_in_row):
-                return True
-            is_named = (each[:1].isalpha() and find_number(Format, each) for each in formats)
-            keys = set(map(simplify, value))
-            has_sides = any(map(keys.issuperset, SIDE_PAIRS))
-            if not is_in_row and (len(fields) > 1 or any(is_named) or has_sides):
-                return True
-            is_labelled = _RESOURCE_KEY.search(key) or ("name" in keys and not is_in_row)
-            if is_labelled and any(map(_SIZE_KEY.fullmatch, keys)):
-                return True
-        # The key of a list or of a set of rows by name stands for each of its members.
-        inner = value.items() if isinstance(value, dict) else ((key, each) for each in value)
-        is_set = are_objects(members(value))
-        return any(
-            self._holds_rows(each, is_in_row, key if is_set and _RESOURCE_KEY.search(key) else k)
-            for k, each in inner
-            if type(each) in CONTAINERS
-        )
+        if _RESOURCE_KEY.search(key):
+            objects = [value] if isinstance(value, dict) else value
+            # Inside a row, such an object may only say where the row's own bytes are.
+            for each in filter(lambda each: isinstance(each, dict) and each, objects):
+                if not is_in_row or "width" in map(self._field_of, each):
+                    return True
+        if isinstance(value, dict) and self._is_resource(value, is_in_row):
+            return True
+        items = value.items() if isinstance(value, dict) else (("", each) for each in value)
+        return any(self._holds_rows(v, is_in_row, k) for k, v in items if type(v) in CONTAINERS)
+
+    def _is_resource(self, node: JsonObject, is_in_row: bool) -> bool:
+        """Say whether an object is a row, or is enough like one that it must be named."""
+        fields = self._fields(self._opened(node))
+        if is_split(node) or self._is_row(fields, is_in_row):
+            return True
+        formats = (str(cell) for key, cell in fields.items() if self._field_of(key) == "format")
+        is_named = (each[:1].isalpha() and find_number(Format, each) for each in formats)
+        keys = set(map(simplify, node))
+        has_size = "bytewidth" in keys or any(map(keys.issuperset, SIDE_PAIRS))
+        return not is_in_row and (len(fields) > 1 or any(is_named) or has_size)
 
     def _lists_rows_by_name(self, node: JsonObject, is_in_row: bool) -> bool:
         """Say whether every member is a row. A member with no fields is then a bad row."""

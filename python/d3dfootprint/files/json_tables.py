@@ -62,6 +62,8 @@ def _to_part(
         if isinstance(row, dict):
             numbers.append(number)
             records.append(row)
+        elif isinstance(row, Malformed):
+            malformed.append(row._replace(number=number))
         else:
             reason = str(row) if isinstance(row, ValueError) else "it is not a JSON object"
             reason = f"it is not JSON: {row.msg}" if hasattr(row, "msg") else reason

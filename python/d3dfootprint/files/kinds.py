@@ -1,4 +1,4 @@
-"""Tells the kind of a file from its name."""
+"""Tells the kind of a file from its extension, or from its first bytes if it has none."""
 
 import os
 import re

@@ -6,13 +6,14 @@ import dataclasses
 import functools
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from .._batch import thread_count
-from .._columns.descs import DESCS, FIELDS, field_of
+from .._columns.descs import DESCS, FIELDS, MULTIPLIERS, field_of
 from .._columns.fields import BAD, BLANK
 from .._columns.tables import simplify
 from ..descriptors import format_info
@@ -21,6 +22,7 @@ from ..enums import Format
 from .globs import Globs
 
 PathLike = str | os.PathLike[str]
+_STRUCT_END = re.compile(r"\.|->|^m_")
 _RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
 
 
@@ -67,22 +69,19 @@ class ReadOptions:
     def role_of(self) -> Callable[[str], str | None]:
         """Gives a title's field: the user's choice if there is one, or else the usual field.
 
-        A choice also shows how the table writes its titles. If `Texture.Width` is the width, then
-        `Texture.ArraySize` is the array size.
+        If the user's width is a member of a struct, as in `Texture.Width`, then the fields that
+        multiply the size are found in that struct too. Others, such as `Texture.Flags`, are not.
         """
         chosen = {simplify(title): role for role, title in self.columns.items()}
-        prefixes = [
-            title[:end]
-            for title, role in chosen.items()
-            for end in range(1, len(title))
-            if field_of(title[end:]) == role
-        ]
+        width = self.columns.get("width", "")
+        prefixes = [simplify(width[: each.end()]) for each in _STRUCT_END.finditer(width)]
 
         @functools.lru_cache(4096)
         def role_of(title: str) -> str | None:
             simple = simplify(title)
-            rests = (simple.removeprefix(prefix) for prefix in ("", *prefixes))
-            return chosen.get(simple) or next(filter(None, map(field_of, rests)), None)
+            inner = (field_of(simple.removeprefix(prefix)) for prefix in prefixes)
+            multiplier = next(filter(MULTIPLIERS.__contains__, inner), None)
+            return chosen.get(simple) or field_of(title) or multiplier
 
         return role_of if chosen else field_of
 

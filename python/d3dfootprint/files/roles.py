@@ -32,7 +32,8 @@ def assign_roles(named: NamedColumns, options: ReadOptions) -> tuple[list[Column
         if chosen := [role for role, each in choices.items() if simplify(each) == simple[at]]:
             columns += [(title, role, cells) for role in chosen]
             continue
-        usual = "name" if simple[at] == "name" else options.role_of(title) if choices else field
+        usual = options.role_of(title) if choices else field
+        usual = "name" if simple[at] == "name" else usual
         role = None if usual in taken else usual
         taken |= {"name"} & {role}
         columns.append((title, role, cells))

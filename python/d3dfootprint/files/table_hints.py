@@ -25,7 +25,7 @@ _CHUNK_CHARACTERS, _MAX_TITLE_CHARACTERS, _NPY_HEADER_BYTES = 1 << 22, 200, 1 <<
 _SIDES = {
     title: side
     for pair in SIDE_PAIRS
-    for title, side in zip(pair, ("width", "height"), strict=True)
+    for title, side in zip(pair, ("other width", "other height"), strict=True)
 }
 _TEXTURE_FIELDS = {"width", "height", "format"}
 
@@ -73,6 +73,12 @@ def _are_enough(
     }
     found -= {None, "name"}
     fields = found | options.values.keys()
+    if {
+        "other width",
+        "other height",
+        "mip_levels",
+    } <= fields:  # a sprite list has `w` and `h`, but no mips
+        fields |= {"width", "height"}
     return bool(found) and (texture_fields <= fields or {"width", "dimension"} <= fields)
 
 

@@ -123,7 +123,7 @@ class _Converter:
         """Make a problem of each row that could not be split into cells, unless it is excluded."""
         tally = Tally()
         for number, reason, cells, row_count in rows.malformed:
-            given = cells.get(name_title)
+            given = cells.get(name_title) or cells.get("name")
             if self._options.exclude.matches(name := given or f"{file.name} row {number}"):
                 tally.excluded += row_count
             else:
