@@ -34,7 +34,7 @@ _RESOURCE_KEY = re.compile(
     r"(buffers?|textures|targets|(render|depth|colou?r)_?target)$", re.IGNORECASE
 )
 _OUTSIDE_ROWS = (
-    "lies beside some resources, and may multiply their sizes; move it into them, or exclude "
+    "may multiply the sizes of resources that do not say so; say it in each of them, or exclude "
     "this name if it means something else"
 )
 
@@ -93,18 +93,27 @@ class RowFinder:
             yield from self.rows(table_rows(own, fields), is_top=True)
         elif is_row or not nested:
             yield ({"name": name} if name else {}) | flattened(own)
-        else:
-            for key in [key for key, cell in own.items() if self._multiplies(key, cell)]:
-                label = f"{own.get('name', name) or 'group'}:{key}"
-                yield Malformed(0, f"{key!r} {_OUTSIDE_ROWS}", {"name": label})
+        doubts = [key for key, value in nested.items() if self._lists_bare_cubes(key, value)]
+        if nested and not is_row:
+            doubts += [key for key, cell in own.items() if self._multiplies(key, cell)]
+        for key in doubts:
+            label = f"{own.get('name', name) or 'group'}:{key}"
+            yield Malformed(0, f"{key!r} {_OUTSIDE_ROWS}", {"name": label})
         prefix = f"{own['name']}/" if "name" in own and not is_top else ""
         for key, value in nested.items():
             yield from self.rows(value, prefix + key, is_in_row=is_in_row)
 
+    def _lists_bare_cubes(self, key: str, value: Any) -> bool:
+        """Say whether a list such as `cubemaps` has a row that says nothing about its faces."""
+        if not isinstance(value, list) or not is_cube_mark("type", key):
+            return False
+        rows = (self._opened(each) for each in value if isinstance(each, dict))
+        return not all(any(self._multiplies(*cell) for cell in row.items()) for row in rows)
+
     def _multiplies(self, key: str, cell: Any) -> bool:
         """Say whether a cell would make a resource larger, as `"layers": 8` does."""
         if (field := self._field_of(key)) not in MULTIPLIERS:
-            return not field and is_cube_mark(key, cell)
+            return is_cube_mark("type" if field == "dimension" else key, cell)
         number = FIELDS[field].number(cell)
         if field == "faces":  # a mesh has faces too, but rarely 6
             return number == 6
