@@ -51,7 +51,7 @@ def test_no_number_in_a_type_column_names_a_cube(make):
         ({"sky": {"is_cube": True, "layers": 8, "texture": ROW}}, 1, 2),
         ([{"name": "sky", "type": "Cube", "image": ROW}], 1, 1),
         ({"Texture2D": [ROW], "TextureCube": [ROW]}, 2, 1),
-        ({"cubemaps": [ROW | {"faces": 6}, ROW | {"type": "Cube"}], "cube": ROW}, 3, 0),
+        ({"cubemaps": [ROW | {"faces": 6}, ROW | {"type": "Cube"}], "cube": [ROW]}, 3, 0),
         ([{"dimension": "TextureCube", "items": [ROW]}], 1, 1),
         ({"groups": [{"msaa": 8, "textures": [ROW, ROW]}]}, 2, 1),
         ([{"layers": 1, "type": "2D", "image": ROW}], 1, 0),

@@ -71,7 +71,8 @@ class Field:
             highest = min(highest, LARGEST)  # text and mixed columns are read as int64
         wanted = f"a whole number from {lowest} to {highest}"
         wanted = "True or False" if self.dtype == bool else wanted
-        shown = repr(value) if len(repr(value)) <= 60 else f"{repr(value)[:57]}..."
+        shown = repr(value)
+        shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
         return f"{self.name} is {shown}, but must be {wanted}"
 
     def _parse(self, text: str) -> int | None:

@@ -33,6 +33,8 @@ SIDE_PAIRS = [("w", "h"), ("sizex", "sizey"), ("resx", "resy"), ("pixelwidth", "
 _RESOURCE_KEY = re.compile(
     r"(buffers?|textures|targets|(render|depth|colou?r)_?target)$", re.IGNORECASE
 )
+# A plain `cube` is not enough, as that may be the name of a mesh.
+_CUBES_KEY = re.compile("(cubemap|cubetexture|texturecube)(array)?s?$")
 _OUTSIDE_ROWS = (
     "may multiply the sizes of resources that do not say so; say it in each of them, or exclude "
     "this name if it means something else"
@@ -105,7 +107,7 @@ class RowFinder:
 
     def _lists_bare_cubes(self, key: str, value: Any) -> bool:
         """Say whether a list such as `cubemaps` has a row that says nothing about its faces."""
-        if not isinstance(value, list) or not is_cube_mark("type", key):
+        if not isinstance(value, list) or not _CUBES_KEY.search(simplify(key)):
             return False
         rows = (self._opened(each) for each in value if isinstance(each, dict))
         return not all(any(self._multiplies(*cell) for cell in row.items()) for row in rows)
