@@ -149,6 +149,13 @@ def test_a_part_that_spark_would_skip_is_named(name, tmp_path):
     assert (counts(fp.load(tmp_path)), counts(fp.load(tmp_path, path))) == ((1, 1), (2, 0))
 
 
+def test_a_hidden_folder_that_is_given_keeps_its_bare_parts(tmp_path):
+    for name in (".cache/a.parquet", ".cache/000000_0", ".cache/.git/000000_0", "b/a.parquet"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        pd.DataFrame([ROW]).to_parquet(tmp_path / name)
+    assert counts(fp.load(tmp_path / ".cache", tmp_path / "b")) == (3, 0)
+
+
 def test_a_baseline_of_only_unreadable_files_is_still_a_baseline(tmp_path):
     (tmp_path / "a.dds").write_bytes(b"junk")
     fp.export(tmp_path, tmp_path / "night.parquet")

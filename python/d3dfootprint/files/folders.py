@@ -94,6 +94,8 @@ def _add_files(root: Folder, start: str, entries: list[os.DirEntry[str]]) -> lis
         ]
         root.tally.excluded += len(entries) - len(kept)
         entries = kept
+    # Open nothing in a folder such as .git. The folder that the user gave may have any name.
+    is_hidden = "/." in f"/{start}"
     folders, start = [], root.prefix + start
     for entry in entries:
         name = start + entry.name
@@ -112,7 +114,7 @@ def _add_files(root: Folder, start: str, entries: list[os.DirEntry[str]]) -> lis
             else:
                 root.add_problem(name, "this is a pipe or a device, not a file")
         elif lower.endswith(_TABLE_SUFFIXES if is_file else PARQUET_SUFFIXES) or (
-            is_file and "/." not in f"/{name}" and is_parquet(entry.path)  # open nothing in .git
+            is_file and not is_hidden and is_parquet(entry.path)
         ):
             root.tables.append((name, entry.path))
     return folders
