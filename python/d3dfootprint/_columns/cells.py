@@ -100,10 +100,14 @@ def _from_numpy(field: Field, column: npt.NDArray[Any]) -> Cells:
         flat = _parse(field, flat)
         blanks = blanks | (flat == BLANK)
         # The parsed numbers are signed, so whole numbers past LARGEST need their own array.
-        if BAD in flat and all(type(cell) is int and 0 <= cell < 2**64 for cell in given):
+        if field.limits[1] > LARGEST and BAD in flat and _are_all_uint64(given):
             flat = given.astype(np.uint64)
     chunk = flat if column.ndim else flat.reshape(())
     return Cells(field, column.shape, [chunk], given.__getitem__, blanks)
+
+
+def _are_all_uint64(cells: npt.NDArray[Any]) -> bool:
+    return all(type(cell) is int and 0 <= cell < 2**64 for cell in cells)
 
 
 def _parse(field: Field, cells: Any) -> Numbers:

@@ -9,7 +9,7 @@ from .binding import Binding, disagreement
 from .fields import BLANK
 
 SLICES = "depth_or_array_size"
-_CUBE_FACES, _MAX_SLICES = 6, 2**16 - 1
+CUBE_FACES, _MAX_SLICES = 6, 2**16 - 1
 
 
 def combine_slices(table: Binding, is_d3d11_cube: Any) -> None:
@@ -30,7 +30,7 @@ def combine_slices(table: Binding, is_d3d11_cube: Any) -> None:
     layers, total = _take_layers(table), table.pop(SLICES)
     faces, is_flag_alone = _take_faces(table)
     has_layers, has_total = layers != BLANK, total != BLANK
-    may_count_faces = is_flag_alone & (layers > 0) & (layers % _CUBE_FACES == 0)
+    may_count_faces = is_flag_alone & (layers > 0) & (layers % CUBE_FACES == 0)
     # Direct3D 11's ArraySize is 6 for one cube.
     faces = np.where(may_count_faces & is_d3d11_cube, 1, faces)
     slices = np.where(has_layers, layers.clip(0), 1) * faces
@@ -81,10 +81,10 @@ def _take_faces(table: Binding) -> tuple[Any, Any]:
     is_cube, faces = table.pop("is_cube") == 1, table.pop("faces")
     has_faces = (faces >= 0) & (table["dimension"] != Dimension.BUFFER)
     table.refuse(
-        is_cube & has_faces & (faces != _CUBE_FACES),
+        is_cube & has_faces & (faces != CUBE_FACES),
         "the row is marked as a cube map, but does not have 6 faces",
     )
-    faces = np.select([has_faces, is_cube], [faces, _CUBE_FACES], 1)
+    faces = np.select([has_faces, is_cube], [faces, CUBE_FACES], 1)
     table.refuse(
         (faces > 1) & ~table.is_among("dimension", [BLANK, Dimension.TEXTURE2D]),
         "the row has the faces of a cube map, but its dimension is not TEXTURE2D",

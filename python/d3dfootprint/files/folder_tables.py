@@ -19,6 +19,7 @@ from .globs import Globs
 from .kinds import JSON_SUFFIXES, is_parquet, printable_name
 from .options import ReadOptions
 from .recorded import recorded_problems
+from .rows import TableFile
 from .table_hints import looks_like_resources, small_json
 
 # What Spark, Dask and Delta Lake keep beside a table.
@@ -38,11 +39,12 @@ def parquet_parts(folder: Folder, given: Iterable[Path], options: ReadOptions) -
     given_files = {os.path.realpath(path) for path in given if not path.is_dir()}
     pictures, parts = _Pictures(folder, options), []
     for name, path in sorted(folder.tables, key=lambda file: _in_number_order(file[0])):
-        inner, is_part = name.removeprefix(folder.prefix), is_parquet(path)
+        inner = name.removeprefix(folder.prefix)
         steps = [step for step in inner.split("/") if "=" not in step]
         if any(step.startswith(".") or step in _TOOL_NAMES for step in steps):
             continue
         is_given = bool(given_files) and os.path.realpath(path) in given_files
+        is_part = is_parquet(path)
         is_table_folder = is_part and not folder.pictures
         if is_table_folder and not is_given and any(step.startswith("_") for step in steps):
             cause = "Spark would skip this part, as a name in its path starts with _"
@@ -112,7 +114,6 @@ class _Pictures:
 
         Also say whether it has rows that never were files. Any other table gives (0, 0, True).
         """
-        from .table_files import TableFile
         from .tables import read_table
 
         names, has_table_rows = list[str](), False

@@ -10,6 +10,7 @@ from typing import Any
 
 from .._columns.cubes import is_cube_mark
 from .._columns.descs import FIELDS, MULTIPLIERS
+from .._columns.slices import CUBE_FACES
 from .._columns.tables import flattened, simplify
 from .._names import find_number
 from ..enums import Format
@@ -118,7 +119,7 @@ class RowFinder:
             return is_cube_mark("type" if field == "dimension" else key, cell)
         number = FIELDS[field].number(cell)
         if field == "faces":  # a mesh has faces too, but rarely 6
-            return number == 6
+            return number == CUBE_FACES
         return number == 1 if field == "is_cube" else number > 1
 
     def _opened(self, node: JsonObject) -> JsonObject:
@@ -151,11 +152,11 @@ class RowFinder:
 
     def _holds_rows(self, value: Any, is_in_row: bool, key: str = "") -> bool:
         if _RESOURCE_KEY.search(key):
-            objects = [value] if isinstance(value, dict) else value
+            listed = [value] if isinstance(value, dict) else value
+            objects = (each for each in listed if isinstance(each, dict) and each)
             # Inside a row, such an object may only say where the row's own bytes are.
-            for each in filter(lambda each: isinstance(each, dict) and each, objects):
-                if not is_in_row or "width" in map(self._field_of, each):
-                    return True
+            if any(not is_in_row or "width" in map(self._field_of, each) for each in objects):
+                return True
         if isinstance(value, dict) and self._is_resource(value, is_in_row):
             return True
         items = value.items() if isinstance(value, dict) else (("", each) for each in value)

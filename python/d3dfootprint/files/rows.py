@@ -1,7 +1,8 @@
-"""What every table reader yields: the columns of a run of rows."""
+"""What every table reader is given and yields: a file, and the columns of a run of its rows."""
 
 import dataclasses
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,15 @@ import numpy.typing as npt
 from .._columns.tables import NamedColumns
 
 ROWS_PER_PART = 1 << 17
+
+
+class TableFile(NamedTuple):
+    """One file of a table, and the name that messages call it."""
+
+    name: str
+    path: Path
+    #: Its path within a partitioned table. A subfolder such as `team=ui` is a column.
+    partition: str = ""
 
 
 class Malformed(NamedTuple):

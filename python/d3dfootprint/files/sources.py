@@ -15,6 +15,7 @@ from .folders import Folder, NamedFile, identity, walk
 from .kinds import is_parquet, is_picture_name, printable_name
 from .options import PathLike, ReadOptions
 from .recorded import recorded_problems
+from .rows import TableFile
 from .textures import read_pictures
 
 
@@ -114,24 +115,20 @@ def _picture_source(paths: list[Path], options: ReadOptions) -> Source:
     return Source(paths[0], functools.partial(read_pictures, files, tally, options))
 
 
-def _table_parts(
-    files: list[tuple[str, Path, str]], row_prefix: str, options: ReadOptions
-) -> Iterator[Part]:
-    """Read files as one table. Each has a name, a path, and its path within a partitioned table."""
-    from .table_files import TableFile
+def _table_parts(files: list[TableFile], row_prefix: str, options: ReadOptions) -> Iterator[Part]:
+    """Read files as one table, and then the problems that they record."""
     from .tables import read_table
 
-    tables = [TableFile(printable_name(name), path, inner) for name, path, inner in files]
-    yield from read_table(tables, row_prefix, options)
-    for _, path, _ in files:
-        if path.is_file() and is_parquet(str(path)):
-            yield Part.empty(recorded_problems(path, options.exclude))
+    yield from read_table(files, row_prefix, options)
+    for file in files:
+        if file.path.is_file() and is_parquet(str(file.path)):
+            yield Part.empty(recorded_problems(file.path, options.exclude))
 
 
 def _table_source(path: Path, row_prefix: str, options: ReadOptions) -> Source:
     if options.exclude.within(str(path.parent)).matches(path.name):
         return Source(path, lambda: iter([Part.empty(Tally(excluded=1))]), [path])
-    files = [(path.name, path, "")]
+    files = [TableFile(printable_name(path.name), path)]
     return Source(path, functools.partial(_table_parts, files, row_prefix, options), [path])
 
 
@@ -147,6 +144,9 @@ def _folder_sources(
     )
     if not parquet_files:
         return [pictures]
-    parts = [(name, Path(file), name.removeprefix(folder.prefix)) for name, file in parquet_files]
+    parts = [
+        TableFile(printable_name(name), Path(file), name.removeprefix(folder.prefix))
+        for name, file in parquet_files
+    ]
     read_parts = functools.partial(_table_parts, parts, row_prefix, options)
-    return [pictures, Source(path, read_parts, [file for _, file, _ in parts])]
+    return [pictures, Source(path, read_parts, [part.path for part in parts])]

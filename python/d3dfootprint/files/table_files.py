@@ -3,7 +3,6 @@
 import urllib.parse
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -14,16 +13,7 @@ from .delimited import read_delimited
 from .json_tables import read_json
 from .kinds import DELIMITED_SUFFIXES, JSON_SUFFIXES, is_parquet
 from .options import ReadOptions
-from .rows import TablePart
-
-
-class TableFile(NamedTuple):
-    """One file of a table, and the name that messages call it."""
-
-    name: str
-    path: Path
-    #: Its path within a partitioned table. A subfolder such as `team=ui` is a column.
-    partition: str = ""
+from .rows import TableFile, TablePart
 
 
 def open_table(file: TableFile, options: ReadOptions) -> Iterator[TablePart]:

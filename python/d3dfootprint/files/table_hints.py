@@ -22,11 +22,8 @@ from .text import codec_of
 # More lines than the CSV reader searches for its first header.
 _HEAD_LINES = 256
 _CHUNK_CHARACTERS, _MAX_TITLE_CHARACTERS, _NPY_HEADER_BYTES = 1 << 22, 200, 1 << 16
-_SIDES = {
-    title: side
-    for pair in SIDE_PAIRS
-    for title, side in zip(pair, ("other width", "other height"), strict=True)
-}
+_OTHER_SIDES = ("other width", "other height")
+_SIDES = {title: _OTHER_SIDES[at] for pair in SIDE_PAIRS for at, title in enumerate(pair)}
 _TEXTURE_FIELDS = {"width", "height", "format"}
 
 
@@ -73,11 +70,7 @@ def _are_enough(
     }
     found -= {None, "name"}
     fields = found | options.values.keys()
-    if {
-        "other width",
-        "other height",
-        "mip_levels",
-    } <= fields:  # a sprite list has `w` and `h`, but no mips
+    if fields >= {*_OTHER_SIDES, "mip_levels"}:  # a sprite list has `w` and `h`, but no mips
         fields |= {"width", "height"}
     return bool(found) and (texture_fields <= fields or {"width", "dimension"} <= fields)
 

@@ -18,8 +18,8 @@ from .arrow_columns import as_text, text_array, to_arrow
 from .catalog import Part, Problem, Tally, UnreadableError
 from .options import ReadOptions
 from .roles import assign_roles
-from .rows import TablePart
-from .table_files import TableFile, open_table
+from .rows import TableFile, TablePart
+from .table_files import open_table
 from .textures import retarget
 
 MAX_LISTED_PROBLEMS = 100_000

@@ -62,11 +62,12 @@ def _without_cooked_images(files: list[NamedFile]) -> list[NamedFile]:
     images = {path for name, path in files if not name.lower().endswith(TEXTURE_SUFFIXES)}
     if len(images) in (0, len(files)):
         return files
-    stems = set(map(stem, images))
-    textures = [path for _, path in files if path not in images and stem(path) in stems]
+    stems = {path: stem(path) for _, path in files}
+    image_stems = {stems[path] for path in images}
+    textures = [path for path in stems if path not in images and stems[path] in image_stems]
     is_foreign = read_headers(textures)[1]["is_foreign"]  # such as a PNG that is named .dds
-    cooked = {stem(path) for path in itertools.compress(textures, ~is_foreign)}
-    return [file for file in files if file[1] not in images or stem(file[1]) not in cooked]
+    cooked = {stems[path] for path in itertools.compress(textures, ~is_foreign)}
+    return [file for file in files if file[1] not in images or stems[file[1]] not in cooked]
 
 
 def _read(files: list[NamedFile], options: ReadOptions) -> Part:

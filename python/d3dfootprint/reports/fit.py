@@ -197,9 +197,10 @@ def _compared(
             kind, cause = "invalid", "the descriptor is invalid on any device"
             if len(left_out[kind]) < _MAX_EXPLAINED:
                 cause = "; ".join(explain(descs[row], device=devices[0]))
-        elif measured_bytes[row] <= 0:
+        elif measured_bytes[row] < 0:
+            cause = cells.refusals([row])[0]
+        elif measured_bytes[row] == 0:
             cause = "measured_bytes is 0, but must be above 0"
-            cause = cells.refusals([row])[0] if measured_bytes[row] else cause
         else:
             given = spellings[positions[row]]
             cause = f"compare_with must be {' or '.join(_COMPARED)}, not {given}"
