@@ -7,7 +7,7 @@ windows_python=$work/windows-python
 # The tests that touch the operating system, and the conformance cases. The whole suite would take
 # too long under emulation, and so would the tests of which modules each command imports.
 tests_under_wine=(tests/windows tests/cli tests/d3d12/test_conformance.py
-  tests/d3d9/test_conformance.py -k "not loads_no_heavy_library and not need_no_pandas")
+  tests/d3d9/test_conformance.py -k "not need_no_pandas")
 
 # Builds with MinGW, and runs the C library and the Python package under Wine.
 windows() {

@@ -9,11 +9,13 @@ namespace d3dfp::binding {
 namespace {
 
 struct FileRow {
-  i64 file_bytes;
+  i64 file_bytes;  // -1 if the file cannot be opened
+  std::array<char, 24> start;
   u32 stored_mips;
   u8 pixels;
   bool is_ktx2;
   bool is_cube;
+  bool is_texture;  // it has the magic number of DDS or KTX2, even if the rest is damaged
   bool is_foreign;  // it is not DDS or KTX2, but it may be another kind of image
 };
 
@@ -26,6 +28,9 @@ py::object to_text(const std::string& bytes) {
 }
 
 void describe(const files::Head& head, Desc& desc, FileRow& row) {
+  row.file_bytes = static_cast<i64>(head.file_bytes);
+  std::copy_n(head.bytes.begin(), std::min(head.bytes.size(), row.start.size()), row.start.begin());
+  row.is_texture = files::has_texture_magic(head);
   const files::TextureFile file = files::parse_texture(head);
   desc = file.desc;
   row.stored_mips = file.stored_mips;
@@ -46,9 +51,8 @@ py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 thre
     u8 buffer[files::head_bytes];
     for (size_t at = begin; at < end; ++at) {
       try {
-        const files::Head head = files::read_head(paths[at], buffer);
-        detail[at].file_bytes = static_cast<i64>(head.file_bytes);
-        describe(head, desc[at], detail[at]);
+        detail[at].file_bytes = -1;
+        describe(files::read_head(paths[at], buffer), desc[at], detail[at]);
       } catch (const files::Unreadable& problem) {
         causes[at] = problem.what();
         detail[at].is_foreign = dynamic_cast<const files::Foreign*>(&problem) != nullptr;
@@ -96,7 +100,8 @@ py::tuple locate_pixels(const py::array& bytes) {
 }  // namespace
 
 void register_files(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(FileRow, file_bytes, stored_mips, pixels, is_ktx2, is_cube, is_foreign);
+  PYBIND11_NUMPY_DTYPE(FileRow, file_bytes, start, stored_mips, pixels, is_ktx2, is_cube,
+                       is_texture, is_foreign);
   module.attr("FILE_ROW") = py::dtype::of<FileRow>();
   module.attr("PIXELS") = to_dict(files::pixels_names);
   module.def("read_textures", &read_textures);

@@ -42,9 +42,6 @@ from .dtypes import (
 )
 from .enums import Dimension, Format, HeapFlags, HeapType, Layout, ResourceFlags, Rule
 from .errors import InvalidDescriptorError
-from .files import Catalog, Problem, load, scan
-from .files.packing import PackedFiles, PackError, pack_files
-from .files.pixels import Texture, read_texture
 from .ragged import Footprints, Ragged, StagingLayout, Tilings
 from .regions import region_footprints, region_tiles, upload_requests
 from .staging import pack, subresource_views, unpack
@@ -53,16 +50,30 @@ from .targets import active_target, available_targets, use_target
 from .validation import explain, explain_alignment, validate
 
 if TYPE_CHECKING:
-    from .reports.changes import Diff, diff
+    from .files.catalog import Catalog
+    from .files.found import Problem
+    from .files.loading import load, scan
+    from .files.packing import PackedFiles, PackError, pack_files
+    from .files.pixels import Texture, read_texture
     from .reports.description import Description, describe
-    from .reports.exports import Export, export
+    from .reports.diff import Diff, diff
+    from .reports.export import Export, export
     from .reports.fit import Fit, measured
-    from .reports.memory import Report, report
+    from .reports.report import Report, report
 
-# These modules are slow to import, so they load on first use.
-_REPORT_MODULES = {"Diff": "changes", "diff": "changes", "Export": "exports", "export": "exports"}
-_REPORT_MODULES |= {"Fit": "fit", "measured": "fit", "Report": "memory", "report": "memory"}
-_REPORT_MODULES |= {"Description": "description", "describe": "description"}
+# These modules need Arrow, and the calculations do not, so they load on first use.
+_LAZY_NAMES = {
+    "files.catalog": ["Catalog"],
+    "files.found": ["Problem"],
+    "files.loading": ["load", "scan"],
+    "files.packing": ["PackedFiles", "PackError", "pack_files"],
+    "files.pixels": ["Texture", "read_texture"],
+    "reports.description": ["Description", "describe"],
+    "reports.diff": ["Diff", "diff"],
+    "reports.export": ["Export", "export"],
+    "reports.fit": ["Fit", "measured"],
+    "reports.report": ["Report", "report"],
+}
 
 __version__ = _core.VERSION
 
@@ -154,6 +165,7 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # otherwise a type checker would accept any attribute name
 
     def __getattr__(name: str) -> Any:
-        if name not in _REPORT_MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f".reports.{_REPORT_MODULES[name]}", __name__), name)
+        for module, names in _LAZY_NAMES.items():
+            if name in names:
+                return getattr(importlib.import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

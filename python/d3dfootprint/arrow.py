@@ -9,12 +9,13 @@ import numpy as np
 
 from . import d3d9
 from ._columns.descs import ENUM_FIELDS
+from ._columns.own_output import is_own_output
 from ._columns.tables import named_columns
 from ._fields import contiguous
 from ._names import Named
 from .analysis import AllocationInfo, analyze
 from .device import Device
-from .dtypes import FINDING, SUMMARY, Records, field_names, has_summary
+from .dtypes import FINDING, SUMMARY, Records, field_names
 from .enums import Format, HeapType, Rule
 from .errors import OnInvalid
 from .ragged import Ragged
@@ -182,7 +183,7 @@ def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
     """Convert any table to Arrow. A column of mixed types, as with a bad cell, becomes text."""
     import pyarrow as pa
 
-    from .files.arrow_columns import to_arrow
+    from ._arrow_columns import to_arrow
 
     if hasattr(table, "iloc"):
         objects = ((name, cells) for name, cells in table.items() if cells.dtype == object)
@@ -216,7 +217,7 @@ def with_summary(table: Any, summary: Records) -> Any:
     import pyarrow as pa
 
     results = field_names(SUMMARY)
-    if has_summary(table.column_names):
+    if is_own_output(table.column_names):
         table = table.drop_columns([name for name in results if name in table.column_names])
     elif set(results) & set(table.column_names):
         taken, names = {*results, *table.column_names}, []

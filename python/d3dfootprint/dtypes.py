@@ -1,6 +1,6 @@
 """The dtypes of descriptors and results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -60,19 +60,10 @@ REGION_FOOTPRINT = _core.REGION_FOOTPRINT
 TILE = _core.TILE
 UPLOAD_REQUEST = _core.UPLOAD_REQUEST
 
-# Result names that a user's own table is unlikely to have, unlike `valid` or `tile_count`.
-_TELLTALE_RESULTS = {"copyable_bytes", "min_allocation_bytes", "allocation_is_exact"}
-_TELLTALE_RESULTS |= {"resolved_mip_levels", "resolved_alignment", "small_tile_count"}
-
 
 def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
     """Return a dtype's field names, which are empty if it is not structured."""
     return dtype.names or ()
-
-
-def has_summary(column_names: Iterable[Any]) -> bool:
-    """Say whether a table holds the results of `analyze`, from this version or any other."""
-    return len(_TELLTALE_RESULTS.intersection(column_names)) >= 2
 
 
 def as_dict(record: Any) -> dict[str, Any]:

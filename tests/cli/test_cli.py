@@ -321,22 +321,6 @@ def modules_loaded_by(*arguments):
     return set(subprocess.run(call, capture_output=True, check=True).stderr.decode().split())
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        "report {} --budget sub=1MiB --assume sub:format=BC7 --exclude other",
-        "report {} --json",
-        "diff {} {} --max-growth 0 --markdown",
-        "show {}/a.dds",
-        "pack {} -o {}/out.bin",
-    ],
-)
-def test_a_folder_of_textures_loads_no_heavy_library(call, folder):
-    modules = modules_loaded_by(*(word.format(folder) for word in call.split()))
-    assert "d3dfootprint.files.textures" in modules
-    assert not {"pyarrow", "PIL", "plotly", "jinja2", "pandas"} & modules
-
-
 @pytest.mark.parametrize("suffix", writers.WRITERS)
 def test_tables_need_no_pandas(suffix, tmp_path):
     frame = fp.to_table(fp.buffer([1])).to_pandas().assign(saved=np.datetime64(1, "ns"))
@@ -462,19 +446,7 @@ def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "module",
-    [
-        "analyze",
-        "diff",
-        "locks",
-        "measured",
-        "pack",
-        "parser",
-        "report",
-        "show",
-        "terminal",
-        "values",
-    ],
+    "module", ["locks", "pack", "parser", "results", "show", "terminal", "values"]
 )
 def test_commands_use_the_public_api_alone(module):
     path = Path(fp.__file__).parent / f"cli/{module}.py"

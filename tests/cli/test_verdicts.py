@@ -166,3 +166,55 @@ def test_one_long_name_does_not_pad_a_whole_npy(cli, tmp_path):
     source = table(tmp_path / "t.csv", "x" * 100_000 + GOOD, GOOD * 3000)
     status, _, errors = cli("analyze", source, "-o", tmp_path / "out.npy")
     assert (status, "'name'" in errors, list(tmp_path.iterdir())) == (2, True, [source])
+
+
+@pytest.mark.parametrize("limits", [["2%", "10MiB"], ["10MiB", "2%"]])
+def test_every_growth_limit_must_hold(limits, cli, tmp_path):
+    old, new = table(tmp_path / "old.csv", GOOD), table(tmp_path / "new.csv", GOOD, GOOD)
+    status, output, _ = cli("diff", old, new, *(f"--max-growth={x}" for x in limits), "--json")
+    changes = json.loads(output)
+    assert (status, changes["limit"]["exceeded"]) == (1, True)
+    assert [each["exceeded"] for each in changes["limits"]] == [x == "2%" for x in limits]
+
+
+@pytest.mark.parametrize(
+    "call", ["--measure upload --measure texels", "--feature-level 11_0 --feature-level 12_2"]
+)
+def test_a_second_value_never_replaces_a_check(call, cli):
+    status, _, errors = cli("report", ROOT / "examples/content", *call.split())
+    assert (status, "takes one value" in errors) == (2, True)
+    assert cli("report", ROOT / "examples/content", *call.split()[:2] * 2)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "name", ["::error::x", "  ::error::x", "##[error]x", "a/" * 35 + "::error::x"]
+)
+@pytest.mark.parametrize("form", [[], ["--markdown"], ["--json"]])
+def test_no_name_commands_a_ci_system(name, form, cli, tmp_path):
+    rows = [f"{name}/a,8,8,28,1\n", f"{name},0,8,28,1\n", f"{name},8,8,BC9,1\n"]
+    old, new = table(tmp_path / "old.csv", GOOD), table(tmp_path / "new.csv", *rows)
+    for call in (["report", new], ["diff", old, new]):
+        _, output, errors = cli(*call, *form)
+        assert ("error" in output, "error" in errors) == (True, True)
+        assert not re.search(r"(?m)^\s*::|##\[", output + errors)
+    assert json.loads(cli("report", new, "--json")[1])["problems"][0]["name"] == name.strip()
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    ("call", "redirection", "status", "errors"),
+    [
+        ("report", ">&-", 2, "d3dfootprint: error: standard output is closed\n"),
+        ("analyze", ">&-", 2, "d3dfootprint: error: standard output is closed\n"),
+        ("analyze -o out.csv", ">&- <&-", 0, ""),
+        ("report --exclude ui", "2>&-", 0, ""),
+        ("report --exclude ui", "2</dev/null", 0, ""),
+        ("report --exclude ui --budget 1", "2>&-", 1, ""),
+        ("report --budget many", "2>&-", 2, ""),
+    ],
+)
+def test_a_closed_stream(call, redirection, status, errors, tmp_path):
+    script = f'"$0" -m d3dfootprint {call} "$1" {redirection}'
+    shell = ["sh", "-c", script, sys.executable, ROOT / "examples/content"]
+    result = subprocess.run(shell, capture_output=True, text=True, cwd=tmp_path)
+    assert (result.returncode, result.stderr, "note" in result.stdout) == (status, errors, False)

@@ -1,4 +1,4 @@
-"""Small files that version 0.1.0 undercounted or refused, with their right results."""
+"""Small files that are easy to undercount or refuse, with their right results."""
 
 import json
 from pathlib import Path
@@ -81,3 +81,11 @@ def test_pack_writes_what_is_stored(file, subresources, pixel_bytes, orientation
     assert (manifest["orientation"], "'ru'" in errors) == (orientation, bool(orientation))
     texels = fp.unpack(manifest["desc"], (tmp_path / "out").read_bytes())
     assert texels.tobytes() == (TEXTURES / file).read_bytes()[-pixel_bytes:]
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"), [("short-row.csv", "it has 5 cells"), ("stray-quote.csv", "quote")]
+)
+def test_a_row_in_the_wrong_columns_is_a_problem(file, cause):
+    (problem,) = fp.load(TABLES / file).problems
+    assert (cause in problem.message, problem.hides_names) == (True, True)

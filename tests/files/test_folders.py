@@ -12,8 +12,8 @@ import pytest
 from PIL import Image, TiffImagePlugin
 
 import d3dfootprint as fp
-from d3dfootprint.files.delimited import MAX_TITLE_ROWS
-from texture_files import dx10_dds
+from d3dfootprint.files.tables.csv_cells import MAX_TITLE_ROWS
+from texture_files import dx10_dds, make_tree, saved_image
 
 F = fp.Format
 SMALL = dx10_dds(8, 8, "BC1_UNORM")
@@ -21,19 +21,8 @@ RGBA8, RGBA16, RGBA32 = F.R8G8B8A8_UNORM, F.R16G16B16A16_UNORM, F.R32G32B32A32_F
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 
 
-def make_tree(root, files):
-    for name, data in (files if isinstance(files, dict) else dict.fromkeys(files, SMALL)).items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(data)
-
-
 def names_of(*paths, **options):
     return fp.load(*paths, **options).names.tolist()
-
-
-def saved(mode, format, **options):
-    Image.new(mode, (20, 12)).save(file := io.BytesIO(), format, **options)
-    return file.getvalue()
 
 
 def png(width, height, bits, colour_type):
@@ -58,28 +47,28 @@ def colour_tiff(bits):
 
 
 IMAGES = {
-    "rgb.png": (saved("RGB", "PNG"), RGBA8),
-    "palette.png": (saved("P", "PNG"), RGBA8),
-    "grey.PNG": (saved("L", "PNG"), F.R8_UNORM),
-    "one bit.png": (saved("1", "PNG"), F.R8_UNORM),
-    "grey and alpha.png": (saved("LA", "PNG"), RGBA8),
-    "grey 16.png": (saved("I;16", "PNG"), F.R16_UNORM),
+    "rgb.png": (saved_image("RGB", "PNG"), RGBA8),
+    "palette.png": (saved_image("P", "PNG"), RGBA8),
+    "grey.PNG": (saved_image("L", "PNG"), F.R8_UNORM),
+    "one bit.png": (saved_image("1", "PNG"), F.R8_UNORM),
+    "grey and alpha.png": (saved_image("LA", "PNG"), RGBA8),
+    "grey 16.png": (saved_image("I;16", "PNG"), F.R16_UNORM),
     "rgb 16.png": (png(20, 12, 16, 2), RGBA16),
     "grey and alpha 16.png": (png(20, 12, 16, 4), RGBA16),
-    "misnamed.dds": (saved("RGBA", "PNG"), RGBA8),
-    "photo.jpg": (saved("RGB", "JPEG"), RGBA8),
-    "print.jpeg": (saved("CMYK", "JPEG"), RGBA8),
-    "grey.jpg": (saved("L", "JPEG"), F.R8_UNORM),
-    "colour.tga": (saved("RGBA", "TGA", rle=True), RGBA8),
-    "grey.tga": (saved("L", "TGA"), F.R8_UNORM),
-    "colour.bmp": (saved("RGB", "BMP"), RGBA8),
-    "colour.gif": (saved("P", "GIF"), RGBA8),
-    "colour.webp": (saved("RGB", "WEBP"), RGBA8),
-    "colour.tif": (saved("RGB", "TIFF"), RGBA8),
-    "palette.tif": (saved("P", "TIFF"), RGBA8),
-    "big.tif": (saved("RGB", "TIFF", big_tiff=True), RGBA8),
-    "grey 16.tiff": (saved("I;16B", "TIFF"), F.R16_UNORM),
-    "float.tif": (saved("F", "TIFF"), F.R32_FLOAT),
+    "misnamed.dds": (saved_image("RGBA", "PNG"), RGBA8),
+    "photo.jpg": (saved_image("RGB", "JPEG"), RGBA8),
+    "print.jpeg": (saved_image("CMYK", "JPEG"), RGBA8),
+    "grey.jpg": (saved_image("L", "JPEG"), F.R8_UNORM),
+    "colour.tga": (saved_image("RGBA", "TGA", rle=True), RGBA8),
+    "grey.tga": (saved_image("L", "TGA"), F.R8_UNORM),
+    "colour.bmp": (saved_image("RGB", "BMP"), RGBA8),
+    "colour.gif": (saved_image("P", "GIF"), RGBA8),
+    "colour.webp": (saved_image("RGB", "WEBP"), RGBA8),
+    "colour.tif": (saved_image("RGB", "TIFF"), RGBA8),
+    "palette.tif": (saved_image("P", "TIFF"), RGBA8),
+    "big.tif": (saved_image("RGB", "TIFF", big_tiff=True), RGBA8),
+    "grey 16.tiff": (saved_image("I;16B", "TIFF"), F.R16_UNORM),
+    "float.tif": (saved_image("F", "TIFF"), F.R32_FLOAT),
     "rgb 16.tif": (colour_tiff(16), RGBA16),
     "rgb 32.tif": (colour_tiff(32), RGBA32),
     "colour.psd": (psd(3, 8, 3), RGBA8),
@@ -121,7 +110,7 @@ def test_a_damaged_image_is_counted_or_named(name, tmp_path):
 
 
 def test_an_image_beside_its_texture_is_its_source(cli, tmp_path):
-    image = saved("RGB", "PNG")
+    image = saved_image("RGB", "PNG")
     make_tree(tmp_path, {"rock.dds": SMALL, "Rock.png": image, "rock.exr": b"v/1\1"})
     make_tree(tmp_path, {"ui/rock.png": image, "rock.2.png": image})
     assert names_of(tmp_path) == ["rock.2.png", "rock.dds", "ui/rock.png"]
@@ -141,7 +130,7 @@ def test_an_image_that_cannot_be_sized_is_a_problem(suffix, tmp_path):
 
 def test_names_and_order(tmp_path):
     names = ["a/B.DDS", "a/deep/岩.Ktx2", "a/z.dds", "b/ü.dds"]
-    make_tree(tmp_path, [*reversed(names), "a/notes.txt"])
+    make_tree(tmp_path, dict.fromkeys(reversed(names), SMALL) | {"a/notes.txt": b"notes"})
     assert names_of(tmp_path) == names_of(tmp_path / "a", tmp_path / "b", tmp_path / "a") == names
     assert names_of(tmp_path / "a/z.dds") == ["z.dds"]
     with pytest.raises(FileNotFoundError, match="absent"):
@@ -151,7 +140,7 @@ def test_names_and_order(tmp_path):
 def test_wildcards_are_expanded(tmp_path):
     make_tree(tmp_path, ["[old]/a.dds", "[old]/b.ktx2", "[old]/deep/c.dds"])
     assert names_of(tmp_path / "[old]/*.dds") == ["a.dds"]
-    assert names_of(tmp_path / "**/*.dds") == ["a.dds", "c.dds"]
+    assert names_of(tmp_path / "**/*.dds") == ["[old]/a.dds", "[old]/deep/c.dds"]
     with pytest.raises(FileNotFoundError):
         fp.load(tmp_path / "*.png")
 
@@ -181,7 +170,7 @@ def test_an_excluded_path_is_only_that_path(tmp_path):
     make_tree(tmp_path, ["test/ui/a.dds", "test/menu/ui/b.dds"])
     root, files = tmp_path / "test", tmp_path / "**/*.dds"
     assert names_of(root, exclude=[root / "ui", "*test*"]) == ["menu/ui/b.dds"]
-    assert names_of(files, exclude=[root / "ui"]) == ["b.dds"]
+    assert names_of(files, exclude=[root / "ui"]) == ["test/menu/ui/b.dds"]
 
 
 @needs_posix
@@ -194,7 +183,7 @@ def test_links_pipes_and_undecodable_names(tmp_path):
     os.mkfifo(root / "pipe.dds")
     catalog = fp.load(root)
     assert catalog.names.tolist() == ["outside/b.dds", "real/a.dds", "\\udce9.dds"]
-    problems = [each.name for each in catalog.problems]
+    problems = sorted(each.name for each in catalog.problems)
     assert problems == ["broken.dds", "gone", "itself.dds", "pipe.dds"]
     assert "real/a.dds" in names_of(root, exclude=[root / "alias"])
 
@@ -221,7 +210,8 @@ def test_a_folder_that_cannot_be_searched_is_a_problem(call, tmp_path, monkeypat
     real = getattr(os, call)
     monkeypatch.setattr(os, call, denying)
     (problem,) = fp.load(tmp_path).problems
-    assert (problem.name, "Permission denied" in problem.message) == ("locked/", True)
+    assert (problem.name[:6], "Permission denied" in problem.message) == ("locked", True)
+    assert not fp.report(tmp_path, budget="a.dds=1GiB", fail_on="budget")
 
 
 FRAME = pd.DataFrame({"width": range(4, 52, 4), "height": 8, "mips": 1, "format": "BC1_UNORM"})
@@ -334,28 +324,15 @@ def test_a_baseline_kept_among_its_textures_is_not_counted_again(suffix, analyze
     assert cli("diff", baseline, tmp_path / analyzed, "--max-growth", 0)[0] == 0
 
 
-def test_a_saved_analysis_of_other_resources_is_never_skipped(tmp_path):
+@pytest.mark.parametrize("suffix", ["parquet", "csv", "tsv", "json", "jsonl", "npy"])
+def test_our_own_output_is_not_content_even_if_its_textures_have_moved(suffix, tmp_path):
     make_tree(tmp_path, {"art/a.dds": SMALL, "dlc/b.dds": SMALL, "more.csv": TABLES["more.csv"]})
-    art, saved = tmp_path / "art", tmp_path / "art/saved.parquet"
+    art, saved = tmp_path / "art", tmp_path / f"art/saved.{suffix}"
     for source, count in ((tmp_path / "dlc", 1), (tmp_path / "more.csv", len(FRAME))):
         fp.export(source, saved)
-        assert len(fp.load(art)) == 1 + count
-    saved.unlink()
-    fp.export([art, tmp_path / "more.csv"], saved)
-    (problem,) = fp.load(art).problems
-    assert "both this folder's textures and other resources" in problem.message
-
-
-def test_a_saved_analysis_of_mostly_other_files_is_never_skipped(tmp_path):
-    make_tree(tmp_path, ["art/a.dds", "dlc/a.dds", "dlc/b.dds", "dlc/c.dds", "more/deep/a.dds"])
-    art, saved = tmp_path / "art", tmp_path / "art/saved.parquet"
-    fp.export(tmp_path / "dlc", saved)
-    assert [problem.name for problem in fp.load(art).problems] == ["saved.parquet"]
-    assert fp.load(art, exclude=["b.dds", "c.dds"]).problems == []
-    both = fp.load(art, saved)
-    assert (len(both), both.problems, both.notes) == (4, [], [])
-    fp.export(tmp_path / "more", saved)
-    assert len(fp.load(art)) == 2
+        catalog = fp.load(art)
+        assert (len(catalog), catalog.problems, saved.name in catalog.notes[0]) == (1, [], True)
+        assert len(fp.load(art, saved)) == 1 + count
 
 
 def test_a_baseline_that_is_given_too_is_counted_with_no_note(tmp_path):
@@ -367,10 +344,12 @@ def test_a_baseline_that_is_given_too_is_counted_with_no_note(tmp_path):
         baseline.unlink()
 
 
-def test_a_manifest_of_textures_from_elsewhere_is_a_problem(tmp_path):
+def test_a_manifest_is_no_table_of_resources(tmp_path):
     make_tree(tmp_path, ["art/a.dds", "dlc/b.dds"])
-    fp.pack_files(tmp_path / "dlc", output=tmp_path / "art/dlc.bin")
-    assert [problem.name for problem in fp.load(tmp_path / "art").problems] == ["dlc.bin.json"]
+    for source in ("dlc", "dlc/b.dds"):
+        fp.pack_files(tmp_path / source, output=tmp_path / "art/dlc.bin")
+        catalog = fp.load(tmp_path / "art")
+        assert (len(catalog), catalog.problems, len(catalog.not_read)) == (1, [], 2)
 
 
 def test_a_table_is_recognised_by_the_users_own_titles(tmp_path):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import d3dfootprint as fp
@@ -12,6 +13,7 @@ from outside import ROOT
 from texture_files import ktx2
 
 STORED = Path(__file__).parent / "version-1"
+LATER, PROBLEMS_KEY = STORED.with_name("version-0.2.0"), b"d3dfootprint.unreadable"
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
@@ -89,3 +91,27 @@ def test_a_baselines_transcoded_rows_follow_the_target(cli, tmp_path):
         "R8G8B8A8_UNORM",
     ]
     assert cli("diff", baseline, folder, "--transcode-target", "RGBA8", "--max-growth", 0)[0] == 0
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
+def test_the_output_of_version_0_2_0_opens_whole(suffix):
+    stored, plain = (
+        fp.load(LATER / f"analyzed.{suffix}"),
+        pd.read_parquet(LATER / "analyzed.parquet"),
+    )
+    assert (stored.problems, stored.names.tolist()) == ([], plain["name"].tolist())
+    sizes = fp.analyze(stored, on_invalid="zero")["copyable_bytes"]
+    assert sizes.tolist() == plain["copyable_bytes"].tolist()
+
+
+def test_a_baseline_of_version_0_2_0_keeps_its_problems():
+    rows, whole = fp.load(LATER / "baseline.csv"), fp.load(LATER / "baseline.parquet")
+    recorded = json.loads(pq.read_metadata(LATER / "baseline.parquet").metadata[PROBLEMS_KEY])
+    assert (rows.names.tolist(), rows.problems) == (whole.names.tolist(), [])
+    assert whole.problems == [fp.Problem(*each) for each in recorded["problems"]] != []
+
+
+def test_json_keeps_the_keys_of_version_0_2_0():
+    table = STORED / "input.csv"
+    for name, result in {"report": fp.report(table), "diff": fp.diff(table, table)}.items():
+        assert json.loads((LATER / f"{name}.json").read_bytes()).keys() <= result.to_dict().keys()

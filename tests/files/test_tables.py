@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.files import binary_tables, csv_windows, delimited, json_lines, tables
+from d3dfootprint.files.tables import binary, convert, csv_cells, csv_windows, json_lines
+from json_hints import load_as_advised
 from samples import mixed_descs
 
 CLEAN = """\
@@ -61,7 +62,7 @@ SPELLINGS = {
     "split.json": FRAME.to_json(orient="split"),
     "indexed.json": FRAME.set_index("name").to_json(),
     "table.json": FRAME.to_json(orient="table", index=False),
-    "two lists.json": json.dumps({"world": RECORDS[:1], "ui": {"icons": RECORDS[1:]}}),
+    "two lists.json": json.dumps({"world": RECORDS[:1], "ui": RECORDS[1:]}),
     "metadata.json": json.dumps({"format": "v2", "tool": {"version": 3}, "textures": RECORDS}),
     "list.jsonl": json.dumps(RECORDS, indent=1),
     "lines.jsonl": "\r\n\r\n".join(map(json.dumps, RECORDS)),
@@ -80,8 +81,8 @@ def load_table(tmp_path, name, content, **options):
 def pieces(request, monkeypatch):
     """A large file is read a piece at a time. This makes a small one take that path too."""
     if request.param == "in pieces":
-        monkeypatch.setattr(delimited, "MAX_TITLE_ROWS", 3)
-        monkeypatch.setattr(delimited, "_LARGEST_HELD_BYTES", 0)
+        monkeypatch.setattr(csv_cells, "MAX_TITLE_ROWS", 3)
+        monkeypatch.setattr(convert, "_LARGEST_HELD_BYTES", 0)
         monkeypatch.setattr(csv_windows, "WINDOW_CHARACTERS", 1)
         monkeypatch.setattr(json_lines, "_SMALLEST_BLOCK_CHARACTERS", 1)
 
@@ -176,7 +177,7 @@ def test_a_bad_json_line_stops_nothing(tmp_path):
 
 
 def test_too_many_bad_rows_are_counted(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_LISTED_PROBLEMS", 3)
+    monkeypatch.setattr(convert, "MAX_LISTED_PROBLEMS", 3)
     catalog = load_table(tmp_path, "t.csv", CLEAN + "x,-1,8,28,1,y\n" * 10)
     assert [problem.count for problem in catalog.problems] == [1, 1, 1, 7]
 
@@ -191,7 +192,7 @@ def test_too_many_bad_rows_are_counted(tmp_path, monkeypatch):
         ("t.parquet", "version https://git-lfs.github.com/spec/v1", "Git LFS"),
         ("t.parquet", SPELLINGS["frame.parquet"][:-9], "Parquet"),
         ("t.json", '[{"width": 8},]', "not JSON"),
-        ("t.json", "[" * 100_000, "recursion"),
+        ("t.json", "[" * 100_000, "limit of 100 levels"),
         ("t.json", '{"a": [{"x": 1}], "b": [{}]}', "the columns are x"),
         ("t.json", '[{"width": 8, "width": 16}]', "more than once"),
         ("t.xlsx", "PK\3\4", "save it as CSV"),
@@ -207,7 +208,7 @@ def test_an_unreadable_table_is_one_problem(name, content, cause, tmp_path):
 
 
 def test_a_table_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "MAX_BYTES", 50)
+    monkeypatch.setattr(csv_cells, "MAX_BYTES", 50)
     assert "the limit for .csv is 50" in load_table(tmp_path, "t.csv", CLEAN).problems[0].message
 
 
@@ -269,14 +270,14 @@ def test_a_file_name_need_not_be_utf8(name, tmp_path):
         ("t.json", json.dumps(FRAME.to_dict("split") | {"more": RECORDS}), 4, 0),
         ("t.json", json.dumps({"a": FRAME.to_dict("list"), "b": FRAME.to_dict("split")}), 4, 0),
         ("t.json", json.dumps({"textures": RECORDS, "targets": [["depth", 8, 8]]}), 2, 1),
-        ("t.json", json.dumps([{"level": 1, "textures": RECORDS}, RECORDS]), 4, 0),
+        ("t.json", json.dumps([{"level": 1, "textures": RECORDS}, RECORDS]), 4, 1),
         ("t.json", json.dumps([RECORDS[0] | {"normal": RECORDS[1]}]), 2, 0),
         ("t.json", json.dumps([RECORDS[0] | {"levels": [{"width": 8, "height": 8}]}]), 1, 0),
         ("t.jsonl", f"{json.dumps(RECORDS)}\n[1]\n{json.dumps(RECORDS)}", 4, 1),
         ("t.csv", "name,width,height,format,mips,name,width\na,8,8,28,1,b,8\n", 0, 1),
         ("t.csv", "name;width;height;format\nbig;4096;4096;BC7\n" + CLEAN, 2, 1),
         ("t.csv", "name,team,width,height,format,mips,layers\nb,64,64,28,1,6\n", 0, 1),
-        ("t.csv", "width,height,format,mips,team,layers\n8,8,BC1,1\n8,8,BC1,1,6\n", 1, 1),
+        ("t.csv", "width,height,format,mips,team,layers\n8,8,BC1,1\n8,8,BC1,1,6\n", 0, 2),
         ("t.json", json.dumps([{"level": 1, "textures": RECORDS, "buffers": [BUFFER]}]), 3, 0),
         ("t.json", json.dumps([RECORDS[0] | {"buffers": [BUFFER, {"bytes": 9}]}]), 2, 1),
         ("t.json", json.dumps([RECORDS[0] | {"normal": {"width": 8, "format": "BC5"}}]), 1, 1),
@@ -298,14 +299,16 @@ def test_a_file_name_need_not_be_utf8(name, tmp_path):
     ids=range(34),
 )
 def test_no_row_is_dropped_uncounted(name, content, counted, named, tmp_path, pieces):
-    catalog = load_table(tmp_path, name, content)
+    (tmp_path / name).write_bytes(content.encode())
+    catalog, _ = load_as_advised(tmp_path / name)
     assert (len(catalog), sum(problem.count for problem in catalog.problems)) == (counted, named)
 
 
 def test_a_nested_descriptor_is_named_after_its_row(tmp_path):
     info = {"width": 8, "height": 8, "format": 28, "mips": 1}
     text = json.dumps([{"name": "rock", "info": info}])
-    assert load_table(tmp_path, "t.json", text).names.tolist() == ["rock/info"]
+    assert load_table(tmp_path, "t.json", text).problems[0].message.endswith("give --rows info")
+    assert fp.load(tmp_path / "t.json", rows="info").names.tolist() == ["rock/info"]
     mapped = fp.load(tmp_path / "t.json", columns={key: f"info.{key}" for key in info})
     assert (mapped.names, mapped.descs) == (["rock"], [fp.texture2d(8, 8, 28, mips=1)])
 
@@ -315,20 +318,20 @@ def test_a_rows_name_is_excluded_whichever_way_its_slashes_lean(tmp_path):
     assert catalog.names.tolist() == ["décor\\café"]
 
 
-def test_a_row_may_stop_before_its_optional_cells(tmp_path):
+def test_a_row_may_stop_only_after_its_last_field(tmp_path):
     text = "width,height,format,mips,layers,team\n4,4,28,1\n8,8,28,1,2,ui\n9,9,28,1,3\n8,8,28\n"
     catalog = load_table(tmp_path, "t.csv", text)
-    assert catalog.descs[["width", "depth_or_array_size"]].tolist() == [(4, 1), (8, 2), (9, 3)]
-    assert [problem.name for problem in catalog.problems] == ["t.csv row 5"]
+    assert catalog.descs[["width", "depth_or_array_size"]].tolist() == [(8, 2), (9, 3)]
+    assert [problem.name for problem in catalog.problems] == ["t.csv row 2", "t.csv row 5"]
 
 
 @pytest.mark.parametrize(
     ("rest", "slices"),
     [
-        ("8,8,28,1\n" * 1000, 1),
+        ("8,8,28,1,,,\n" * 1000, 1),
         ("name,width,height,format,mips,layers\n" + "a,8,8,28,1,3\n" * 1000, 3),
     ],
-    ids=["stop early", "second section"],
+    ids=["empty extra cells", "second section"],
 )
 def test_most_rows_may_differ_in_length_from_the_first(rest, slices, tmp_path):
     text = "width,height,format,mips,layers\n" + "8,8,28,1,2\n" * 300 + rest
@@ -353,15 +356,58 @@ def test_rare_keys_share_one_column(tmp_path):
 
 @pytest.mark.parametrize("name", ["t.npy", "t.bin"])
 def test_a_file_cut_short_during_the_read_is_a_problem(name, tmp_path, monkeypatch):
-    def cut_short(part, *rest, to_rows=binary_tables._to_rows):
+    def cut_short(part, *rest, to_rows=binary._to_rows):
         if len(part):
             os.truncate(path, 1000)
         return to_rows(part, *rest)
 
     descs, path = mixed_descs(5000), tmp_path / name
     np.save(path, descs) if name == "t.npy" else descs.tofile(path)
-    monkeypatch.setattr(binary_tables, "ROWS_PER_PART", 2000)
-    monkeypatch.setattr(binary_tables, "_to_rows", cut_short)
+    monkeypatch.setattr(binary, "ROWS_PER_PART", 2000)
+    monkeypatch.setattr(binary, "_to_rows", cut_short)
     catalog = fp.load(path, record="RESOURCE_DESC1")
     (problem,) = catalog.problems
     assert (len(catalog), problem.count, "cut short" in problem.message) == (2000, 3000, True)
+
+
+DEEP = {"tool": {"layers": 3}, "levels": [{"textures": RECORDS[:1]}, {"textures": RECORDS[1:]}]}
+
+
+def test_deep_json_is_refused_with_the_rows_that_would_read_it(tmp_path, cli):
+    catalog = load_table(tmp_path, "t.json", json.dumps(DEEP))
+    assert (len(catalog), len(catalog.problems)) == (0, 1)
+    assert catalog.problems[0].message.endswith("give --rows levels.textures")
+    catalog = fp.load(tmp_path / "t.json", rows="levels.textures")
+    assert (catalog.names.tolist(), catalog.problems) == (NAMES, [])
+    assert cli("report", tmp_path / "t.json", "--rows", "levels.textures")[0] == 0
+
+
+def test_each_of_the_rows_must_be_found_and_is_read_once(tmp_path):
+    catalog = load_table(tmp_path, "t.json", json.dumps(DEEP), rows=["levels.textures", "levls"])
+    assert (len(catalog), "'levls'" in catalog.problems[0].message) == (0, True)
+    assert len(fp.load(tmp_path / "t.json", rows=["levels.textures", "*.textures"])) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.csv", CLEAN + "x" * (9 << 20) + ",8,8,28,1,x\n", "limit of 8 MiB"),
+        (
+            "t.csv",
+            CLEAN + "a,8,8,28,1,x\n" * 999 + "x" * (9 << 20) + "\n" + CLEAN,
+            "limit of 8 MiB",
+        ),
+        ("t.jsonl", '{"a":' * 100_000, "limit of 100 levels"),
+        ("t.json", '{"a":' * 200 + "1" + "}" * 200, "limit of 100 levels"),
+    ],
+    ids=range(4),
+)
+def test_a_limit_is_named_in_our_own_words(name, content, cause, tmp_path):
+    assert cause in load_table(tmp_path, name, content).problems[-1].message
+
+
+@pytest.mark.parametrize("kept_bytes", [3, 9, 40, -1])
+def test_a_cut_npy_file_says_so(kept_bytes, tmp_path):
+    np.save(tmp_path / "whole.npy", DESCS)
+    content = (tmp_path / "whole.npy").read_bytes()[:kept_bytes]
+    assert "cut short" in load_table(tmp_path, "t.npy", content).problems[0].message

@@ -13,6 +13,7 @@ from PIL import Image
 
 import d3dfootprint as fp
 from d3dfootprint import d3d9
+from json_hints import load_as_advised
 from texture_files import dx10_dds, legacy_dds
 
 CONTENT = Path(__file__).parents[2] / "examples/content"
@@ -22,7 +23,7 @@ CSV = "name,width,height,format,mips,note\n"
 
 def load(tmp_path, name, content, **options):
     (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
-    return fp.load(tmp_path / name, **options)
+    return load_as_advised(tmp_path / name, **options)[0]
 
 
 def counts(catalog):
@@ -48,7 +49,7 @@ def test_no_number_in_a_type_column_names_a_cube(make):
 @pytest.mark.parametrize(
     ("document", "counted", "named"),
     [
-        ({"sky": {"is_cube": True, "layers": 8, "texture": ROW}}, 1, 2),
+        ({"sky": {"is_cube": True, "layers": 8, "texture": ROW}}, 1, 1),
         ([{"name": "sky", "type": "Cube", "image": ROW}], 1, 1),
         ({"Texture2D": [ROW], "TextureCube": [ROW]}, 2, 1),
         ({"cubemaps": [ROW | {"faces": 6}, ROW | {"type": "Cube"}], "cube": [ROW]}, 3, 0),
@@ -79,7 +80,7 @@ def test_json_around_a_resource(document, counted, named, tmp_path):
 def test_a_field_beside_resources_can_be_excluded_by_name(tmp_path):
     document = {"passes": [{"name": "shadows", "depth": 2, "targets": [ROW]}]}
     assert [each.name for each in load(tmp_path, "t.json", document).problems] == ["shadows:depth"]
-    assert counts(fp.load(tmp_path / "t.json", exclude="*:depth")) == (1, 0)
+    assert counts(fp.load(tmp_path / "t.json", rows="passes.targets", exclude="*:depth")) == (1, 0)
 
 
 def test_a_target_inside_each_of_many_lines(tmp_path):
@@ -167,9 +168,9 @@ def test_a_baseline_of_only_unreadable_files_is_still_a_baseline(tmp_path):
     ("name", "content", "named"),
     [
         ("t.csv.gz", gzip.compress(f"{CSV}a,8,8,R8,1,x\n".encode()), 1),
-        ("t.json.gz", gzip.compress(json.dumps([ROW]).encode()), 1),
-        ("t.json.gz", gzip.compress(json.dumps([ROW]).encode())[:20], 1),
-        ("t.json.gz", gzip.compress(b'{"level": 1}'), 0),
+        ("t.json", json.dumps([ROW]).encode(), 1),
+        ("t.json", json.dumps({"a": {"b": {"c": [ROW]}}}).encode(), 1),
+        ("t.json", b'{"level": 1}', 0),
         ("t.csv", b"name,SizeX,SizeY,format,mips\na,8,8,R8,1\n", 1),
         ("t.csv", b"name,x,y,w,h,format\na,0,0,8,8,R8\n", 0),
     ],

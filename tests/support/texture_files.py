@@ -1,9 +1,11 @@
-"""Writing DDS and KTX2 files for tests."""
+"""Writing textures, images and folders of them for tests."""
 
+import io
 import struct
 import zlib
 
 import pyarrow as pa
+from PIL import Image
 
 import d3dfootprint as fp
 
@@ -56,3 +58,17 @@ def with_keys(data, keys):
     pairs = [f"{key}\0{value}\0".encode() for key, value in keys.items()]
     block = b"".join(struct.pack("<I", len(pair)) + pair + bytes(-len(pair) % 4) for pair in pairs)
     return patched(patched(data, 56, len(data)), 60, len(block)) + block
+
+
+def saved_image(mode, format, size=(20, 12), **options):
+    Image.new(mode, size).save(file := io.BytesIO(), format, **options)
+    return file.getvalue()
+
+
+def make_tree(root, files):
+    """`files` maps names to bytes, or lists the names of small textures."""
+    if not isinstance(files, dict):
+        files = dict.fromkeys(files, dx10_dds(8, 8, "BC1_UNORM"))
+    for name, data in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)

@@ -13,6 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view dds_magic = "DDS ", ktx2_magic = "\xABKTX 20\xBB\r\n\x1A\n";
 constexpr u64 max_images = u64{max_mip_levels} * Device{}.max_array_size();
 
 // Other files that often have a texture's name, by their first bytes, and what to tell the user.
@@ -43,11 +44,18 @@ bool Head::has_text(u64 offset, std::string_view text) const {
          std::memcmp(bytes.data() + offset, text.data(), text.size()) == 0;
 }
 
+bool has_texture_magic(const Head& head) {
+  // The header's size follows the magic number, so its last byte is 0. No text has that byte.
+  constexpr size_t size_end = 7;
+  const bool is_text = head.bytes.size() > size_end && head.bytes[size_end] != 0;
+  return (head.has_text(0, dds_magic) && !is_text) || head.has_text(0, ktx2_magic);
+}
+
 TextureFile parse_texture(const Head& head) {
-  if (head.has_text(0, "DDS ")) {
+  if (head.has_text(0, dds_magic)) {
     return parse_dds(head);
   }
-  if (head.has_text(0, "\xABKTX 20\xBB\r\n\x1A\n")) {
+  if (head.has_text(0, ktx2_magic)) {
     return parse_ktx2(head);
   }
   if (head.file_bytes == 0) {

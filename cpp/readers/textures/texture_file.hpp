@@ -73,6 +73,9 @@ class Foreign : public Unreadable {
   using Unreadable::Unreadable;
 };
 
+// Whether the file is DDS or KTX2. Text that starts with the word "DDS" is not.
+bool has_texture_magic(const Head& head);
+
 // Picks the parser by the magic number, not the file name. Basis Universal is reported as BC7, or
 // as BC6H if it is HDR.
 TextureFile parse_texture(const Head& head);

@@ -11,7 +11,7 @@ from ..enums import Dimension
 from .binding import Binding, any_of
 from .cells import Bools, read_cells
 from .fields import BLANK, Field
-from .own_output import is_own_output
+from .own_output import needs_no_other_columns
 from .schema import bare_title
 from .tables import simplify
 
@@ -71,7 +71,7 @@ def add_cube_marks(table: Binding) -> Bools:
             is_list = isinstance(cells, list | tuple) and len(table.shape) < 2
             bits = read_cells(_CELLS, np.fromiter(cells, object) if is_list else cells).numbers
             is_cube = _marks_cube(title, bits)
-            if is_cube.any() and not is_own_output([(t, c) for t, _, c in table.columns]):
+            if is_cube.any() and not needs_no_other_columns([(t, c) for t, _, c in table.columns]):
                 is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
                 table.add(title, "is_cube", np.where(is_marked, 1.0, np.nan))
                 if _is_misc_flags(title):

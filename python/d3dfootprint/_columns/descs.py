@@ -10,7 +10,7 @@ from ..enums import Dimension, Format, Layout, ResourceFlags
 from .binding import Binding, any_of
 from .cubes import add_cube_marks
 from .fields import BLANK, Field
-from .own_output import is_own_output
+from .own_output import needs_no_other_columns
 from .schema import Column, Schema
 from .slices import SLICES, combine_slices
 from .tables import NamedColumns
@@ -96,7 +96,7 @@ _RIVALS |= {"depth": [SLICES], "array_size": [SLICES]}
 
 def match_descs(named: NamedColumns) -> list[Column]:
     """Pair columns with fields. In the output of `analyze`, only exact field names match."""
-    if is_own_output(named):
+    if needs_no_other_columns(named):
         return [(t, t if t in DESCS.offsets else None, cells) for t, cells in named]
     return DESCS.match(named)
 

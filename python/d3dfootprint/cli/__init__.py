@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import errno
 import gc
 import importlib
 import os
@@ -17,6 +18,7 @@ from . import streams
 _USAGE_ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 # When a signal ends a process, a shell reports this number plus the signal's.
 _SIGNALLED = 128
+_OWN_MODULES = ("show", "pack", "locks")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -45,27 +47,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
         _tune_for_a_short_process()
-    try:
-        with _unwinding_on_signals(), streams.standard_streams():
-            from .parser import build_parser
+    with streams.standard_streams():
+        try:
+            with _unwinding_on_signals(), streams.checked_output():
+                return _run(arguments)
+        except KeyboardInterrupt:
+            return _INTERRUPTED
+        except (ValueError, OSError, MemoryError) as error:
+            return _refuse(error)
 
-            _refuse_swallowed_quote(arguments)
-            options = build_parser().parse_args(arguments)
-            status: int = importlib.import_module(f".{options.command}", __name__).run(options)
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except (ValueError, OSError, MemoryError) as error:
-        from .terminal import warn, with_options
 
-        text = with_options(str(error))
-        if isinstance(error, OSError) and error.filename is not None:
-            text = f"{error.filename}: {error.strerror}"
-        elif isinstance(error, BrokenPipeError):
-            return _CLOSED_PIPE
-        with contextlib.suppress(OSError):  # standard error may be the stream that failed
-            warn(f"d3dfootprint: error: {text or 'out of memory'}")
-        return _USAGE_ERROR
-    return status
+def _run(arguments: Sequence[str]) -> int:
+    from .parser import build_parser
+
+    _refuse_swallowed_quote(arguments)
+    options = build_parser().parse_args(arguments)
+    module = options.command if options.command in _OWN_MODULES else "results"
+    return int(getattr(importlib.import_module(f".{module}", __name__), options.command)(options))
+
+
+def _refuse(error: Exception) -> int:
+    from .terminal import warn, with_options
+
+    text = with_options(str(error)) or "out of memory"
+    if isinstance(error, OSError) and error.filename is not None:
+        text = f"{error.filename}: {error.strerror}"
+    elif isinstance(error, BrokenPipeError):
+        return _CLOSED_PIPE
+    elif isinstance(error, OSError) and error.errno == errno.EBADF:
+        text = "standard output is closed"
+    warn(f"d3dfootprint: error: {text}")
+    return _USAGE_ERROR
 
 
 def _tune_for_a_short_process() -> None:

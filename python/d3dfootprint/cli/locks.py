@@ -15,7 +15,7 @@ from .values import exit_status
 _TITLES = ["Locks", "Stalls", "Renamed", "Uploaded", "Other faults"]
 
 
-def run(options: argparse.Namespace) -> int:
+def locks(options: argparse.Namespace) -> int:
     """Run the command, and return its exit status."""
     is_piped = options.dump == "-"
     with progress(

@@ -9,7 +9,7 @@ from .terminal import say, warn
 from .values import device_of
 
 
-def run(options: argparse.Namespace) -> int:
+def pack(options: argparse.Namespace) -> int:
     """Run the command, and return its exit status."""
     try:
         packed = fp.pack_files(

@@ -48,6 +48,7 @@ def _add_command(commands: Any, name: str, job: str, *examples: str) -> argparse
         epilog=f"examples:\n{lines}\n{_EXIT_STATUS}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.register("action", None, values.Once)
     return parser
 
 
@@ -125,8 +126,9 @@ def _add_diff(commands: Any) -> None:
     )
     _add_limits(parser).add_argument(
         "--max-growth",
+        action="append",
         metavar="LIMIT",
-        help="fail if the total grows by more than this size or percentage",
+        help="fail if the total grows by more than this size or percentage; repeatable",
     )
     _add_what_if(parser)
     _add_output(parser, has_folders=True)
@@ -254,6 +256,7 @@ def _add_output(
     add, forms = group.add_argument, group.add_mutually_exclusive_group()
     add(
         "--top",
+        action="store",
         type=values.positive,
         default=top,
         metavar="N",
@@ -262,6 +265,7 @@ def _add_output(
     if has_folders:
         add(
             "--depth",
+            action="store",
             type=values.positive,
             metavar="N",
             help="group by the first N levels of folders, counting deeper ones in their parent",
@@ -313,6 +317,12 @@ def _add_shared(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") -
         action="append",
         metavar="FIELD=VALUE",
         help="the value of a field that a table lacks or leaves blank",
+    )
+    add(
+        "--rows",
+        action="append",
+        metavar="KEY",
+        help="where a JSON file's rows are, as keys joined by dots; repeatable",
     )
     add(
         "--encoding",

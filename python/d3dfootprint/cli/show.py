@@ -14,7 +14,7 @@ from .values import DEVICE_FIELDS, exit_status, given, reading_keywords
 _FIELD_OPTIONS = ("mip_levels", "array_size", "sample_count", "flags", "layout", "alignment")
 
 
-def run(options: argparse.Namespace) -> int:
+def show(options: argparse.Namespace) -> int:
     """Run the command, and return its exit status."""
     fields, reading = given(options, *_FIELD_OPTIONS), reading_keywords(options)
     if options.format is None and (os.path.exists(options.subject) or not _sides(options.subject)):

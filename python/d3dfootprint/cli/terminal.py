@@ -40,15 +40,21 @@ def with_options(message: str) -> str:
     """Add the command-line option for each Python keyword that a message mentions."""
     words = dict.fromkeys(re.findall(r"\w+=?", message))
     options = [f"--{_OPTION_OF[word].replace('_', '-')}" for word in words if word in _OPTION_OF]
+    options = [option for option in options if option not in message]
     sentence = message.removesuffix(".")
     return f"{sentence} ({', '.join(options)}){message[len(sentence) :]}" if options else message
+
+
+def _inert(lines: str) -> str:
+    """GitHub obeys `::error::` and its like at the start of a line, even after spaces."""
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1:\\", lines)
 
 
 def say(text: str = "", style: str = "", indent: int = 0, stderr: bool = False) -> None:
     """Print text, wrapped to the terminal's width."""
     console = _console(stderr)
     for line in rich.text.Text(printable(text)).wrap(console, console.width - indent):
-        console.print(" " * indent + line.plain.rstrip(), style=style)
+        console.print(" " * indent + _inert(line.plain.rstrip()), style=style)
 
 
 def heading(text: str) -> None:
@@ -59,7 +65,7 @@ def heading(text: str) -> None:
 
 def warn(text: str) -> None:
     """Print to standard error without wrapping, so that a log can be searched."""
-    print(printable(text), file=sys.stderr)
+    print(_inert(printable(text)), file=sys.stderr)
 
 
 class _Name:
@@ -97,7 +103,7 @@ def print_table(
         table.add_row(*(_Name(c) if k == "n" else c for c, k in zip(line, kinds, strict=True)))
     with console.capture() as captured:
         console.print(table)
-    print(re.sub(r"(?m) +$", "", captured.get()), end="", file=console.file)
+    print(_inert(re.sub(r"(?m) +$", "", captured.get())), end="", file=console.file)
 
 
 def print_blocks(blocks: Iterable[Block], stderr: bool = False) -> None:
@@ -134,7 +140,8 @@ def print_result(result: Any, options: argparse.Namespace) -> int:
 def print_json(document: Any) -> None:
     """Print JSON. Indenting is several times slower, so only a small document is indented."""
     text = json.dumps(document, check_circular=False)
-    print(text if len(text) > _MAX_INDENTED_JSON_BYTES else json.dumps(document, indent=1))
+    text = text if len(text) > _MAX_INDENTED_JSON_BYTES else json.dumps(document, indent=1)
+    print(text.replace("##", r"#\u0023"))  # CI systems obey `##[error]` anywhere in a line
 
 
 @contextlib.contextmanager

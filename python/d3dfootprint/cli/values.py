@@ -9,8 +9,18 @@ from d3dfootprint.reports import failure_kinds
 
 #: The options for reading files, and the keyword of `load` that each becomes.
 READING = {"exclude": "exclude", "transcode_target": "transcode_target", "column": "columns"}
-READING |= {"set": "values", "encoding": "encoding", "record": "record"}
+READING |= {"set": "values", "encoding": "encoding", "record": "record", "rows": "rows"}
 DEVICE_FIELDS = [field.name for field in dataclasses.fields(fp.Device)]
+
+
+class Once(argparse.Action):
+    """Refuses a second value, which would silently replace a limit or a check."""
+
+    def __call__(self, parser: Any, options: Any, value: Any, option: str | None = None) -> None:
+        """Store the value."""
+        if (earlier := getattr(options, self.dest)) not in (self.default, value):
+            raise argparse.ArgumentError(self, f"it takes one value, but has {earlier} and {value}")
+        setattr(options, self.dest, value)
 
 
 def positive(text: str) -> int:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from .kinds import is_picture_name
+from .kinds import PICTURE_SUFFIXES, suffix_of
 from .options import PathLike
+from .textures import head_of
 
 
 def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
@@ -16,7 +17,9 @@ def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
     if not os.path.exists(output):
         return
     is_input = (os.path.exists(path) and os.path.samefile(output, path) for path in inputs)
-    if is_picture_name(os.path.realpath(output)) or any(is_input):
+    real = os.path.realpath(output)
+    is_texture = os.path.isfile(real) and head_of(real).is_texture
+    if is_texture or suffix_of(os.path.basename(real)) in PICTURE_SUFFIXES or any(is_input):
         raise ValueError(f"{output} may be an input; write to another file")
 
 

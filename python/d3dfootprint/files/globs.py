@@ -40,9 +40,10 @@ class Globs:
         """Say whether there is any glob."""
         return self._names is not None
 
-    def within(self, folder: str) -> Globs:
-        """Return the same globs, for names that are paths relative to `folder`."""
-        spellings = (os.path.abspath(folder), os.path.realpath(folder)) if self._paths else ()
+    def within(self, *folders: str) -> Globs:
+        """Return the same globs, for names that are paths relative to any of `folders`."""
+        ways = (os.path.abspath, os.path.realpath) if self._paths else ()
+        spellings = (way(folder) for folder in folders for way in ways)
         within = copy.copy(self)
         within._folders = (*self._folders, *{_folded(each).rstrip("/") for each in spellings})
         return within
@@ -58,17 +59,14 @@ class Globs:
         )
 
     def mask(self, names: Any) -> npt.NDArray[np.bool_]:
-        """Say which of a column of names match. It is a numpy or an Arrow array."""
+        """Say which of a column of names match. It is an Arrow array."""
         if not self:
             return np.zeros(len(names), np.bool_)
-        if isinstance(names, np.ndarray):
-            return np.fromiter(map(self.matches, names), np.bool_, len(names))
-        import pyarrow as pa
-        import pyarrow.compute as pc
+        import pyarrow.compute as pc  # the command line's help imports this module
 
-        if not pc.all(pc.string_is_ascii(names), min_count=0).as_py():
-            names = pa.array(map(_folded, names.to_pylist()), pa.string())
-        names = pc.replace_substring(pc.ascii_lower(names), "\\", "/")
+        from .._arrow_columns import beyond_ascii
+
+        names = pc.replace_substring(pc.ascii_lower(beyond_ascii(names, _folded)), "\\", "/")
         found = _matching(names, self._name_globs)
         for folder in self._folders if self._path_globs else ():
             found |= _matching(pc.binary_join_element_wise(folder, names, "/"), self._path_globs)

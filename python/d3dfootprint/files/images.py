@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from ..enums import Format
-from .catalog import UnreadableError
+from .found import UnreadableError
 
 _START_BYTES = 64
 _PILLOW_FORMATS = ("JPEG", "BMP", "GIF", "WEBP")

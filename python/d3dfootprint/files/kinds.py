@@ -1,46 +1,50 @@
-"""Tells the kind of a file from its extension, or from its first bytes if it has none."""
+"""What a file's extension says that it holds."""
 
-import os
-import re
-
-TEXTURE_SUFFIXES = (".dds", ".ktx2")
+TEXTURE_SUFFIXES = {".dds", ".ktx2"}
 #: Images that are sized from their headers.
-IMAGE_SUFFIXES = (
+IMAGE_SUFFIXES = {
     ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
     ".tif", ".tiff", ".webp", ".psd", ".psb", ".gif",
-)  # fmt: skip
-#: Images that we cannot size. Each is reported as a problem.
-UNSIZED_SUFFIXES = (
+}  # fmt: skip
+#: Images and textures that we cannot size.
+UNSIZED_SUFFIXES = {
     ".exr", ".hdr", ".rgbe", ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
-    ".vtf", ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
-)  # fmt: skip
-PARQUET_SUFFIXES = (
+    ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
+    ".ctex", ".ctexarray", ".ccube", ".ccubearray", ".ctex3d",  # Godot 4
+    ".stex", ".texarr", ".tex3d",  # Godot 3
+    ".vtf", ".vtex_c",  # Source
+}  # fmt: skip
+PICTURE_SUFFIXES = TEXTURE_SUFFIXES | IMAGE_SUFFIXES | UNSIZED_SUFFIXES
+#: Unreal's files for one asset.
+ASSET_SUFFIXES = {".uasset", ".uexp", ".ubulk", ".uptnl", ".umap"}
+#: Packages and archives, whose contents may have any name.
+PACKAGE_SUFFIXES = {
+    ".pak", ".ucas", ".upk", ".utx", ".tfc",  # Unreal
+    ".assets", ".ress", ".unity3d", ".bundle", ".assetbundle", ".unitypackage",  # Unity
+    ".pck", ".vpk", ".gma", ".bsa", ".ba2", ".wad",  # Godot, Source, Bethesda and id
+    ".zip", ".pk3", ".pk4", ".usdz", ".7z", ".rar", ".cab",
+    ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz", ".zst", ".lz4",
+}  # fmt: skip
+#: The kinds that are known to hold textures, and so are never merely tallied.
+CONTENT_SUFFIXES = PICTURE_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
+
+DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
+JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+TABLE_SUFFIXES = DELIMITED_SUFFIXES | JSON_SUFFIXES | {".npy"}
+_PARQUET_ENDINGS = (
     ".parquet", ".pq", ".parq",
     *(f".parquet.{codec}" for codec in ("gzip", "gz", "snappy", "zstd", "zst", "brotli", "lz4")),
 )  # fmt: skip
-DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-PICTURE_SUFFIXES = TEXTURE_SUFFIXES + IMAGE_SUFFIXES + UNSIZED_SUFFIXES
-# Hive and Athena write Parquet parts with no extension, and Spark may end them in `.c000`.
-_BARE_NAME = re.compile(r"[^.]+(\.c\d{3})?")
 
 
-def is_picture_name(name: str) -> bool:
-    """Say whether a file is a texture or an image of any kind."""
-    return name.lower().endswith(PICTURE_SUFFIXES)
+def suffix_of(name: str) -> str:
+    """Return a name's extension in lower case, with its dot. `.gitignore` has none."""
+    stem, dot, last = name.rpartition("/")[2].rpartition(".")
+    return dot + last.lower() if stem else ""
 
 
-def is_parquet(path: str) -> bool:
-    """Say whether a file is Parquet: by its extension, or by its magic number if it has none."""
-    if not _BARE_NAME.fullmatch(os.path.basename(path)):
-        return path.lower().endswith(PARQUET_SUFFIXES)
-    try:
-        with open(path, "rb") as file:
-            return file.read(4) == b"PAR1"
-    except OSError:
-        return False
-
-
-def printable_name(name: str) -> str:
-    """Escape any bytes in a file name that are not valid UTF-8."""
-    return name.encode(errors="backslashreplace").decode()
+def is_parquet(name: str, start: bytes) -> bool:
+    """Hive and Athena write parts with no extension, and Spark may end them in `.c000`."""
+    if name.lower().endswith(_PARQUET_ENDINGS):
+        return True
+    return start.startswith(b"PAR1") and suffix_of(name).rstrip("0123456789") in ("", ".c")

@@ -37,7 +37,11 @@ class ReadOptions:
     values: Mapping[str, int]
     record: np.dtype[np.void] | None
     encoding: str | None
+    #: Where a JSON file's rows are. With none, its shape must say.
+    rows: tuple[str, ...]
     threads: int
+    #: Whether to forgive bad bytes and repeated keys, when we only ask what kind of file it is.
+    is_lenient: bool = False
 
     @classmethod
     def checked(
@@ -49,6 +53,7 @@ class ReadOptions:
         record: str | None = None,
         encoding: str | None = None,
         threads: int | None = None,
+        rows: str | Iterable[str] = (),
     ) -> ReadOptions:
         """Check and parse the options as the user gave them."""
         globs = [exclude] if isinstance(exclude, str | os.PathLike) else exclude
@@ -62,6 +67,7 @@ class ReadOptions:
             {_field(key): _value(_field(key), each) for key, each in (values or {}).items()},
             None if record is None else _record_dtype(record),
             None if encoding is None else _codec(encoding),
+            (rows,) if isinstance(rows, str) else tuple(map(str, rows)),
             thread_count(threads),
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import itertools
 import json
@@ -13,7 +14,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .. import _core
-from .._words import counted, printable
+from .._words import counted, printable, series
 from ..device import Device
 from ..dtypes import FOOTPRINT, RESOURCE_DESC1, as_dict, field_names
 from ..enums import Format
@@ -21,12 +22,13 @@ from ..errors import InvalidDescriptorError
 from ..staging import pack
 from ..subresources import copyable_footprints
 from .atomic import refuse_to_overwrite, write_files
-from .catalog import Problem, UnreadableError
-from .folders import Folder, NamedFile, walk
+from .found import Problem, UnreadableError
 from .globs import Globs
-from .kinds import TEXTURE_SUFFIXES
+from .kinds import CONTENT_SUFFIXES, PICTURE_SUFFIXES, TEXTURE_SUFFIXES, suffix_of
 from .options import PathLike, ReadOptions
 from .pixels import Texture, read_texture
+from .textures import read_heads
+from .walk import NOT_A_FILE, Root, Walk
 
 #: This rises when a key is removed or changes its meaning.
 MANIFEST_VERSION = 1
@@ -34,6 +36,8 @@ _ALIGNMENT_BYTES = _core.CONSTANTS["TEXTURE_DATA_PLACEMENT_ALIGNMENT"]
 _MAX_PROBLEM_LINES = 5
 
 Entry = dict[str, Any]
+#: A file's name in the manifest, and its path.
+NamedFile = tuple[str, str]
 
 
 class PackError(ValueError):
@@ -216,14 +220,21 @@ def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[N
     name = Path(path).as_posix()
     if not os.path.isdir(path):
         return [] if exclude.within(".").matches(name) else [(name, path)]
-    folder = Folder(path, "" if is_alone else f"{name}/", exclude.within(path))
-    walk([folder])
-    for problem in folder.tally.problems:
-        log.refuse(problem.name, problem.message)
+    root = Root(path, [("", path)], exclude.within(path), "" if is_alone else f"{name}/")
+    Walk([root])
+    textures, left_out = [], collections.Counter[str]()
+    for head in read_heads(root.files, threads=0):
+        file, suffix = head.file, suffix_of(head.file.name)
+        if head.file_bytes < 0 and (head.cause != NOT_A_FILE or suffix in TEXTURE_SUFFIXES):
+            log.refuse(file.name, head.cause)
+        elif head.is_texture or suffix in TEXTURE_SUFFIXES:
+            textures.append((file.name, file.path))
+        elif suffix in CONTENT_SUFFIXES:
+            left_out["image" if suffix in PICTURE_SUFFIXES else "package"] += 1
     log.raise_problems()
-    textures = [file for file in folder.pictures if file[0].lower().endswith(TEXTURE_SUFFIXES)]
-    if others := len(folder.pictures) - len(textures):
-        log.note(f"{path} has {counted(others, 'image')} left out; only DDS and KTX2 are packed")
+    if left_out:
+        others = series(counted(count, kind) for kind, count in left_out.items())
+        log.note(f"{path} has {others} left out; only DDS and KTX2 are packed")
     return textures
 
 

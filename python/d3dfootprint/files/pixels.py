@@ -9,15 +9,17 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from .. import _core
 from .._memory import require_memory
 from ..device import Device
-from ..dtypes import Records
+from ..dtypes import RESOURCE_DESC1, Records
 from ..staging import Bytes, BytesLike, subresource_views
 from ..subresources import copyable_footprints
-from .catalog import UnreadableError
+from .found import UnreadableError
 from .options import PathLike
+from .textures import head_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -112,18 +114,15 @@ def _read(path: str, device: Device | None) -> Texture:
 
 def _uploadable_header(path: str) -> tuple[Records, bool, int]:
     """Return the descriptor of the stored mips, whether it is a cube, and the file's size."""
-    from .textures import read_headers
-
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise UnreadableError("this is a folder, a pipe or a device, not a texture file")
-    descs, (header,), causes = read_headers([path])
-    if causes:
-        raise UnreadableError(causes[0])
-    desc = descs.reshape(())
-    desc["mip_levels"] = header["stored_mips"]
-    if refusal := _core.why_not_uploadable(int(desc["format"]), int(header["pixels"])):
+    if (head := head_of(path)).cause:
+        raise UnreadableError(head.cause)
+    desc = np.frombuffer(bytearray(head.desc), RESOURCE_DESC1).reshape(())
+    desc["mip_levels"] = head.stored_mips
+    if refusal := _core.why_not_uploadable(int(desc["format"]), head.pixels):
         raise UnreadableError(f"cannot be packed: {refusal}")
-    return desc, bool(header["is_cube"]), int(header["file_bytes"])
+    return desc, head.is_cube, head.file_bytes
 
 
 def _copy_planes(data: Bytes, pitch: int, planes: Sequence[Bytes]) -> None:
@@ -139,8 +138,6 @@ def _inflated(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> B
     """Decompress a mip. A corrupt file cannot make it more than one byte larger than expected."""
     if compression == "none":
         return stored
-    import pyarrow as pa
-
     try:
         if compression == "zstandard":
             return memoryview(pa.Codec("zstd").decompress(stored, needed_bytes))

@@ -1,153 +1,92 @@
-"""One pass over the paths that a user gives, which accounts for everything in them.
+"""One pass over the paths that a user gives: expand them, walk them, dispatch each file, read."""
 
-Arrow is imported inside the functions that need it, since a folder of textures does not.
-"""
-
-import dataclasses
-import functools
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import numpy.typing as npt
-
-from ..dtypes import RESOURCE_DESC1
-from .catalog import Catalog, Part, Tally
-from .kinds import is_picture_name
+from .._columns.own_output import is_own_output
+from . import atomic, kinds
+from .dispatch import Dispatch, Neighbours, Place
+from .found import Found, Note, NotRead, Problem, Rows, Skipped
 from .options import PathLike, ReadOptions
-from .sources import find_sources
+from .paths import roots_of
+from .tables.cells import TableFile
+from .tables.convert import Table
+from .tables.recognition import resource_titles
+from .textures import Head, read_heads, read_pictures
+from .walk import Walk, identity
+
+_PICTURES_PER_PART = 8192
 
 
 class Reading:
-    """The resources in some paths. A missing path raises FileNotFoundError before any is read."""
+    """What some paths hold. A missing path raises FileNotFoundError before anything is read."""
 
     def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
-        self._sources = find_sources(paths, options)
-        self._streams = [source.parts() for source in self._sources]
-        #: The paths that turned out to hold nothing.
-        self.empty_paths: list[Path] = []
-        named = dict.fromkeys(source.path for source in self._sources)
-        #: This grows as `parts` is consumed.
-        self.tally = Tally(folders=_name_folders(list(named)))
+        roots, self.folders = roots_of(paths, options.exclude)
+        self._options, self._given = options, [path for root in roots for _, path in root.starts]
+        self._searched = set(Walk(roots).folders)
+        heads = read_heads([file for root in roots for file in root.files], options.threads)
+        neighbours, remaining = Neighbours(heads), iter(heads)
+        #: The paths that hold nothing. An empty table joins them once it has been read.
+        self.empty_paths: list[str] = []
+        self._places: list[Place] = []
+        for root in roots:
+            own = list(itertools.islice(remaining, len(root.files)))
+            places = Dispatch(root, own, neighbours, options, len(roots) > 1).places()
+            places += [Skipped("excluded", root.excluded)] if root.excluded else []
+            if not root.is_shared and all(isinstance(each, NotRead | Note) for each in places):
+                self.empty_paths.append(root.given)
+            self._places += places
+        self._tables = [each for each in self._places if isinstance(each, Table)]
+        self._has_links = any(isinstance(x, Head) and x.file.other_names() for x in self._places)
 
-    def table_files(self) -> list[PathLike]:
-        """Return the paths of the tables that are read."""
-        return [file for source in self._sources for file in source.table_files]
+    def __iter__(self) -> Iterator[Found]:
+        """Read the pictures in batches, and each table in parts."""
+        for kind, run in itertools.groupby(self._places, type):
+            places: list[Any] = list(run)
+            if kind is Head:
+                for first in range(0, len(places), _PICTURES_PER_PART):
+                    batch = places[first : first + _PICTURES_PER_PART]
+                    yield from read_pictures(batch, self._options, self._has_links)
+            elif kind is Table:
+                yield from itertools.chain.from_iterable(map(self._read, places))
+            else:
+                yield from places
 
-    @functools.cached_property
-    def column_types(self) -> dict[str, Any]:
-        """The Arrow type of every column of every source."""
-        from .arrow_columns import merged_types
+    def _read(self, table: Table) -> Iterator[Found]:
+        is_empty = table.is_whole
+        for found in table.read():
+            is_empty &= isinstance(found, Rows) and not len(found.descs)
+            yield found
+        self.empty_paths += [table.file.path] * is_empty
 
-        # The first source stays open. The others are opened again when their turn comes.
-        heads = [_head(self._streams[0])] if self._streams else []
-        self._streams[:1] = map(itertools.chain, heads, self._streams)
-        others = (_head(source.parts()) for source in self._sources[1:])
-        return merged_types(
-            part.as_arrow().columns for head in itertools.chain(heads, others) for part in head
-        )
+    @property
+    def has_entries(self) -> bool:
+        """False if all that was read is tables that failed as a whole, as with a wrong option."""
+        tables = (table.has_entries for table in self._tables)
+        return any(tables) or any(isinstance(place, Head | Problem) for place in self._places)
 
-    def parts(self) -> Iterator[Part]:
-        """Yield every source's parts, in order."""
-        for source, stream in zip(self._sources, self._streams, strict=True):
-            is_accounted_for = source.is_shared
-            for part in stream:
-                found = part.tally
-                is_accounted_for |= bool(found.has_entries or found.problems or found.excluded)
-                self.tally.add(found)
-                yield part
-            if not is_accounted_for:
-                self.empty_paths.append(source.path)
+    def samples(self) -> Iterator[Rows]:
+        """Yield rows that between them have every column, for those who must know in advance."""
+        for kind, run in itertools.groupby(self._places, type):
+            if kind is Head:
+                pictures = read_pictures([], self._options, self._has_links)
+                yield from (each for each in pictures if isinstance(each, Rows))
+            for place in run:
+                if isinstance(place, Table):
+                    yield from place.samples(may_hold=place is self._tables[0])
 
-    def catalogs(self) -> Iterator[Catalog]:
-        """Yield a catalog for each part that is not empty. All have the same columns."""
-        from .arrow_columns import conform
-
-        types = self.column_types
-        for part in map(Part.as_arrow, self.parts()):
-            found = part.tally
-            has_remarks = found.problems or found.excluded or found.cooked_images or found.notes
-            if len(part.descs) or has_remarks:
-                columns = conform(part.columns, types, len(part.descs))
-                tally = dataclasses.replace(found, folders=self.tally.folders)
-                yield catalog_of([dataclasses.replace(part, columns=columns)], tally)
-
-
-def catalog_of(parts: Sequence[Part], tally: Tally) -> Catalog:
-    """Join parts end to end."""
-    descs = np.empty(sum(len(part.descs) for part in parts), RESOURCE_DESC1)
-    if parts:
-        np.concatenate([part.descs.view("V64") for part in parts], out=descs.view("V64"))
-    notes = list(tally.notes)
-    if count := tally.cooked_images:
-        notes.append(f"source images not counted, as a DDS or KTX2 file is beside each: {count}")
-    textures = [part for part in parts if part.columns]
-    if textures and all(part.is_numpy for part in parts):
-        names = np.concatenate([part.names for part in parts])
-        columns = {
-            title: np.concatenate([part.columns[title] for part in textures])
-            for title in textures[0].columns
-        }
-    else:
-        names, columns = _joined_by_arrow([part.as_arrow() for part in parts])
-    return Catalog(names, descs, columns, tally.problems, notes, tally)
-
-
-def _joined_by_arrow(parts: Sequence[Part]) -> tuple[Any, dict[str, Any]]:
-    """Return the names and the columns. A column that a part lacks is filled with nulls."""
-    import pyarrow as pa
-
-    from .arrow_columns import conform, merged_types
-
-    column_sets = [part.columns | part.stored_results for part in parts]
-    types = merged_types(column_sets)
-    conformed = [
-        conform(columns, types, len(part.descs))
-        for columns, part in zip(column_sets, parts, strict=True)
-    ]
-    return pa.chunked_array([part.names for part in parts], pa.string()).to_numpy(), {
-        name: _to_numpy(pa.chunked_array([columns[name] for columns in conformed], kind))
-        for name, kind in types.items()
-    }
-
-
-def _name_folders(paths: Sequence[Path]) -> list[str]:
-    """Return the folders that resources' names are relative to."""
-    roots = [path for path in paths if path.is_dir()]
-    files = [path for path in paths if is_picture_name(path.name) and path not in roots]
-    # With several roots, a name starts with its root's own name, so it is relative to the parent.
-    folders = [Path(os.path.abspath(path)).parent for path in files + roots]
-    if len(roots) == 1:
-        folders[-1] = Path(os.path.abspath(roots[0]))
-    return list(dict.fromkeys(map(str, folders)))
-
-
-def _head(parts: Iterator[Part]) -> list[Part]:
-    """Take parts up to and including the first that has rows."""
-    head = []
-    for part in parts:
-        head.append(part)
-        if len(part.descs):
-            break
-    return head
-
-
-def _to_numpy(column: Any) -> npt.NDArray[Any]:
-    """Text becomes integers only if every cell would print the same again, so `007` stays text."""
-    import pyarrow as pa
-
-    if pa.types.is_string(column.type) and _is_integers(column[:100]) and _is_integers(column):
-        column = column.cast(pa.int64())
-    if column.null_count and pa.types.is_integer(column.type):
-        return np.array(column.to_pylist(), dtype=object)  # as floats they could be rounded
-    return np.asarray(column.to_numpy())
-
-
-def _is_integers(texts: Any) -> bool:
-    import pyarrow.compute as pc
-
-    matches = pc.match_substring_regex(texts, r"^(0|-?[1-9]\d{0,17}|-?[1-8]\d{18})$")
-    return bool(pc.all(matches, min_count=0).as_py())
+    def refuse_to_overwrite(self, output: PathLike) -> None:
+        """Raise ValueError for an input, or for content in a folder, even if it is excluded."""
+        inputs, path = [*self._given, *(table.file.path for table in self._tables)], Path(output)
+        if path.is_file():
+            parents = {*Path(os.path.abspath(path)).parents, *path.resolve().parents}
+            is_inside = not self._searched.isdisjoint(map(identity, parents))
+            file = TableFile(path.name, str(path), b"", path.stat().st_size)
+            titles = resource_titles(file, self._options) if is_inside else []
+            is_package = is_inside and kinds.suffix_of(path.name) in kinds.CONTENT_SUFFIXES
+            inputs += [str(path)] if is_package or (titles and not is_own_output(titles)) else []
+        atomic.refuse_to_overwrite(output, inputs)

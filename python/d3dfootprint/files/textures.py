@@ -1,24 +1,25 @@
-"""Descriptors from texture files and source images."""
+"""The first bytes of files, and descriptors from those that are textures or source images."""
 
-import itertools
-import os
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
+import pyarrow as pa
 
 from .. import _core
+from .._arrow_columns import text_array
+from .._words import printable_name, unreadable_kind
 from ..analysis import analyze
 from ..descriptors import texture2d
 from ..dtypes import RESOURCE_DESC1, Records
 from ..enums import Format
-from .catalog import Part, Problem, Tally, UnreadableError
-from .folders import NamedFile
+from .found import NAME_SEPARATOR, OTHER_NAMES, Found, Note, Problem, Rows, UnreadableError
 from .images import Header, read_header
-from .kinds import TEXTURE_SUFFIXES, UNSIZED_SUFFIXES, printable_name
+from .kinds import IMAGE_SUFFIXES, UNSIZED_SUFFIXES, suffix_of
 from .options import ReadOptions
+from .walk import File, Folder
 
-_FILES_PER_PART = 8192
 #: The value of the `pixels` column for a source image.
 ASSUMED = "assumed"
 _PIXELS = [*_core.PIXELS, ASSUMED]
@@ -28,10 +29,45 @@ _IMAGES_NOTE = (
 )
 
 
-def read_headers(paths: list[str], threads: int = 1) -> tuple[Records, Records, dict[int, str]]:
-    """Return the descriptors, the headers' other details, and why each unread index failed."""
+class Head(NamedTuple):
+    """What a file's first bytes and its length say. The last fields are those of FILE_ROW."""
+
+    file: File
+    #: Why it gives no descriptor, or nothing if it does.
+    cause: str
+    desc: bytes = b""
+    #: This is -1 if the file could not be opened.
+    file_bytes: int = -1
+    start: bytes = b""
+    stored_mips: int = 0
+    pixels: int = 0
+    is_ktx2: bool = False
+    is_cube: bool = False
+    #: Whether it has the magic number of DDS or KTX2.
+    is_texture: bool = False
+    #: Whether it may be some other kind of image.
+    is_foreign: bool = False
+
+
+def read_heads(files: Sequence[File], threads: int = 1) -> list[Head]:
+    """Read the start of every file that can be opened, whatever its name."""
+    paths = [file.path for file in files if not file.fault]
     descs, details = np.zeros(len(paths), RESOURCE_DESC1), np.zeros(len(paths), _core.FILE_ROW)
-    return descs, details, _core.read_textures(paths, threads, descs, details)
+    causes = _core.read_textures(paths, threads, descs, details)
+    rows = enumerate(zip(descs.view(f"V{descs.itemsize}").tolist(), details.tolist(), strict=True))
+    heads = []
+    for file in files:
+        if file.fault:
+            heads.append(Head(file, file.fault))
+        else:
+            at, (desc, detail) = next(rows)
+            heads.append(Head(file, causes.get(at, ""), desc, *detail))
+    return heads
+
+
+def head_of(path: str) -> Head:
+    """Read the start of one file."""
+    return read_heads([File(path, path, Folder("", None))])[0]
 
 
 def retarget(descs: Records, is_transcoded: npt.NDArray[np.bool_], target: Format) -> None:
@@ -43,78 +79,49 @@ def retarget(descs: Records, is_transcoded: npt.NDArray[np.bool_], target: Forma
         formats[rows] = np.where(is_srgb, getattr(Format, f"{target.name}_SRGB", target), target)
 
 
-def read_pictures(files: list[NamedFile], tally: Tally, options: ReadOptions) -> Iterator[Part]:
-    """Read textures and images. `tally` holds what the search for those files met."""
-    wanted = _without_cooked_images(files)
-    for first in range(0, len(wanted), _FILES_PER_PART):
-        yield _read(wanted[first : first + _FILES_PER_PART], options)
-    yield Part.empty(tally)
-    yield Part.empty(Tally(cooked_images=len(files) - len(wanted)))
+def problem_of(file: File, cause: str, hides_names: bool = False) -> Problem:
+    """A file that has several names could be under any budget."""
+    return Problem(printable_name(file.name), cause, 1, hides_names or bool(file.other_names()))
 
 
-def _without_cooked_images(files: list[NamedFile]) -> list[NamedFile]:
-    """Drop each image that is the source of a DDS or KTX2 file: it has the same folder and stem."""
-
-    def stem(path: str) -> tuple[str, str]:
-        folder, name = os.path.split(path)
-        return folder, name.rpartition(".")[0].casefold()
-
-    images = {path for name, path in files if not name.lower().endswith(TEXTURE_SUFFIXES)}
-    if len(images) in (0, len(files)):
-        return files
-    stems = {path: stem(path) for _, path in files}
-    image_stems = {stems[path] for path in images}
-    textures = [path for path in stems if path not in images and stems[path] in image_stems]
-    is_foreign = read_headers(textures)[1]["is_foreign"]  # such as a PNG that is named .dds
-    cooked = {stems[path] for path in itertools.compress(textures, ~is_foreign)}
-    return [file for file in files if file[1] not in images or stems[file[1]] not in cooked]
-
-
-def _read(files: list[NamedFile], options: ReadOptions) -> Part:
-    texts, paths = [name for name, _ in files], [path for _, path in files]
-    descs, details, causes = read_headers(paths, options.threads)
-    retarget(descs, details["pixels"] == _PIXELS.index("transcoded"), options.transcode_target)
-    containers = np.array(["DDS", "KTX2"], object).take(details["is_ktx2"])
-    images = _read_images(paths, np.flatnonzero(details["is_foreign"]).tolist(), causes)
-    if images:
-        rows = list(images)
+def read_pictures(heads: Sequence[Head], options: ReadOptions, has_links: bool) -> list[Found]:
+    """Size textures and images. `has_links` asks for the column of their other names."""
+    read, images, remarks = list[Head](), dict[int, Header](), list[Found]()
+    for head in heads:
+        try:
+            if head.cause:
+                images[len(read)] = _image_header(head)
+            read.append(head)
+        except UnreadableError as error:
+            remarks.append(problem_of(head.file, str(error)))
+    descs = np.frombuffer(bytearray().join(head.desc for head in read), RESOURCE_DESC1)
+    pixels = np.array([head.pixels for head in read], np.intp)
+    containers = np.array(["KTX2" if head.is_ktx2 else "DDS" for head in read], object)
+    retarget(descs, pixels == _PIXELS.index("transcoded"), options.transcode_target)
+    if rows := list(images):
         containers[rows], widths, heights, formats = zip(*images.values(), strict=True)
         found = texture2d(np.array(widths), np.array(heights), np.array(formats))
         found["mip_levels"] = analyze(found, on_invalid="zero")["resolved_mip_levels"]
-        descs[rows], details["pixels"][rows] = found, _PIXELS.index(ASSUMED)
-
-    names = np.array(texts if "".join(texts).isascii() else [*map(printable_name, texts)], object)
+        descs[rows], pixels[rows] = found, _PIXELS.index(ASSUMED)
+        remarks.append(Note(_IMAGES_NOTE))
     columns = {
-        "container": containers,
-        "is_cube": details["is_cube"],
-        "pixels": np.array(_PIXELS, object).take(details["pixels"]),
-        "file_bytes": details["file_bytes"],
+        "container": pa.array(containers, pa.string()),
+        "is_cube": pa.array([head.is_cube for head in read], pa.bool_()),
+        "pixels": pa.array(_PIXELS).take(pixels),
+        "file_bytes": pa.array([head.file_bytes for head in read], pa.int64()),
     }
-    problems = [Problem(names[index], cause) for index, cause in causes.items()]
-    tally = Tally(problems, [_IMAGES_NOTE] if images else [], has_entries=True)
-    is_read = np.ones(len(files), np.bool_)
-    is_read[list(causes)] = False
-    columns = {title: cells[is_read] for title, cells in columns.items()}
-    return Part(names[is_read], descs[is_read] if causes else descs, columns, tally)
+    if has_links:
+        others = [NAME_SEPARATOR.join(head.file.other_names()) or None for head in read]
+        columns[OTHER_NAMES] = text_array(others)
+    return [*remarks, Rows(text_array([head.file.name for head in read]), descs, columns)]
 
 
-def _read_images(paths: list[str], rows: list[int], causes: dict[int, str]) -> dict[int, Header]:
-    """Try as images the files that are not DDS or KTX2, and remove or reword their `causes`."""
-    headers = {}
-    for row in rows:
-        try:
-            header = read_header(paths[row])
-        except UnreadableError as error:
-            causes[row] = str(error)
-            continue
-        if header:
-            headers[row] = header
-            del causes[row]
-        elif (suffix := os.path.splitext(paths[row])[1].lower()) in UNSIZED_SUFFIXES:
-            causes[row] = (
-                f"the size of a {suffix} image cannot be read; convert it to DDS or KTX2, "
-                "or exclude it"
-            )
-        elif suffix not in TEXTURE_SUFFIXES:
-            causes[row] = f"the file does not have the header of a {suffix} image"
-    return headers
+def _image_header(head: Head) -> Header:
+    if not head.is_foreign:
+        raise UnreadableError(head.cause)
+    if header := read_header(head.file.path):
+        return header
+    if (suffix := suffix_of(head.file.name)) in UNSIZED_SUFFIXES:
+        raise UnreadableError(unreadable_kind(suffix, is_image=True))
+    not_an_image = f"the file does not have the header of a {suffix} image"
+    raise UnreadableError(not_an_image if suffix in IMAGE_SUFFIXES else head.cause)

@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from .._arrow_columns import as_text, python_values, text_array, text_bytes, to_json
 from .._memory import require_memory
-from .arrow_columns import as_text, python_values, text_array, text_bytes, to_json
-from .formulas import escape_formulas
+from .tables.formulas import escape_formulas
 
 Writer = Callable[[Iterable[Any], BinaryIO], None]
 

@@ -4,10 +4,9 @@ Functions such as `report` are in `d3dfootprint` itself. The names here are for 
 front end: the blocks that a result's `view()` returns, the values of options, and text helpers.
 """
 
-from .._words import counted, printable
-from .blocks import Block, Table, Text
-from .options import FAILURES, MEASURED_GPUS, MEASURES, failure_kinds
-from .wording import bytes_text
+from .._words import MEASURED_GPUS, MEASURES, bytes_text, counted, printable
+from ..views.blocks import Block, Table, Text
+from .options import FAILURES, failure_kinds
 
 __all__ = [
     "FAILURES",

@@ -13,9 +13,9 @@ from ..descriptors import record_field, replace
 from ..device import Device, allowing_everything
 from ..dtypes import Records
 from ..enums import Dimension
+from ..files.found import Rows
 from .options import listed
-from .sources import Source
-from .texts import Mask, Texts
+from .sources import Mask, Source
 
 Assume = str | Iterable[str] | Mapping[str, str | Mapping[str, int | str]] | None
 
@@ -44,12 +44,13 @@ class Assumptions:
         """Say whether there is any assumption."""
         return bool(self._rules)
 
-    def apply(self, source: Source, names: Texts, descs: Records, device: Device) -> Assumed:
+    def apply(self, source: Source, part: Rows, device: Device) -> Assumed:
         """Return the descriptors as they are assumed to be."""
+        descs = part.descs
         is_texture, is_matched = descs["dimension"] != Dimension.BUFFER, np.zeros(len(descs), bool)
         values: dict[str, Any] = {}
         for glob, fields in self._rules:
-            matches = source.matching(glob, names)
+            matches = source.matching(glob, part.names, part.other_names)
             if matches.any() and glob in self._unmatched:
                 self._unmatched.remove(glob)
             for field, value in fields.items():

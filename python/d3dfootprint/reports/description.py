@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 
-from .._words import counted
+import pyarrow as pa
+
+from .._described import SHAPE, size_texts
+from .._words import MSAA_NOTE, Json, bytes_text, counted, gpu_basis
 from ..analysis import analyze
 from ..descriptors import as_descs, format_info
 from ..device import DEFAULT_DEVICE, GPUS, Device, allowing_everything
@@ -13,12 +16,10 @@ from ..enums import Dimension, Format, ResourceFlags
 from ..files.catalog import Catalog
 from ..subresources import copyable_footprints, mip_chains, tilings
 from ..validation import explain, explain_alignment, validate
-from .blocks import Block, Blocks, Table, Text
-from .options import Names, Option, failure_kinds, gpu_basis, split_options
+from ..views.blocks import Block, Blocks, Table, Text
+from ..views.lists import more
+from .options import Names, Option, failure_kinds, split_options
 from .results import Result
-from .tables import SHAPE, size_text
-from .views.lists import more
-from .wording import MSAA_NOTE, Json, bytes_text
 
 _FOOTPRINTS_SHOWN = 32
 _PIXEL_NOTES = {
@@ -135,7 +136,7 @@ def _exact(count_bytes: int) -> str:
 
 def _title(desc: Records) -> str:
     fields = as_dict(desc)
-    size = size_text(*(fields[name] for name in SHAPE[:4]))
+    size = size_texts(pa.table({name: desc[name].reshape(1) for name in SHAPE}))[0].as_py()
     words = [Dimension.names(fields["dimension"]), size]
     words += [Format.names(fields["format"])] if fields["format"] else []
     words += [f"{fields['sample_count']}x MSAA"] if fields["sample_count"] > 1 else []

@@ -2,37 +2,30 @@
 
 from __future__ import annotations
 
-# ruff: noqa: RUF009 (`arrow_field` is a descriptor, not a default value)
 import dataclasses
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from .._arrow_columns import as_text
 from .._columns.cells import read_cells
 from .._columns.fields import Field
 from .._columns.tables import simplify
+from .._described import SHAPE, described
+from .._words import MEASURED_GPUS, Json
 from ..device import GPUS, Device
-from ..files.arrow_columns import as_text
-from ..files.catalog import Part, Problem
+from ..files.found import Problem, Rows
 from ..validation import explain
-from .blocks import Block
+from ..views.blocks import Block
+from ..views.fit import fit_view
 from .groups import column_named, group_texts
-from .inventory import sized
-from .options import MEASURED_GPUS, Names, Option, failure_kinds, positive, split_options
-from .results import Result, arrow_field
+from .options import Names, Option, failure_kinds, positive, split_options
+from .queries import folder_keys, keys_of, ranked
+from .results import Result
+from .sizing import sized
 from .sources import OnMessage, OnProgress, Source, SourceLike, require_used_options
-from .tables import (
-    SHAPE,
-    Columns,
-    ColumnsBuilder,
-    described,
-    folder_keys,
-    ranking,
-    text_keys,
-    total,
-)
-from .texts import Indices
-from .views.fit import fit_view
-from .wording import Json
 
 _COMPARED = ("allocation_bytes", "min_allocation_bytes")
 _MEASURED_BYTES = Field("measured_bytes", np.dtype("u8"), highest=2**62)
@@ -64,17 +57,17 @@ class Fit(Result):
     """
 
     resources: Json
-    models: list[Json] = arrow_field()
+    models: list[Json]
     problems: list[Problem]
-    _rows: Columns
+    _rows: Any
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return fit_view(self, is_brief)
+        return fit_view(self._data(), is_brief)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export each row's measurement and estimates."""
-        others = [name for name in self._rows.columns if name not in ("name", *SHAPE)]
-        return described(self._rows, *others).to_arrow().__arrow_c_stream__(requested_schema)
+        others = [name for name in self._rows.column_names if name not in ("name", *SHAPE)]
+        return described(self._rows, *others).__arrow_c_stream__(requested_schema)
 
 
 def measured(
@@ -125,29 +118,24 @@ def measured(
     devices, reading = split_options(options, GPUS)
     kinds, top, opened = failure_kinds(fail_on), positive("top", top), Source(source, reading)
     group = None if by is None else column_named(by, opened)
-    table, left_out = ColumnsBuilder(), {"invalid": list[Problem](), "unreadable": list[Problem]()}
-    for part in opened.parts(on_message, on_progress):
-        if len(part.descs):
-            table.add(_compared(part.as_arrow(), devices, group, left_out).columns)
+    left_out = {"invalid": list[Problem](), "unreadable": list[Problem]()}
+    parts = (part for part in opened.parts(on_message, on_progress) if len(part.descs))
+    batches = [_compared(part, devices, group, left_out) for part in parts]
     require_used_options([opened], reading)
     problems = [*opened.tally.problems, *left_out["unreadable"], *left_out["invalid"]]
-    if not table.row_count:
+    if not any(map(len, batches)):
         raise ValueError(f"no row can be compared; {problems[0].name}: {problems[0].message}")
-    rows = table.finish()
-    positions: Indices
-    if group is None:
-        groups, positions = np.array([None]), np.zeros(len(rows), np.intp)
-    elif group == "folder" and group not in opened.column_types:
-        groups, positions = folder_keys(rows["name"], None)
-        del rows.columns["group"]
-        rows |= {"group": groups.take(positions)}
-    else:
-        groups, positions = text_keys(rows["group"])
+    rows, groups = pa.Table.from_batches(batches), [None]
+    if group is not None:
+        is_by_path = group == "folder" and group not in opened.column_types
+        keys = folder_keys(rows["name"], None) if is_by_path else keys_of(rows["group"])
+        rows = rows.set_column(rows.column_names.index("group"), "group", keys.cast(pa.string()))
+        groups = keys.dictionary.to_pylist()
     if len(groups) > _MAX_GROUPS:
         raise ValueError(f"{by} has {len(groups)} values, but at most {_MAX_GROUPS} can be fitted")
     models = []
-    for number, key in enumerate(groups.tolist()):
-        members = rows.take(np.flatnonzero(positions == number)) if len(groups) > 1 else rows
+    for key in groups:
+        members = rows if key is None else rows.filter(pc.equal(rows["group"], key))
         fits: list[Json] = [{"group": key} | _fit(members, each.gpu, top) for each in devices]
         models += sorted(fits, key=lambda fit: (fit["mean_error"], -fit["exact_rows"]))
     counts = {kind: len(problems) for kind, problems in left_out.items()}
@@ -162,22 +150,20 @@ def measured(
 
 
 def _compared(
-    part: Part, devices: list[Device], group: str | None, left_out: dict[str, list[Problem]]
-) -> Columns:
+    part: Rows, devices: list[Device], group: str | None, left_out: dict[str, list[Problem]]
+) -> Any:
     """Return the rows that can be compared, and add the others to `left_out`."""
-    descs, columns = part.descs, {simplify(title): cells for title, cells in part.columns.items()}
+    descs, columns = part.descs, {simplify(title): cells for title, cells in part.inputs.items()}
     if "measuredbytes" not in columns:
-        others = ", ".join(part.columns) or "none"
+        others = ", ".join(part.inputs) or "none"
         raise ValueError(
             f"there is no column measured_bytes; the columns that are not fields are {others}"
         )
     cells = read_cells(_MEASURED_BYTES, columns["measuredbytes"])
     measured_bytes = cells.numbers
-    spellings = [""]
-    positions: Indices = np.zeros(len(descs), np.intp)
-    if "comparewith" in columns:
-        distinct, positions = text_keys(as_text(columns["comparewith"]).fill_null(""))
-        spellings = distinct.tolist()
+    compare_with = as_text(columns.get("comparewith", pa.nulls(len(descs))))
+    encoded = compare_with.fill_null("").dictionary_encode()
+    spellings, positions = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     known = {simplify(name): number for number, name in enumerate(_COMPARED)} | {"": 0}
     choices = np.array([known.get(simplify(each), -1) for each in spellings])[positions]
 
@@ -191,7 +177,7 @@ def _compared(
         table[f"estimated_bytes_{device.gpu}"] = estimates
     is_compared = summary["valid"] & (measured_bytes > 0) & (choices >= 0)
     bad_rows = np.flatnonzero(~is_compared)
-    for row, name in zip(bad_rows.tolist(), part.names.take(bad_rows).tolist(), strict=True):
+    for row, name in zip(bad_rows.tolist(), part.names.take(bad_rows).to_pylist(), strict=True):
         kind = "unreadable"
         if not summary["valid"][row]:
             kind, cause = "invalid", "the descriptor is invalid on any device"
@@ -205,21 +191,21 @@ def _compared(
             given = spellings[positions[row]]
             cause = f"compare_with must be {' or '.join(_COMPARED)}, not {given}"
         left_out[kind].append(Problem(name, cause))
-    return Columns(table).take(np.flatnonzero(is_compared))
+    return pa.record_batch(table).filter(is_compared)
 
 
-def _fit(rows: Columns, gpu: str, top: int) -> Json:
-    real, estimated = rows["measured_bytes"], rows[f"estimated_bytes_{gpu}"]
+def _fit(rows: Any, gpu: str, top: int) -> Json:
+    real, estimated = (rows[x].to_numpy() for x in ("measured_bytes", f"estimated_bytes_{gpu}"))
     errors = (estimated - real) / real
-    misses, inexact_rows = abs(errors), np.flatnonzero(estimated != real)
-    rows |= {"estimated_bytes": estimated, "error": errors}
-    worst = rows.take(ranking(rows["name"], misses, top, inexact_rows))
+    misses, is_inexact = abs(errors), estimated != real
+    rows = rows.append_column("estimated_bytes", [estimated]).append_column("error", [errors])
+    worst = ranked(rows, pa.array(misses), top, pa.array(is_inexact))
     return {
         "gpu": gpu,
         "is_measured": gpu in MEASURED_GPUS,
         "rows": len(rows),
-        "exact_rows": len(rows) - len(inexact_rows),
-        "rows_within_10_percent": total(misses <= _CLOSE),
+        "exact_rows": len(rows) - int(is_inexact.sum()),
+        "rows_within_10_percent": int((misses <= _CLOSE).sum()),
         "mean_error": float(misses.mean()),
         "total_error": float(estimated.sum(dtype=float) / real.sum(dtype=float) - 1),
         "worst": described(worst, "measured_bytes", "estimated_bytes", "error"),

@@ -1,14 +1,18 @@
 """The `by` option: the column that a name means, and each row's value in it."""
 
+from typing import Any
+
+import pyarrow as pa
+
+from .._arrow_columns import as_text, to_arrow
 from .._columns.descs import ENUM_FIELDS
 from .._columns.tables import simplify
 from ..arrow import name_column
 from ..device import Device
 from ..dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names
-from ..files.catalog import Part
-from .inventory import sized
+from ..files.found import Rows
+from .sizing import sized
 from .sources import Source
-from .texts import Texts
 
 
 def column_named(given: str, source: Source) -> str:
@@ -22,18 +26,16 @@ def column_named(given: str, source: Source) -> str:
     return given if given in matches else matches[0]
 
 
-def group_texts(name: str, part: Part, descs: Records, device: Device) -> Texts:
+def group_texts(name: str, rows: Rows, descs: Records, device: Device) -> Any:
     """Return each row's value as text, which is empty for a blank cell."""
-    from ..files.arrow_columns import as_text, to_arrow
-
     if name in ENUM_FIELDS:
         cells = name_column(ENUM_FIELDS[name], descs[name])
-    elif name in part.columns:
-        cells = part.columns[name]
+    elif name in rows.inputs:
+        cells = rows.inputs[name]
     elif name in field_names(RESOURCE_DESC1):
         cells = descs[name]
     elif name in field_names(SUMMARY):
-        cells = sized(descs, device, [] if name == "valid" else [name])[0][name]
+        cells = sized(descs, device, [name])[0][name]
     else:  # only another table has this column
-        cells = [None] * len(descs)
+        cells = pa.nulls(len(descs))
     return as_text(to_arrow(cells)).fill_null("")

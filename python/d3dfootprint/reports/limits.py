@@ -1,37 +1,39 @@
 """Budgets and growth limits. If anything is left out, the total is too low, so the limit fails."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from .._arrow_columns import total
+from .._words import Json
+from ..files.found import OTHER_NAMES
 from .inventory import Inventory
 from .options import Budget, Growth
-from .tables import total
-from .wording import Json
 
 
 def judge_budget(budget: Budget, inventory: Inventory) -> Json:
     """Return the budget's entry in the JSON key `budgets`."""
-    rows, source = inventory.rows, inventory.source
-    is_covered, unreadable = np.ones(len(rows), np.bool_), source.tally.unreadable
-    if budget.glob is not None:
-        is_covered = source.matching(budget.glob, rows["name"])
-        is_named = source.matching(budget.glob, source.problem_names())
-        if not is_covered.any() and not is_named.any():
-            raise ValueError(f"the glob {budget.glob!r} of a budget matches no resource")
+    rows, source, (glob, limit_bytes) = inventory.rows, inventory.source, budget
+    covered = rows.select(["is_measured", *(f"measure {gpu}" for gpu in inventory.gpus)])
+    unreadable = source.tally.unreadable
+    if glob is not None:
+        masks = [source.matching(glob, x["name"], x[OTHER_NAMES]) for x in rows.to_batches()]
+        covered = covered.filter(np.concatenate([np.empty(0, np.bool_), *masks]))
+        is_named = source.matching(glob, source.problem_names())
+        if not len(covered) and not is_named.any():
+            raise ValueError(f"the glob {glob!r} of a budget matches no resource")
         if not source.tally.hides_names:  # otherwise any problem might cover names that match
             problems = zip(source.tally.problems, is_named, strict=True)
             unreadable = sum(problem.count for problem, matches in problems if matches)
-    used = {gpu: int(rows[f"measure {gpu}"].sum(where=is_covered)) for gpu in inventory.gpus}
-    measured = total(rows["is_measured"] & is_covered)
-    left_out = total(is_covered) - measured + unreadable
+    used = {gpu: total(covered[f"measure {gpu}"]) for gpu in inventory.gpus}
+    measured = total(covered["is_measured"])
     return {
-        "glob": budget.glob,
-        "budget_bytes": budget.limit_bytes,
+        "glob": glob,
+        "budget_bytes": limit_bytes,
         "resources": measured,
         "used_bytes": max(used.values()),
         "used_bytes_by_gpu": used,
-    } | _verdict(used, dict.fromkeys(used, budget.limit_bytes), left_out)
+    } | _verdict(used, dict.fromkeys(used, limit_bytes), len(covered) - measured + unreadable)
 
 
 def budget_keys(budgets: list[Json]) -> Json:
@@ -42,13 +44,16 @@ def budget_keys(budgets: list[Json]) -> Json:
     return {"budget": summary if budgets else None, "budgets": budgets}
 
 
-def judge_growth(limit: Growth, grown: Mapping[str, int], old: Inventory, new: Inventory) -> Json:
-    """Return the JSON key `limit`.
+def judge_growth(
+    limits: Sequence[Growth], grown: Mapping[str, int], old: Inventory, new: Inventory
+) -> Json:
+    """Judge the growth against the tightest of some limits.
 
     What `old` left out can only make the growth look larger, so it does not fail the limit.
     """
-    allowed = {gpu: limit.allowed_bytes(total(old.rows[f"measure {gpu}"])) for gpu in grown}
-    left_out = total(~new.rows["is_measured"]) + new.source.tally.unreadable
+    old_bytes = {gpu: total(old.rows[f"measure {gpu}"]) for gpu in grown}
+    allowed = {gpu: min(each.allowed_bytes(old_bytes[gpu]) for each in limits) for gpu in grown}
+    left_out = new.count_without("is_measured") + new.source.tally.unreadable
     return {
         "allowed_bytes": allowed[new.gpus[0]],
         "allowed_bytes_by_gpu": allowed,

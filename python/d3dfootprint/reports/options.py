@@ -7,20 +7,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from .._words import MEASURES
 from ..device import Device
 from ..files.options import PathLike, ReadOptions
 
 #: What can make a call fail: the values of `fail_on`.
 FAILURES = ("invalid", "unreadable", "budget")
-#: The kinds of bytes that a limit can apply to, and what reports call each.
-MEASURES = {
-    "heap": "heap estimate",
-    "min-heap": "heap estimate at the smallest alignments",
-    "upload": "upload size",
-    "texels": "texel size",
-}
-#: The GPUs whose models were fitted to sizes from real drivers.
-MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
 
 Size = int | str
 Budgets = Size | Iterable[Size] | Mapping[str, Size] | None
@@ -30,6 +22,7 @@ Option = Device | int | PathLike | Iterable[PathLike] | Mapping[str, int | str] 
 
 _NUMBER = r"(\d{1,30}(?:\.\d+)?) ?"
 _READ_OPTIONS = {field.name: field.name for field in dataclasses.fields(ReadOptions)}
+del _READ_OPTIONS["is_lenient"]
 _READ_OPTIONS |= {"column": "columns", "set": "values"}
 
 
@@ -154,10 +147,3 @@ def split_options(
     gpus = gpus or listed(vars(device)["_chosen"].get("gpu")) or list(default_gpus)
     devices = [dataclasses.replace(device, **fields, gpu=gpu) for gpu in gpus]
     return list(dict.fromkeys(devices)), {k: v for k, v in reading.items() if v is not None}
-
-
-def gpu_basis(gpu: str) -> str:
-    """Say what a GPU's model is based on."""
-    if gpu not in MEASURED_GPUS:
-        return "unmeasured, based on the vendor's library"
-    return "fitted to measurements" + (" (the vendor is inferred)" if gpu == "nvidia" else "")

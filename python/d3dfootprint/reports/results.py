@@ -2,12 +2,11 @@
 
 import abc
 import dataclasses
-from collections.abc import Callable
 from typing import Any
 
-from . import blocks
-from .tables import Columns
-from .wording import Json
+from .._words import Json
+from ..files.found import Problem
+from ..views import blocks
 
 #: This rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
@@ -65,8 +64,16 @@ class Result(abc.ABC):
         >>> fp.report("examples/content").to_dict()["resources"]["counted"]
         8
         """
+        return {"version": JSON_VERSION, "passed": self.passed} | dict(_with_lists(self._data()))
+
+    def _data(self) -> Json:
+        """Return the fields as a view takes them: like the JSON form, but with Arrow tables."""
         fields = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return {"version": JSON_VERSION, "passed": self.passed} | dict(_plain(fields))
+        if device := fields.get("device"):
+            fields["device"] = {x.name: getattr(device, x.name) for x in dataclasses.fields(device)}
+        if "problems" in fields:
+            fields["problems"] = list(map(Problem._json, fields["problems"]))
+        return fields
 
     def to_markdown(self) -> str:
         """Return a short comment for a pull request, with the verdict first.
@@ -92,43 +99,9 @@ class Result(abc.ABC):
         return f"<{type(self).__name__}: {blocks.first_line(self.view(is_brief=True))}>"
 
 
-class _ArrowField:
-    """A field that is given `Columns`, and shows them to its reader as Arrow tables.
-
-    Our own code reads `vars(result)` instead, so that printing a result does not import Arrow.
-    """
-
-    def __set_name__(self, _owner: type, name: str) -> None:
-        self._name = name
-
-    def __set__(self, result: Result, value: Any) -> None:
-        vars(result)[self._name] = value
-
-    def __get__(self, result: Result | None, _owner: type | None = None) -> Any:
-        if result is None:
-            raise AttributeError(self._name)  # which tells dataclasses that there is no default
-        converted = vars(result).setdefault("_arrow_fields", {})
-        if self._name not in converted:
-            converted[self._name] = _with_arrow_tables(vars(result)[self._name])
-        return converted[self._name]
-
-
-arrow_field: Callable[[], Any] = _ArrowField
-
-
-def _with_arrow_tables(value: Any) -> Any:
+def _with_lists(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _with_arrow_tables(each) for key, each in value.items()}
+        return {key: _with_lists(each) for key, each in value.items()}
     if isinstance(value, list):
-        return list(map(_with_arrow_tables, value))
-    return value.to_arrow() if isinstance(value, Columns) else value
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "to_pylist"):
-        return value.to_pylist()
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value
+        return list(map(_with_lists, value))
+    return value.to_pylist() if hasattr(value, "to_pylist") else value

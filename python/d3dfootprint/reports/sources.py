@@ -1,25 +1,26 @@
-"""Reading paths, catalogs and in-memory tables alike, as one stream of parts."""
+"""The input of a report, whether it is paths, catalogs or a table in memory."""
 
 import dataclasses
+import functools
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
+import pyarrow.compute as pc
 
-from .._columns.descs import field_of
-from .._columns.tables import simplify
-from .._words import counted
-from ..arrow import beside
-from ..descriptors import as_descs
+from .._arrow_columns import merged_types, text_array
+from .._words import counted, is_unreadable_kind
 from ..dtypes import DescsLike
-from ..files.catalog import Catalog, Part, Tally
+from ..files.catalog import Catalog
+from ..files.found import NAME_SEPARATOR, Note, Problem, Rows, Tally
 from ..files.globs import Globs
-from ..files.kinds import printable_name
+from ..files.in_memory import InMemory
 from ..files.options import PathLike, ReadOptions
 from ..files.reading import Reading
-from .texts import Mask, Texts, texts_of
+from ..views.lists import problem_lines
 
 _PROBLEMS_TOLD = 200
 _EMPTY_FOLDER = ": it has no texture, image or Parquet file"
@@ -28,6 +29,7 @@ _EMPTY_FOLDER = ": it has no texture, image or Parquet file"
 SourceLike = PathLike | Iterable[PathLike] | Catalog | Iterable[Catalog] | DescsLike
 OnMessage = Callable[[str], object] | None
 OnProgress = Callable[[int], object] | None
+Mask = npt.NDArray[np.bool_]
 
 
 def paths_in(source: Any) -> list[str]:
@@ -38,59 +40,44 @@ def paths_in(source: Any) -> list[str]:
 
 
 class Source:
-    """The input of a report. Its `tally` grows as `parts` is consumed.
+    """A stream of rows, and a `tally` of all else that grows as `parts` is consumed.
 
     When a glob is a path, names are also tried relative to each of `other_folders`.
     """
 
     def __init__(
-        self,
-        given: Any,
-        reading: Mapping[str, Any],
-        other_folders: Sequence[str] = (),
+        self, given: Any, reading: Mapping[str, Any], other_folders: Sequence[str] = ()
     ) -> None:
         if isinstance(given, Iterator):  # of catalogs, or of paths as Path.glob gives them
             head = list(itertools.islice(given, 1))
             given = [*head, *given] if paths_in(head) else itertools.chain(head, given)
         options, self.paths = ReadOptions.checked(**reading), paths_in(given)
-        exclude, self._other_folders = _within(options.exclude, other_folders), other_folders
+        exclude = options.exclude.within(*other_folders)
         self.options = dataclasses.replace(options, exclude=exclude)
-        self._reading = Reading(self.paths, self.options) if self.paths else None
-        self.tally = self._reading.tally if self._reading else Tally()
-        if self._reading:
-            self._parts: Iterator[Part] = self._reading.parts()
-        else:
-            is_many = isinstance(given, Iterator) or (
-                isinstance(given, list | tuple) and all(isinstance(x, Catalog) for x in given)
-            )
-            parts = map(_part_of, given if is_many else [given])
-            self._head = list(itertools.islice(parts, 1))
-            self._parts = map(self._kept, itertools.chain(self._head, parts))
+        self.found = Reading(self.paths, self.options) if self.paths else InMemory(given, exclude)
+        self.tally, self._folders = Tally(), (*self.found.folders, *other_folders)
 
-    @property
+    @functools.cached_property
     def column_types(self) -> dict[str, Any]:
         """The Arrow type of each column that is not part of a descriptor."""
-        from ..files.arrow_columns import merged_types
+        return merged_types(each.inputs for each in self.found.samples())
 
-        if self._reading:
-            return self._reading.column_types
-        return merged_types(part.columns for part in self._head)
-
-    def table_files(self) -> list[PathLike]:
-        """Return the paths of the tables that are read."""
-        return self._reading.table_files() if self._reading else []
-
-    def problem_names(self) -> Texts:
+    def problem_names(self) -> Any:
         """Return the name of each problem."""
-        return texts_of(printable_name(problem.name) for problem in self.tally.problems)
+        return text_array([problem.name for problem in self.tally.problems])
 
-    def matching(self, glob: str, names: Texts) -> Mask:
-        """Say which names match a glob, by the same rules as `exclude`."""
-        return _within(Globs([glob]), [*self.tally.folders, *self._other_folders]).mask(names)
+    def matching(self, glob: str, names: Any, other_names: Any = None) -> Mask:
+        """Say which rows match a glob, by their own names or through a link."""
+        globs = Globs([glob]).within(*self._folders)
+        matches = globs.mask(names)
+        if other_names is not None and other_names.null_count < len(other_names):
+            lists = pc.split_pattern(other_names, NAME_SEPARATOR)
+            matches[np.asarray(pc.list_parent_indices(lists))[globs.mask(lists.flatten())]] = True
+        return matches
 
     def parts(
         self, on_message: OnMessage = None, on_progress: OnProgress = None, label: str = ""
-    ) -> Iterator[Part]:
+    ) -> Iterator[Rows]:
         """Yield the parts that have rows, or else one empty part. `label` starts each message.
 
         A path that holds nothing raises ValueError, since it would pass any budget.
@@ -100,46 +87,36 @@ class Source:
             if on_message:
                 on_message(label + text)
 
-        tally, has_rows, told_notes = self.tally, False, 0
-        for part in self._parts:
-            for note in tally.notes[told_notes:]:
-                tell(f"note: {note}")
-            told_notes = len(tally.notes)
-            room = _PROBLEMS_TOLD - (len(tally.problems) - len(part.tally.problems))
-            for problem in part.tally.problems[: max(0, room)]:
-                rows = f" ({counted(problem.count, 'row')})" if problem.count > 1 else ""
-                tell(f"{problem.name}: {problem.message}{rows}")
-            if on_progress:
-                on_progress(len(part.descs) + len(part.tally.problems))
-            if len(part.descs):
-                has_rows = True
-                yield part
-        for path in self._reading.empty_paths if self._reading else ():
-            raise ValueError(f"{path} holds no resource{_EMPTY_FOLDER if path.is_dir() else ''}")
-        if not tally.has_entries:
-            raise ValueError(
-                f"no resource could be read from {', '.join(self.paths) or 'the source'}"
-            )
-        if (more := len(tally.problems) - _PROBLEMS_TOLD) > 0:
+        tally, told_count, of_a_kind = self.tally, 0, []
+        for found in self.found:
+            if isinstance(found, Note) and found.text not in tally.notes:
+                tell(f"note: {found.text}")
+            tally.add(found)
+            if isinstance(found, Problem) and is_unreadable_kind(found.message):
+                of_a_kind.append(found._json())
+            elif isinstance(found, Problem) and (told_count := told_count + 1) <= _PROBLEMS_TOLD:
+                rows = f" ({counted(found.count, 'row')})" if found.count > 1 else ""
+                tell(f"{found.name}: {found.message}{rows}")
+            if on_progress and isinstance(found, Rows | Problem):
+                on_progress(len(found.descs) if isinstance(found, Rows) else 1)
+            if isinstance(found, Rows) and len(found.descs):
+                yield found
+        for names, cause in problem_lines(of_a_kind)[0]:
+            tell(f"{names}: {cause}")
+        self._require_content()
+        if (more := told_count - _PROBLEMS_TOLD) > 0:
             tell(f"and {counted(more, 'more problem')}; report --json lists them")
         if self.options.exclude:
-            tell(f"note: excluded {counted(tally.excluded, 'name')}")
-        if not has_rows:
-            yield Part.empty()
+            tell(f"note: excluded {counted(tally.skipped['excluded'], 'name')}")
+        if not tally.row_count:
+            yield Rows(text_array([]))
 
-    def _kept(self, part: Part) -> Part:
-        """Apply `exclude` to an in-memory part and add it to the tally, as reading a file does."""
-        if exclude := _within(self.options.exclude, part.tally.folders):
-            part = part.as_arrow()
-            is_kept, tally = ~exclude.mask(part.names), dataclasses.replace(part.tally)
-            tally.problems = [each for each in tally.problems if not exclude.matches(each.name)]
-            tally.excluded += int((~is_kept).sum()) + part.tally.unreadable - tally.unreadable
-            tally.has_entries = bool(is_kept.any() or tally.problems)
-            tally.hides_names &= bool(tally.problems)
-            columns = {title: cells.filter(is_kept) for title, cells in part.columns.items()}
-            part = Part(part.names.filter(is_kept), part.descs[is_kept], columns, tally)
-        self.tally.add(part.tally)
-        return part
+    def _require_content(self) -> None:
+        for path in self.found.empty_paths:
+            raise ValueError(f"{path} holds no resource{_EMPTY_FOLDER * os.path.isdir(path)}")
+        if not self.found.has_entries or not (self.tally.row_count or self.tally.problems):
+            where = ", ".join(self.paths) or "the source"
+            raise ValueError(f"no resource could be read from {where}")
 
 
 def require_used_options(sources: Sequence[Source], reading: Mapping[str, Any]) -> None:
@@ -153,35 +130,3 @@ def require_used_options(sources: Sequence[Source], reading: Mapping[str, Any]) 
             f"the value set for {', '.join(unused)} changes nothing: it only fills a field that a "
             "table lacks or leaves blank; to override one, use assume"
         )
-
-
-def _within(globs: Globs, folders: Iterable[str]) -> Globs:
-    for folder in folders:
-        globs = globs.within(folder)
-    return globs
-
-
-def _part_of(table: Any) -> Part:
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    from ..files.arrow_columns import as_text, to_arrow
-
-    if isinstance(table, Catalog):
-        return table._part()
-    if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "__len__"):
-        table = pa.table(table)  # a stream can be read only once
-    descs = as_descs(table)
-    others = {}
-    if not isinstance(table, np.ndarray) or table.dtype != descs.dtype:
-        arrow, descs = beside(table, descs)
-        arrow = pa.table(arrow)
-        others = {
-            title: column.combine_chunks()
-            for title, column in zip(arrow.column_names, arrow.columns, strict=True)
-            if not field_of(title)
-        }
-    title = next((title for title in others if simplify(title) == "name"), None)
-    numbered = pc.binary_join_element_wise("row", as_text(pa.array(np.arange(descs.size) + 1)), " ")
-    names = pc.coalesce(as_text(to_arrow(others.pop(title))), numbered) if title else numbered
-    return Catalog(names, descs.reshape(-1), others, [], [])._part()

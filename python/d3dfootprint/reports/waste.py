@@ -1,21 +1,27 @@
 """The memory that a team could get back."""
 
+from typing import Any
+
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .. import _core
+from .._arrow_columns import total
+from .._described import described
+from .._words import BYTE_TITLES, Json
+from ..arrow import name_column
 from ..descriptors import format_info, replace
 from ..device import Device
 from ..dtypes import Records
 from ..enums import Dimension, Format, ResourceFlags
-from .inventory import BYTES, sized
-from .tables import Columns, described, ranking, total
-from .texts import Mask
-from .wording import Json
+from .queries import ranked
+from .sizing import sized
 
 LARGE_BYTES = 256 * 1024
 #: A texture is a near miss for 4KB alignment if it has up to 50% more tiles than are allowed.
 NEAR_MISS_TILES = range(_core.MAX_SMALL_TILES + 1, _core.MAX_SMALL_TILES * 3 // 2 + 1)
-LISTED = ("mip_levels", *BYTES, "heap_is_estimate", "saved_at_4kb_bytes", "small_tile_count")
+LISTED = ("mip_levels", *BYTE_TITLES, "heap_is_estimate", "saved_at_4kb_bytes", "small_tile_count")
 
 # Each BC format, and the formats that a cooker usually compresses to it. Integer, depth and video
 # formats have no such target.
@@ -50,9 +56,8 @@ def waste_columns(descs: Records, columns: Json, device: Device) -> Json:
 
     bc_formats = _BC_FORMATS.take(descs["format"], mode="clip")
     rows = np.flatnonzero(is_large_asset & (bc_formats != 0))
-    as_bc = sized(replace(descs.take(rows), format=bc_formats[rows]), device, ["allocation_bytes"])[
-        0
-    ]
+    compressed = replace(descs.take(rows), format=bc_formats[rows])
+    as_bc = sized(compressed, device, ["allocation_bytes"])[0]
     saved_as_bc = np.zeros(len(descs), np.int64)
     saved_as_bc[rows] = (heap_bytes[rows] - as_bc["allocation_bytes"]).clip(0) * as_bc["valid"]
 
@@ -72,23 +77,22 @@ def waste_columns(descs: Records, columns: Json, device: Device) -> Json:
     }
 
 
-def waste_of(resources: Columns, folders: Columns, top: int) -> Json:
+def waste_of(resources: Any, folders: Any, top: int) -> Json:
     """Return the JSON key `waste`. `folders` has each folder's totals."""
 
-    def ranked(
-        table: Columns, column: str, is_wanted: Mask | None = None
-    ) -> tuple[int, int, Columns]:
+    def most(table: Any, values: Any, where: Any = None) -> tuple[int, int, Any]:
         """Return how many rows are wanted, their total, and the `top` largest of them."""
-        values, names = table[column], next(iter(table.columns.values()))
-        rows = np.flatnonzero(values > 0 if is_wanted is None else is_wanted)
-        return len(rows), total(values[rows]), table.take(ranking(names, values, top, rows))
+        where = pc.greater(values, 0) if where is None else where
+        return total(where), total(values.filter(where)), ranked(table, values, top, where)
 
-    bc_count, bc_bytes, uncompressed = ranked(resources, "saved_as_bc_bytes")
-    uncompressed |= {"bc_format": Format.names(_BC_FORMATS[uncompressed["format"]])}
-    flat_count, flat_bytes, flat = ranked(resources, "heap_bytes", resources["lacks_mips"])
-    small_count, small_bytes, small = ranked(resources, "saved_at_4kb_bytes")
-    closeness = resources | {"closeness": -resources["small_tile_count"]}
-    miss_count, _, misses = ranked(closeness, "closeness", resources["is_near_miss"])
+    bc_count, bc_bytes, uncompressed = most(resources, resources["saved_as_bc_bytes"])
+    bc_formats = name_column(Format, _BC_FORMATS[uncompressed["format"].to_numpy()])
+    uncompressed = uncompressed.append_column("bc_format", bc_formats.cast(pa.string()))
+    flat_count, flat_bytes, flat = most(resources, resources["heap_bytes"], resources["lacks_mips"])
+    small_count, small_bytes, small = most(resources, resources["saved_at_4kb_bytes"])
+    closeness = pc.negate(resources["small_tile_count"])
+    miss_count, _, misses = most(resources, closeness, resources["is_near_miss"])
+    folders = folders.select(["key", "saved_at_4kb_bytes"])
     return {
         "uncompressed": {
             "textures": bc_count,
@@ -102,7 +106,7 @@ def waste_of(resources: Columns, folders: Columns, top: int) -> Json:
         },
         "saved_at_4kb_bytes": small_bytes,
         "textures": small_count,
-        "by_folder": ranked(folders, "saved_at_4kb_bytes")[2].select("key", "saved_at_4kb_bytes"),
+        "by_folder": most(folders, folders["saved_at_4kb_bytes"])[2],
         "largest": described(small, *LISTED),
         "near_misses": miss_count,
         "nearest": described(misses, *LISTED),

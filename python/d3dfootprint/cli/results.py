@@ -1,0 +1,46 @@
+"""The commands that only call the function of the same name, and print its result."""
+
+import argparse
+import sys
+
+import d3dfootprint as fp
+
+from .terminal import print_blocks, print_result, warn, watching
+from .values import keywords
+
+_GATE_OPTIONS = ("budget", "measure", "assume", "depth", "top")
+
+
+def report(options: argparse.Namespace) -> int:
+    """Run `report`, and return its exit status."""
+    given = keywords(options, *_GATE_OPTIONS, "max_size", "by", "html")
+    with watching() as watchers:
+        result = fp.report(options.paths, **given, **watchers)
+    return print_result(result, options)
+
+
+def diff(options: argparse.Namespace) -> int:
+    """Run `diff`, and return its exit status."""
+    given = keywords(options, *_GATE_OPTIONS, "max_growth")
+    with watching() as watchers:
+        result = fp.diff(options.old, options.new, **given, **watchers)
+    return print_result(result, options)
+
+
+def measured(options: argparse.Namespace) -> int:
+    """Run `measured`, and return its exit status."""
+    with watching() as watchers:
+        result = fp.measured(options.paths, **keywords(options, "by", "top"), **watchers)
+    return print_result(result, options)
+
+
+def analyze(options: argparse.Namespace) -> int:
+    """Write the table of `export`, and return the exit status."""
+    output = sys.stdout.buffer if options.output in (None, "-") else options.output
+    with watching() as watchers:
+        result = fp.export(options.paths, output, **keywords(options, "assume"), **watchers)
+    if len(set(options.gpu or ())) > 1:
+        warn(f"note: the results are for the first GPU, {result.device.gpu}")
+    _verdict, *remarks = result.view()
+    print_blocks(remarks, stderr=True)
+    return int(not result.passed)

@@ -1,0 +1,17 @@
+"""What `analyze` says beside the table that it writes."""
+
+from .._words import Json, counted
+from ..device import DEFAULT_DEVICE
+from . import caveats, verdicts
+from .blocks import Block, Text
+
+
+def export_view(export: Json) -> list[Block]:
+    """Return the verdict, and then any remarks."""
+    body = [*caveats.images(export["source_images"]), *caveats.assumed(export["assume"])]
+    if export["device"]["gpu"] != DEFAULT_DEVICE.gpu:  # so that a plain run in a pipeline is silent
+        body += [*caveats.models(export["unmeasured"]["gpus"]), *caveats.msaa(export["unmeasured"])]
+    if count := export["resources"]["invalid"]:
+        resources = counted(count, "invalid resource")
+        body.append(Text(f"Wrote {resources} with valid set to false and sizes of 0."))
+    return verdicts.with_verdict(export, export["resources"], body, is_brief=True)

@@ -1,0 +1,163 @@
+"""Every file under a path ends in exactly one place."""
+
+import collections
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pandas as pd
+import pytest
+from hypothesis import strategies as st
+
+import d3dfootprint as fp
+from texture_files import dx10_dds, ktx2, make_tree, saved_image
+
+FOLDERS = Path(__file__).parent / "faults/folders"
+SMALL, LARGE = dx10_dds(8, 8, "BC1_UNORM"), dx10_dds(1024, 1024, "RGBA8")
+TABLE = b"name,width,height,format,mips\nrock,8,8,BC1,1\n"
+FORMATS = ["parquet", "csv", "tsv", "json", "jsonl", "npy"]
+needs_links = pytest.mark.skipif(os.name != "posix", reason="needs links")
+
+# An extension and the bytes of a file, and where it must end.
+KINDS = [
+    (".dds", SMALL, "counted"),
+    (".tex", SMALL, "counted"),
+    ("", ktx2(37, 1, 1, [bytes(4)]), "counted"),
+    (".json", SMALL, "counted"),
+    (".PNG", saved_image("RGB", "PNG"), "counted"),
+    (".parquet", None, "counted"),
+    (".dds", SMALL[:-1], "problem"),
+    (".tex", SMALL[:-1], "problem"),
+    (".png", b"", "problem"),
+    (".pak", b"x", "problem"),
+    (".UASSET", b"x", "problem"),
+    (".7z", b"x", "problem"),
+    (".vtf", b"x", "problem"),
+    (".csv", TABLE, "problem"),
+    (".csv", b"id,text\n1,width\n", "not read"),
+    (".json", b'{"width": "Breite", "dimension": "Mass"}', "not read"),
+    (".fbx", b"xyz", "not read"),
+    (".tscn", b"", "not read"),
+    ("", b"licence", "not read"),
+]
+STEPS = st.lists(st.sampled_from(["a", "b c", "ui", "skip", ".git", "\u5ca9"]), max_size=3)
+
+
+@hypothesis.settings(max_examples=100)
+@hypothesis.given(
+    files=st.lists(st.tuples(STEPS, st.sampled_from(KINDS)), min_size=1, max_size=12),
+    links=st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11), st.booleans()), max_size=3),
+)
+def test_each_file_of_a_random_tree_lands_in_one_place(files, links, tmp_path):
+    root, places, paths = Path(tempfile.mkdtemp(dir=tmp_path)), collections.defaultdict(list), []
+    for number, (steps, (suffix, data, place)) in enumerate(files):
+        name = "/".join([*steps, f"file{number}{suffix}"])
+        row = {"name": name, "dimension": "BUFFER", "width": 9}
+        make_tree(root, {name: pd.DataFrame([row]).to_parquet() if data is None else data})
+        if not {".git", "skip"} & set(steps):
+            places[place].append(name)
+            paths.append(root / name)
+    for number, (start, end, is_to_folder) in enumerate(
+        links if paths and os.name == "posix" else ()
+    ):
+        target = paths[end % len(paths)]
+        link = paths[start % len(paths)].with_name(f"link{number}")
+        link.symlink_to(target.parent if is_to_folder else target)
+    catalog = fp.load(root, exclude="skip")
+    assert sorted(catalog.names) == sorted(places["counted"])
+    assert sorted(problem.name for problem in catalog.problems) == sorted(places["problem"])
+    tally = collections.defaultdict(list)
+    for name in places["not read"]:
+        tally[Path(name).suffix].append((root / name).stat().st_size)
+    assert catalog.not_read == [
+        {"extension": suffix, "files": len(tally[suffix]), "file_bytes": sum(tally[suffix])}
+        for suffix in sorted(tally, key=lambda suffix: (-sum(tally[suffix]), suffix))
+    ]
+
+
+def test_a_texture_is_known_by_its_magic_number():
+    assert fp.report(FOLDERS / "other-extension").totals["texel_bytes"] == 32_776
+
+
+def test_a_package_fails_a_budget_until_it_is_excluded(cli):
+    call = ["report", FOLDERS / "game-archive", "--budget", "1GiB", "--fail-on", "budget"]
+    assert (cli(*call)[0], cli(*call, "--exclude", "*.pak")[0]) == (1, 0)
+
+
+def test_a_locale_file_is_no_table():
+    report = fp.report(FOLDERS / "level-data", budget="1GiB")
+    assert (report.passed, [each["extension"] for each in report.not_read]) == (True, [".json"])
+
+
+@pytest.mark.parametrize("form", [[], ["--markdown"]])
+def test_each_extension_gets_one_line(form, cli, tmp_path):
+    make_tree(tmp_path, {f"{number}.uasset": b"x" for number in range(300)} | {"z.pak": b"x"})
+    _, output, errors = cli("report", tmp_path, *form)
+    for text in (output, errors):
+        assert (text.count("*.uasset"), text.count("*.pak"), "299 more" in text) == (1, 1, True)
+
+
+def test_every_form_says_what_was_not_read(cli, tmp_path):
+    make_tree(art := tmp_path / "art", {"a.dds": SMALL, "b.FBX": bytes(2048), "c.@team": b""})
+    line = "Not read: 2 files, 2.0 KiB: .fbx and 1 other kind."
+    for call in (["report", art], ["diff", art, art]):
+        assert cli(*call)[1].splitlines()[-2:] == [line, "Passed."]
+        assert cli(*call, "--markdown")[1].split("\n\n")[:2] == ["Passed.", line]
+        first = json.loads(cli(*call, "--json")[1])["not_read"][0]
+        assert first == {"extension": ".fbx", "files": 1, "file_bytes": 2048}
+    report = fp.report(fp.load(art)[:1])
+    for text in (report.to_html(), report._repr_html_(), fp.load(art)._repr_html_()):
+        assert line in text
+    assert line in cli("analyze", art)[2]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("has_rows", [False, True])
+def test_no_saved_table_passes_a_gate_that_its_folder_failed(suffix, has_rows, tmp_path):
+    files = {"ui/=b.dds": b"", "world/\u5ca9.pak": b"x"} | ({"a.dds": SMALL} if has_rows else {})
+    make_tree(art := tmp_path / "art", files)
+    fp.export(art, saved := tmp_path / f"saved.{suffix}")
+    fp.export(saved, again := tmp_path / f"again.{suffix}")
+    for table in (saved, again):
+        for exclude in ([], ["*.pak"]):
+            options = {"budget": ["1GiB", "ui=1GiB", "*.dds=1GiB"], "exclude": exclude}
+            found, expected = fp.report(table, **options), fp.report(art, **options)
+            assert (found.problems, found.budgets) == (expected.problems, expected.budgets)
+            assert found.failures == ["unreadable", "budget"]
+        assert fp.diff(table, art).passed
+
+
+@needs_links
+@pytest.mark.parametrize("target", ["a/common", "a/common/big.dds"])
+@pytest.mark.parametrize("form", ["folder", "wildcard", "catalog", *FORMATS])
+def test_a_file_counts_once_in_all_but_under_every_glob_that_leads_to_it(target, form, tmp_path):
+    make_tree(art := tmp_path / "art", {"a/common/big.dds": LARGE, "ui/icon.dds": SMALL})
+    (art / "ui" / Path(target).name).symlink_to(art / target)
+    source = {"folder": art, "wildcard": art / "**/*.dds", "catalog": fp.load(art)}.get(form)
+    if source is None:
+        fp.export(art, source := tmp_path / f"saved.{form}")
+    report = fp.report(source, budget=["5MiB", "ui=1MiB", "a=5MiB"], measure="texels")
+    assert [(each["used_bytes"], each["exceeded"]) for each in report.budgets] == [
+        (2**22 + 32, False),
+        (2**22 + 32, True),
+        (2**22, False),
+    ]
+
+
+@needs_links
+def test_a_wildcard_names_from_its_fixed_part_and_ends_in_a_loop(tmp_path):
+    make_tree(tmp_path, {"C/ui/a.dds": SMALL, "C/world/deep/b.dds": LARGE})
+    for name in ("ui/up", "world/up"):
+        (tmp_path / "C" / name).symlink_to(tmp_path / "C")
+    assert fp.load(tmp_path / "C/**/*.dds").names.tolist() == ["ui/a.dds", "world/deep/b.dds"]
+    assert not fp.report(tmp_path / "C/**/*.dds", budget="world=1MiB")
+
+
+@pytest.mark.parametrize("more", [[], ["--exclude", "table.csv"]])
+@pytest.mark.parametrize("command", [["analyze", "-o"], ["report", "--html"]])
+def test_an_output_never_replaces_a_table_in_the_folder(command, more, cli, tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, "table.csv": TABLE})
+    assert cli(command[0], tmp_path, command[1], tmp_path / "table.csv", *more)[0] == 2
+    assert (tmp_path / "table.csv").read_bytes() == TABLE
