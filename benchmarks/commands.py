@@ -26,6 +26,7 @@ from workloads import game
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 LARGE_CSV_ROWS, BAD_ROWS, PARQUET_ROWS, DUMP_LINES = 500_000, 50_000, 10_000_000, 1_000_000
+OTHER_FILES = 50_000
 FIELDS = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format"]
 FIELDS += ["sample_count", "flags"]
 
@@ -107,6 +108,18 @@ def texture_files(root: Path) -> Iterator[Ratio]:
         yield from compared(commands, numpy, f"{count:,} DDS", count, rounds=3)
 
 
+def other_files(root: Path) -> Iterator[Ratio]:
+    """Files that are not textures must be looked at, but should cost little."""
+    for folder in ("plain", "mixed"):
+        shutil.copytree(EXAMPLES / "content", root / folder)
+    for index in range(OTHER_FILES):
+        suffix = ("meta", "cs", "json", "txt", "wav")[index % 5]
+        (path := root / f"mixed/{index % 500}/{index}.{suffix}").parent.mkdir(exist_ok=True)
+        path.write_text(str(list(range(200))))
+    mixed, plain = command(root, "report mixed"), command(root, "report plain")
+    yield from compared([mixed], plain, f"8 textures and {OTHER_FILES:,} other files", 1, rounds=3)
+
+
 def csv_tables(root: Path) -> Iterator[Ratio]:
     program = "import pyarrow.csv; pyarrow.csv.read_csv('new.csv')"
     arrow = Process("reading it with Arrow", ["-c", program], root)
@@ -167,6 +180,6 @@ def lock_dumps(root: Path) -> Iterator[Ratio]:
 
 
 def measure(_: int) -> Iterator[Ratio]:
-    for part in (texture_files, csv_tables, bad_rows, lock_dumps, parquet_table):
+    for part in (texture_files, other_files, csv_tables, bad_rows, lock_dumps, parquet_table):
         with tempfile.TemporaryDirectory() as root:
             yield from part(Path(root))

@@ -17,7 +17,8 @@ def words_where(is_wanted: Any, *words: Any) -> Any:
     if not pc.any(is_wanted).as_py():
         return ""
     texts = (each if isinstance(each, str) else each.cast(pa.string()) for each in words)
-    return pc.if_else(is_wanted, pc.binary_join_element_wise(*texts, ""), "")
+    joined = pc.binary_join_element_wise(*texts, "")
+    return joined if pc.all(is_wanted).as_py() else pc.if_else(is_wanted, joined, "")
 
 
 def size_texts(rows: Any) -> Any:

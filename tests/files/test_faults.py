@@ -84,7 +84,7 @@ def test_pack_writes_what_is_stored(file, subresources, pixel_bytes, orientation
 
 
 @pytest.mark.parametrize(
-    ("file", "cause"), [("short-row.csv", "it has 5 cells"), ("stray-quote.csv", "quote")]
+    ("file", "cause"), [("short-row.csv", "it has 6 cells"), ("stray-quote.csv", "quote")]
 )
 def test_a_row_in_the_wrong_columns_is_a_problem(file, cause):
     (problem,) = fp.load(TABLES / file).problems

@@ -36,7 +36,7 @@ class Rows:
     def other_names(self) -> Any:
         """For each row, the names by which links lead to it, or null."""
         cells = self.columns.get(OTHER_NAMES)
-        return pa.nulls(len(self.descs), pa.string()) if cells is None else as_text(cells)
+        return pa.nulls(len(self.descs)) if cells is None else as_text(cells)
 
     def where(self, is_kept: Any) -> "Rows":
         """Select rows with a numpy mask."""

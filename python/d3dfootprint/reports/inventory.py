@@ -22,6 +22,8 @@ from .sources import Source
 MAX_NAMES_PER_RULE = 1000
 # These are needed only while a part is in hand.
 _NOT_KEPT = ("min_heap_bytes", "min_alignment")
+# These hold the fields of any row that can be sized, and the others' fields are never shown.
+_NARROW_TYPES = {"dimension": np.uint8, "format": np.uint8, "sample_count": np.uint8}
 
 
 class Inventory:
@@ -40,7 +42,7 @@ class Inventory:
             if rough_bytes >= 2**62:
                 raise ValueError(f"{name} adds up to more than the limit of 2^62; check the widths")
         #: A row that is not `is_sized` has 0 bytes.
-        self.rows = pa.Table.from_batches(batches)
+        self.rows = pa.concat_tables(batches, promote_options="default")
         #: Each error's `rule`, and the `row`, `name`, `is_sized` and `desc` of its resource.
         self.faults = pa.Table.from_batches(faults)
 
@@ -123,9 +125,10 @@ def unmeasured(gpus: Iterable[str], msaa_count: int) -> Json:
 def _batch_of(part: SizedPart) -> Any:
     """Arrow does not copy the numbers, so two names for one array take the memory of one."""
     shape = dict(zip(SHAPE, contiguous([part.descs[name] for name in SHAPE]), strict=True))
+    shape |= {name: shape[name].astype(kind) for name, kind in _NARROW_TYPES.items()}
     sizes = {name: cells for name, cells in part.columns.items() if name not in _NOT_KEPT}
     links = part.rows.other_names
-    return pa.record_batch({"name": part.rows.names, OTHER_NAMES: links} | shape | sizes)
+    return pa.table({"name": part.rows.names, OTHER_NAMES: links} | shape | sizes)
 
 
 def _faults_of(part: SizedPart, device: Device, first_row: int) -> Any:

@@ -1,5 +1,6 @@
 """Matching the two sides of a diff by name."""
 
+import concurrent.futures
 from collections.abc import Callable
 from typing import Any
 
@@ -13,10 +14,8 @@ from .._described import SHAPE
 from .._words import CHANGE_KINDS
 from ..files.found import Problem
 from .inventory import Inventory
-from .queries import folder_keys, keys_of, ranked, totals_by
+from .queries import Integers, folder_keys, keys_of, ranked, sums, totals_by
 from .reasons import reasons
-
-Integers = npt.NDArray[np.integer[Any]]
 
 
 class Match:
@@ -41,7 +40,7 @@ class Match:
 
     def _sums(self, column: str) -> list[Integers]:
         sides = zip(self._ids, self._sides, strict=True)
-        return [_sums(ids, side.rows[column].to_numpy(), len(self.names)) for ids, side in sides]
+        return [sums(ids, side.rows[column], len(self.names)) for ids, side in sides]
 
     def growth(self, column: str) -> Integers:
         """Return how much each name grew. A saving that may be false counts as 0."""
@@ -58,13 +57,15 @@ class Match:
         differs = (growth != 0) | (measured_growth != 0)
         for column in ("texel_bytes", *(f"measure {gpu}" for gpu in self._sides[1].gpus[1:])):
             differs |= self.growth(column) != 0
-        differs &= ~is_unsized
-        tests = [had == 0, has == 0, growth > 0, growth < 0, True]
+        kinds = np.select(
+            [~differs | is_unsized, had == 0, has == 0, growth > 0, growth < 0],
+            np.arange(-1, 4, dtype=np.int8),
+            np.int8(4),
+        )
         shapes_of = [self._shapes(side) for side in range(2)]
-        lists = {}
-        for kind, is_of_kind in zip(CHANGE_KINDS, tests, strict=True):
-            ids = np.flatnonzero(differs & is_of_kind)
-            differs[ids] = False
+
+        def table_of(kind: str) -> Any:
+            ids = np.flatnonzero(kinds == CHANGE_KINDS.index(kind))
             table = pa.table(
                 {
                     "name": self.names.take(ids),
@@ -75,7 +76,12 @@ class Match:
                     "reason": reasons(*(each(ids) for each in shapes_of)),
                 }
             )
-            lists[kind] = ranked(table, pc.abs(table["measured_growth_bytes"]))
+            return ranked(table, pc.abs(table["measured_growth_bytes"]))
+
+        with concurrent.futures.ThreadPoolExecutor(
+            self._sides[1].source.options.threads or None
+        ) as threads:
+            lists = dict(zip(CHANGE_KINDS, threads.map(table_of, CHANGE_KINDS), strict=True))
         unsized = pa.table({"name": self.names, "old_heap_bytes": before}).filter(is_unsized)
         return lists | {"unsized": unsized.sort_by("name")}
 
@@ -104,7 +110,9 @@ class Match:
             | side.faults["rule"].to_numpy()
             for ids, side in zip(self._ids, self._sides, strict=True)
         )
-        return self._sides[1].faults.filter(_is_more_frequent(old_keys, 1, new_keys, 1))
+        return self._sides[1].faults.filter(
+            _is_more_frequent(old_keys, np.ones_like(old_keys), new_keys, np.ones_like(new_keys))
+        )
 
     def new_problems(self) -> list[Problem]:
         """Return the problems of the new side whose names had fewer problems before."""
@@ -121,16 +129,9 @@ def _with_forward_slashes(names: Any) -> Any:
     return pc.replace_substring(names, "\\", "/") if b"\\" in text_bytes(names) else names
 
 
-def _sums(positions: Integers, values: npt.ArrayLike, count: int) -> Integers:
-    """Add up the values at each position. np.bincount would round them to floats."""
-    result = np.zeros(count, np.int64)
-    np.add.at(result, positions, np.asarray(values, np.int64))
-    return result
-
-
 def _is_more_frequent(
-    old_keys: Integers, old_counts: npt.ArrayLike, new_keys: Integers, new_counts: npt.ArrayLike
+    old_keys: Integers, old_counts: Any, new_keys: Integers, new_counts: Any
 ) -> npt.NDArray[np.bool_]:
     keys, positions = np.unique(np.concatenate([old_keys, new_keys]), return_inverse=True)
     old, new = np.split(positions, [len(old_keys)])
-    return np.asarray((_sums(new, new_counts, len(keys)) > _sums(old, old_counts, len(keys)))[new])
+    return np.asarray((sums(new, new_counts, len(keys)) > sums(old, old_counts, len(keys)))[new])

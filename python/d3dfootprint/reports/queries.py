@@ -5,10 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._arrow_columns import beyond_ascii
+
+Integers = npt.NDArray[np.integer[Any]]
 
 _ALL_BUT_SLASHES = bytes(set(range(256)) - set(b"/\\"))
 
@@ -42,12 +45,20 @@ def folder_keys(names: Any, depth: int | None) -> Any:
     )
 
 
+def sums(positions: Integers, values: Any, count: int) -> Integers:
+    """Add up a column's values at each position. np.bincount would round them to floats."""
+    result, first = np.zeros(count, np.int64), 0
+    for chunk in getattr(values, "chunks", [values]):
+        np.add.at(result, positions[first : first + len(chunk)], np.asarray(chunk, np.int64))
+        first += len(chunk)
+    return result
+
+
 def totals_by(keys: Any, columns: dict[str, Any]) -> Any:
     """Return a row for each of the keys from `keys_of`, with the sum of each column."""
-    groups = pa.table({"key": keys.indices} | columns).group_by("key")
-    sums = groups.aggregate([(name, "sum") for name in columns])
-    totals = {name: sums[f"{name}_sum"].cast(pa.int64()) for name in columns}
-    return pa.table({"key": keys.dictionary.take(sums["key"])} | totals)
+    positions, count = keys.indices.to_numpy(), len(keys.dictionary)
+    totals = {name: sums(positions, values, count) for name, values in columns.items()}
+    return pa.table({"key": keys.dictionary} | totals)
 
 
 def ranked(table: Any, values: Any, count: int | None = None, where: Any = None) -> Any:

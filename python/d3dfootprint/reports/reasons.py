@@ -55,4 +55,5 @@ def _shape_texts(rows: Any, says_mips: Any, says_flags: Any) -> Any:
         "",
     )
     is_several = pc.greater(count, 1)
-    return pc.if_else(is_several, words_where(is_several, count, " resources"), texts)
+    several = words_where(is_several, count, " resources")
+    return texts if isinstance(several, str) else pc.if_else(is_several, several, texts)

@@ -101,6 +101,8 @@ class Table:
         try:
             for cells in self._cells():
                 file_row_count = cells.file_row_count or 0
+                if file_row_count and not cells.row_count:
+                    continue  # only a header, and the rows will have the same columns
                 try:
                     found = self._convert(cells, MAX_LISTED_PROBLEMS - bad_count)
                     self.has_entries |= cells.row_count > 0

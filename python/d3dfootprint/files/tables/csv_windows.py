@@ -40,6 +40,8 @@ class Grid:
         """Select rows with a mask."""
         if is_kept.all():
             return self
+        if not is_kept.any():
+            return self[:0]
         return Grid([cells.filter(is_kept) for cells in self.columns], self.numbers[is_kept])
 
     def __getitem__(self, run: slice) -> Grid:

@@ -5,6 +5,7 @@ value is surveyed only so that what would change the total there can be refused.
 """
 
 import collections
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -91,6 +92,10 @@ class JsonRows:
         is_flat = isinstance(value, dict) and not has_containers(value.values())
         if type(value) not in CONTAINERS or (is_flat and not self._paths):
             return [value]
+        if isinstance(value, list) and are_objects(value) and not self._paths:
+            self.has_table = True
+            if not has_containers(itertools.chain.from_iterable(map(dict.values, value))):
+                return value
         self._read, self._passed, self._places = set(), set(), {}
         chosen = (row for path in self._paths for row in self._follow(value, path, path, ""))
         rows = list(chosen if self._paths else self._by_shape(value))
