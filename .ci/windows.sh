@@ -6,7 +6,7 @@ windows_python=$work/windows-python
 
 # The tests that touch the operating system, and the conformance cases. The whole suite would take
 # too long under emulation, and so would the tests of which modules each command imports.
-tests_under_wine=(tests/windows tests/cli tests/d3d12/test_conformance.py
+tests_under_wine=(tests/windows tests/cli tests/files/test_faults.py tests/d3d12/test_conformance.py
   tests/d3d9/test_conformance.py -k "not need_no_pandas")
 
 # Builds with MinGW, and runs the C library and the Python package under Wine.
@@ -25,7 +25,7 @@ install_windows_python() {
   version=$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
   conda_packages "$windows_python" --platform win-64 "python=$version"
   uv pip install -q --python-platform windows --only-binary :all: \
-    --target "$windows_python/Lib/site-packages" -r pyproject.toml hypothesis pandas polars pytest
+    --target "$windows_python/Lib/site-packages" -r pyproject.toml hypothesis pandas pillow polars pytest
   # Polars needs one function that Wine 8 does not have.
   x86_64-w64-mingw32-gcc-posix -shared .ci/process_prng.c -o "$windows_python/bcryptprimitives.dll"
   # Python compiles modules about ten times as fast here as under emulation.

@@ -1,6 +1,9 @@
 """Reading a large folder beside Pillow, and streaming a large table."""
 
+import json
+import struct
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,11 +14,11 @@ import pyarrow.parquet
 from PIL import Image
 
 import d3dfootprint as fp
-from commands import command
+from commands import command, compared
 from timing import Ratio, best_ns
 from workloads import game
 
-FILES, IMAGES, TABLE_ROWS = 100_000, 10_000, 10_000_000
+FILES, IMAGES, CONTAINED, TABLE_ROWS = 100_000, 10_000, 100, 10_000_000
 
 
 def open_each(names: list[str]) -> None:
@@ -58,6 +61,47 @@ def folder_of_images(root: Path) -> Iterator[Ratio]:
     yield Ratio("`load` / Pillow's `Image.open`", "10,000 PNG", ours_ns, pillow_ns)
 
 
+def large_containers(root: Path) -> Iterator[Ratio]:
+    """The time should follow the number of images, so compare 1 GB with 100 tiny ones."""
+    for size, side in (("large", 1826), ("small", 8)):
+        texels = np.random.default_rng(1).integers(0, 256, (side, side, 3), np.uint8)
+        Image.fromarray(texels).save(root / "image.png", compress_level=0)
+        image = (root / "image.png").read_bytes()
+        image += bytes(-len(image) % 4)
+        with zipfile.ZipFile(
+            root / f"{size}.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=0
+        ) as file:
+            for index in range(CONTAINED):
+                file.writestr(f"{index}.png", image)
+        write_glb(root / f"{size}.glb", image)
+    for kind in ("glb", "zip"):
+        large, small = command(root, f"report large.{kind}"), command(root, f"report small.{kind}")
+        yield from compared([large], small, "100 images in 1 GB", 1, rounds=3, limits=[2])
+
+
+def write_glb(path: Path, image: bytes) -> None:
+    indices, size = range(CONTAINED), len(image)
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": CONTAINED * size}],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": at * size, "byteLength": size} for at in indices
+        ],
+        "images": [{"bufferView": at, "mimeType": "image/png"} for at in indices],
+        "textures": [{"source": at} for at in indices],
+    }
+    text = json.dumps(model).encode()
+    text += b" " * (-len(text) % 4)
+    with path.open("wb") as file:
+        file.write(
+            struct.pack(
+                "<4s3I4s", b"glTF", 2, 28 + len(text) + CONTAINED * size, len(text), b"JSON"
+            )
+        )
+        file.write(text + struct.pack("<I4s", CONTAINED * size, b"BIN\0"))
+        file.writelines(image for _ in indices)
+
+
 def large_table(root: Path) -> Iterator[Ratio]:
     descs = game(TABLE_ROWS)
     columns = {"name": pa.array(np.arange(TABLE_ROWS)).cast(pa.string())}
@@ -79,6 +123,6 @@ def large_table(root: Path) -> Iterator[Ratio]:
 
 
 def measure(_: int) -> Iterator[Ratio]:
-    for part in (folder_of_textures, folder_of_images, large_table):
+    for part in (folder_of_textures, folder_of_images, large_containers, large_table):
         with tempfile.TemporaryDirectory() as root:
             yield from part(Path(root))

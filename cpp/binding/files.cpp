@@ -40,19 +40,18 @@ void describe(const files::Head& head, Desc& desc, FileRow& row) {
 }
 
 // Fills `descs` and `details`, which must start as zeros. Returns a message for the index of each
-// file that could not be read. The paths never pass through UTF-8, because a Windows file name
-// need not be valid UTF-16, and MSVC's library throws when it is asked to convert such a name.
-py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 threads,
-                       py::array descs, py::array details) {
-  auto* const desc = output<Desc>(descs, paths.size());
-  auto* const detail = output<FileRow>(details, paths.size());
-  std::vector<std::string> causes(paths.size());
+// file that could not be read. `head_of` takes an index and a buffer that it may use.
+py::dict describe_all(size_t count, u32 threads, py::array& descs, py::array& details,
+                      const auto& head_of) {
+  auto* const desc = output<Desc>(descs, count);
+  auto* const detail = output<FileRow>(details, count);
+  std::vector<std::string> causes(count);
   const auto read_range = [&](size_t begin, size_t end) {
     u8 buffer[files::head_bytes];
     for (size_t at = begin; at < end; ++at) {
       try {
         detail[at].file_bytes = -1;
-        describe(files::read_head(paths[at], buffer), desc[at], detail[at]);
+        describe(head_of(at, std::span(buffer)), desc[at], detail[at]);
       } catch (const files::Unreadable& problem) {
         causes[at] = problem.what();
         detail[at].is_foreign = dynamic_cast<const files::Foreign*>(&problem) != nullptr;
@@ -61,15 +60,32 @@ py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 thre
     return size_t{0};
   };
   without_gil([&] {
-    return parallel_sum(paths.size(), interruptible(threads), read_range, min_files_per_thread);
+    return parallel_sum(count, interruptible(threads), read_range, min_files_per_thread);
   });
   py::dict problems;
-  for (size_t at = 0; at < causes.size(); ++at) {
+  for (size_t at = 0; at < count; ++at) {
     if (!causes[at].empty()) {
       problems[py::int_(at)] = to_text(causes[at]);
     }
   }
   return problems;
+}
+
+// The paths never pass through UTF-8, because a Windows file name need not be valid UTF-16, and
+// MSVC's library throws when it is asked to convert such a name.
+py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 threads,
+                       py::array descs, py::array details) {
+  return describe_all(paths.size(), threads, descs, details,
+                      [&](size_t at, auto buffer) { return files::read_head(paths[at], buffer); });
+}
+
+// The same, for files inside other files. Each is given as its first bytes and its length.
+py::dict parse_textures(const std::vector<std::pair<std::string, u64>>& starts, u32 threads,
+                        py::array descs, py::array details) {
+  return describe_all(starts.size(), threads, descs, details, [&](size_t at, auto /*buffer*/) {
+    const auto& [start, file_bytes] = starts[at];
+    return files::Head{{reinterpret_cast<const u8*>(start.data()), start.size()}, file_bytes};
+  });
 }
 
 // `bytes` is a whole file, with pixels that are already in a DXGI format. Returns (compression,
@@ -104,7 +120,9 @@ void register_files(py::module_& module) {
                        is_texture, is_foreign);
   module.attr("FILE_ROW") = py::dtype::of<FileRow>();
   module.attr("PIXELS") = to_dict(files::pixels_names);
+  module.attr("HEAD_BYTES") = files::head_bytes;
   module.def("read_textures", &read_textures);
+  module.def("parse_textures", &parse_textures);
   module.def("why_not_uploadable", [](u32 format, u8 pixels) {
     return files::why_not_uploadable(format, static_cast<files::Pixels>(pixels));
   });

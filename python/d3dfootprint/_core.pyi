@@ -40,6 +40,7 @@ MAX_SMALL_TILES: int
 GPUS: dict[str, int]
 DEVICE_FIELDS: dict[str, tuple[int, int, str]]
 TARGETS: tuple[str, ...]
+HEAD_BYTES: int
 FILE_ROW: np.dtype[np.void]
 PIXELS: dict[str, int]
 
@@ -110,6 +111,9 @@ def copy_columns(
 def staging_sizes(desc: _Records, is_unrestricted: bool, /) -> tuple[int, int]: ...
 def read_textures(
     paths: Sequence[str | bytes], threads: int, descs: _Records, details: _Records, /
+) -> dict[int, str]: ...
+def parse_textures(
+    starts: Sequence[tuple[bytes, int]], threads: int, descs: _Records, details: _Records, /
 ) -> dict[int, str]: ...
 def why_not_uploadable(format: int, pixels: int, /) -> str: ...
 def locate_pixels(file: npt.NDArray[np.uint8], /) -> tuple[str, list[_Block], str, str]: ...

@@ -11,6 +11,14 @@ D3D9_SPELLINGS = {
     "MET1": "MULTI2_ARGB8",
 }
 
+#: Unity counts a texel's bits in these names, while OpenGL and others count a channel's.
+AMBIGUOUS_SPELLINGS = {
+    "RG16": ("R16G16_UNORM", "R8G8_UNORM"),
+    "RG32": ("R32G32_FLOAT", "R16G16_UNORM"),
+    "RGBA16": ("R16G16B16A16_UNORM", "B4G4R4A4_UNORM"),
+    "RGBA32": ("R32G32B32A32_FLOAT", "R8G8B8A8_UNORM"),
+}
+
 # Unreal's names are listed without their PF_ prefix. Its depth buffer has 24 or 32 bits, depending
 # on a setting, and we assume the larger.
 _IRREGULAR = {
@@ -67,7 +75,7 @@ _SUFFIXES = {
 
 
 def dxgi_spellings() -> dict[str, str]:
-    """Map spellings to DXGI names. The caller drops names that do not exist, as for `RGBA32`."""
+    """Map spellings to DXGI names. The caller drops names that do not exist, as for `RGB8`."""
     stems = {f"BC{number}": f"BC{number}" for number in (1, 2, 3, 4, 5, 7)}
     for channels, bits in itertools.product(
         ["R", "RG", "RGB", "RGBA", "BGRA", "BGRX"], [8, 16, 32]
@@ -80,4 +88,5 @@ def dxgi_spellings() -> dict[str, str]:
         for kind, suffixes in _SUFFIXES.items()
         for suffix in suffixes
     }
+    regular = {each: name for each, name in regular.items() if each not in AMBIGUOUS_SPELLINGS}
     return regular | {each: name for name, others in _IRREGULAR.items() for each in others.split()}

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 import numpy.typing as npt
 
-from ._format_spellings import D3D9_SPELLINGS, dxgi_spellings
+from ._format_spellings import AMBIGUOUS_SPELLINGS, D3D9_SPELLINGS, dxgi_spellings
 
 # An SDK name that starts with a digit cannot be a member's name.
 _MEMBER_NAMES = {
@@ -179,6 +179,9 @@ def unknown_name(names: Any, text: str, suggest: bool = True) -> str:
     """Give a message about a text that `find_number` could not parse."""
     if "|" in text and issubclass(names, enum.Flag):
         text = next((part for part in text.split("|") if find_number(names, part) is None), text)
+    meanings = AMBIGUOUS_SPELLINGS.get(_bare_name(names, text).replace("_", ""))
+    if meanings and "DXGI_FORMAT_" in names.__prefixes__:
+        return f"{text.strip()!r} is ambiguous: write {meanings[0]}, or {meanings[1]} for Unity's"
     hint = _suggestion(names, _bare_name(names, text)[:80]) if suggest else ""
     return f"{text.strip()[:80]!r} is not a known {names.__name__} name{hint}"
 

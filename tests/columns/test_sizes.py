@@ -119,7 +119,7 @@ def test_format_spellings(name, spellings):
     assert set(fp.texture2d(8, 8, spellings.split())["format"]) == {fp.Format[name]}
 
 
-@pytest.mark.parametrize("spelling", ["RGBA32", "RGB8", "PF_ASTC_4x4"])
+@pytest.mark.parametrize("spelling", ["RGBA64", "RGB8", "PF_ASTC_4x4"])
 def test_a_spelling_with_no_one_format_is_a_bad_cell(spelling):
     with pytest.raises(ValueError, match="not a known Format name"):
         fp.Format.parse(spelling)

@@ -161,3 +161,57 @@ def test_an_output_never_replaces_a_table_in_the_folder(command, more, cli, tmp_
     make_tree(tmp_path, {"a.dds": SMALL, "table.csv": TABLE})
     assert cli(command[0], tmp_path, command[1], tmp_path / "table.csv", *more)[0] == 2
     assert (tmp_path / "table.csv").read_bytes() == TABLE
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("t.json", b'[{"width": 4096, "height": 4096, "format": "BC7", "mips": 1},]'),
+        ("t.json", b'[{"width": 4096, "height": 4096, "format": "BC7", "mi'),
+        ("t.json", b'{"footprints": {"a": [{"width": 8, "dimension": "BUFFER"}]}}'),
+        ("t.csv", TABLE.replace(b"8,8", b'"4,096",4096px')),
+        ("t.csv", TABLE.replace(b"BC1", b"")),
+    ],
+    ids=range(5),
+)
+def test_a_damaged_table_in_a_folder_is_still_a_table(name, data, tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, name: data})
+    assert [problem.name for problem in fp.load(tmp_path).problems] == [name]
+
+
+@pytest.mark.parametrize("source", ["", "*.dds"])
+def test_only_our_own_output_is_replaced_in_a_folder_that_is_read(source, tmp_path):
+    make_tree(tmp_path, {"a.dds": SMALL, "locale.json": b'{"yes": "ja"}'})
+    with pytest.raises(ValueError, match="may be an input"):
+        fp.export(tmp_path / source, tmp_path / "locale.json")
+    assert all(fp.export(tmp_path / source, tmp_path / "out.json") for _ in range(2))
+
+
+@needs_links
+def test_a_links_own_name_says_what_it_is(tmp_path):
+    image = saved_image("RGB", "TGA")
+    make_tree(tmp_path, {"s/0": image, "s/1": b"x", "s/rock.tga": image, "s/rock.dds": SMALL})
+    for name, target in {"a.tga": "0", "b.pak": "1", "rock.tga": "rock.tga"}.items():
+        (tmp_path / name).symlink_to(tmp_path / "s" / target)
+    catalog = fp.load(tmp_path)
+    assert catalog.names.tolist() == ["s/0", "s/rock.dds", "s/rock.tga"]
+    assert [problem.name for problem in catalog.problems] == ["s/1"]
+
+
+@needs_links
+def test_a_saved_table_is_excluded_as_its_folder_is(tmp_path):
+    make_tree(art := tmp_path / "art", {"common/big.dds": LARGE, "ui/a.dds": SMALL})
+    (art / "ui/shared").symlink_to(art / "common")
+    fp.export(art, saved := tmp_path / "saved.csv")
+    for source in (art, saved, fp.load(art)):
+        assert not fp.report(source, exclude="common", budget="ui=1MiB")
+        assert fp.report(source, exclude=["common", "shared"], budget="ui=1MiB")
+    assert len(fp.to_table(fp.diff(saved, art, exclude="common"))) == 0
+
+
+def test_several_trees_are_named_alike_however_they_are_given(tmp_path):
+    make_tree(tmp_path, ["ui/a.dds", "props/b.dds", "ui/.git/lfs/c.dds"])
+    for ui in ("ui", "ui/**/*.dds"):
+        names = fp.load(tmp_path / ui, tmp_path / "props/**/*.dds").names
+        assert names.tolist() == ["ui/a.dds", "props/b.dds"]
+    assert len(fp.load(tmp_path / "ui", tmp_path / "ui/.git/lfs")) == 2

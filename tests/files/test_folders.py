@@ -4,12 +4,15 @@ import io
 import json
 import os
 import struct
+import sys
+import tempfile
 import zlib
+from pathlib import Path
 
 import numpy as np
+import OpenImageIO
 import pandas as pd
 import pytest
-from PIL import Image, TiffImagePlugin
 
 import d3dfootprint as fp
 from d3dfootprint.files.tables.csv_cells import MAX_TITLE_ROWS
@@ -36,14 +39,16 @@ def png(width, height, bits, colour_type):
 
 
 def psd(channels, bits, mode):
-    return struct.pack(">4sH6xHIIHH12x", b"8BPS", 1, channels, 12, 20, bits, mode)
+    return struct.pack(">4sH6xHIIHH12x", b"8BPS", 1, channels, 12, 20, bits, mode) + bytes(
+        2 + 30 * channels * bits
+    )
 
 
-def colour_tiff(bits):
-    tags = TiffImagePlugin.ImageFileDirectory_v2()
-    tags.update({256: 20, 257: 12, 258: (bits,) * 3, 262: 2, 277: 3})
-    tags.save(file := io.BytesIO())
-    return file.getvalue()
+def written(suffix, channels, kind):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"a.{suffix}")
+        OpenImageIO.ImageBuf(OpenImageIO.ImageSpec(20, 12, channels, kind)).write(str(path))
+        return path.read_bytes()
 
 
 IMAGES = {
@@ -69,8 +74,12 @@ IMAGES = {
     "big.tif": (saved_image("RGB", "TIFF", big_tiff=True), RGBA8),
     "grey 16.tiff": (saved_image("I;16B", "TIFF"), F.R16_UNORM),
     "float.tif": (saved_image("F", "TIFF"), F.R32_FLOAT),
-    "rgb 16.tif": (colour_tiff(16), RGBA16),
-    "rgb 32.tif": (colour_tiff(32), RGBA32),
+    "rgb 16.tif": (written("tif", 3, "uint16"), RGBA16),
+    "rgb 32.tif": (written("tif", 3, "float"), RGBA32),
+    "depth.exr": (written("exr", 1, "half"), F.R16G16B16A16_FLOAT),
+    "full.exr": (written("exr", 3, "float"), RGBA32),
+    "sky.hdr": (written("hdr", 3, "float"), RGBA32),
+    "why?.targa" if os.name == "posix" else "a.targa": (saved_image("RGB", "TGA"), RGBA8),
     "colour.psd": (psd(3, 8, 3), RGBA8),
     "grey 16.psd": (psd(1, 16, 1), F.R16_UNORM),
     "rgb 32.psd": (psd(4, 32, 3), RGBA32),
@@ -87,13 +96,11 @@ def test_a_source_image_is_counted_with_a_full_chain(name, tmp_path):
 
 
 def test_a_huge_image_is_only_a_header(tmp_path):
-    make_tree(tmp_path, {"a.png": png(16384, 16384, 8, 6), "b.png": SMALL})
-    limit, catalog = Image.MAX_IMAGE_PIXELS, fp.load(tmp_path)
-    assert catalog.descs[["width", "mip_levels"]].tolist() == [(16384, 15), (8, 1)]
-    assert (catalog.columns["container"].tolist(), Image.MAX_IMAGE_PIXELS) == (
-        ["PNG", "DDS"],
-        limit,
-    )
+    gif = b"GIF89a" + struct.pack("<HH", 16384, 16384)
+    make_tree(tmp_path, {"a.png": png(16384, 16384, 8, 6), "b.png": SMALL, "c.gif": gif})
+    catalog = fp.load(tmp_path)
+    assert catalog.descs[["width", "mip_levels"]].tolist() == [(16384, 15), (8, 1), (16384, 15)]
+    assert catalog.columns["container"].tolist() == ["PNG", "DDS", "GIF"]
 
 
 @pytest.mark.parametrize("name", IMAGES)
@@ -360,12 +367,6 @@ def test_a_table_is_recognised_by_the_users_own_titles(tmp_path):
     assert [problem.name for problem in fp.load(tmp_path, **options).problems] == ["more.json"]
 
 
-def test_a_png_with_a_chunk_before_its_header_is_counted(tmp_path):
-    image = png(20, 12, 8, 6)
-    make_tree(tmp_path, {"ios.png": image[:8] + b"\0\0\0\4CgBI" + bytes(8) + image[8:]})
-    assert fp.load(tmp_path).descs[["width", "height"]].tolist() == [(20, 12)]
-
-
 @pytest.mark.parametrize(
     "data",
     [
@@ -382,3 +383,9 @@ def test_a_damaged_header_is_a_problem(data, tmp_path):
     make_tree(tmp_path, {"a.png": data})
     catalog = fp.load(tmp_path)
     assert (len(catalog), ["truncated" in each.message for each in catalog.problems]) == (0, [True])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_an_images_name_need_not_be_utf8(tmp_path):
+    make_tree(tmp_path, {"caf\udce9.png": saved_image("RGB", "PNG")})
+    assert fp.load(tmp_path).descs["width"].tolist() == [20]

@@ -11,10 +11,14 @@ from texture_files import dx10_dds, ktx2, legacy_dds, patched
 F = fp.Format
 FIELDS = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format"]
 SMALL = dx10_dds(8, 8, "BC1_UNORM")
-# The reference readers miss cubes marked only in caps2, and mips that a loader must generate.
+# The reference readers miss cubes marked only in caps2, mips that a loader must generate, and
+# formats that have a size once they are converted.
 CORRECTED = {
     "gli/cube_rgba8_unorm.dds": "TEXTURE2D/1/1/12/1/R8G8B8A8_UNORM/1",
     "ktx-cts/output_R8G8B8A8_UNORM.ktx2": "TEXTURE2D/16/16/1/5/R8G8B8A8_UNORM/0",
+    "ktx-cts/valid_R4G4B4A4_UNORM_PACK16_2D_MIP.ktx2": "TEXTURE2D/8/8/1/4/A4B4G4R4_UNORM/0",
+    "magnum-plugins/2d-d24s8.ktx2": "TEXTURE2D/4/3/1/1/D24_UNORM_S8_UINT/0",
+    "magnum-plugins/rgbaf.ktx2": "TEXTURE2D/63/27/1/1/BC6H_UF16/0",
 }
 
 
@@ -137,7 +141,7 @@ def test_readable(kind, tmp_path):
         (ktx2(9, 2, 2, [bytes(24)]), "more bytes than the 4"),
         (ktx2(23, 2, 2, [bytes(11)]), "a mip has 11 bytes but needs 12"),
         (ktx2(147, 4, 4, [bytes(8)]), "ETC2"),
-        (ktx2(1000066000, 4, 4, [bytes(16)], model=167), "UASTC HDR 4x4"),
+        (ktx2(1000066000, 4, 4, [bytes(16)], model=162), "ASTC HDR"),
         (ktx2(9, 2, 2, [bytes(4)])[:-1], "shorter than the header says"),
         (ktx2(9, 2, 2, [bytes(3)], scheme=2), "a mip has 3 bytes but needs 4"),
         (ktx2(9, 1, 1, [bytes(1)], layers=20000, faces=6), "array size is 120000, too large"),

@@ -14,9 +14,9 @@ using std::string_view;
 size_t end_of_item(string_view text, size_t at) {
   for (size_t depth = 0; at < text.size(); ++at) {
     const char letter = text[at];
-    if (letter == '(' || letter == '{') {
+    if (letter == '(' || letter == '{' || letter == '[') {
       ++depth;
-    } else if (letter == ')' || letter == '}') {
+    } else if (letter == ')' || letter == '}' || letter == ']') {
       if (depth-- == 0) {
         break;
       }
@@ -53,6 +53,14 @@ std::optional<i64> parse_word(string_view word, Vocabulary words) {
     }
   }
   return words.is_partial ? std::optional<i64>(0) : std::nullopt;
+}
+
+// What a pointer points at is written as `&value`, or in some dumps as `[value]`.
+string_view pointed_at(string_view item) {
+  if (item.starts_with('[') && item.ends_with(']')) {
+    return trimmed(item.substr(1, item.size() - 2));
+  }
+  return item.starts_with('&') ? item.substr(1) : item;
 }
 
 string_view take_name(string_view& text) {
@@ -98,7 +106,7 @@ std::optional<string_view> Fields::find(string_view name) const {
     string_view item = trimmed(text_.substr(at, end - at));
     if (item.starts_with(name) && item.substr(name.size()).starts_with(" = ")) {
       item.remove_prefix(name.size() + 3);
-      return item.starts_with('&') ? item.substr(1) : item;
+      return pointed_at(item);
     }
     at = end + 1;
   }

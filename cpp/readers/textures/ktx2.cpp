@@ -62,12 +62,11 @@ u32 declared_dxgi_format(const Head& head) {
   return format_of(format).name != nullptr ? format : format_unknown;
 }
 
-[[noreturn]] void refuse_format(u32 number, u32 model) {
+[[noreturn]] void refuse_format(u32 number) {
   std::string family;
   for (const VulkanFamily& known : unmapped_vulkan_families) {
     if (number >= known.first && number <= known.last) {
-      family = std::string(" (") + (model == uastc_hdr_4x4 ? "UASTC HDR 4x4, stored as " : "") +
-               known.name + ")";
+      family = std::string(" (") + known.name + ")";
     }
   }
   throw Unreadable("the format is VkFormat " + std::to_string(number) + family +
@@ -88,22 +87,24 @@ u32 read_format(const Head& head, TextureFile& file) {
   if (number == 0 && (model == etc1s || model == uastc || model == xuastc_ldr || model == xubc7)) {
     file.desc.format = transfer == srgb_transfer ? dxgi("BC7_UNORM_SRGB") : dxgi("BC7_UNORM");
     file.pixels = Pixels::transcoded;
-  } else if (number == 0 && model == uastc_hdr_6x6) {
+  } else if (model == uastc_hdr_4x4 || (number == 0 && model == uastc_hdr_6x6)) {
     file.desc.format = dxgi("BC6H_UF16");  // the one block format that holds HDR
     file.pixels = Pixels::transcoded;
   } else if (number == 0) {
     file.desc.format = declared_dxgi_format(head);
   }
   if (file.desc.format == format_unknown) {
-    refuse_format(number, model);
+    refuse_format(number);
   }
   return 0;
 }
 
 void read_shape(const Head& head, TextureFile& file) {
-  const u32 height = head.u32_at(at::height), depth = head.u32_at(at::depth);
+  const u32 height = head.u32_at(at::height), stored_depth = head.u32_at(at::depth);
   const u32 layers = std::max(head.u32_at(at::layers), 1U), faces = head.u32_at(at::faces);
   const u32 levels = head.u32_at(at::levels);
+  // Some writers give a cube map a depth of 1, where the specification asks for 0.
+  const u32 depth = stored_depth == 1 && faces == 6 ? 0 : stored_depth;
   if (faces != 1 && faces != 6) {
     throw Unreadable("the header's face count is " + std::to_string(faces) + ", not 1 or 6");
   }

@@ -9,7 +9,7 @@ namespace d3dfp::files {
 struct VulkanFormat {
   u32 number;
   u8 format;
-  u32 stored_bits = 0;  // set only if the file's texels differ in size from the DXGI format's
+  u32 stored_bits = 0;  // set only if the file's texels need converting to the DXGI format
 };
 
 // Vulkan names a packed format from its high bits and DXGI from its low bits, so Vulkan's R5G6B5 is
@@ -53,12 +53,19 @@ inline constexpr VulkanFormat vulkan_formats[] = {
     {143, dxgi("BC6H_UF16")},               {144, dxgi("BC6H_SF16")},
     {145, dxgi("BC7_UNORM")},               {146, dxgi("BC7_UNORM_SRGB")},
     {1000340000, dxgi("B4G4R4A4_UNORM")},   {1000470001, dxgi("A8_UNORM")},
+    {2, dxgi("A4B4G4R4_UNORM")},
+    // Vulkan keeps the stencil in the low byte, and DXGI in the high one.
+    {129, dxgi("D24_UNORM_S8_UINT"), 32},
     // R8G8B8 and B8G8R8, which gain an alpha channel.
     {23, dxgi("R8G8B8A8_UNORM"), 24},       {30, dxgi("R8G8B8A8_UNORM"), 24},
     {24, dxgi("R8G8B8A8_SNORM"), 24},       {31, dxgi("R8G8B8A8_SNORM"), 24},
     {27, dxgi("R8G8B8A8_UINT"), 24},        {34, dxgi("R8G8B8A8_UINT"), 24},
     {28, dxgi("R8G8B8A8_SINT"), 24},        {35, dxgi("R8G8B8A8_SINT"), 24},
     {29, dxgi("R8G8B8A8_UNORM_SRGB"), 24},  {36, dxgi("R8G8B8A8_UNORM_SRGB"), 24},
+    // So does R16G16B16.
+    {84, dxgi("R16G16B16A16_UNORM"), 48},   {85, dxgi("R16G16B16A16_SNORM"), 48},
+    {88, dxgi("R16G16B16A16_UINT"), 48},    {89, dxgi("R16G16B16A16_SINT"), 48},
+    {90, dxgi("R16G16B16A16_FLOAT"), 48},
 };
 // clang-format on
 
@@ -70,13 +77,12 @@ struct VulkanFamily {
 };
 
 inline constexpr VulkanFamily unmapped_vulkan_families[] = {
-    {2, 7, "a 16-bit channel order"},
+    {3, 7, "a 16-bit channel order"},
     {15, 15, "R8_SRGB"},
     {22, 22, "R8G8_SRGB"},
     {58, 63, "A2R10G10B10"},
-    {84, 90, "three channels of 16 bits"},
     {110, 121, "64-bit channels"},
-    {125, 129, "a depth-stencil layout"},
+    {125, 128, "a depth-stencil layout"},
     {147, 152, "ETC2"},
     {153, 156, "ETC2 EAC"},
     {157, 184, "ASTC"},

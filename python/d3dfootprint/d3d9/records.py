@@ -33,6 +33,7 @@ _REGION_STRUCTS = ("Rect", "pRect", "pDirtyRect", "Box", "pBox", "pDirtyBox")
 _LOCKED_STRUCTS = ("LockedRect", "pLockedRect", "LockedBox", "pLockedBox", "pLockedVolume")
 _STRUCTS = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUCTS)
 _ONES = dict.fromkeys(["height", "depth", "levels", "back"], 1)
+_TYPES_WITH_HEIGHT = set(Type) - {Type.VERTEXBUFFER, Type.INDEXBUFFER, Type.CUBETEXTURE}
 _OTHER_TITLES = {
     "width": ["Length", "EdgeLength"],
     "levels": ["LevelCount", "num_levels", "mip_levels", "mips", "mip_count", "num_mips"],
@@ -135,6 +136,9 @@ class RecordKind(Schema):
         binding.require(dict.fromkeys(needed, True))
         for name in filter(binding.__contains__, _REGION_FIELDS):
             binding.fill("has_region", True, ~binding.blanks(name))
+        if self.dtype == RESOURCE and "type" in binding:
+            lacks_height = binding.blanks("height") & binding.is_among("type", _TYPES_WITH_HEIGHT)
+            binding.refuse(lacks_height, "height is missing; only a buffer or a cube needs none")
         binding.fill_defaults(self._required)
         binding.raise_if_unclear()
         return binding

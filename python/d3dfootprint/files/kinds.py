@@ -4,29 +4,33 @@ TEXTURE_SUFFIXES = {".dds", ".ktx2"}
 #: Images that are sized from their headers.
 IMAGE_SUFFIXES = {
     ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
-    ".tif", ".tiff", ".webp", ".psd", ".psb", ".gif",
+    ".tif", ".tiff", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
 }  # fmt: skip
 #: Images and textures that we cannot size.
 UNSIZED_SUFFIXES = {
-    ".exr", ".hdr", ".rgbe", ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
+    ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
     ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
     ".ctex", ".ctexarray", ".ccube", ".ccubearray", ".ctex3d",  # Godot 4
     ".stex", ".texarr", ".tex3d",  # Godot 3
     ".vtf", ".vtex_c",  # Source
 }  # fmt: skip
 PICTURE_SUFFIXES = TEXTURE_SUFFIXES | IMAGE_SUFFIXES | UNSIZED_SUFFIXES
+MODEL_SUFFIXES = {".gltf", ".glb", ".vrm"}
+ZIP_SUFFIXES = {".zip", ".pk3", ".pk4", ".usdz"}
 #: Unreal's files for one asset.
 ASSET_SUFFIXES = {".uasset", ".uexp", ".ubulk", ".uptnl", ".umap"}
-#: Packages and archives, whose contents may have any name.
+#: Packages and archives that we cannot read, whose contents may have any name.
 PACKAGE_SUFFIXES = {
     ".pak", ".ucas", ".upk", ".utx", ".tfc",  # Unreal
     ".assets", ".ress", ".unity3d", ".bundle", ".assetbundle", ".unitypackage",  # Unity
     ".pck", ".vpk", ".gma", ".bsa", ".ba2", ".wad",  # Godot, Source, Bethesda and id
-    ".zip", ".pk3", ".pk4", ".usdz", ".7z", ".rar", ".cab",
+    ".7z", ".rar", ".cab",
     ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz", ".zst", ".lz4",
 }  # fmt: skip
 #: The kinds that are known to hold textures, and so are never merely tallied.
-CONTENT_SUFFIXES = PICTURE_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
+CONTENT_SUFFIXES = (
+    PICTURE_SUFFIXES | MODEL_SUFFIXES | ZIP_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
+)
 
 DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}

@@ -1,5 +1,7 @@
 """Naming rows and excluding them by name, for tables in files and in memory alike."""
 
+import dataclasses
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,8 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._arrow_columns import as_text, text_array, to_arrow
-from .found import Found, Problem, Rows, Skipped
+from .found import NAME_SEPARATOR, Found, Problem, Rows, Skipped
 from .globs import Globs
+
+_INSIDE_MODEL = re.compile(r"\.(gltf|glb|vrm)/", re.IGNORECASE)
 
 
 class RowNames:
@@ -34,9 +38,24 @@ def excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
     """Turn the rows and problems whose names match into counts of what was excluded."""
     for found in stream:
         if isinstance(found, Rows) and (is_excluded := exclude.mask(found.names)).any():
+            found = _renamed_by_links(found, is_excluded, exclude)
             yield Skipped("excluded", int(is_excluded.sum()))
             yield found.where(~is_excluded)
         elif isinstance(found, Problem) and exclude.matches(found.name):
             yield Skipped("excluded", found.count)
         else:
             yield found
+
+
+def _renamed_by_links(rows: Rows, is_excluded: Any, exclude: Globs) -> Rows:
+    """Keep a file that a link still leads to, as a search of its folder would."""
+    others = rows.other_names
+    if others.null_count == len(others):
+        return rows
+    names = rows.names.to_pylist()
+    for row in np.flatnonzero(is_excluded).tolist():
+        for name in filter(None, (others[row].as_py() or "").split(NAME_SEPARATOR)):
+            is_link = bool(_INSIDE_MODEL.search(name)) == bool(_INSIDE_MODEL.search(names[row]))
+            if is_link and is_excluded[row] and not exclude.matches(name):
+                names[row], is_excluded[row] = name, False
+    return dataclasses.replace(rows, names=text_array(names))

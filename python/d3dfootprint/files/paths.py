@@ -10,38 +10,50 @@ from pathlib import Path
 
 from .globs import Globs
 from .options import PathLike
-from .walk import Root, Walk, identity
+from .walk import VERSION_CONTROL, Root, Walk, identity
 
 
 def roots_of(paths: Iterable[PathLike], exclude: Globs) -> tuple[list[Root], tuple[str, ...]]:
     """Return the roots, and the folders that names are relative to. Raise if a path is missing."""
     given = list(dict.fromkeys(os.fspath(path) for path in paths))
+    matches = {text: _matches(text) for text in given if not os.path.isdir(text)}
     folders = _outermost(filter(os.path.isdir, given))
+    # `A/**` names its files as the folder `A` would.
+    trees = _outermost([*folders, *(base for text, (base, _) in matches.items() if "**" in text)])
     within, roots, bases = functools.cache(exclude.within), [], []
     for text in given:
-        if text in folders:
-            above, name = os.path.split(os.path.abspath(text))
-            prefix = f"{name}/" if len(folders) > 1 else ""
-            roots.append(Root(text, [("", text)], within(text), prefix))
-            bases.append(above if prefix else text)
-        elif not os.path.isdir(text):
-            base, names = _matches(text)
-            starts = [(name, os.path.join(base, name)) for name in names]
-            roots.append(Root(text, starts, within(base), is_typed=os.path.lexists(text)))
-            bases.append(base)
+        base, names = matches.get(text, (text, [""]))
+        if text in matches or text in folders:
+            above, name = os.path.split(os.path.abspath(base))
+            is_tree = text in folders or "**" in text
+            prefix = f"{name}/" if is_tree and len(trees) > 1 else ""
+            starts = [(name, os.path.join(base, name) if name else base) for name in names]
+            roots.append(
+                Root(
+                    text,
+                    starts,
+                    within(base),
+                    prefix,
+                    text in matches and os.path.lexists(text),
+                    base,
+                )
+            )
+            bases.append(above if prefix else base)
     return roots, tuple(map(os.path.abspath, dict.fromkeys(bases)))
 
 
 def _outermost(folders: Iterable[str]) -> set[str]:
-    """Drop any folder that is another one, or is inside another one."""
+    """Drop any folder that is another one, or that the search of another one reaches."""
     distinct: dict[Hashable, str] = {}
     for folder in folders:
         distinct.setdefault(identity(folder), folder)
-    return {
-        folder
-        for folder in distinct.values()
-        if not any(identity(each) in distinct for each in Path(folder).resolve().parents)
-    }
+
+    def is_reached(folder: Path) -> bool:
+        if folder.parent == folder or folder.name.lower() in VERSION_CONTROL:
+            return False
+        return identity(folder.parent) in distinct or is_reached(folder.parent)
+
+    return {folder for folder in distinct.values() if not is_reached(Path(folder).resolve())}
 
 
 def _matches(text: str) -> tuple[str, list[str]]:

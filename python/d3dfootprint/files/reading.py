@@ -8,17 +8,18 @@ from typing import Any
 
 from .._columns.own_output import is_own_output
 from . import atomic, kinds
-from .dispatch import Dispatch, Neighbours, Place
-from .found import Found, Note, NotRead, Problem, Rows, Skipped
+from .dispatch import Place, dispatch
+from .found import Found, Note, NotRead, Problem, Rows
 from .options import PathLike, ReadOptions
 from .paths import roots_of
 from .tables.cells import TableFile
 from .tables.convert import Table
 from .tables.recognition import resource_titles
-from .textures import Head, read_heads, read_pictures
+from .textures import Head, read_pictures
 from .walk import Walk, identity
 
 _PICTURES_PER_PART = 8192
+_PROTECTED_SUFFIXES = kinds.CONTENT_SUFFIXES | kinds.TABLE_SUFFIXES | {".parquet"}
 
 
 class Reading:
@@ -27,16 +28,14 @@ class Reading:
     def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
         roots, self.folders = roots_of(paths, options.exclude)
         self._options, self._given = options, [path for root in roots for _, path in root.starts]
-        self._searched = set(Walk(roots).folders)
-        heads = read_heads([file for root in roots for file in root.files], options.threads)
-        neighbours, remaining = Neighbours(heads), iter(heads)
+        self._searched = {
+            *Walk(roots).folders,
+            *(identity(x.base) for x in roots if not x.is_typed),
+        }
         #: The paths that hold nothing. An empty table joins them once it has been read.
         self.empty_paths: list[str] = []
         self._places: list[Place] = []
-        for root in roots:
-            own = list(itertools.islice(remaining, len(root.files)))
-            places = Dispatch(root, own, neighbours, options, len(roots) > 1).places()
-            places += [Skipped("excluded", root.excluded)] if root.excluded else []
+        for root, places in zip(roots, dispatch(roots, options), strict=True):
             if not root.is_shared and all(isinstance(each, NotRead | Note) for each in places):
                 self.empty_paths.append(root.given)
             self._places += places
@@ -86,7 +85,11 @@ class Reading:
             parents = {*Path(os.path.abspath(path)).parents, *path.resolve().parents}
             is_inside = not self._searched.isdisjoint(map(identity, parents))
             file = TableFile(path.name, str(path), b"", path.stat().st_size)
-            titles = resource_titles(file, self._options) if is_inside else []
-            is_package = is_inside and kinds.suffix_of(path.name) in kinds.CONTENT_SUFFIXES
-            inputs += [str(path)] if is_package or (titles and not is_own_output(titles)) else []
+            may_be_content = kinds.suffix_of(path.name) in _PROTECTED_SUFFIXES and file.file_bytes
+            if (
+                is_inside
+                and may_be_content
+                and not is_own_output(resource_titles(file, self._options))
+            ):
+                inputs.append(str(path))
         atomic.refuse_to_overwrite(output, inputs)

@@ -1,7 +1,7 @@
 """The first bytes of files, and descriptors from those that are textures or source images."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -16,7 +16,8 @@ from ..dtypes import RESOURCE_DESC1, Records
 from ..enums import Format
 from .found import NAME_SEPARATOR, OTHER_NAMES, Found, Note, Problem, Rows, UnreadableError
 from .images import Header, read_header
-from .kinds import IMAGE_SUFFIXES, UNSIZED_SUFFIXES, suffix_of
+from .kinds import PICTURE_SUFFIXES, UNSIZED_SUFFIXES
+from .members import Member
 from .options import ReadOptions
 from .walk import File, Folder
 
@@ -30,7 +31,7 @@ _IMAGES_NOTE = (
 
 
 class Head(NamedTuple):
-    """What a file's first bytes and its length say. The last fields are those of FILE_ROW."""
+    """What a file's first bytes and its length say. Most fields are those of FILE_ROW."""
 
     file: File
     #: Why it gives no descriptor, or nothing if it does.
@@ -47,13 +48,31 @@ class Head(NamedTuple):
     is_texture: bool = False
     #: Whether it may be some other kind of image.
     is_foreign: bool = False
+    #: The header of a source image, once that has been read.
+    image: Header | None = None
+
+    def member(self) -> Member:
+        """Return the file's bytes, or raise UnreadableError if it cannot be opened."""
+        if self.file_bytes < 0 or not (self.is_foreign or self.is_texture):
+            raise UnreadableError(self.cause)
+        return self.file.member or Member(self.file_bytes, lambda: open(self.file.path, "rb"))
 
 
 def read_heads(files: Sequence[File], threads: int = 1) -> list[Head]:
-    """Read the start of every file that can be opened, whatever its name."""
-    paths = [file.path for file in files if not file.fault]
-    descs, details = np.zeros(len(paths), RESOURCE_DESC1), np.zeros(len(paths), _core.FILE_ROW)
-    causes = _core.read_textures(paths, threads, descs, details)
+    """Read the start of every file, whatever its name. All or none must be inside other files."""
+    given: list[Any] = []
+    for file in files:
+        try:
+            if file.member:
+                start = b"".join(file.member.chunks(_core.HEAD_BYTES))
+                given.append((start, file.member.size_bytes))
+            elif not file.fault:
+                given.append(file.path)
+        except UnreadableError as error:
+            file.fault = str(error)
+    descs, details = np.zeros(len(given), RESOURCE_DESC1), np.zeros(len(given), _core.FILE_ROW)
+    read = _core.parse_textures if files and files[0].member else _core.read_textures
+    causes = read(given, threads, descs, details)
     rows = enumerate(zip(descs.view(f"V{descs.itemsize}").tolist(), details.tolist(), strict=True))
     heads = []
     for file in files:
@@ -84,16 +103,28 @@ def problem_of(file: File, cause: str, hides_names: bool = False) -> Problem:
     return Problem(printable_name(file.name), cause, 1, hides_names or bool(file.other_names()))
 
 
+def sized_image(head: Head) -> Head | Problem:
+    """Read the header of a source image. A texture, or an image that is read, stays as it is."""
+    if not head.cause or head.image:
+        return head
+    suffix = head.file.suffix
+    suffix *= suffix in PICTURE_SUFFIXES  # a name inside a model may be any text
+    try:
+        if not head.is_foreign:
+            raise UnreadableError(head.cause)
+        if suffix in UNSIZED_SUFFIXES:
+            raise UnreadableError(unreadable_kind(suffix, is_image=True))
+        return head._replace(image=read_header(head.member(), head.start, suffix, head.file.path))
+    except (UnreadableError, OSError) as error:
+        return problem_of(head.file, str(error))
+
+
 def read_pictures(heads: Sequence[Head], options: ReadOptions, has_links: bool) -> list[Found]:
     """Size textures and images. `has_links` asks for the column of their other names."""
-    read, images, remarks = list[Head](), dict[int, Header](), list[Found]()
-    for head in heads:
-        try:
-            if head.cause:
-                images[len(read)] = _image_header(head)
-            read.append(head)
-        except UnreadableError as error:
-            remarks.append(problem_of(head.file, str(error)))
+    sized = list(map(sized_image, heads))
+    remarks: list[Found] = [each for each in sized if isinstance(each, Problem)]
+    read = [each for each in sized if isinstance(each, Head)]
+    images = {at: head.image for at, head in enumerate(read) if head.image}
     descs = np.frombuffer(bytearray().join(head.desc for head in read), RESOURCE_DESC1)
     pixels = np.array([head.pixels for head in read], np.intp)
     containers = np.array(["KTX2" if head.is_ktx2 else "DDS" for head in read], object)
@@ -101,7 +132,10 @@ def read_pictures(heads: Sequence[Head], options: ReadOptions, has_links: bool) 
     if rows := list(images):
         containers[rows], widths, heights, formats = zip(*images.values(), strict=True)
         found = texture2d(np.array(widths), np.array(heights), np.array(formats))
-        found["mip_levels"] = analyze(found, on_invalid="zero")["resolved_mip_levels"]
+        uses = (read[row].file.uses for row in rows)
+        has_mips = [not each or any(use.has_mips for use in each) for each in uses]
+        chains = analyze(found, on_invalid="zero")["resolved_mip_levels"]
+        found["mip_levels"] = np.where(has_mips, chains, 1)
         descs[rows], pixels[rows] = found, _PIXELS.index(ASSUMED)
         remarks.append(Note(_IMAGES_NOTE))
     columns = {
@@ -114,14 +148,3 @@ def read_pictures(heads: Sequence[Head], options: ReadOptions, has_links: bool) 
         others = [NAME_SEPARATOR.join(head.file.other_names()) or None for head in read]
         columns[OTHER_NAMES] = text_array(others)
     return [*remarks, Rows(text_array([head.file.name for head in read]), descs, columns)]
-
-
-def _image_header(head: Head) -> Header:
-    if not head.is_foreign:
-        raise UnreadableError(head.cause)
-    if header := read_header(head.file.path):
-        return header
-    if (suffix := suffix_of(head.file.name)) in UNSIZED_SUFFIXES:
-        raise UnreadableError(unreadable_kind(suffix, is_image=True))
-    not_an_image = f"the file does not have the header of a {suffix} image"
-    raise UnreadableError(not_an_image if suffix in IMAGE_SUFFIXES else head.cause)

@@ -8,11 +8,14 @@ import functools
 import operator
 import os
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from .globs import Globs
+from .kinds import CONTENT_SUFFIXES, suffix_of
+from .members import Member
 
-# Git LFS keeps a copy of every texture in one of these.
-_VERSION_CONTROL = {".git", ".svn", ".hg", ".plastic"}
+#: Git LFS keeps a copy of every texture in one of these.
+VERSION_CONTROL = {".git", ".svn", ".hg", ".plastic"}
 
 
 @dataclasses.dataclass(eq=False)
@@ -27,11 +30,17 @@ class Root:
     prefix: str = ""
     #: Whether `given` is a file's own path, and not a folder or a wildcard.
     is_typed: bool = False
+    #: The folder that names start from.
+    base: str = ""
     #: In order of name.
     files: list[File] = dataclasses.field(default_factory=list)
     excluded: int = 0
     #: Whether some of what it leads to is listed under another name.
     is_shared: bool = False
+
+    def excludes(self, name: str) -> bool:
+        """Say whether `exclude` matches a name that starts with `prefix`."""
+        return self.exclude.matches(name.removeprefix(self.prefix), self.prefix)
 
 
 @dataclasses.dataclass(eq=False)
@@ -57,6 +66,16 @@ class Folder:
         return names
 
 
+class Use(NamedTuple):
+    """How one model uses an image."""
+
+    #: The image's name inside the model.
+    name: str
+    #: False if it is only a fallback.
+    is_loaded: bool
+    has_mips: bool
+
+
 @dataclasses.dataclass(eq=False, slots=True)
 class File:
     """A file, or something in a file's place that cannot be opened."""
@@ -72,13 +91,36 @@ class File:
     is_typed: bool = False
     #: The other entries that lead to it, each with its folder.
     links: tuple[tuple[Folder, str], ...] = ()
+    #: Its bytes, if it lies inside another file. It then has no path.
+    member: Member | None = None
+    uses: tuple[Use, ...] = ()
+
+    @property
+    def entry(self) -> str:
+        """Its name within its folder."""
+        return self.name.removeprefix(self.folder.name)
+
+    @property
+    def places(self) -> tuple[tuple[Folder, str], ...]:
+        """Each entry that leads to it, with that entry's folder."""
+        return ((self.folder, self.entry), *self.links)
+
+    @property
+    def suffix(self) -> str:
+        """Its extension. A link's may say more, as when content is stored by its hash."""
+        suffixes = [suffix_of(self.name), *(suffix_of(entry) for _, entry in self.links)]
+        return next(filter(CONTENT_SUFFIXES.__contains__, suffixes), suffixes[0])
+
+    def as_folder(self) -> Folder:
+        """Return the folder that the files inside this one lie in."""
+        return Folder(f"{self.name}/", self, list(self.places))
 
     def other_names(self) -> list[str]:
-        """List the names by which links and other paths lead to it."""
-        if not self.links and len(self.folder.names) == 1:
+        """List the names by which links, other paths and models lead to it."""
+        if not self.links and not self.uses and len(self.folder.names) == 1:
             return []
-        places = ((self.folder, self.name.removeprefix(self.folder.name)), *self.links)
-        names = {start + entry for folder, entry in places for start in folder.names}
+        names = {start + entry for folder, entry in self.places for start in folder.names}
+        names |= {use.name for use in self.uses if use.is_loaded}
         return sorted(name for name in names if not f"/{self.name}".endswith(f"/{name}"))
 
 
@@ -86,11 +128,11 @@ class File:
 NOT_A_FILE = "this is a pipe or a device, not a file"
 
 
-def identity(folder: str | os.PathLike[str]) -> Hashable:
-    """Return a key that is the same for every path to a folder."""
-    status = os.stat(folder)
+def identity(path: str | os.PathLike[str]) -> Hashable:
+    """Return a key that is the same for every path to a file or a folder."""
+    status = os.stat(path)
     # Some network drives have no inode numbers.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(folder)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
 class Walk:
@@ -149,7 +191,7 @@ class Walk:
         if first is file:
             root.files.append(file)
         else:
-            first.links += ((file.folder, file.name.removeprefix(file.folder.name)),)
+            first.links += ((file.folder, file.entry),)
             root.is_shared = True
         return first
 
@@ -167,7 +209,7 @@ class Walk:
                 continue
             if entry.is_file(follow_symlinks=False):
                 self._add(root, File(name + entry.name, entry.path, folder), (key, entry.name))
-            elif entry.name.lower() not in _VERSION_CONTROL:
+            elif entry.name.lower() not in VERSION_CONTROL:
                 add = self._pending.append if _is_link(entry) else self._pending.appendleft
                 add((root, folder, entry.name, entry.path))
 

@@ -205,7 +205,9 @@ class JsonRows:
                 label = f"{node.get('name', name) or 'group'}:{key}"
                 yield Malformed(0, f"{key!r} {_OUTSIDE_ROWS}", {"name": label})
             # The footprints in our own manifest have a size and a format, but are no resources.
-            is_cells = key == "footprints" or (is_table and key in ("data", "schema"))
+            is_cells = (key == "footprints" and "format_name" in node) or (
+                is_table and key in ("data", "schema")
+            )
             if type(value) in CONTAINERS and not is_cells:
                 is_inside = is_in_row or (is_read and (is_resource or bool(self._paths)))
                 inner = (*path, "*" if is_by_name else key)

@@ -2,12 +2,14 @@
 
 import contextlib
 import dataclasses
+import re
+from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
+from ..._arrow_columns import as_text, to_arrow
 from ..._columns.binding import any_of
-from ..._columns.cells import read_cells
-from ..._columns.descs import FIELDS
 from ..._columns.own_output import is_own_output
 from ..._columns.tables import simplify
 from .. import kinds
@@ -21,38 +23,36 @@ from .json_rows import SIDE_PAIRS, TooDeepError
 from .opening import READ_ERRORS, open_table
 from .roles import assign_roles
 
+_TITLE_WORDS = [(b"width", b"mip"), (b"format", b"dimension")]
+_JSON_KEYS = [rb"""width["']?\s*:\s*\[?\s*"?\d""", rb"""(format|dimension)["']?\s*:"""]
+
 
 def resource_titles(file: TableFile, options: ReadOptions, is_settings: bool = False) -> list[str]:
     """Return the titles of a table of resources, or nothing for any other file.
 
     `is_settings` says that the file is named after a texture, so that a lone row describes that.
     """
-    with contextlib.suppress(*READ_ERRORS):
-        if kinds.suffix_of(file.name) in kinds.JSON_SUFFIXES | kinds.DELIMITED_SUFFIXES:
-            if not _mentions_fields(file, options):
+    suffix, text = kinds.suffix_of(file.name), b""
+    is_json, options = suffix in kinds.JSON_SUFFIXES, dataclasses.replace(options, is_lenient=True)
+    try:
+        if is_json or suffix in kinds.DELIMITED_SUFFIXES:
+            text = _start_of(file, json_cells.MAX_BYTES if is_json else HEADER_SEARCH_BYTES)
+            # Spare the reader the many files that lack even the words for a table's titles.
+            has_words = all(any(word in text for word in each) for each in _TITLE_WORDS)
+            if not (has_words or options.columns or options.values):
                 return []
-            if (
-                kinds.suffix_of(file.name) in kinds.JSON_SUFFIXES
-                and file.file_bytes > json_cells.MAX_BYTES
-            ):
-                return ["width"]  # too large to tell
-        options = dataclasses.replace(options, is_lenient=True, rows=())
         try:
-            return _titles(file, options, is_settings)
+            return _titles(file, dataclasses.replace(options, rows=()), is_settings)
         except TooDeepError as error:
             return _titles(file, dataclasses.replace(options, rows=error.paths), is_settings)
-    return []
+    except READ_ERRORS:  # a table that is damaged or too large must not pass for other data
+        is_table = is_json and not is_settings and all(re.search(x, text) for x in _JSON_KEYS)
+        return ["width"] * is_table
 
 
-def _mentions_fields(file: TableFile, options: ReadOptions) -> bool:
-    """Spare the reader the many files that lack even the words for a table's titles."""
-    if options.columns or options.values:
-        return True
-    is_json = kinds.suffix_of(file.name) in kinds.JSON_SUFFIXES
+def _start_of(file: TableFile, limit_bytes: int) -> bytes:
     with open(file.path, "rb", buffering=0) as raw:
-        limit = json_cells.MAX_BYTES if is_json else HEADER_SEARCH_BYTES
-        text = raw.read(min(file.file_bytes, limit)).replace(b"\0", b"").lower()  # UTF-16 has zeros
-    return (b"width" in text or b"mip" in text) and (b"format" in text or b"dimension" in text)
+        return raw.read(min(file.file_bytes, limit_bytes)).replace(b"\0", b"").lower()  # as UTF-16
 
 
 def _titles(file: TableFile, options: ReadOptions, is_settings: bool) -> list[str]:
@@ -69,7 +69,7 @@ def _titles(file: TableFile, options: ReadOptions, is_settings: bool) -> list[st
 
 
 def _lists_resources(cells: Cells, options: ReadOptions) -> bool:
-    """Some row must have a number for its width, and enough other fields to be a resource."""
+    """Some row must have a width that starts with a digit, and enough other fields."""
     columns, _ = assign_roles(cells.columns, options)
     titled = [(role or simplify(title), column) for title, role, column in columns]
     sets = [{"width", "dimension"}, {"width", "height", "format"}]
@@ -77,10 +77,11 @@ def _lists_resources(cells: Cells, options: ReadOptions) -> bool:
         sets[1].add("mip_levels")
     sets += [{*sides, "format", "mip_levels"} for sides in SIDE_PAIRS]
 
-    def has(name: str) -> np.typing.NDArray[np.bool_]:
-        found = (read_cells(FIELDS["width"], column) for each, column in titled if each == name)
+    def has(name: str) -> Any:
+        pattern = r"^\s*\d" if name in ("width", "mip_levels") else ""
+        texts = (as_text(to_arrow(column)) for each, column in titled if each == name)
         return any_of(
-            x.numbers >= 0 if name in ("width", "mip_levels") else ~x.blanks for x in found
+            np.asarray(pc.match_substring_regex(x, pattern).fill_null(False)) for x in texts
         )
 
     for needed in (each - options.values.keys() for each in sets):
