@@ -4,7 +4,8 @@ vkd3d_packages=(libvkd3d-dev libvkd3d-utils1 libvulkan-dev mesa-vulkan-drivers)
 
 # The static and the shared library: their tests, and the C example against each when installed.
 libraries() {
-  debian_packages "${vkd3d_packages[@]}"
+  debian_packages "${vkd3d_packages[@]}" directx-headers-dev
+  once install_project
   local shared
   for shared in OFF ON; do
     build library-$shared . -DBUILD_SHARED_LIBS=$shared -DD3DFOOTPRINT_TESTS=ON \
@@ -14,6 +15,9 @@ libraries() {
     build cooker-$shared examples/cooker -DCMAKE_PREFIX_PATH="$scratch/installed-$shared"
     check_cooker $builds/cooker-$shared/cooker
   done
+  python tests/native/check_offline_device.py $builds/library-ON/tests/native/offline_device_test
+  build offline-device examples/offline_device -DCMAKE_BUILD_TYPE=Release
+  grep -Fx "$($builds/offline-device/offline_device)" docs/c-api.md
   # The library exports what the header declares, and nothing else.
   diff <(nm -D --defined-only --format=just-symbols $builds/library-ON/cpp/libd3dfootprint.so | sort) \
     <(grep -oP '^D3DFP_API [^(]*\K\bd3dfp9?_\w+(?=\()' cpp/include/d3dfootprint.h | sort)
@@ -32,6 +36,7 @@ measure() {
 }
 
 sanitizers() {
+  debian_packages directx-headers-dev
   # GCC 12's sanitizers cannot start under the widest address randomisation of newer kernels.
   local unrandomised=(setarch -R)
   setarch -R true 2>/dev/null || unrandomised=()

@@ -60,6 +60,9 @@ run_windows_c_programs() {
   check_cooker wine $builds/windows-cooker-OFF/cooker.exe
   check_cooker wine $builds/windows-cooker-ON/cooker.exe
   wine $tests/contract_test.exe
+  wine $tests/offline_device_test.exe
+  once install_project
+  python tests/native/check_offline_device.py "${wine_loader[@]}" $tests/offline_device_test.exe
   wine $tests/targets_test.exe 100000
   wine $tests/fuzz_test.exe 20000 1 examples
 }

@@ -3,7 +3,6 @@
 import ctypes
 import functools
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +15,30 @@ from d3dfootprint import d3d9
 Array = npt.NDArray[Any]
 
 ROOT = Path(__file__).resolve().parent.parent
+_BUILD = ROOT / "build/benchmark"
 _OPTIONS = np.array([(24, 1, 0, 0)], "u4,u4,u8,u8")  # d3dfp_options, with one thread
 _BAD_ROWS, _MOST_ARGUMENTS = 1, 9
 # The sizes of the structs in d3dfootprint.h.
 _SUMMARY, _ALLOCATION, _FINDING, _MIP, _TILING = "V72", "V24", "V16", "V24", "V16"
 _FOOTPRINT, _REGION_FOOTPRINT, _TILE, _REPLAY_FINDING = "V40", "V56", "V20", "V32"
+_REQUEST = "V40"
+
+
+@functools.cache
+def path() -> str:
+    """Build the library. A later run builds only what changed."""
+    for command in (
+        ["cmake", ROOT, "-B", _BUILD, "-GNinja", "-DBUILD_SHARED_LIBS=ON"],
+        ["cmake", "--build", _BUILD],
+        ["cc", "-O2", "-shared", "-fPIC", ROOT / "benchmarks/repeat.c", "-o", _BUILD / "repeat.so"],
+    ):
+        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+    return f"{_BUILD}/cpp/libd3dfootprint.so"
 
 
 @functools.cache
 def _libraries() -> tuple[ctypes.CDLL, ctypes.CDLL]:
-    with tempfile.TemporaryDirectory() as folder:
-        loop = Path(__file__).with_name("repeat.c")
-        for command in (
-            ["cmake", ROOT, "-B", folder, "-GNinja", "-DBUILD_SHARED_LIBS=ON"],
-            ["cmake", "--build", folder],
-            ["cc", "-O2", "-shared", "-fPIC", loop, "-o", f"{folder}/repeat.so"],
-        ):
-            subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-        return ctypes.CDLL(f"{folder}/cpp/libd3dfootprint.so"), ctypes.CDLL(f"{folder}/repeat.so")
+    return ctypes.CDLL(path()), ctypes.CDLL(f"{_BUILD}/repeat.so")
 
 
 class Call:
@@ -147,7 +152,7 @@ def region_tiles(descs: Array, **boxes: Array) -> Call:
 
 
 def upload_requests(descs: Array, max_bytes: int) -> Call:
-    return _ragged("d3dfp_upload_requests", descs, [_struct(max_bytes), 1], fp.UPLOAD_REQUEST)
+    return _ragged("d3dfp_upload_requests", descs, [_struct(max_bytes), 1], _REQUEST)
 
 
 def pack(desc: Array, data: Array) -> Call:

@@ -1,5 +1,6 @@
 """`analyze` and `copyable_footprints` beside vkd3d, and `analyze` on other inputs and GPUs."""
 
+import ctypes
 import functools
 import tracemalloc
 from collections.abc import Iterator
@@ -13,45 +14,76 @@ import c_library
 import d3dfootprint as fp
 import vkd3d
 from d3dfootprint.device import GPUS
-from timing import Ratio, best_ns
+from timing import Ratio, Work, best_ns
 from workloads import WORKLOADS, game, kinds
 
 Descs = npt.NDArray[np.void]
 
 
-def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer) -> Iterator[Ratio]:
-    out, fields = fp.analyze(descs), ["copyable_bytes"]
-    totals, peer_rows = fp.analyze(descs, fields=fields), peer.footprints()
+COPY_FIELDS = ["offset", "row_pitch", "num_rows", "row_size"]
+_PR_SET_THP_DISABLE = 41
+
+
+def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer, one: vkd3d.Peer) -> Iterator[Ratio]:
+    analyze = functools.partial(fp.analyze, descs, threads=1)
+    footprints = functools.partial(fp.copyable_footprints, descs, threads=1)
+    out, totals = analyze(), analyze(fields="copyable_bytes")
+    rows, four_fields, peer_rows = (
+        footprints().rows,
+        footprints(fields=COPY_FIELDS).rows,
+        peer.footprints(),
+    )
     ns = best_ns(
         {
-            "totals": lambda: fp.analyze(descs, totals, fields=fields, threads=1),
-            "analyze": lambda: fp.analyze(descs, out, threads=1),
-            "analyze 2": lambda: fp.analyze(descs, out, threads=2),
+            "totals": lambda: analyze(totals, fields="copyable_bytes"),
+            "analyze": lambda: analyze(out),
+            "analyze 2": lambda: analyze(out, threads=2),
             "C analyze": c_library.analyze(descs),
+            "one total": one.totals,
             "peer totals": peer.totals,
-            "rows": lambda: fp.copyable_footprints(descs, threads=1),
-            "rows 2": lambda: fp.copyable_footprints(descs, threads=2),
-            "peer rows": peer.footprints,
+            "rows": lambda: footprints(out=rows),
+            "rows 2": lambda: footprints(out=rows, threads=2),
+            "four": lambda: footprints(out=four_fields, fields=COPY_FIELDS),
             "C rows": c_library.copyable_footprints(descs),
-            "peer rows reused": lambda: peer.footprints(peer_rows),
+            "one's rows": lambda: one.footprints(peer_rows),
+            "peer rows": lambda: peer.footprints(peer_rows),
+            "new rows": footprints,
+            "peer's new rows": peer.footprints,
         },
         len(descs),
     )
+    is_game = name == "game"
     for what, ours, other, goal in (
-        ("`analyze`, `copyable_bytes` alone / vkd3d's totals", "totals", "peer totals", 10),
-        ("`analyze` / vkd3d's totals", "analyze", "peer totals", 6 if name == "game" else 5.5),
-        ("`d3dfp_analyze` / vkd3d's totals", "C analyze", "peer totals", 0),
-        ("`copyable_footprints` / vkd3d's rows", "rows", "peer rows", 2.5),
-        (
-            "`d3dfp_copyable_footprints` / vkd3d's rows, reusing memory",
-            "C rows",
-            "peer rows reused",
-            4,
-        ),
+        ("One total: `analyze(fields=)` / vkd3d", "totals", "peer totals", 13 if is_game else 12.5),
+        ("All of `analyze` / vkd3d's total", "analyze", "peer totals", 5.6 if is_game else 4.8),
+        ("`d3dfp_analyze` / vkd3d's total", "C analyze", "peer totals", 0),
+        ("`OfflineDevice`, a total / vkd3d", "one total", "peer totals", 2.5),
+        ("Footprints with `out=` / vkd3d", "rows", "peer rows", 3),
+        ("Footprints with `out=` and four `fields=` / vkd3d", "four", "peer rows", 4),
+        ("Footprints in new memory / vkd3d in new memory", "new rows", "peer's new rows", 2),
+        ("`d3dfp_copyable_footprints` / vkd3d", "C rows", "peer rows", 3),
+        ("`OfflineDevice`, footprints / vkd3d", "one's rows", "peer rows", 1.8),
         ("`analyze`, two threads / one", "analyze 2", "analyze", 1.7),
-        ("`copyable_footprints`, two threads / one", "rows 2", "rows", 1.7),
+        ("Footprints with `out=`, two threads / one", "rows 2", "rows", 1.7),
     ):
         yield Ratio(what, name, ns[ours], ns[other], goal)
+
+
+def without_huge_pages(name: str, descs: Descs, peer: vkd3d.Peer) -> Iterator[Ratio]:
+    """Windows gives a program no huge pages. Linux lets a process turn them off."""
+    prctl = ctypes.CDLL(None).prctl
+    if prctl(_PR_SET_THP_DISABLE, 1, 0, 0, 0):
+        raise OSError("huge pages cannot be turned off")
+    footprints = functools.partial(fp.copyable_footprints, descs, threads=1)
+    rows, peer_rows = footprints().rows, peer.footprints()
+    works: dict[str, Work] = {
+        "with `out=`": lambda: footprints(out=rows),
+        "in new memory": footprints,
+    }
+    ns = best_ns(works | {"peer": lambda: peer.footprints(peer_rows)}, len(descs), rounds=3)
+    prctl(_PR_SET_THP_DISABLE, 0, 0, 0, 0)
+    for what, goal in zip(works, (3, 0), strict=True):
+        yield Ratio(f"No huge pages, footprints {what} / vkd3d", name, ns[what], ns["peer"], goal)
 
 
 def measure_kinds(rows: int) -> Iterator[Ratio]:
@@ -81,7 +113,9 @@ def measure_gpus(rows: int) -> Iterator[Ratio]:
     analyze = functools.partial(fp.analyze, out=out, threads=1)
     sets = {name: make(rows) for name, make in WORKLOADS.items()} | {"volumes": volumes}
     for name, descs in sets.items():
-        works = {gpu: functools.partial(analyze, descs, device=fp.Device(gpu=gpu)) for gpu in GPUS}
+        works: dict[str, Work] = {
+            gpu: functools.partial(analyze, descs, device=fp.Device(gpu=gpu)) for gpu in GPUS
+        }
         ns = best_ns(works, rows)
         for gpu in GPUS[1:]:
             yield Ratio(f"`analyze`, `{gpu}` / default", name, ns[gpu], ns[GPUS[0]], most_cost=3)
@@ -122,10 +156,12 @@ def other_inputs(name: str, descs: Descs) -> Iterator[Ratio]:
 
 
 def measure_peer(rows: int) -> Iterator[Ratio]:
-    library = vkd3d.open_library()
+    library, offline = vkd3d.open_library(), vkd3d.open_library(is_offline=True)
     for name, make in WORKLOADS.items():
         descs = make(rows)
-        yield from against_the_peer(name, descs, vkd3d.Peer(library, descs))
+        peer = vkd3d.Peer(library, descs)
+        yield from against_the_peer(name, descs, peer, vkd3d.Peer(offline, descs))
+        yield from without_huge_pages(name, descs, peer)
 
 
 def measure_inputs(rows: int) -> Iterator[Ratio]:

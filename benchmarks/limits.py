@@ -36,7 +36,7 @@ def ragged_results(name: str, descs: Array) -> Iterator[Ratio]:
     for calculation in (fp.mip_chains, fp.tilings, fp.copyable_footprints):
         title, compute = f"`{calculation.__name__}`", partial(calculation, descs, **OPTIONS)
         result = compute()
-        size_bytes = sum(array.nbytes for array in vars(result).values())
+        size_bytes = sum(getattr(array, "nbytes", 0) for array in vars(result).values())
         works: dict[str, Work] = {
             "one thread": compute,
             "all threads": partial(compute, threads=None),  # as `to_arrow` uses

@@ -6,12 +6,20 @@ from collections.abc import Iterator
 import numpy as np
 
 import d3dfootprint as fp
-from timing import Ratio, best_ns
+from d3dfootprint.tiles import Swizzle
+from timing import Ratio, Work, best_ns
 
 TEXTURES = {
     "4096x4096 BC7": fp.texture2d(4096, 4096, "BC7_UNORM"),
     "1999x1999 RGBA8": fp.texture2d(1999, 1999, "R8G8B8A8_UNORM"),
 }
+# Each is about 32 MiB.
+TILED = {
+    "4096x2048 RGBA8": fp.texture2d(4096, 2048, "R8G8B8A8_UNORM", mip_levels=1),
+    "5000x5000 BC7": fp.texture2d(5000, 5000, "BC7_UNORM"),
+    "256x256x256 R16": fp.texture3d(256, 256, 256, "R16_FLOAT", mip_levels=1),
+}
+MOST_COST: dict[Swizzle, float] = {"linear": 1.5, "standard": 3}
 
 
 def measure(_: int) -> Iterator[Ratio]:
@@ -28,3 +36,13 @@ def measure(_: int) -> Iterator[Ratio]:
         )
         for key in ("pack", "unpack"):
             yield Ratio(f"`{key}` / copying the texels", name, ns[key], ns["copy"])
+    for name, desc in TILED.items():
+        data = np.ones(int(fp.analyze(desc)["texel_bytes"]), np.uint8)
+        for swizzle, most_cost in MOST_COST.items():
+            pack = functools.partial(fp.pack_tiles, desc, data, swizzle)
+            unpack = functools.partial(fp.unpack_tiles, desc, pack())
+            works: dict[str, Work] = {"pack_tiles": pack, "unpack_tiles": unpack}
+            ns = best_ns(works | {"copy": data.copy}, len(data) / 1024, rounds=15)
+            for key in works:
+                what = f"`{key}`, {swizzle} / copying the texels"
+                yield Ratio(what, name, ns[key], ns["copy"], most_cost=most_cost)

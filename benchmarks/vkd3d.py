@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+import c_library
 import d3dfootprint as fp
 
 
@@ -16,11 +17,15 @@ def _address(array: npt.NDArray[Any]) -> ctypes.c_void_p:
     return ctypes.c_void_p(array.ctypes.data)
 
 
-def open_library() -> ctypes.CDLL:
+def open_library(is_offline: bool = False) -> ctypes.CDLL:
+    """Build the loop, with vkd3d's device or with our OfflineDevice."""
     with tempfile.TemporaryDirectory() as folder:
         built, source = Path(folder, "peer.so"), Path(__file__).with_name("vkd3d_peer.cpp")
         options = ["-O2", "-shared", "-fPIC", "-fpermissive", "-w", "-I/usr/include/vkd3d"]
-        subprocess.run(["g++", *options, source, "-lvkd3d-utils", "-o", built], check=True)
+        ours = ["-DOFFLINE", f"-I{c_library.ROOT}/cpp/include"]
+        linked = [*ours, c_library.path()] if is_offline else ["-lvkd3d-utils"]
+        linked += [f"-Wl,-rpath,{Path(c_library.path()).parent}"]
+        subprocess.run(["g++", *options, source, *linked, "-o", built], check=True)
         library = ctypes.CDLL(str(built))
     if library.peer_open() != 0:
         raise RuntimeError("vkd3d made no device; install mesa-vulkan-drivers")

@@ -7,21 +7,29 @@
 //
 // vkd3d 1.2 needs mip_levels written out (not 0), and gives two-plane depth formats one plane.
 // On every other row of both workloads its totals equal those of Microsoft's own helper.
+//
+// With OFFLINE defined, the same loop calls our OfflineDevice instead.
 #define INITGUID
 #include <vkd3d/vkd3d_utils.h>
 
 #include <cstddef>
 #include <cstdint>
 
-namespace {
 constexpr std::size_t desc1_bytes = 64;
-ID3D12Device* device;
-}  // namespace
+
+#ifdef OFFLINE
+#include <d3dfootprint_d3d12.hpp>
+static const d3dfp::OfflineDevice device;
+
+extern "C" int peer_open() { return 0; }
+#else
+static ID3D12Device* device;
 
 extern "C" int peer_open() {
   return D3D12CreateDevice(nullptr, D3D_FEATURE_LEVEL_11_0, IID_ID3D12Device,
                            reinterpret_cast<void**>(&device));
 }
+#endif
 
 // With `layouts` null only the totals are computed.
 extern "C" void peer_footprints(const char* descs, std::size_t count, const UINT* subresources,

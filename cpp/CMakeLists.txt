@@ -41,7 +41,8 @@ add_library(d3dfootprint_core OBJECT
   d3d12/batch/targets.cpp
   d3d12/explain.cpp
   d3d12/explain_regions.cpp
-  d3d12/findings.cpp)
+  d3d12/findings.cpp
+  d3d12/tile_data.cpp)
 d3dfootprint_configure(d3dfootprint_core)
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 

@@ -1,9 +1,14 @@
 import ast
 import dataclasses
+import os
+import re
+import subprocess
+import sys
 
 import pytest
 
 import d3dfootprint as fp
+from d3dfootprint._keywords import ArrayKeywords
 from enum_stubs import MODULES, SOURCES, stub_path, stub_text
 
 
@@ -34,3 +39,19 @@ def test_the_stub_of_the_d3d9_extension_lists_its_names():
         if not isinstance(line, ast.Expr)
     }
     assert listed == {name for name in vars(fp._core.d3d9) if not name.startswith("_")}
+
+
+def test_a_type_checker_refuses_what_would_fail(tmp_path):
+    right = [f"fp.Device(gpu={gpu!r})" for gpu in fp.device.GPUS]
+    right += [f"fp.replace(fp.buffer(1), {name}=1)" for name in fp.RESOURCE_DESC1.names]
+    right += [f"fp.texture2d(8, 8, 28, {name}=1)" for name in ArrayKeywords.__optional_keys__]
+    right += ["fp.mip_chains(fp.buffer([1]))[:1].starts", "fp.mip_chains(fp.buffer(1))[0].dtype"]
+    wrong = ["fp.texture2d(8, 8, 28, mip_level=3)", "fp.Device(gpu='amd')"]
+    wrong += ["fp.texture3d(8, 8, 8, 28, array_size=2)", "fp.replace(fp.buffer(1), wdth=1)"]
+    program = "\n".join([*wrong, *right])
+    exec("\n".join(right), {"fp": fp})
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", f"--cache-dir={os.devnull}"]
+    command += ["-c", f"import d3dfootprint as fp; {program}"]
+    options = {"cwd": tmp_path, "env": os.environ | {"MYPYPATH": str(SOURCES)}}
+    printed = subprocess.run(command, capture_output=True, text=True, **options).stdout
+    assert re.findall(r":(\d+): error", printed) == ["1", "2", "3", "4"], printed

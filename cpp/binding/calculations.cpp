@@ -11,6 +11,7 @@
 #include "d3d12/batch/regions.hpp"
 #include "d3d12/explain.hpp"
 #include "d3d12/pack.hpp"
+#include "d3d12/tile_data.hpp"
 
 namespace d3dfp::binding {
 namespace {
@@ -79,6 +80,29 @@ std::pair<const i64*, Row*> planned_rows(const Batch& batch, const py::array& st
                                          py::array& rows) {
   const i64* first = input<i64>(starts, batch.size() + 1);
   return {first, output<Row>(rows, static_cast<size_t>(first[batch.size()]))};
+}
+
+// For each field of a row type, its offset in the rows that Python wants, or None if they lack it.
+// Without any, they are whole.
+using FieldOffsets = std::optional<std::vector<std::optional<u8>>>;
+
+// Calls fill(starts, rows), where the rows are `Row*` or PartialRows.
+template <class Row, class Fill>
+void fill_rows(const Batch& batch, const py::array& starts, py::array& rows,
+               const FieldOffsets& offsets, Fill fill) {
+  if (!offsets) {
+    const auto planned = planned_rows<Row>(batch, starts, rows);
+    without_gil([&] { fill(planned.first, planned.second); });
+    return;
+  }
+  const i64* const first = input<i64>(starts, batch.size() + 1);
+  PartialRows some{.row_bytes = static_cast<size_t>(rows.itemsize())};
+  some.first = output<std::byte>(rows, static_cast<size_t>(first[batch.size()]) * some.row_bytes);
+  for (size_t field = 0; field < std::min(offsets->size(), PartialRows::max_fields); ++field) {
+    some.wanted |= (*offsets)[field] ? 1U << field : 0;
+    some.offsets[field] = (*offsets)[field].value_or(0);
+  }
+  without_gil([&] { fill(first, some); });
 }
 
 template <size_t (*PlanRows)(const Batch&, Plan)>
@@ -150,6 +174,11 @@ void register_flat(py::module_& module) {
                            may_be_small);
     return answers;
   });
+  module.def("tier1_heap_flags", [](const py::tuple& call, py::array out) {
+    const Batch batch = to_batch(call);
+    u32* const heap_flags = output<u32>(out, batch.size());
+    return without_gil([&] { return tier1_heap_flags(batch, heap_flags); });
+  });
   module.def("place_in_heap", [](const py::tuple& call, py::array offsets, py::array valid) {
     const Batch batch = to_batch(call);
     i64* const first_offset = output<i64>(offsets, batch.size());
@@ -162,19 +191,21 @@ void register_flat(py::module_& module) {
 
 void register_ragged(py::module_& module) {
   module.def("plan_mip_chains", &plan_rows<plan_mip_chains>);
-  module.def("fill_mip_chains", [](const py::tuple& call, const py::array& starts, py::array rows) {
+  module.def("fill_mip_chains", [](const py::tuple& call, const py::array& starts, py::array rows,
+                                   const FieldOffsets& fields) {
     const Batch batch = to_batch(call);
-    const auto planned = planned_rows<MipRow>(batch, starts, rows);
-    without_gil([&] { fill_mip_chains(batch, planned.first, planned.second); });
+    fill_rows<MipRow>(batch, starts, rows, fields,
+                      [&](const i64* first, auto to) { fill_mip_chains(batch, first, to); });
   });
   module.def("plan_tilings", &plan_rows<plan_tilings>);
   module.def("fill_tilings", [](const py::tuple& call, const py::array& starts, py::array rows,
-                                py::array tail_tiles, py::array tail_starts) {
+                                const FieldOffsets& fields, py::array tail_tiles,
+                                py::array tail_starts) {
     const Batch batch = to_batch(call);
-    const auto planned = planned_rows<TilingRow>(batch, starts, rows);
     const Tails tails{output<i64>(tail_tiles, batch.size()),
                       output<i64>(tail_starts, batch.size())};
-    without_gil([&] { fill_tilings(batch, planned.first, planned.second, tails); });
+    fill_rows<TilingRow>(batch, starts, rows, fields,
+                         [&](const i64* first, auto to) { fill_tilings(batch, first, to, tails); });
   });
   module.def("plan_footprints",
              [](const py::tuple& call, const Table& ranges, py::array starts, py::array valid) {
@@ -183,14 +214,16 @@ void register_ragged(py::module_& module) {
                const Plan plan = to_plan(batch, starts, valid);
                return without_gil([&] { return plan_footprints(batch, asked, plan); });
              });
-  module.def("fill_footprints", [](const py::tuple& call, const Table& ranges,
-                                   const py::array& starts, py::array rows, py::array total_bytes) {
-    const Batch batch = to_batch(call);
-    const TableArguments<SubresourceRange> asked(batch, ranges);
-    const auto planned = planned_rows<FootprintRow>(batch, starts, rows);
-    i64* const totals = output<i64>(total_bytes, batch.size());
-    without_gil([&] { fill_footprints(batch, asked, planned.first, planned.second, totals); });
-  });
+  module.def("fill_footprints",
+             [](const py::tuple& call, const Table& ranges, const py::array& starts, py::array rows,
+                const FieldOffsets& fields, py::array total_bytes) {
+               const Batch batch = to_batch(call);
+               const TableArguments<SubresourceRange> asked(batch, ranges);
+               i64* const totals = output<i64>(total_bytes, batch.size());
+               fill_rows<FootprintRow>(batch, starts, rows, fields, [&](const i64* first, auto to) {
+                 fill_footprints(batch, asked, first, to, totals);
+               });
+             });
   module.def("plan_staging", [](const py::tuple& call, py::array starts, py::array valid,
                                 py::array offsets) {
     const Batch batch = to_batch(call);
@@ -199,14 +232,16 @@ void register_ragged(py::module_& module) {
     const Placed staging = without_gil([&] { return plan_staging(batch, plan, first_offset); });
     return std::pair(staging.bad_rows, staging.size);
   });
-  module.def("fill_staging", [](const py::tuple& call, const py::array& offsets,
-                                const py::array& starts, py::array rows, py::array total_bytes) {
-    const Batch batch = to_batch(call);
-    const i64* const first_offset = input<i64>(offsets, batch.size());
-    const auto planned = planned_rows<FootprintRow>(batch, starts, rows);
-    i64* const totals = output<i64>(total_bytes, batch.size());
-    without_gil([&] { fill_staging(batch, first_offset, planned.first, planned.second, totals); });
-  });
+  module.def("fill_staging",
+             [](const py::tuple& call, const py::array& offsets, const py::array& starts,
+                py::array rows, const FieldOffsets& fields, py::array total_bytes) {
+               const Batch batch = to_batch(call);
+               const i64* const first_offset = input<i64>(offsets, batch.size());
+               i64* const totals = output<i64>(total_bytes, batch.size());
+               fill_rows<FootprintRow>(batch, starts, rows, fields, [&](const i64* first, auto to) {
+                 fill_staging(batch, first_offset, first, to, totals);
+               });
+             });
 }
 
 void register_regions(py::module_& module) {
@@ -237,7 +272,7 @@ void register_regions(py::module_& module) {
                const Batch batch = to_batch(call);
                const TableArguments<i64> limits(batch, max_bytes);
                const Plan plan = to_plan(batch, starts, valid);
-               return plan_and_keep<WholeUpload>(batch, [&](WholeUpload* found) {
+               return plan_and_keep<StagingFields>(batch, [&](StagingFields* found) {
                  return plan_upload_requests(batch, limits, plan, found);
                });
              });
@@ -246,7 +281,7 @@ void register_regions(py::module_& module) {
                                  const py::array& found, const py::array& starts, py::array rows) {
         const Batch batch = to_batch(call);
         const TableArguments<i64> limits(batch, max_bytes);
-        const auto* const wholes = input<WholeUpload>(found, batch.size());
+        const auto* const wholes = input<StagingFields>(found, batch.size());
         const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
         without_gil(
             [&] { fill_upload_requests(batch, limits, wholes, planned.first, planned.second); });
@@ -257,12 +292,12 @@ void register_regions(py::module_& module) {
 void register_staging(py::module_& module) {
   module.def("staging_sizes", [](const py::array& record, bool is_unrestricted) {
     const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    return std::pair(footprints.unpadded_bytes(), footprints.total_bytes);
+    return std::pair(footprints.unpadded_bytes, footprints.total_bytes);
   });
   module.def("pack", [](const py::array& record, bool is_unrestricted, const py::array& data,
                         py::array staging) {
     const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    const u8* const from = input<u8>(data, static_cast<size_t>(footprints.unpadded_bytes()));
+    const u8* const from = input<u8>(data, static_cast<size_t>(footprints.unpadded_bytes));
     u8* const to = output<u8>(staging, static_cast<size_t>(footprints.total_bytes));
     without_gil([&] { pack(footprints, from, to); });
   });
@@ -270,9 +305,54 @@ void register_staging(py::module_& module) {
                           py::array data) {
     const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
     const u8* const from = input<u8>(staging, static_cast<size_t>(footprints.total_bytes));
-    u8* const to = output<u8>(data, static_cast<size_t>(footprints.unpadded_bytes()));
+    u8* const to = output<u8>(data, static_cast<size_t>(footprints.unpadded_bytes));
     without_gil([&] { unpack(footprints, from, to); });
   });
+}
+
+// Python has already checked that the descriptor has tile data.
+void register_tile_data(py::module_& module) {
+  const auto to_swizzle = [](bool is_standard) {
+    return is_standard ? Swizzle::standard : Swizzle::linear;
+  };
+  module.def("explain_no_tile_data", [=](const py::tuple& call, bool is_standard) {
+    const Batch batch = to_batch(call);
+    return explain_no_tile_data(desc_at(batch, 0), batch.device, to_swizzle(is_standard));
+  });
+  const auto sizes_of = [](const TileData& layout) {
+    return std::tuple(static_cast<size_t>(layout.data_bytes()),
+                      static_cast<size_t>(layout.tile_count() * tile_bytes),
+                      static_cast<size_t>(layout.tail_count() * layout.tail_bytes()));
+  };
+  py::class_<TileData>(module, "TileData")
+      .def(py::init([=](const py::tuple& call, bool is_standard) {
+        const Batch batch = to_batch(call);
+        return TileData(desc_at(batch, 0), batch.device, to_swizzle(is_standard));
+      }))
+      .def("sizes",
+           [](const TileData& layout) {
+             return std::tuple(layout.data_bytes(), layout.tile_count(), layout.tail_count(),
+                               layout.tail_bytes());
+           })
+      .def(
+          "pack",
+          [=](const TileData& layout, const py::array& data, py::array tiles, py::array tails,
+              py::array coordinates) {
+            const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);
+            const u8* const from = input<u8>(data, data_bytes);
+            u8* const to_tiles = output<u8>(tiles, tiles_bytes);
+            u8* const to_tails = output<u8>(tails, tails_bytes);
+            layout.write_coordinates(output<TileCoordinate>(coordinates, tiles_bytes / tile_bytes));
+            without_gil([&] { layout.pack(from, to_tiles, to_tails); });
+          })
+      .def("unpack", [=](const TileData& layout, const py::array& tiles, const py::array& tails,
+                         py::array data) {
+        const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);
+        const u8* const from_tiles = input<u8>(tiles, tiles_bytes);
+        const u8* const from_tails = input<u8>(tails, tails_bytes);
+        u8* const to = output<u8>(data, data_bytes);
+        without_gil([&] { layout.unpack(from_tiles, from_tails, to); });
+      });
 }
 
 // A (row, sentence) tuple for each finding. The sentence is None for a row with a bad cell, since
@@ -362,7 +442,8 @@ void register_sentences(py::module_& module) {
 }
 
 // Copies each one-dimensional view into the contiguous array beside it. All have the same length.
-void copy_columns(const std::vector<std::pair<py::array, py::array>>& pairs, size_t row_count) {
+void copy_columns(const std::vector<std::pair<py::array, py::array>>& pairs, size_t row_count,
+                  u32 threads) {
   std::vector<StridedCopy> copies;
   for (auto [view, column] : pairs) {
     const auto item_bytes = static_cast<size_t>(view.itemsize());
@@ -373,7 +454,7 @@ void copy_columns(const std::vector<std::pair<py::array, py::array>>& pairs, siz
     copies.push_back({static_cast<const std::byte*>(view.data()), view.strides(0),
                       output<std::byte>(column, row_count * item_bytes), item_bytes});
   }
-  without_gil([&] { copy_strided(copies, row_count, interruptible(0)); });
+  without_gil([&] { copy_strided(copies, row_count, interruptible(threads)); });
 }
 
 }  // namespace
@@ -391,6 +472,7 @@ void register_calculations(py::module_& module) {
   register_ragged(module);
   register_regions(module);
   register_staging(module);
+  register_tile_data(module);
   register_sentences(module);
   module.def("copy_columns", &copy_columns);
 }

@@ -68,7 +68,8 @@ void register_dtypes(py::module_& module) {
   PYBIND11_NUMPY_DTYPE(TilingRow, width_in_tiles, height_in_tiles, depth_in_tiles, start_tile);
   PYBIND11_NUMPY_DTYPE(TileRow, x, y, z, tile, is_packed);
   PYBIND11_NUMPY_DTYPE(UploadRequest, first_subresource, num_subresources, top, bottom, front, back,
-                       total_bytes, offset);
+                       total_bytes, offset, left, right);
+  PYBIND11_NUMPY_DTYPE(TileCoordinate, subresource, x, y, z);
   PYBIND11_NUMPY_DTYPE(TexelBox, left, right, top, bottom, front, back, subresource, to_edges);
   PYBIND11_NUMPY_DTYPE(SubresourceRange, first_subresource, num_subresources, base_offset);
   PYBIND11_NUMPY_DTYPE(MipDrop, count, max_size);
@@ -83,6 +84,7 @@ void register_dtypes(py::module_& module) {
   module.attr("REGION_FOOTPRINT") = region_dtype();
   module.attr("TILE") = py::dtype::of<TileRow>();
   module.attr("UPLOAD_REQUEST") = py::dtype::of<UploadRequest>();
+  module.attr("TILE_COORDINATE") = py::dtype::of<TileCoordinate>();
   module.attr("BOX") = py::dtype::of<TexelBox>();
   module.attr("RANGE") = py::dtype::of<SubresourceRange>();
   module.attr("MIP_DROP") = py::dtype::of<MipDrop>();

@@ -16,15 +16,6 @@ const Target& to_target(const char* name) {
   throw Failure(D3DFP_UNKNOWN_TARGET);
 }
 
-Source to_source(const d3dfp_descs* descs) {
-  require(descs != nullptr && (descs->first != nullptr || descs->count == 0));
-  require(descs->record_size == sizeof(Desc) || descs->record_size == desc0_bytes);
-  require(descs->stride == 0 || descs->stride >= descs->record_size);
-  return {descs->first, descs->count,
-          static_cast<std::ptrdiff_t>(std::max(descs->stride, descs->record_size)),
-          descs->record_size};
-}
-
 }  // namespace
 
 d3dfp_device guaranteed_device(u32 level) {
@@ -67,12 +58,6 @@ Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options) {
           to_target(read_options(options).target), to_pitch(options)};
 }
 
-Desc desc_at(const d3dfp_descs* descs, size_t row) {
-  const Source source = to_source(descs);
-  require(row < source.size());
-  return source.at(row);
-}
-
 Placement to_placement(const d3dfp_placement* placement) {
   if (placement == nullptr) {
     return {};
@@ -92,6 +77,15 @@ d3dfp_status write_findings(const Findings& found, d3dfp_finding* findings, size
     });
   }
   return D3DFP_OK;
+}
+
+d3dfp_status write_lines(const std::vector<std::string>& lines, char* text, size_t capacity,
+                         size_t* needed) {
+  std::string written;
+  for (const std::string& line : lines) {
+    written += line + '\n';
+  }
+  return write_text(written, text, capacity, needed);
 }
 
 d3dfp_status write_text(const std::string& written, char* text, size_t capacity, size_t* needed) {

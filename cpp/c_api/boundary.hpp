@@ -93,17 +93,36 @@ inline bool has_room(const void* output, size_t capacity, u64 size, size_t* need
   return output != nullptr;
 }
 
-// Counts the rows, and writes them if they are asked for.
-template <class PlanRows, class FillRows>
-d3dfp_status plan_and_fill(const Batch& batch, i64* starts, u8* valid, const void* rows,
-                           size_t capacity, PlanRows plan_rows, FillRows fill_rows) {
+// Counts the rows, and writes them if they are asked for. If they are not, `fill_others` writes the
+// outputs that have an entry for each descriptor.
+template <class PlanRows, class FillRows, class FillOthers = void (*)()>
+d3dfp_status plan_and_fill(
+    const Batch& batch, i64* starts, u8* valid, const void* rows, size_t capacity,
+    PlanRows plan_rows, FillRows fill_rows, FillOthers fill_others = [] {}) {
   require(starts != nullptr);
   const Optional<bool> is_valid(valid, batch.size());
   const size_t bad_rows = plan_rows(Plan{starts, is_valid.get()});
   if (has_room(rows, capacity, static_cast<u64>(starts[batch.size()]), nullptr)) {
     fill_rows();
+  } else {
+    fill_others();
   }
   return status_of(bad_rows);
+}
+
+D3DFP_INLINE Source to_source(const d3dfp_descs* descs) {
+  require(descs != nullptr && (descs->first != nullptr || descs->count == 0));
+  require(descs->record_size == sizeof(Desc) || descs->record_size == desc0_bytes);
+  require(descs->stride == 0 || descs->stride >= descs->record_size);
+  return {descs->first, descs->count,
+          static_cast<std::ptrdiff_t>(std::max(descs->stride, descs->record_size)),
+          descs->record_size};
+}
+
+D3DFP_INLINE Desc desc_at(const d3dfp_descs* descs, size_t row) {
+  const Source source = to_source(descs);
+  require(row < source.size());
+  return source.record_at(row);
 }
 
 d3dfp_device guaranteed_device(u32 level);
@@ -111,11 +130,12 @@ Device to_device(const d3dfp_options* options);
 Threads to_threads(const d3dfp_options* options);
 Pitch to_pitch(const d3dfp_options* options);
 Batch to_batch(const d3dfp_descs* descs, const d3dfp_options* options);
-Desc desc_at(const d3dfp_descs* descs, size_t row);
 Placement to_placement(const d3dfp_placement* placement);
 
 d3dfp_status write_findings(const Findings& found, d3dfp_finding* findings, size_t capacity,
                             size_t* needed);
+d3dfp_status write_lines(const std::vector<std::string>& lines, char* text, size_t capacity,
+                         size_t* needed);
 d3dfp_status write_text(const std::string& written, char* text, size_t capacity, size_t* needed);
 
 }  // namespace d3dfp::c_api

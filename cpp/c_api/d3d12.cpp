@@ -1,5 +1,6 @@
 // The Direct3D 12 half of d3dfootprint.h.
 #include "c_api/boundary.hpp"
+#include "c_api/single.hpp"
 #include "d3d12/batch/flat.hpp"
 #include "d3d12/batch/ragged.hpp"
 #include "d3d12/explain.hpp"
@@ -117,6 +118,14 @@ d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, u32 count, u32 max_size,
   });
 }
 
+d3dfp_status d3dfp_tier1_heap_flags(const d3dfp_descs* descs, const d3dfp_options* options,
+                                    u32* heap_flags) {
+  return guarded([&] {
+    const Batch batch = to_batch(descs, options);
+    return status_of(tier1_heap_flags(batch, twin<u32>(heap_flags, batch.size())));
+  });
+}
+
 d3dfp_status d3dfp_validate(const d3dfp_descs* descs, const d3dfp_placement* placement,
                             const d3dfp_options* options, d3dfp_finding* findings, size_t capacity,
                             size_t* needed) {
@@ -193,7 +202,12 @@ d3dfp_status d3dfp_tilings_and_tails(const d3dfp_descs* descs, const d3dfp_optio
     require((tail_tiles == nullptr) == (tail_start_tiles == nullptr));
     return plan_and_fill(
         batch, starts, valid, rows, capacity, [&](Plan plan) { return plan_tilings(batch, plan); },
-        [&] { fill_tilings(batch, starts, rows, {tail_tiles, tail_start_tiles}); });
+        [&] { fill_tilings(batch, starts, rows, {tail_tiles, tail_start_tiles}); },
+        [&] {
+          if (tail_tiles != nullptr) {
+            fill_tilings(batch, starts, PartialRows{}, {tail_tiles, tail_start_tiles});
+          }
+        });
   });
 }
 
@@ -202,9 +216,14 @@ d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs, const d3dfp_ran
                                        i64* starts, u8* valid, d3dfp_footprint* rows,
                                        size_t capacity, i64* total_bytes) {
   return guarded([&] {
-    const Batch batch = to_batch(descs, options);
+    require(descs != nullptr);
     require(range_count == 0 ||
-            (ranges != nullptr && (range_count == 1 || range_count == batch.size())));
+            (ranges != nullptr && (range_count == 1 || range_count == descs->count)));
+    if (descs->count == 1 && (options == nullptr || read_struct(options).target == nullptr)) {
+      return footprints_of_one(descs, options, range_count == 0 ? everything : *ranges, starts,
+                               valid, rows, capacity, total_bytes);
+    }
+    const Batch batch = to_batch(descs, options);
     const Arguments<SubresourceRange> asked{
         {range_count == 0 ? &everything : ranges, range_count > 1 ? 1U : 0U}};
     return plan_and_fill(
@@ -213,6 +232,11 @@ d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs, const d3dfp_ran
         [&] {
           fill_footprints(batch, asked, starts, rows,
                           Optional<i64>(total_bytes, batch.size()).get());
+        },
+        [&] {
+          if (total_bytes != nullptr) {
+            fill_footprints(batch, asked, starts, PartialRows{}, total_bytes);
+          }
         });
   });
 }
@@ -229,10 +253,17 @@ d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3dfp_options*
       *size = staging.size;
       return staging.bad_rows;
     };
-    return plan_and_fill(batch, starts, valid, rows, capacity, plan_rows, [&] {
-      fill_staging(batch, offsets.get(), starts, rows,
-                   Optional<i64>(total_bytes, batch.size()).get());
-    });
+    return plan_and_fill(
+        batch, starts, valid, rows, capacity, plan_rows,
+        [&] {
+          fill_staging(batch, offsets.get(), starts, rows,
+                       Optional<i64>(total_bytes, batch.size()).get());
+        },
+        [&] {
+          if (total_bytes != nullptr) {
+            fill_staging(batch, offsets.get(), starts, PartialRows{}, total_bytes);
+          }
+        });
   });
 }
 
@@ -242,7 +273,7 @@ d3dfp_status d3dfp_pack(const d3dfp_descs* descs, size_t row, const d3dfp_option
   return guarded([&] {
     const Footprints layout = footprints_of(descs, row, options, needed);
     if (has_room(staging, capacity, static_cast<u64>(layout.total_bytes), needed)) {
-      require_input(data, data_size, static_cast<u64>(layout.unpadded_bytes()), needed);
+      require_input(data, data_size, static_cast<u64>(layout.unpadded_bytes), needed);
       pack(layout, static_cast<const u8*>(data), static_cast<u8*>(staging));
     }
     return D3DFP_OK;
@@ -254,7 +285,7 @@ d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row, const d3dfp_opti
                           size_t* needed) {
   return guarded([&] {
     const Footprints layout = footprints_of(descs, row, options, needed);
-    if (has_room(data, capacity, static_cast<u64>(layout.unpadded_bytes()), needed)) {
+    if (has_room(data, capacity, static_cast<u64>(layout.unpadded_bytes), needed)) {
       require_input(staging, staging_size, static_cast<u64>(layout.total_bytes), needed);
       unpack(layout, static_cast<const u8*>(staging), static_cast<u8*>(data));
     }

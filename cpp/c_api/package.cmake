@@ -40,7 +40,8 @@ if(NOT D3DFOOTPRINT_INSTALL)
 endif()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/d3dfootprint")
 install(TARGETS d3dfootprint EXPORT d3dfootprint)
-install(FILES include/d3dfootprint.h include/d3dfootprint_constants.h TYPE INCLUDE)
+install(FILES include/d3dfootprint.h include/d3dfootprint_constants.h include/d3dfootprint_d3d12.hpp
+  TYPE INCLUDE)
 install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/d3dfootprint")
 install(EXPORT d3dfootprint NAMESPACE d3dfootprint:: FILE d3dfootprint-targets.cmake
   DESTINATION "${package_folder}")

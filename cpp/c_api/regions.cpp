@@ -20,11 +20,8 @@ template <class ReasonsFor>
 d3dfp_status explain_row(const d3dfp_descs* descs, size_t row, const d3dfp_options* options,
                          char* text, size_t capacity, size_t* needed, ReasonsFor reasons_for) {
   return guarded([&] {
-    std::string lines;
-    for (const std::string& reason : reasons_for(desc_at(descs, row), to_device(options))) {
-      lines += reason + '\n';
-    }
-    return write_text(lines, text, capacity, needed);
+    return write_lines(reasons_for(desc_at(descs, row), to_device(options)), text, capacity,
+                       needed);
   });
 }
 
@@ -60,7 +57,7 @@ d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const i64* max_byte
   return guarded([&] {
     const Batch batch = to_batch(descs, options);
     const Arguments<i64> limits = to_arguments(max_bytes, limit_count, batch);
-    const auto found = uninitialized<WholeUpload>(batch.size());
+    const auto found = uninitialized<StagingFields>(batch.size());
     return plan_and_fill(
         batch, starts, valid, rows, capacity,
         [&](Plan plan) { return plan_upload_requests(batch, limits, plan, found.get()); },

@@ -82,6 +82,12 @@ D3DFP_INLINE HeapBytes answer_textures(const Facts& r, const Device& device, u32
     return vendor_heap_bytes(Facts(r), Device(device), bytes, out.resolved_alignment,
                              out.min_alignment);
   }
+  if (needs_heap && any(r.is_volume())) {
+    const Truth is_small = r.is_volume() & (Long(default_alignment) > out.min_alignment);
+    if (any(is_small)) {
+      bytes = select(is_small, nvidia::small_volume_bytes(Facts(r)), bytes);
+    }
+  }
   return {bytes, bytes};
 }
 

@@ -16,11 +16,16 @@ D3DFP_INLINE Truth texture_has_footprint(const Facts& r) {
   return !r.format_has(trait::opaque | trait::feedback);
 }
 
-// CopyTextureRegion cannot copy part of a depth-stencil or multisampled subresource. A texture is a
-// depth-stencil if it has the flag or a depth-only format. Depth-only formats are those that
-// support depth-stencil but not 3D.
+// Both sides of a copy need the same sample count, and a buffer has one sample.
+D3DFP_INLINE constexpr bool can_copy_through_buffer(const Desc& desc) {
+  return desc.sample_count <= 1;
+}
+
+// CopyTextureRegion cannot copy part of a depth-stencil subresource. A texture is a depth-stencil
+// if it has the flag or a depth-only format. Depth-only formats are those that support
+// depth-stencil but not 3D.
 D3DFP_INLINE Truth is_copied_only_whole(const Facts& r) {
-  return r.is_msaa() | r.has(flag::depth_stencil) |
+  return r.has(flag::depth_stencil) |
          (r.format_has(trait::depth_stencil) & !r.format_has(trait::texture3d));
 }
 
@@ -29,7 +34,10 @@ D3DFP_INLINE Truth is_copied_only_whole(const Facts& r) {
 // For example, a 100x3 RGBA8 mip has 400-byte rows, so its pitch is 2 x 256 and it takes 3 x 512.
 class CopyLayout {
  public:
-  static_assert(subresource_alignment == 2 * row_pitch_alignment);
+  // The names here say these sizes, and `add_half_up` is what converts between them.
+  static_assert(row_pitch_alignment == 256 && subresource_alignment == 512);
+
+  CopyLayout() = default;
 
   // The docs give 256 for every pitch, but the runtime uses 512 on every plane of a planar format.
   D3DFP_INLINE CopyLayout(const Facts& r, const Elements& plane)
@@ -49,14 +57,16 @@ class CopyLayout {
   }
 
   // The padding from a mip's last byte to the start of the next subresource: 112 bytes for the mip
-  // above. The total size leaves it out for the last subresource. The pitch and the row size may
-  // each overflow a Word, but their difference is still right.
+  // above. The total size leaves it out for the last subresource.
   template <class Depth>
-  D3DFP_INLINE Word end_padding_bytes(const Mip<Depth>& mip) const {
+  D3DFP_INLINE Long end_padding_bytes(const Mip<Depth>& mip) const {
+    constexpr int pitches_per_start = subresource_alignment / row_pitch_alignment;
     const Word pitch = pitch_in_256s(mip).value();
-    const Word is_odd = pitch & plane_.rows(mip.height).value() & mip.depth.value() & 1;
-    return ((pitch + is_odd) << log2_of(row_pitch_alignment)) -
-           (plane_.columns(mip.width).value() * (plane_.bytes << plane_.span_log2));
+    // The product may overflow a Word, but only its lowest bits are used.
+    const Word size_in_256s = pitch * plane_.rows(mip.height).value() * mip.depth.value();
+    const Word spare_in_256s = -size_in_256s & (pitches_per_start - 1);
+    return (widen(pitch + spare_in_256s) << log2_of(row_pitch_alignment)) -
+           (plane_.row_bytes(mip.width) << widen(plane_.span_log2));
   }
 
  private:
@@ -82,12 +92,13 @@ class CopySum {
 
   D3DFP_INLINE Wide bytes() const {
     return wide_product(slice_in_512s_, wide_product(slices_, Word(subresource_alignment))) -
-           widen(widen(end_padding_bytes_));
+           widen(end_padding_bytes_);
   }
 
  private:
   CopyLayout layout_;
-  Word slices_, end_padding_bytes_;
+  Word slices_;
+  Long end_padding_bytes_;
   Long slice_in_512s_ = 0;
 };
 

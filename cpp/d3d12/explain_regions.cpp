@@ -42,9 +42,14 @@ struct Axis {
   [[nodiscard]] string end() const { return end_name + " is " + to_string(along.end); }
 };
 
-string only_whole_text(const Facts& r) {
-  return string(r.is_msaa() ? "a multisampled" : "a depth-stencil") +
-         " subresource can be copied only whole";
+constexpr const char* only_whole_text = "a depth-stencil subresource can be copied only whole";
+
+Sentences explain_no_copies(const Desc& desc, const Device& device) {
+  if (is_valid(desc, device) && !can_copy_through_buffer(desc)) {
+    return {"sample_count is " + to_string(desc.sample_count) +
+            ", but a multisampled texture cannot be copied to or from a buffer; resolve it first"};
+  }
+  return explain_no_footprints(desc, device);
 }
 
 Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
@@ -56,16 +61,15 @@ Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
   const Region region(r, [&box](size_t /*lane*/) -> const TexelBox& { return box; });
   // Read the ends from the box, not from `region`, which clamps them below 2^63. The message must
   // quote the value that was given.
-  const auto along = [&box](u64 begin, u64 end, u32 to_edge, i64 edge) {
-    const auto side = static_cast<u64>(edge);
-    return Interval<u64>{begin, (box.to_edges & to_edge) != 0 ? side : end, side};
+  const auto along = [](u64 begin, u64 end, const Interval<Word>& read) {
+    const auto edge = static_cast<u64>(read.edge);
+    return Interval<u64>{begin, read.end == read.edge ? edge : end, edge};
   };
-  const Axis axes[] = {
-      {"left", "right", "width", along(box.left, box.right, D3DFP_TO_RIGHT_EDGE, region.x.edge),
-       u64{1} << r.element_width_log2},
-      {"top", "bottom", "height", along(box.top, box.bottom, D3DFP_TO_BOTTOM_EDGE, region.y.edge),
-       u64{1} << r.element_height_log2},
-      {"front", "back", "depth", along(box.front, box.back, D3DFP_TO_BACK_EDGE, region.z.edge), 1}};
+  const Axis axes[] = {{"left", "right", "width", along(box.left, box.right, region.x),
+                        u64{1} << r.element_width_log2},
+                       {"top", "bottom", "height", along(box.top, box.bottom, region.y),
+                        u64{1} << r.element_height_log2},
+                       {"front", "back", "depth", along(box.front, box.back, region.z), 1}};
   Sentences found;
   for (const Axis& axis : axes) {
     found.push_back(axis.along.fits() && is_copy ? axis.alignment_fault(format_of(desc.format).name)
@@ -73,7 +77,7 @@ Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
   }
   std::erase(found, "");
   if (found.empty() && is_copy && !region.can_be_copied(r)) {
-    found.push_back("the box is part of a subresource, but " + only_whole_text(r));
+    found.push_back(string("the box is part of a subresource, but ") + only_whole_text);
   }
   return found;
 }
@@ -81,7 +85,7 @@ Sentences explain_box(const Desc& desc, const TexelBox& box, bool is_copy) {
 }  // namespace
 
 Sentences explain_no_region_footprint(const Desc& desc, const Device& device, const TexelBox& box) {
-  const Sentences found = explain_no_footprints(desc, device);
+  const Sentences found = explain_no_copies(desc, device);
   return found.empty() ? explain_box(desc, box, true) : found;
 }
 
@@ -92,23 +96,25 @@ Sentences explain_no_region_tiles(const Desc& desc, const Device& device, const 
 
 Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64 max_bytes,
                                      Pitch pitch) {
-  if (Sentences found = explain_no_footprints(desc, device); !found.empty()) {
+  const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
+  if (desc.is_buffer() && is_valid(desc, device)) {
+    if (BufferRequests{static_cast<i64>(desc.width), max_bytes}.count() != 0) {
+      return {};
+    }
+    return {given + "a buffer cannot be cut into more than " +
+            to_string(BufferRequests::max_count) + " parts, or into parts of no bytes"};
+  }
+  if (Sentences found = explain_no_copies(desc, device); !found.empty()) {
     return found;
   }
-  const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
-  if (desc.is_buffer() && std::cmp_greater(desc.width, max_bytes)) {
-    return {given + "a buffer counts as a single row, and this one has " + to_string(desc.width) +
-            " bytes; copy it in parts with CopyBufferRegion"};
-  }
   const Facts r(desc);
-  const auto [subresource, bytes] =
-      desc.is_buffer() ? Obstacle{} : UploadRequests(r).cut(0, max_bytes, pitch, [](i32, auto) {});
+  const auto [subresource, bytes] = UploadRequests(r).cut(0, max_bytes, pitch, [](i32, auto) {});
   if (bytes == 0) {
     return {};
   }
   const string size =
       "subresource " + to_string(subresource) + " takes " + to_string(bytes) + " bytes";
-  return {is_copied_only_whole(r) ? given + size + ", and " + only_whole_text(r)
+  return {is_copied_only_whole(r) ? given + size + ", and " + only_whole_text
                                   : given + "one row of " + size};
 }
 

@@ -71,7 +71,8 @@ struct Facts {
   }
 
   // The same descriptor in every lane.
-  D3DFP_INLINE explicit Facts(const Desc& desc) : Facts(Descs{&desc, first_row_only}) {}
+  D3DFP_INLINE explicit Facts(const Desc& desc, u32 plain_dimension = dimension::unknown)
+      : Facts(Descs{&desc, first_row_only}, plain_dimension) {}
   explicit Facts(Desc&&) = delete;
 
   // clang-format off
@@ -104,8 +105,9 @@ struct Facts {
     Word width, height, depth;
   };
   D3DFP_INLINE MipRegion mip_region() const {
-    const auto fields = load_saturated(descs.at(offsetof(Desc, flags)), 0);
-    return {fields[1], fields[2], fields[3]};
+    const auto [flag_bits, region_width, region_height, region_depth] =
+        load_saturated(descs.at(offsetof(Desc, flags)));
+    return {region_width, region_height, region_depth};
   }
 
   D3DFP_INLINE Truth format_is(u32 value) const {
@@ -138,13 +140,21 @@ struct Facts {
     mips = select(mip_levels == 0, full_chain, mip_levels);
   }
 
+  // The 16 bytes from `width` on. `width_16` is the width from bit 16 on, and so on.
+  struct SizeWords {
+    Word width, width_16, width_32, width_48, height, height_16, depth_or_array_size, mip_levels;
+  };
+  D3DFP_INLINE SizeWords size_words() const {
+    return load_words_as<SizeWords>(descs.at(offsetof(Desc, width)));
+  }
+
   D3DFP_INLINE void load_plain_fields(u32 plain_dimension) {
-    const auto sizes = load_words(descs.at(offsetof(Desc, width)));
+    const SizeWords sizes = size_words();
     dimension = plain_dimension;
-    width = sizes[0];
-    height = sizes[4];
-    depth_or_array_size = sizes[6];
-    mip_levels = sizes[7];
+    width = sizes.width;
+    height = sizes.height;
+    depth_or_array_size = sizes.depth_or_array_size;
+    mip_levels = sizes.mip_levels;
     alignment_log2 = no_alignment;
     sample_count = 1;
     sample_quality = layout = flags = 0;
@@ -152,20 +162,22 @@ struct Facts {
   }
 
   D3DFP_INLINE void load_fields() {
-    const auto ends = load_saturated(descs.at(0), offsetof(Desc, flags));
-    const auto middle = load_saturated(descs.at(offsetof(Desc, width)), 16);
-    const auto words = load_words(descs.at(offsetof(Desc, width)));
-    dimension = ends[0];
-    width = saturated(middle[0], middle[1]);
-    height = middle[2];
-    depth_or_array_size = saturated(words[6]);
-    mip_levels = saturated(words[7]);
-    sample_count = middle[5];
-    sample_quality = middle[6];
-    layout = middle[7];
-    flags = ends[4];
+    const auto [kind, padding, alignment_low, alignment_high, flag_bits, region_width,
+                region_height, region_depth] = load_saturated(descs.at(0), offsetof(Desc, flags));
+    const auto [width_low, width_high, whole_height, slices_and_mips, format, samples, quality,
+                texture_layout] = load_saturated(descs.at(offsetof(Desc, width)), 16);
+    const SizeWords sizes = size_words();
+    dimension = kind;
+    width = saturated(width_low, width_high);
+    height = whole_height;
+    depth_or_array_size = saturated(sizes.depth_or_array_size);
+    mip_levels = saturated(sizes.mip_levels);
+    sample_count = samples;
+    sample_quality = quality;
+    layout = texture_layout;
+    flags = flag_bits;
 
-    const Word alignment_bits = ends[2] | ends[3];
+    const Word alignment_bits = alignment_low | alignment_high;
     has_options = (alignment_bits | (sample_count - 1) | sample_quality | layout | flags) != 0;
     alignment_log2 = no_alignment;
     if (any(alignment_bits != 0)) {
@@ -178,17 +190,18 @@ struct Facts {
   }
 
   D3DFP_INLINE void load_format() {
-    const auto words = load_words([this](size_t lane) D3DFP_INLINED -> const void* {
-      return &format_words.wholes[format_index_of(lane)];
-    });
-    traits_low = words[0];
-    traits_high = words[1];
-    unit_width = words[2];
-    unit_height = words[3];
-    element_width_log2 = words[4];
-    element_height_log2 = words[5];
-    element_bytes = words[6];
-    plane_count = words[7];
+    const auto [low, high, unit_x, unit_y, width_log2, height_log2, bytes, planes] =
+        load_words([this](size_t lane) D3DFP_INLINED -> const void* {
+          return &format_words.wholes[format_index_of(lane)];
+        });
+    traits_low = low;
+    traits_high = high;
+    unit_width = unit_x;
+    unit_height = unit_y;
+    element_width_log2 = width_log2;
+    element_height_log2 = height_log2;
+    element_bytes = bytes;
+    plane_count = planes;
   }
 };
 

@@ -1,4 +1,4 @@
-// The footprints of one valid resource, for code that handles one at a time.
+// The footprints of one resource, for code that handles one at a time.
 #pragma once
 
 #include <vector>
@@ -7,38 +7,67 @@
 
 namespace d3dfp {
 
-// Fills `rows`, starting at subresource `first`, and returns the bytes that they span.
-inline i64 write_footprints(const Desc& desc, i64 first, std::span<FootprintRow> rows,
-                            Pitch pitch = Pitch::aligned) {
-  if (rows.empty()) {
+// Any other negative value in a range makes a bad row.
+inline constexpr i64 all_subresources = -1;
+inline constexpr i64 bad_row = -1;
+
+// A valid texture, as `write_footprints` takes it. A table would not pay for a single one, so each
+// mip's shape is worked out when it is asked for.
+struct OneTexture {
+  const Facts& r;
+  i64 mips = r.mips, slices = r.slices;
+
+  D3DFP_INLINE auto plane(bool is_later) const {
+    return [shapes = PlaneShapes(r, plane_elements(r, is_later)), &facts = r](i64 mip)
+               D3DFP_INLINED { return shapes.in_lane(0).of(shapes.of(mip_at(facts, mip))); };
+  }
+};
+
+// Puts the rows of a range of a valid resource, and returns the bytes that they span.
+template <class Sink>
+D3DFP_INLINE i64 write_range(const Facts& r, SubresourceRange range, Pitch pitch, Sink sink) {
+  if (range.num_subresources == 0) {
     return 0;
   }
-  const i64 bytes = desc.is_buffer() ? FootprintTable::write_buffer(desc.width, rows[0], 0)
-                                     : FootprintTable(Facts(desc)).write(0, rows, first, 0);
-  return pitch == Pitch::unrestricted ? remove_padding(rows, 0) : bytes;
+  return r.is_buffer() ? write_buffer_footprint(r.descs[0].width, range.base_offset, pitch, sink)
+                       : write_footprints(OneTexture{r}, range, pitch, sink);
 }
 
-inline i64 range_bytes(const Desc& desc, i64 first, i64 count, Pitch pitch = Pitch::aligned) {
-  std::vector<FootprintRow> rows(static_cast<size_t>(count));
-  return write_footprints(desc, first, rows, pitch);
+D3DFP_NOINLINE inline i64 range_bytes(const Desc& desc, i64 first, i64 count,
+                                      Pitch pitch = Pitch::aligned) {
+  return write_range(Facts(desc), {first, count, 0}, pitch, NoRows{});
 }
 
+// The number of subresources in a range of a resource that has a footprint, or `bad_row`.
+D3DFP_INLINE i64 count_in_range(const Desc& desc, i64 subresource_count, SubresourceRange range,
+                                Pitch pitch) {
+  // No resource with a footprint is this large, so a smaller base offset cannot overflow.
+  constexpr i64 safe_base_offset = i64{1} << 62;
+  const auto [first, asked, base] = range;
+  if (first < 0 || asked < all_subresources || base < 0) {
+    return bad_row;
+  }
+  const i64 left = subresource_count - first;
+  const i64 count = asked == all_subresources ? std::max<i64>(left, 1) : asked;
+  const bool is_past_limit = count <= left && base > safe_base_offset &&
+                             range_bytes(desc, first, count, pitch) > i64{max_result_bytes} - base;
+  return count > left || is_past_limit ? bad_row : count;
+}
+
+// The rows of a range of a valid resource.
 struct Footprints {
   std::vector<FootprintRow> rows;
   i64 total_bytes;
+  i64 unpadded_bytes;  // with one sample for each texel, as in a footprint
 
   explicit Footprints(const Desc& desc, Pitch pitch = Pitch::aligned)
-      : rows(static_cast<size_t>(subresource_count(Facts(desc)))),
-        total_bytes(write_footprints(desc, 0, rows, pitch)) {}
+      : Footprints(desc, 0, subresource_count(Facts(desc)), pitch) {}
 
-  // This counts one sample for each texel, as a footprint does.
-  i64 unpadded_bytes() const {
-    i64 bytes = 0;
-    for (const FootprintRow& row : rows) {
-      bytes += unpadded_bytes_of(row);
-    }
-    return bytes;
-  }
+  Footprints(const Desc& desc, i64 first, i64 count, Pitch pitch = Pitch::aligned)
+      : rows(static_cast<size_t>(count)),
+        total_bytes(write_range(Facts(desc), {first, count, 0}, pitch,
+                                WholeRows<FootprintRow>{rows.data()})),
+        unpadded_bytes(range_bytes(desc, first, count, Pitch::unrestricted)) {}
 };
 
 }  // namespace d3dfp

@@ -19,9 +19,11 @@ D3DFP_INLINE Mip<> top_mip(const Facts& r) {
   return {Length(r.width), Length(r.height), Length(r.depth)};
 }
 
+// A side of a mip, from the same side of the top mip.
+D3DFP_INLINE Length side_at(Word top_side, Word level) { return Length(max(top_side >> level, 1)); }
+
 D3DFP_INLINE Mip<> mip_at(const Facts& r, Word level) {
-  const auto side = [level](Word top) D3DFP_INLINED { return Length(max(top >> level, 1)); };
-  return {side(r.width), side(r.height), side(r.depth)};
+  return {side_at(r.width, level), side_at(r.height, level), side_at(r.depth, level)};
 }
 
 // Turns the facts into those of the texture whose top mip is this one's second mip.

@@ -10,7 +10,7 @@ namespace d3dfp {
 // Calls move(staging offset, unpadded offset, bytes, padding after them) on each run of texels.
 template <class Move>
 void for_each_run(const Footprints& footprints, Move move) {
-  const auto& [rows, total_bytes] = footprints;
+  const auto& [rows, total_bytes, unpadded_bytes] = footprints;
   i64 staged = 0, unpadded = 0;
   for (const FootprintRow& row : rows) {
     const i64 end = &row == &rows.back() ? total_bytes : (&row + 1)->offset;
@@ -27,7 +27,7 @@ void for_each_run(const Footprints& footprints, Move move) {
   }
 }
 
-// In both functions, `data` has `unpadded_bytes()` bytes and `staging` has `total_bytes`.
+// In both functions, `data` has `unpadded_bytes` bytes and `staging` has `total_bytes`.
 inline void pack(const Footprints& footprints, const u8* data, u8* staging) {
   for_each_run(footprints, [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
     std::memcpy(staging + staged, data + unpadded, bytes);

@@ -14,6 +14,9 @@ struct Elements {
 
   D3DFP_INLINE Length columns(Length width) const { return width.in_blocks(width_log2); }
   D3DFP_INLINE Length rows(Length height) const { return height.in_blocks(height_log2); }
+  D3DFP_INLINE Long row_bytes(Length width) const {
+    return wide_product(columns(width).value(), bytes);
+  }
 };
 
 // All of a texel's bits together, as if the format had one plane.
@@ -22,10 +25,11 @@ D3DFP_INLINE Elements whole_elements(const Facts& r) {
 }
 
 D3DFP_INLINE Elements plane_elements(const Facts& r, bool is_later_plane) {
-  const auto words = load_words([&](size_t lane) D3DFP_INLINED -> const void* {
-    return &format_words.planes[r.format_index_of(lane)][is_later_plane ? 1 : 0];
-  });
-  return {words[0], words[1], words[2], words[3], words[4], words[5]};
+  const auto [format, width_log2, height_log2, bytes, span_log2, copies, unused, spare] =
+      load_words([&](size_t lane) D3DFP_INLINED -> const void* {
+        return &format_words.planes[r.format_index_of(lane)][is_later_plane ? 1 : 0];
+      });
+  return {format, width_log2, height_log2, bytes, span_log2, copies};
 }
 
 D3DFP_INLINE bool has_later_planes(const Facts& r) {
@@ -42,6 +46,7 @@ D3DFP_INLINE Elements first_plane(const Facts& r) {
 // texels, rounded up: 5 texels (60 bytes) count as 8 texels (64 bytes).
 class RowBlocks {
  public:
+  RowBlocks() = default;
   D3DFP_INLINE RowBlocks(const Facts& r, const Elements& elements, Word block_log2)
       : texels_log2_(block_log2 + elements.width_log2 - log2_down(elements.bytes)),
         is_96_bit_(r.element_bytes == 12) {}

@@ -2,7 +2,8 @@
 // touches. The source is the reference for CopyTextureRegion and D3D12_TILE_REGION_SIZE.
 #pragma once
 
-#include "d3d12/rows/footprint_rows.hpp"
+#include "d3d12/rows/copy_shapes.hpp"
+#include "d3d12/rows/sinks.hpp"
 #include "d3d12/rows/tiling_rows.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
@@ -18,6 +19,11 @@ struct Interval {
   D3DFP_INLINE auto ends_on(Number unit) const { return ((end & (unit - 1)) == 0) | (end == edge); }
   D3DFP_INLINE auto is_aligned_to(Number unit) const { return starts_on(unit) & ends_on(unit); }
 };
+
+// Direct3D takes a box that runs on to the end of the mip's last block. That means the edge.
+D3DFP_INLINE Truth is_rounded_edge(Word end, Word edge, Word unit_log2) {
+  return end == Length(edge).rounded_up(Grain::of_log2(unit_log2)).value();
+}
 
 // A box in a buffer. This is scalar code, since a buffer's width does not fit a lane.
 struct BufferRegion {
@@ -41,16 +47,16 @@ struct Region {
   // `box_of(lane)` gives a TexelBox.
   template <class BoxOf>
   D3DFP_INLINE Region(const Facts& r, BoxOf box_of) : plane(plane_elements(r, false)) {
-    const auto fields_at = [&](size_t offset_bytes, size_t gap_bytes) D3DFP_INLINED {
-      return load_saturated(
-          [&](size_t lane) D3DFP_INLINED -> const void* {
-            return reinterpret_cast<const std::byte*>(&box_of(lane)) + offset_bytes;
-          },
-          gap_bytes);
+    const auto address_of = [&](size_t offset_bytes) D3DFP_INLINED {
+      return [=](size_t lane) D3DFP_INLINED -> const void* {
+        return reinterpret_cast<const std::byte*>(&box_of(lane)) + offset_bytes;
+      };
     };
-    const auto sides = fields_at(0, offsetof(TexelBox, top)),
-               rest = fields_at(offsetof(TexelBox, front), 0);
-    mip = rest[2];
+    const auto [left_low, left_high, right_low, right_high, top, bottom, front, back] =
+        load_saturated(address_of(0), offsetof(TexelBox, top));
+    const auto [same_front, same_back, subresource, clamped_flags] =
+        load_saturated(address_of(offsetof(TexelBox, front)));
+    mip = subresource;
     if (any(mip >= r.mips)) {
       find_subresource(r, box_of);
     }
@@ -58,17 +64,22 @@ struct Region {
     subsampling_y_log2 = plane.height_log2 - r.element_height_log2;
     // Load the low 16 bits without clamping. Clamping would turn an unknown high bit into 32767,
     // which sets every edge flag.
-    const Word to_edges = load_words(
-        [&](size_t lane) D3DFP_INLINED -> const void* { return &box_of(lane).front; })[6];
-    const auto along = [to_edges](Word begin, Word end, u32 to_edge, Length edge) D3DFP_INLINED {
-      return Interval<Word>{begin, select((to_edges & to_edge) != 0, edge.value(), end),
-                            edge.value()};
+    struct LastWords {
+      Word front, front_16, back, back_16, subresource, subresource_16, to_edges, to_edges_16;
+    };
+    const Word to_edges = load_words_as<LastWords>(address_of(offsetof(TexelBox, front))).to_edges;
+    const auto along = [to_edges](Word begin, Word end, u32 to_edge, Length side,
+                                  Word unit_log2) D3DFP_INLINED {
+      const Word edge = side.value();
+      const Truth is_edge = ((to_edges & to_edge) != 0) | is_rounded_edge(end, edge, unit_log2);
+      return Interval<Word>{begin, select(is_edge, edge, end), edge};
     };
     const Mip<> whole = mip_at(r, mip);
-    x = along(saturated(sides[0], sides[1]), saturated(sides[2], sides[3]), D3DFP_TO_RIGHT_EDGE,
-              whole.width.in_blocks(subsampling_x_log2));
-    y = along(sides[4], sides[5], D3DFP_TO_BOTTOM_EDGE, whole.height.in_blocks(subsampling_y_log2));
-    z = along(sides[6], sides[7], D3DFP_TO_BACK_EDGE, whole.depth);
+    x = along(saturated(left_low, left_high), saturated(right_low, right_high), D3DFP_TO_RIGHT_EDGE,
+              whole.width.in_blocks(subsampling_x_log2), r.element_width_log2);
+    y = along(top, bottom, D3DFP_TO_BOTTOM_EDGE, whole.height.in_blocks(subsampling_y_log2),
+              r.element_height_log2);
+    z = along(front, back, D3DFP_TO_BACK_EDGE, whole.depth, 0);
   }
 
   D3DFP_INLINE Truth fits(const Facts& r) const {
@@ -116,70 +127,50 @@ struct Region {
 // A box's footprint is that of a one-mip texture of its size.
 class RegionFootprints {
  public:
-  D3DFP_INLINE RegionFootprints(const Facts& r, const Region& region) {
+  D3DFP_INLINE RegionFootprints(const Facts& r, const Region& region)
+      : plane_shapes_(r, region.plane),
+        slice_(region.slice),
+        mip_(region.mip),
+        plane_(region.plane_index) {
     const Truth is_valid = region.can_be_copied(r);
     const auto side = [is_valid](const Interval<Word>& along)
                           D3DFP_INLINED { return zero_unless(is_valid, along.end - along.begin); };
-    const Mip<> box{Length(side(region.x) << region.subsampling_x_log2),
-                    Length(side(region.y) << region.subsampling_y_log2), Length(side(region.z))};
-    const Word columns = region.plane.columns(box.width).value();
-    format_ = region.plane.format;
-    width_ = columns << r.element_width_log2;
-    rows_ = region.plane.rows(box.height).value();
-    height_ = rows_ << r.element_height_log2;
-    depth_ = box.depth.value();
-    pitch_in_256s_ = CopyLayout(r, region.plane).pitch_in_256s(box).value();
-    row_bytes_ = wide_product(columns, region.plane.bytes);
-    span_bytes_ = wide_product(columns, region.plane.bytes << region.plane.span_log2);
-    slice_ = region.slice;
-    mip_ = region.mip;
-    plane_ = region.plane_index;
+    box_ = plane_shapes_.of(Mip<>{Length(side(region.x) << region.subsampling_x_log2),
+                                  Length(side(region.y) << region.subsampling_y_log2),
+                                  Length(side(region.z))});
   }
 
   // Returns whether the box can be copied. If not, the row is left as it was.
   template <class Row>
   D3DFP_INLINE bool write(size_t lane, Pitch pitch, Row& row) const {
-    const auto field = [lane](const auto& number)
-                           D3DFP_INLINED { return i64{stored_lane(number, lane)}; };
-    if (field(depth_) == 0) {
-      return false;
+    const CopyShape shape = plane_shapes_.in_lane(lane).of(box_).with(pitch);
+    if (shape.depth != 0) {
+      fill(row, shape, stored_lane(slice_, lane), stored_lane(mip_, lane),
+           stored_lane(plane_, lane));
     }
-    const CopyShape shape =
-        CopyShape{field(row_bytes_), field(span_bytes_),
-                  field(pitch_in_256s_) * row_pitch_alignment, field(rows_), field(depth_)}
-            .with(pitch);
-    row.offset = 0;
-    D3DFP_SET(row.format, field(format_));
-    D3DFP_SET(row.width, field(width_));
-    D3DFP_SET(row.height, field(height_));
-    D3DFP_SET(row.depth, shape.depth);
-    D3DFP_SET(row.row_pitch, shape.pitch_bytes);
-    D3DFP_SET(row.num_rows, shape.rows);
-    D3DFP_SET(row.row_size, shape.row_bytes);
-    D3DFP_SET(row.array_slice, field(slice_));
-    D3DFP_SET(row.mip, field(mip_));
-    D3DFP_SET(row.plane, field(plane_));
-    row.total_bytes = shape.bytes();
-    row.valid = true;
-    return true;
+    return shape.depth != 0;
   }
 
   template <class Row>
   D3DFP_INLINE static bool write_buffer(const BufferRegion& region, Pitch pitch, Row& row) {
     if (region.fits) {
-      const i64 bytes = FootprintTable::write_buffer(region.x.end - region.x.begin, row, 0);
-      if (pitch == Pitch::unrestricted) {
-        remove_padding(std::span(&row, 1), 0);
-      }
-      row.total_bytes = bytes;
-      row.valid = true;
+      const auto bytes = static_cast<u32>(region.x.end - region.x.begin);
+      fill(row, CopyShape::of_buffer(bytes).with(pitch), 0, 0, 0);
     }
     return region.fits;
   }
 
  private:
-  Word format_, width_, height_, depth_, rows_, pitch_in_256s_, slice_, mip_, plane_;
-  Long row_bytes_, span_bytes_;
+  template <class Row>
+  D3DFP_INLINE static void fill(Row& row, const CopyShape& shape, i64 slice, i64 mip, i64 plane) {
+    store(row, shape.row(0, slice, mip, plane));
+    row.total_bytes = shape.bytes();
+    row.valid = true;
+  }
+
+  PlaneShapes plane_shapes_;
+  MipShapes box_;
+  Word slice_, mip_, plane_;
 };
 
 // The tiles that a box touches. The box need not be aligned to blocks. A box in a packed mip

@@ -1,4 +1,4 @@
-// Splits the upload of a valid texture into copies that each fit a staging buffer.
+// Splits the upload of a valid resource into copies that each fit a staging buffer.
 //
 // Whole subresources are grouped for as long as they fit. A subresource that is too large is split
 // into depth slices, or into rows if one slice is too large. Every copy has the full width, so it
@@ -6,6 +6,7 @@
 #pragma once
 
 #include "d3d12/rows/footprint_rows.hpp"
+#include "d3d12/rows/footprint_table.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 
@@ -17,27 +18,46 @@ struct Obstacle {
   i64 bytes = 0;
 };
 
+// The box is a whole subresource, rounded up to whole blocks as Direct3D requires.
+D3DFP_INLINE UploadRequest whole_request(i64 width, i64 height, i64 depth, i32 first, i32 count,
+                                         i64 bytes, i64 offset) {
+  return {first,  count, 0,    static_cast<i32>(height), 0, static_cast<i32>(depth), bytes,
+          offset, 0,     width};
+}
+
+// A buffer can be cut at any byte.
+struct BufferRequests {
+  static constexpr i64 max_count = std::numeric_limits<i32>::max();
+  i64 bytes, max_bytes;
+
+  // 0 if it cannot be cut that small.
+  D3DFP_INLINE i64 count() const {
+    const i64 more = max_bytes > 0 ? (bytes - 1) / max_bytes : max_count;
+    return more < max_count ? more + 1 : 0;
+  }
+
+  D3DFP_INLINE UploadRequest operator[](i64 at) const {
+    const i64 left = at * max_bytes, size = bytes - left < max_bytes ? bytes - left : max_bytes;
+    return {0, 1, 0, 1, 0, 1, size, left, left, left + size};
+  }
+};
+
 // Steps through one lane's subresources in order. All array slices have the same size, so it can
 // skip many of them at once.
 class SubresourceWalk {
  public:
-  D3DFP_INLINE SubresourceWalk(const FootprintTable& footprints, size_t lane, Pitch pitch, i32 mips,
-                               i32 slices, i32 planes)
-      : footprints_(footprints),
-        lane_(lane),
+  D3DFP_INLINE SubresourceWalk(FootprintTable::Texture texture, Pitch pitch, i32 planes)
+      : texture_(texture),
         pitch_(pitch),
-        mips_(mips),
-        slices_left_(slices),
-        later_slices_(slices * (planes - 1)),
-        slice_(footprints.slice(lane, false, pitch)) {}
+        mips_(static_cast<i32>(texture.mips)),
+        slices_left_(static_cast<i32>(texture.slices)),
+        later_slices_(slices_left_ * (planes - 1)),
+        slice_(measure_slice()) {}
 
   D3DFP_INLINE bool is_done() const { return slices_left_ <= 0; }
   D3DFP_INLINE i32 index() const { return slice_index_ + mip_; }
-  D3DFP_INLINE i32 mip() const { return mip_; }
   D3DFP_INLINE i64 offset() const { return offset_; }
-  D3DFP_INLINE FootprintTable::Subresource current() const {
-    return footprints_.at(lane_, is_later_plane_, mip_, pitch_);
-  }
+  D3DFP_INLINE CopyShape current() const { return shape_of(mip_); }
 
   D3DFP_INLINE void pass_one(i64 stride_bytes) {
     offset_ += stride_bytes;
@@ -62,17 +82,35 @@ class SubresourceWalk {
         pass_slices(more + 1);
         continue;
       }
-      const auto [shape, stride_bytes] = current();
+      const CopyShape shape = current();
       if (offset_ + shape.bytes() - start > max_bytes) {
         break;
       }
       bytes = offset_ + shape.bytes() - start;
-      pass_one(stride_bytes);
+      pass_one(shape.stride_bytes);
     }
     return bytes;
   }
 
  private:
+  // All the mips of one array slice in one plane.
+  struct Slice {
+    i64 bytes, stride_bytes;
+  };
+
+  D3DFP_INLINE CopyShape shape_of(i32 mip) const {
+    return texture_.plane(is_later_plane_)(mip).with(pitch_);
+  }
+
+  D3DFP_INLINE Slice measure_slice() const {
+    i64 last_start = 0;
+    for (i32 mip = 0; mip < mips_ - 1; ++mip) {
+      last_start += shape_of(mip).stride_bytes;
+    }
+    const CopyShape last = shape_of(mips_ - 1);
+    return {last_start + last.bytes(), last_start + last.stride_bytes};
+  }
+
   D3DFP_INLINE void pass_slices(i32 count) {
     mip_ = 0;
     slice_index_ += count * mips_;
@@ -81,17 +119,16 @@ class SubresourceWalk {
     if (slices_left_ == 0 && later_slices_ > 0 && !is_later_plane_) {
       is_later_plane_ = true;
       slices_left_ = later_slices_;
-      slice_ = footprints_.slice(lane_, true, pitch_);
+      slice_ = measure_slice();
     }
   }
 
-  const FootprintTable& footprints_;
-  size_t lane_;
+  FootprintTable::Texture texture_;
   Pitch pitch_;
   bool is_later_plane_ = false;
   i32 mips_, slices_left_;
   i32 later_slices_;  // of all the planes after the first, which are alike
-  FootprintTable::Slice slice_;
+  Slice slice_;
   i32 slice_index_ = 0, mip_ = 0;
   i64 slice_offset_ = 0, offset_ = 0;
 };
@@ -100,10 +137,7 @@ class UploadRequests {
  public:
   D3DFP_INLINE explicit UploadRequests(const Facts& r)
       : footprints_(r),
-        mips_(r.mips),
-        slices_(r.slices),
         planes_(r.plane_count),
-        height_(r.height),
         row_height_log2_(r.element_height_log2),
         is_only_whole_(zero_unless(is_copied_only_whole(r), Word{1})) {}
 
@@ -113,20 +147,11 @@ class UploadRequests {
   D3DFP_INLINE Obstacle cut(size_t lane, i64 max_bytes, Pitch pitch, Emit emit) const {
     const auto field = [lane](const Word& number)
                            D3DFP_INLINED { return static_cast<i32>(stored_lane(number, lane)); };
-    SubresourceWalk walk(footprints_, lane, pitch, field(mips_), field(slices_), field(planes_));
+    SubresourceWalk walk(footprints_[lane], pitch, field(planes_));
     while (!walk.is_done()) {
-      const auto [shape, stride_bytes] = walk.current();
-      // `bottom` is the smaller of two heights, because the last row of blocks may extend past the
-      // mip, and a chroma plane may be shorter than the mip.
-      const i32 row_height = 1 << field(row_height_log2_), height = field(height_) >> walk.mip();
-      UploadRequest request{walk.index(),
-                            1,
-                            0,
-                            least(shape.rows * row_height, height > 1 ? height : 1),
-                            0,
-                            static_cast<i32>(shape.depth),
-                            shape.bytes(),
-                            walk.offset()};
+      const CopyShape shape = walk.current();
+      UploadRequest request = whole_request(shape.width, shape.height, shape.depth, walk.index(), 1,
+                                            shape.bytes(), walk.offset());
       if (request.total_bytes <= max_bytes) {
         request.total_bytes = walk.pass_within(max_bytes);
         request.num_subresources = walk.index() - request.first_subresource;
@@ -137,8 +162,8 @@ class UploadRequests {
       if (least_bytes > max_bytes) {
         return {request.first_subresource, least_bytes};
       }
-      cut_subresource(request, shape, row_height, max_bytes, emit);
-      walk.pass_one(stride_bytes);
+      cut_subresource(request, shape, 1 << field(row_height_log2_), max_bytes, emit);
+      walk.pass_one(shape.stride_bytes);
     }
     return {};
   }
@@ -161,11 +186,13 @@ class UploadRequests {
       const UploadRequest part{whole.first_subresource,
                                1,
                                row * row_height,
-                               least(i64{end_row} * row_height, whole.bottom),
+                               end_row * row_height,
                                front,
                                back,
                                shape.bytes_of_rows(i64{end_row - row} * (back - front)),
-                               whole.offset + (((i64{front} * rows) + row) * shape.pitch_bytes)};
+                               whole.offset + (((i64{front} * rows) + row) * shape.pitch_bytes),
+                               0,
+                               whole.right};
       front = end_row == rows ? back : front;
       row = end_row == rows ? 0 : end_row;
       return part;
@@ -173,7 +200,7 @@ class UploadRequests {
   }
 
   FootprintTable footprints_;
-  Word mips_, slices_, planes_, height_, row_height_log2_, is_only_whole_;
+  Word planes_, row_height_log2_, is_only_whole_;
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET

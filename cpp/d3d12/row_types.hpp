@@ -7,10 +7,9 @@
 
 namespace d3dfp {
 
-// These three are the same in Python and in C.
+// These are the same in Python and in C.
 using SubresourceRange = d3dfp_range;
 using TexelBox = d3dfp_box;
-using UploadRequest = d3dfp_upload_request;
 
 // The arguments of `drop_mips`.
 struct MipDrop {
@@ -27,6 +26,9 @@ struct MipRow {
   i32 height;
   i32 depth;
   i64 texel_bytes;
+
+  // Passes every field in order, so that a caller can keep only some of them.
+  D3DFP_INLINE void pass_fields(auto visit) const { visit(width, height, depth, texel_bytes); }
 };
 
 struct TilingRow {
@@ -34,6 +36,21 @@ struct TilingRow {
   i64 height_in_tiles;
   i64 depth_in_tiles;
   i64 start_tile;
+
+  D3DFP_INLINE void pass_fields(auto visit) const {
+    visit(width_in_tiles, height_in_tiles, depth_in_tiles, start_tile);
+  }
+};
+
+struct UploadRequest {
+  i32 first_subresource, num_subresources;
+  i32 top, bottom, front, back;
+  i64 total_bytes, offset;
+  i64 left, right;
+};
+
+struct TileCoordinate {
+  i32 subresource, x, y, z;
 };
 
 #pragma pack(push, 1)  // results have no hidden padding
@@ -49,6 +66,11 @@ struct FootprintRow {
   i32 array_slice;
   i32 mip;
   i32 plane;
+
+  D3DFP_INLINE void pass_fields(auto visit) const {
+    visit(offset, format, width, height, depth, row_pitch, num_rows, row_size, array_slice, mip,
+          plane);
+  }
 };
 
 struct RegionRow : FootprintRow {
@@ -65,6 +87,16 @@ struct TileRow {
   bool is_packed;
 };
 #pragma pack(pop)
+
+// Rows that have only some of a row type's fields, in any order. With none, nothing is written.
+struct PartialRows {
+  static constexpr size_t max_fields = 11;
+
+  std::byte* first = nullptr;
+  size_t row_bytes = 0;
+  u32 wanted = 0;  // a bit for each field, in the order of `pass_fields`
+  u8 offsets[max_fields]{};
+};
 
 // The tiles that a box touches, in a subresource or a tail whose first tile is `start_tile`.
 struct TileBox {

@@ -45,6 +45,15 @@ struct Summary {
 #undef D3DFP_DECLARE
 };
 
+// The commonest choices of fields. Each has a kernel of its own, which does only their work.
+struct CopyableBytes {
+  i64 copyable_bytes;
+};
+struct FootprintFields {
+  i32 subresource_count;
+  bool has_footprint;
+};
+
 enum class SummaryField : u8 {
 #define D3DFP_DECLARE(Type, Lanes, name, needs) name,
   D3DFP_SUMMARY_FIELDS(D3DFP_DECLARE) count
@@ -56,6 +65,11 @@ struct RowLayout {
   struct Place {
     SummaryField field;
     u8 offset_bytes, size_bytes;
+
+    D3DFP_INLINE constexpr bool is(Place other) const {
+      return field == other.field && offset_bytes == other.offset_bytes &&
+             size_bytes == other.size_bytes;
+    }
   };
 
   Place places[static_cast<size_t>(SummaryField::count)]{};
@@ -88,6 +102,16 @@ struct RowLayout {
   }
     D3DFP_SUMMARY_FIELDS(D3DFP_APPEND)
 #undef D3DFP_APPEND
+  }
+
+  template <class Row>
+  D3DFP_INLINE bool is() const {
+    constexpr RowLayout other = of<Row>();
+    bool is_same = place_count == other.place_count && row_bytes == other.row_bytes;
+    for (size_t at = 0; at < other.place_count; ++at) {
+      is_same = is_same && places[at].is(other.places[at]);
+    }
+    return is_same;
   }
 
   constexpr void add(Place place, u32 needs) {

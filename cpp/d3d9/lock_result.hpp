@@ -131,7 +131,8 @@ void stage_image(const Resource& resource, const Lock& lock, Row& result) {
   staged.depth_or_array_size = static_cast<u16>(box.back - box.front);
   staged.mip_levels = 1;
   FootprintRow planes[3];
-  result.staging_bytes = write_footprints(staged, 0, std::span(planes, format.planes.count));
+  result.staging_bytes = write_range(Facts(staged), {0, format.planes.count, 0}, Pitch::aligned,
+                                     WholeRows<FootprintRow>{planes});
   result.staging_format = static_cast<Small>(planes[0].format);
   result.staging_row_pitch = static_cast<Large>(planes[0].row_pitch);
   result.staging_width = static_cast<Number>(planes[0].width);

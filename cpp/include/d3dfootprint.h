@@ -200,6 +200,11 @@ D3DFP_API d3dfp_status d3dfp_drop_mips(const d3dfp_descs* descs, uint32_t count,
                                        const d3dfp_options* options, d3dfp_desc* dropped,
                                        uint8_t* valid);
 
+/* Writes the ALLOW_ONLY_ flags of the heap that each resource needs at resource heap tier 1, or 0
+ * for a bad row. `heap_flags` has descs->count entries. */
+D3DFP_API d3dfp_status d3dfp_tier1_heap_flags(const d3dfp_descs* descs,
+                                              const d3dfp_options* options, uint32_t* heap_flags);
+
 /* ---- Findings and messages ----
  *
  * Each of these calls writes the capacity that it needs to `needed`, which may be null. For text,
@@ -283,8 +288,8 @@ D3DFP_API d3dfp_status d3dfp_tilings(const d3dfp_descs* descs, const d3dfp_optio
                                      size_t capacity);
 
 /* The same, and also NumTilesForPackedMips (`tail_tiles`) and StartTileIndexInOverallResource
- * (`tail_start_tiles`). Both arrays have descs->count entries, and are written only when `rows` is.
- * The values are estimates for the first array slice, and are 0 if no mip is packed. */
+ * (`tail_start_tiles`). Both arrays have descs->count entries. The values are estimates for the
+ * first array slice, and are 0 if no mip is packed. */
 D3DFP_API d3dfp_status d3dfp_tilings_and_tails(const d3dfp_descs* descs,
                                                const d3dfp_options* options, int64_t* starts,
                                                uint8_t* valid, d3dfp_tiling* rows, size_t capacity,
@@ -317,8 +322,8 @@ typedef struct d3dfp_range {
  *
  * `range_count` is 0 (all subresources, from offset 0), 1 (one range for every descriptor) or
  * descs->count (a range for each). `total_bytes` has descs->count entries or is null, and is
- * written only when `rows` is. A row is bad if its range goes past the last subresource, its data
- * would end past 2^63 bytes, or the resource has no footprint. */
+ * written even if `rows` is null. A row is bad if its range goes past the last subresource, its
+ * data would end past 2^63 bytes, or the resource has no footprint. */
 D3DFP_API d3dfp_status d3dfp_copyable_footprints(const d3dfp_descs* descs,
                                                  const d3dfp_range* ranges, size_t range_count,
                                                  const d3dfp_options* options, int64_t* starts,
@@ -344,7 +349,7 @@ enum {
 };
 
 /* A box in one subresource, in texels, or in bytes for a buffer. `right`, `bottom` and `back` are
- * exclusive. */
+ * exclusive. An end may be at the mip's edge, or at the end of the block that the edge is in. */
 typedef struct d3dfp_box {
   uint64_t left, right;
   uint32_t top, bottom;
@@ -372,7 +377,7 @@ typedef struct d3dfp_region_footprint {
 
 /* Computes the staging footprint of each box. `rows` has descs->count entries. A row is bad if its
  * box is empty, is out of bounds, is not aligned to the format's blocks, or covers only part of a
- * depth-stencil or multisampled subresource. */
+ * depth-stencil subresource. So is a multisampled texture, which cannot be copied to a buffer. */
 D3DFP_API d3dfp_status d3dfp_region_footprints(const d3dfp_descs* descs, const d3dfp_box* boxes,
                                                size_t box_count, const d3dfp_options* options,
                                                d3dfp_region_footprint* rows);
@@ -390,8 +395,9 @@ D3DFP_API d3dfp_status d3dfp_region_tiles(const d3dfp_descs* descs, const d3dfp_
                                           int64_t* starts, uint8_t* valid, d3dfp_tile* rows,
                                           size_t capacity);
 
-/* One copy: either several whole subresources, or part of one. The box always has the full width.
- * For whole subresources, it is the size of the first one. */
+/* One copy: either several whole subresources, or part of one. A texture's box always has the
+ * full width of its footprint, and is rounded up to whole blocks. For whole subresources, it is the
+ * size of the first one. A part of a buffer starts at `offset`. */
 typedef struct d3dfp_upload_request {
   int32_t first_subresource, num_subresources;
   int32_t top, bottom, front, back;
@@ -400,8 +406,8 @@ typedef struct d3dfp_upload_request {
 } d3dfp_upload_request;
 
 /* Splits each resource's upload into copies of at most `max_bytes`, which together cover every
- * texel once. A resource is bad if a single row of its texels is larger than that, or if it has a
- * depth-stencil or multisampled subresource that is larger, since those cannot be split. */
+ * texel once. A texture is bad if it is multisampled, or if one row or one depth-stencil
+ * subresource is larger than that, since those cannot be split. */
 D3DFP_API d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const int64_t* max_bytes,
                                              size_t limit_count, const d3dfp_options* options,
                                              int64_t* starts, uint8_t* valid,
@@ -492,6 +498,105 @@ D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
                                     const d3dfp_options* options, const void* staging,
                                     size_t staging_size, void* data, size_t capacity,
                                     size_t* needed);
+
+/* ---- Tile data ----
+ *
+ * These convert the unpadded data of one row into 64KB tiles and back. The tiles are those of each
+ * mip that no driver may pack, by subresource and then with x varying fastest. Each array slice's
+ * other mips go in a "tail": a staging buffer, laid out by their copyable footprints. The data of
+ * a multisampled texture holds all the samples of each texel together. */
+
+enum {
+  D3DFP_SWIZZLE_LINEAR = 0,  /* as CopyTiles and DirectStorage take tiles */
+  D3DFP_SWIZZLE_STANDARD = 1 /* as 64KB_STANDARD_SWIZZLE stores them */
+};
+
+typedef struct d3dfp_tile_sizes {
+  int64_t data_bytes;
+  int64_t tile_count; /* each has 65536 bytes */
+  int64_t standard_mips;
+  int64_t tail_count; /* the array size, or 0 if there are no other mips */
+  int64_t tail_bytes; /* of each */
+} d3dfp_tile_sizes;
+
+/* D3D12_TILED_RESOURCE_COORDINATE. */
+typedef struct d3dfp_tile_coordinate {
+  uint32_t x, y, z, subresource;
+} d3dfp_tile_coordinate;
+
+/* Gives the sizes of the buffers below. They are zeros for a bad row. */
+D3DFP_API d3dfp_status d3dfp_measure_tiles(const d3dfp_descs* descs, size_t row, uint32_t swizzle,
+                                           const d3dfp_options* options, d3dfp_tile_sizes* sizes);
+
+/* Fills the tiles, with zeros beyond a mip's edge, and the tails, end to end. `coordinates` has an
+ * entry for each tile, or is null. */
+D3DFP_API d3dfp_status d3dfp_pack_tiles(const d3dfp_descs* descs, size_t row, uint32_t swizzle,
+                                        const d3dfp_options* options, const void* data,
+                                        size_t data_size, void* tiles, size_t tiles_capacity,
+                                        void* tails, size_t tails_capacity,
+                                        d3dfp_tile_coordinate* coordinates);
+
+D3DFP_API d3dfp_status d3dfp_unpack_tiles(const d3dfp_descs* descs, size_t row, uint32_t swizzle,
+                                          const d3dfp_options* options, const void* tiles,
+                                          size_t tiles_size, const void* tails, size_t tails_size,
+                                          void* data, size_t capacity);
+
+/* Writes a line for each reason why a row is bad in these calls, as d3dfp_explain does. */
+D3DFP_API d3dfp_status d3dfp_explain_no_tile_data(const d3dfp_descs* descs, size_t row,
+                                                  uint32_t swizzle, const d3dfp_options* options,
+                                                  char* text, size_t capacity, size_t* needed);
+
+/* ---- Calls in the shape of ID3D12Device's ----
+ *
+ * Their structs have the SDK's layout, any output may be null, and a bad row gives the device's own
+ * failure values. They allocate nothing, and use neither `threads` nor `target`. In C++, use them
+ * through d3dfootprint_d3d12.hpp. */
+
+/* D3D12_PLACED_SUBRESOURCE_FOOTPRINT. */
+typedef struct d3dfp_placed_footprint {
+  uint64_t offset;
+  uint32_t format, width, height, depth, row_pitch;
+} d3dfp_placed_footprint;
+
+/* GetCopyableFootprints, for the first descriptor. On failure every output is all ones. */
+D3DFP_API d3dfp_status d3dfp_get_copyable_footprints(
+    const d3dfp_descs* descs, const d3dfp_options* options, uint32_t first_subresource,
+    uint32_t num_subresources, uint64_t base_offset, d3dfp_placed_footprint* layouts,
+    uint32_t* num_rows, uint64_t* row_sizes, uint64_t* total_bytes);
+
+/* D3D12_RESOURCE_ALLOCATION_INFO1. */
+typedef struct d3dfp_placed_allocation {
+  uint64_t offset, alignment, size;
+} d3dfp_placed_allocation;
+
+/* An estimate of GetResourceAllocationInfo1. `each` has descs->count entries. On failure the size
+ * of the `whole` is all ones, and only the entries before the bad row are written. */
+D3DFP_API d3dfp_status d3dfp_estimate_allocation_info(const d3dfp_descs* descs,
+                                                      const d3dfp_options* options,
+                                                      d3dfp_placed_allocation* each,
+                                                      d3dfp_placed_allocation* whole);
+
+/* D3D12_PACKED_MIP_INFO, D3D12_TILE_SHAPE and D3D12_SUBRESOURCE_TILING. */
+typedef struct d3dfp_packed_mip_info {
+  uint8_t standard_mips, packed_mips;
+  uint32_t tail_tiles, tail_start_tile;
+} d3dfp_packed_mip_info;
+typedef struct d3dfp_tile_shape {
+  uint32_t width, height, depth;
+} d3dfp_tile_shape;
+typedef struct d3dfp_subresource_tiling {
+  uint32_t width_in_tiles;
+  uint16_t height_in_tiles, depth_in_tiles;
+  uint32_t start_tile;
+} d3dfp_subresource_tiling;
+
+/* An estimate of GetResourceTiling, for the first descriptor. `tiling_count` says how many
+ * `tilings` are wanted, and receives how many were written. On failure the outputs are zeros. */
+D3DFP_API d3dfp_status d3dfp_estimate_tiling(const d3dfp_descs* descs, const d3dfp_options* options,
+                                             uint32_t* tile_count, d3dfp_packed_mip_info* packed,
+                                             d3dfp_tile_shape* shape, uint32_t* tiling_count,
+                                             uint32_t first_subresource,
+                                             d3dfp_subresource_tiling* tilings);
 
 /* ---- Direct3D 9 ----
  *

@@ -24,7 +24,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import _core, d3d9
-from .analysis import AllocationInfo, allocation_info, analyze, drop_mips
+from .analysis import AllocationInfo, allocation_info, analyze, drop_mips, tier1_heap_flags
 from .arrow import analyze_arrow, to_table
 from .descriptors import as_descs, buffer, format_info, replace, texture1d, texture2d, texture3d
 from .device import GPUS, Device
@@ -37,6 +37,7 @@ from .dtypes import (
     RESOURCE_DESC1,
     SUMMARY,
     TILE,
+    TILE_COORDINATE,
     TILING,
     UPLOAD_REQUEST,
 )
@@ -47,6 +48,7 @@ from .regions import region_footprints, region_tiles, upload_requests
 from .staging import pack, subresource_views, unpack
 from .subresources import copyable_footprints, mip_chains, staging_layout, tilings
 from .targets import active_target, available_targets, use_target
+from .tiles import PackedTiles, pack_tiles, unpack_tiles
 from .validation import explain, explain_alignment, validate
 
 if TYPE_CHECKING:
@@ -91,6 +93,7 @@ __all__ = [
     "RESOURCE_DESC1",
     "SUMMARY",
     "TILE",
+    "TILE_COORDINATE",
     "TILING",
     "UPLOAD_REQUEST",
     "AllocationInfo",
@@ -109,6 +112,7 @@ __all__ = [
     "Layout",
     "PackError",
     "PackedFiles",
+    "PackedTiles",
     "Problem",
     "Ragged",
     "Report",
@@ -138,6 +142,7 @@ __all__ = [
     "mip_chains",
     "pack",
     "pack_files",
+    "pack_tiles",
     "read_texture",
     "region_footprints",
     "region_tiles",
@@ -149,9 +154,11 @@ __all__ = [
     "texture1d",
     "texture2d",
     "texture3d",
+    "tier1_heap_flags",
     "tilings",
     "to_table",
     "unpack",
+    "unpack_tiles",
     "upload_requests",
     "use_target",
     "validate",

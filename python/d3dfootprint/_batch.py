@@ -11,6 +11,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
+from ._cgroups import quota_threads
 from ._columns.binding import Binding
 from ._columns.descs import DESCS, DescBinding, match_descs
 from ._columns.schema import Schema
@@ -26,7 +27,7 @@ _NO_COLUMNS = Binding(DESCS, [])
 def thread_count(threads: int | None) -> int:
     """Check a `threads` argument, and return it for the core, where 0 means every processor."""
     if threads is None:
-        return 0
+        return quota_threads()
     if not isinstance(threads, (int, numbers.Integral)) or threads < 1:
         raise ValueError(f"threads is {threads!r}, but must be at least 1, or None for all cores")
     return min(int(threads), 2**16)

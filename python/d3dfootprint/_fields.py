@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
+from ._batch import thread_count
 
 
 def contiguous(fields: Sequence[npt.NDArray[Any]]) -> list[npt.NDArray[Any]]:
@@ -14,7 +15,7 @@ def contiguous(fields: Sequence[npt.NDArray[Any]]) -> list[npt.NDArray[Any]]:
     columns = [np.empty_like(field) if _is_numeric(field) else field for field in fields]
     copies = [pair for pair in zip(fields, columns, strict=True) if pair[0] is not pair[1]]
     if copies:
-        _core.copy_columns(copies, len(fields[0]))
+        _core.copy_columns(copies, len(fields[0]), thread_count(None))
     return columns
 
 

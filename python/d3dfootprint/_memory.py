@@ -2,12 +2,13 @@
 
 import contextlib
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+
+from ._cgroups import cgroup_folders
 
 # Below this, asking how much memory is free would take longer than the work.
 _ALWAYS_FITS_BYTES = 64 << 20
 
-_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # For cgroups v2 and v1: the files with the limit and the usage, and the key prefix in memory.stat.
 _CGROUP_FILES = {
     "": ("memory.max", "memory.current", ""),
@@ -29,17 +30,12 @@ def require_memory(needed_bytes: int, what: str, advice: str = "") -> None:
 
 def _free_bytes_in_containers() -> Iterator[int]:
     """Yield the bytes left under the limit of our control group, and of each group above it."""
-    lines = _OWN_CGROUPS.read_text(errors="replace").splitlines() if _OWN_CGROUPS.exists() else []
-    for _, controllers, path in (line.split(":", 2) for line in lines):
-        for controller in _CGROUP_FILES.keys() & controllers.split(","):
-            limit, usage, prefix = _CGROUP_FILES[controller]
-            group = PurePosixPath(path.lstrip("/"))
-            for step in (group, *group.parents):
-                folder = _CGROUP_ROOT / controller / step
-                # A container sees only some of these folders, and "max" means no limit.
-                with contextlib.suppress(OSError, ValueError):
-                    most, used = (int((folder / name).read_text()) for name in (limit, usage))
-                    yield max(0, most - used + _cached_file_bytes(folder, prefix))
+    for controller, (limit, usage, prefix) in _CGROUP_FILES.items():
+        for folder in cgroup_folders(controller):
+            # A container sees only some of these folders, and "max" means no limit.
+            with contextlib.suppress(OSError, ValueError):
+                most, used = (int((folder / name).read_text()) for name in (limit, usage))
+                yield max(0, most - used + _cached_file_bytes(folder, prefix))
 
 
 def _cached_file_bytes(folder: Path, prefix: str) -> int:

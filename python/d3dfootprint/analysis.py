@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,6 +12,7 @@ from . import _core
 from ._batch import Batch
 from ._columns.fields import LARGEST, Field
 from ._columns.schema import Schema
+from ._outputs import check_out, dtype_with
 from .device import Device
 from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, Values, field_names
 from .errors import OnInvalid, should_raise
@@ -83,11 +83,11 @@ def analyze(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    names = None if fields is None else (fields,) if isinstance(fields, str) else tuple(fields)
-    dtype = SUMMARY if names is None else _dtype_of(names)
+    dtype = dtype_with(fields, SUMMARY)
+    names = None if dtype is SUMMARY else field_names(dtype)
     is_direct = out is not None and _is_direct(out, dtype, batch)
     summary = out if out is not None and is_direct else np.empty(batch.shape, dtype)
-    bad_rows = _core.analyze(batch.call, summary, None if dtype is SUMMARY else names)
+    bad_rows = _core.analyze(batch.call, summary, names)
     try:
         if bad_rows and raises:
             raise batch.error(summary["valid"] if names is None else _validity(batch))
@@ -95,19 +95,6 @@ def analyze(
         if out is not None and summary is not out:
             out[...] = summary
     return summary if out is None else out
-
-
-@functools.lru_cache
-def _dtype_of(names: tuple[str, ...]) -> np.dtype[np.void]:
-    known = field_names(SUMMARY)
-    for name in names:
-        if name not in known:
-            raise ValueError(f"analyze has no field {name!r}; it has {', '.join(known)}")
-        if names.count(name) > 1:
-            raise ValueError(f"fields has {name!r} more than once")
-    if not names:
-        raise ValueError("fields is empty; name at least one, or leave it out for all")
-    return SUMMARY if names == known else np.dtype([(name, SUMMARY[name]) for name in names])
 
 
 def _validity(batch: Batch) -> npt.NDArray[np.bool_]:
@@ -118,13 +105,9 @@ def _validity(batch: Batch) -> npt.NDArray[np.bool_]:
 
 def _is_direct(out: Records, dtype: np.dtype[np.void], batch: Batch) -> bool:
     """Check `out`, and return whether the core can write straight into it."""
-    if not isinstance(out, np.ndarray) or out.dtype != dtype:
-        wanted = "d3dfootprint.SUMMARY" if dtype is SUMMARY else dtype
-        raise TypeError(f"out must be an array of dtype {wanted}")
+    check_out(out, dtype)
     if out.shape != batch.shape:
         raise ValueError(f"out has shape {out.shape}, but the descriptors have {batch.shape}")
-    if not out.flags.writeable:
-        raise ValueError("out is read-only")
     return out.flags.c_contiguous and not batch.may_share_memory(out)
 
 
@@ -258,3 +241,50 @@ def drop_mips(
     if _core.drop_mips(batch.call, drops, dropped, valid) and raises:
         raise batch.error(valid)
     return dropped
+
+
+def tier1_heap_flags(
+    descs: DescsLike,
+    *,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> npt.NDArray[np.int32]:
+    """Say which kind of heap each resource needs on an adapter of resource heap tier 1.
+
+    There, buffers, render targets and depth-stencils, and other textures cannot share a heap.
+
+    Parameters
+    ----------
+    descs
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
+    device
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
+    threads
+        The maximum number of threads. The default is one for each core.
+    on_invalid
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" gives it 0, which no valid resource gets.
+
+    Returns
+    -------
+    numpy.ndarray
+        One of the three ALLOW_ONLY values of `HeapFlags` for each descriptor, in the input's shape.
+        They are for CreateHeap. A committed resource must not be given them.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid.
+
+    Examples
+    --------
+    >>> fp.tier1_heap_flags(fp.buffer([100])) == fp.HeapFlags.ALLOW_ONLY_BUFFERS
+    array([ True])
+    """
+    raises = should_raise(on_invalid)
+    batch = Batch(descs, device, threads)
+    heap_flags = np.empty(batch.shape, np.int32)
+    if _core.tier1_heap_flags(batch.call, heap_flags) and raises:
+        raise batch.error(np.asarray(heap_flags != 0))
+    return heap_flags

@@ -13,6 +13,7 @@ from ._columns.own_output import is_own_output
 from ._columns.tables import named_columns
 from ._fields import contiguous
 from ._names import Named
+from ._outputs import Fields, dtype_with
 from .analysis import AllocationInfo, analyze
 from .device import Device
 from .dtypes import FINDING, SUMMARY, Records, field_names
@@ -34,7 +35,8 @@ def to_table(x: Any) -> Any:
     -------
     pyarrow.Table
         Enums appear as names. Unsigned numbers become int64, so that arithmetic on them is safe.
-        For a `Ragged`, the column `row` says which descriptor each row belongs to.
+        For a `Ragged`, the column `row` says which descriptor each row belongs to, and `mip` or
+        `subresource` which part of it.
 
     Raises
     ------
@@ -51,8 +53,13 @@ def to_table(x: Any) -> Any:
     import pyarrow as pa
 
     if isinstance(x, Ragged):
-        owners = np.repeat(np.arange(len(x)), np.diff(x.starts))
-        return to_table(x.rows).add_column(0, "row", pa.array(owners))
+        table, counts = to_table(x.rows), np.diff(x.starts)
+        if x._row_kind:
+            firsts = 0 if x._first_numbers is None else x._first_numbers
+            numbers = np.repeat(firsts - x.starts[:-1], counts)
+            numbers += np.arange(len(numbers))
+            table = table.append_column(x._row_kind, pa.array(numbers))
+        return table.add_column(0, "row", pa.array(np.repeat(np.arange(len(x)), counts)))
     if isinstance(x, AllocationInfo):
         is_exact = np.full(len(x.valid), x.is_exact)
         return pa.table({"offset": x.offsets, "offset_is_exact": is_exact, "valid": x.valid})
@@ -113,6 +120,7 @@ def name_column(names: type[Named], values: Any) -> Any:
 def analyze_arrow(
     batch: Any,
     *,
+    fields: Fields = None,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
@@ -123,6 +131,8 @@ def analyze_arrow(
     ----------
     batch
         A table of descriptors in any form that `as_descs` takes, or an iterator of such tables.
+    fields
+        The names of the results to add, in order. The default is all of them.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
@@ -151,12 +161,13 @@ def analyze_arrow(
     """
     import pyarrow as pa
 
+    fields = field_names(dtype_with(fields, SUMMARY))
+    options: dict[str, Any] = {"device": device, "threads": threads, "on_invalid": on_invalid}
     if isinstance(batch, Iterator):
-        options: dict[str, Any] = {"device": device, "threads": threads, "on_invalid": on_invalid}
-        return (analyze_arrow(each, **options) for each in batch)
+        return (analyze_arrow(each, fields=fields, **options) for each in batch)
     if hasattr(batch, "__arrow_c_stream__") and not hasattr(batch, "__len__"):
         batch = pa.table(batch)  # a stream can be read only once
-    summary = analyze(batch, device=device, threads=threads, on_invalid=on_invalid)
+    summary = analyze(batch, fields=fields, **options)
     return with_summary(*beside(batch, summary))
 
 
@@ -227,6 +238,7 @@ def with_summary(table: Any, summary: Records) -> Any:
                 name = f"input_{name}"
             names.append(name)
         table = table.rename_columns(names)
-    for name, cells in zip(results, contiguous([summary[name] for name in results]), strict=True):
+    added = field_names(summary.dtype)
+    for name, cells in zip(added, contiguous([summary[name] for name in added]), strict=True):
         table = table.append_column(name, pa.array(cells))
     return table

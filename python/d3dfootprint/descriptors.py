@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +19,11 @@ from .dtypes import RESOURCE_DESC1, DescsLike, Records, field_names
 from .dtypes import Values as Values
 from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._keywords import ArrayKeywords, Keywords, ReplaceKeywords
 
 # The fields that a constructor does not take as keywords.
 _BARRED_IN_VOLUMES, _BARRED_ELSEWHERE = {"dimension", "array_size"}, {"dimension", "depth"}
@@ -70,7 +77,7 @@ def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
     return descs
 
 
-def buffer(width: Values, **fields: Values) -> Records:
+def buffer(width: Values, **fields: Unpack[Keywords]) -> Records:
     """Make descriptors of buffers.
 
     Parameters
@@ -103,7 +110,7 @@ def buffer(width: Values, **fields: Values) -> Records:
     return _make(Dimension.BUFFER, fields, width=width)
 
 
-def texture1d(width: Values, format: Values, **fields: Values) -> Records:
+def texture1d(width: Values, format: Values, **fields: Unpack[ArrayKeywords]) -> Records:
     """Make descriptors of 1D textures.
 
     Parameters
@@ -138,7 +145,9 @@ def texture1d(width: Values, format: Values, **fields: Values) -> Records:
     return _make(Dimension.TEXTURE1D, fields, width=width, format=format)
 
 
-def texture2d(width: Values, height: Values, format: Values, **fields: Values) -> Records:
+def texture2d(
+    width: Values, height: Values, format: Values, **fields: Unpack[ArrayKeywords]
+) -> Records:
     """Make descriptors of 2D textures.
 
     Each argument may be one value or an array. Arrays broadcast together, as in numpy.
@@ -181,7 +190,7 @@ def texture2d(width: Values, height: Values, format: Values, **fields: Values) -
 
 
 def texture3d(
-    width: Values, height: Values, depth: Values, format: Values, **fields: Values
+    width: Values, height: Values, depth: Values, format: Values, **fields: Unpack[Keywords]
 ) -> Records:
     """Make descriptors of volume textures.
 
@@ -219,7 +228,7 @@ def texture3d(
     )
 
 
-def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> Records:
+def _make(dimension: Dimension, fields: Mapping[str, Any], **sizes: Values) -> Records:
     barred = _BARRED_IN_VOLUMES if "depth" in sizes else _BARRED_ELSEWHERE
     columns = {"dimension": dimension, **_REQUIRED_DEFAULTS, **sizes}
     for name in fields:
@@ -228,7 +237,7 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
             raise TypeError(f"a {dimension.name} has no field {name!r}; it takes {known}")
         if field not in sizes:
             columns.pop(field, None)
-    descs = as_descs(columns | fields)
+    descs = as_descs({**columns, **fields})
     if not isinstance(depth := sizes.get("depth", 1), int):  # only a table's depth has a default
         is_blank = np.broadcast_to(read_cells(FIELDS["depth"], depth).blanks, descs.shape)
         if is_blank.any():
@@ -238,7 +247,7 @@ def _make(dimension: Dimension, fields: dict[str, Values], **sizes: Values) -> R
     return descs
 
 
-def replace(descs: DescsLike, where: Values = None, **fields: Values) -> Records:
+def replace(descs: DescsLike, where: Values = None, **fields: Unpack[ReplaceKeywords]) -> Records:
     """Copy descriptors and change some fields. The result is not checked for validity.
 
     Parameters

@@ -1,7 +1,12 @@
 import dataclasses
 import functools
+from typing import Literal, TypeAlias
 
 from . import _core
+
+_Gpu: TypeAlias = Literal[
+    "nvidia", "amd-rdna2", "amd-rdna3", "amd-rdna4", "intel-xe-lp", "intel-xe-hpg"
+]
 
 @dataclasses.dataclass(frozen=True)
 class Device:
@@ -18,7 +23,7 @@ class Device:
     large_msaa_64kb_alignment: bool = ...
     address_bits_per_resource: int = ...
     address_bits_per_process: int = ...
-    gpu: str = ...
+    gpu: _Gpu = ...
     relaxed_format_casting: bool = ...
 
     @functools.cached_property
@@ -26,5 +31,5 @@ class Device:
 
 def allowing_everything(device: Device) -> Device: ...
 
-GPUS: tuple[str, ...]
+GPUS: tuple[_Gpu, ...]
 DEFAULT_DEVICE: Device

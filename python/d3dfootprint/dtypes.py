@@ -59,6 +59,8 @@ TILING = _core.TILING
 REGION_FOOTPRINT = _core.REGION_FOOTPRINT
 TILE = _core.TILE
 UPLOAD_REQUEST = _core.UPLOAD_REQUEST
+#: The `coordinates` of `pack_tiles`.
+TILE_COORDINATE = _core.TILE_COORDINATE
 
 
 def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import dataclasses
-import operator
-from collections.abc import Iterator
-from typing import Any, SupportsIndex
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, SupportsIndex, TypeVar, overload
 
 import numpy as np
 import numpy.typing as npt
 
 from ._fields import contiguous
-from ._memory import require_memory
 from .dtypes import Records, field_names
+
+_Self = TypeVar("_Self", bound="Ragged")
+_Axis = SupportsIndex | slice | Sequence[int] | npt.NDArray[Any]
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Ragged:
     """A result with a different number of rows for each descriptor, such as one for each mip.
 
-    `len` gives the number of descriptors, and indexing or iterating gives each one's rows.
+    `len` gives the number of descriptors, and iterating gives each one's rows. So does an index:
+    one number counts through all the descriptors, and a tuple goes by `shape`. A slice, a mask or
+    an array of numbers gives a result of the same kind, and a field's name gives that column.
 
     Attributes
     ----------
@@ -29,29 +33,97 @@ class Ragged:
         Descriptor i has `rows[starts[i]:starts[i + 1]]`, as in an Arrow list.
     valid : numpy.ndarray
         False for each descriptor that `on_invalid="zero"` skipped. Those have no rows.
+    shape : tuple of int
+        The shape of the input. The attributes are flat, in the order of `ravel()`.
 
     Examples
     --------
     >>> chains = fp.mip_chains(fp.texture2d([4, 2], 1, "R8_UNORM"))
     >>> chains.starts, chains[1]["width"]
     (array([0, 3, 5]), array([2, 1]))
+    >>> chains[[True, False]]["width"]
+    array([4, 2, 1])
     """
 
     rows: Records
     starts: npt.NDArray[np.int64]
     valid: npt.NDArray[np.bool_]
+    _shape: tuple[int, ...] | None = dataclasses.field(default=None, kw_only=True)
+    # For `to_table`: whether a row is a mip or a subresource, and each descriptor's first one.
+    _row_kind: str = dataclasses.field(default="", kw_only=True)
+    _first_numbers: npt.NDArray[np.int64] | None = dataclasses.field(default=None, kw_only=True)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of the input."""
+        return self.valid.shape if self._shape is None else self._shape
 
     def __len__(self) -> int:
         """Return the number of descriptors."""
         return len(self.valid)
 
-    def __getitem__(self, index: SupportsIndex) -> Records:
-        """Return a view of one descriptor's rows."""
-        position = operator.index(index)
-        if not -len(self) <= position < len(self):
-            raise IndexError(f"index {position} is out of range for a result of length {len(self)}")
-        position %= len(self)
-        return self.rows[self.starts[position] : self.starts[position + 1]]
+    @overload
+    def __getitem__(self, index: str) -> npt.NDArray[Any]: ...
+    @overload
+    def __getitem__(self, index: int | np.integer[Any] | tuple[int, ...]) -> Records: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self: _Self, index: _Axis | tuple[_Axis, ...]) -> _Self: ...
+
+    def __getitem__(self, index: Any) -> Any:
+        """Return a view of one descriptor's rows, a selection of descriptors, or a column."""
+        if isinstance(index, str):
+            return self.rows[index]
+        if isinstance(index, slice) and index.step in (None, 1):
+            first, end, _ = index.indices(len(self))
+            return self._run(first, max(first, end))
+        if isinstance(index, int | np.integer):
+            if not -len(self) <= index < len(self):
+                raise IndexError(
+                    f"index {index} is out of range for a result of length {len(self)}"
+                )
+            position = int(index) % len(self)
+            return self.rows[self.starts[position] : self.starts[position + 1]]
+        chosen = self._positions(index)
+        return self[int(chosen)] if chosen.ndim == 0 else self._taken(chosen)
+
+    def _positions(self, index: Any) -> npt.NDArray[np.intp]:
+        """Let numpy index each axis's coordinates, which takes no memory for those not chosen."""
+        is_mask = not isinstance(index, tuple | slice) and np.asarray(index).dtype == np.bool_
+        is_by_shape = isinstance(index, tuple) or (is_mask and np.ndim(index) > 1)
+        shape = self.shape if is_by_shape else (len(self),)
+        positions = np.zeros((), np.intp)
+        for axis, grid in enumerate(np.indices(shape, sparse=True) if len(shape) > 1 else ()):
+            positions = positions + np.broadcast_to(grid, shape)[index] * math.prod(
+                shape[axis + 1 :]
+            )
+        return np.asarray(
+            positions if len(shape) > 1 else np.arange(len(self)).reshape(shape)[index]
+        )
+
+    def _run(self: _Self, first: int, end: int) -> _Self:
+        starts = self.starts[first : end + 1]
+        rows = self.rows[starts[0] : starts[-1]]
+        return self._with(rows, starts - starts[0], slice(first, end), (end - first,))
+
+    def _taken(self: _Self, chosen: npt.NDArray[np.intp]) -> _Self:
+        flat = chosen.reshape(-1)
+        firsts, starts = self.starts[flat], np.zeros(len(flat) + 1, np.int64)
+        counts = self.starts[flat + 1] - firsts
+        np.cumsum(counts, out=starts[1:])
+        taken = np.repeat(firsts - starts[:-1], counts)
+        taken += np.arange(len(taken))
+        return self._with(self.rows.take(taken), starts, flat, chosen.shape)
+
+    def _with(
+        self: _Self, rows: Records, starts: Any, chosen: Any, shape: tuple[int, ...]
+    ) -> _Self:
+        """Select from each attribute that has a value for every descriptor."""
+        each = {
+            name: values[chosen]
+            for name, values in vars(self).items()
+            if isinstance(values, np.ndarray) and name not in ("rows", "starts")
+        }
+        return dataclasses.replace(self, rows=rows, starts=starts, _shape=shape, **each)
 
     def __iter__(self) -> Iterator[Records]:
         """Yield a view of each descriptor's rows."""
@@ -78,6 +150,11 @@ class Ragged:
         rows = pa.StructArray.from_arrays(list(map(pa.array, columns)), names)
         buffers = [pa.array(self.valid).buffers()[1], pa.py_buffer(self.starts)]
         return pa.Array.from_buffers(pa.large_list(rows.type), len(self), buffers, children=[rows])
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        """Export the result of `to_arrow`, so that `pyarrow.array` and Polars take it."""
+        capsules: tuple[object, object] = self.to_arrow().__arrow_c_array__(requested_schema)
+        return capsules
 
     def __repr__(self) -> str:
         """Return the counts of rows and descriptors."""
@@ -109,7 +186,7 @@ class StagingLayout(Footprints):
     Attributes
     ----------
     size : int
-        The size of that buffer in bytes.
+        The size of that buffer in bytes. A selection keeps it, and its rows' offsets.
 
     Examples
     --------
@@ -143,15 +220,3 @@ class Tilings(Ragged):
 
     tail_tiles: npt.NDArray[np.int64]
     tail_start_tile: npt.NDArray[np.int64]
-
-
-def empty_plan(count: int) -> tuple[npt.NDArray[np.int64], npt.NDArray[np.bool_]]:
-    """Allocate `starts` and `valid` for that many descriptors, for the core to fill."""
-    return np.empty(count + 1, np.int64), np.empty(count, np.bool_)
-
-
-def allocate_rows(count: int, dtype: np.dtype[Any]) -> Records:
-    """Allocate a result's rows, unless they would not fit in free memory."""
-    advice = "pass fewer descriptors at a time, or use analyze for the totals"
-    require_memory(count * dtype.itemsize, f"the result's {count} rows", advice)
-    return np.empty(count, dtype)

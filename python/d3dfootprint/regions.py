@@ -11,10 +11,11 @@ from . import _core
 from ._batch import Batch
 from ._columns.fields import LARGEST, Field
 from ._columns.schema import Schema
+from ._outputs import allocate_rows, empty_plan
 from .device import Device
 from .dtypes import REGION_FOOTPRINT, TILE, UPLOAD_REQUEST, DescsLike, Records, Values
 from .errors import InvalidDescriptorError, OnInvalid, bad_rows_error, should_raise
-from .ragged import Ragged, allocate_rows, empty_plan
+from .ragged import Ragged
 
 _BOX = Schema(_core.BOX, defaults=dict.fromkeys(_core.TO_EDGES, 0))
 _TO_RIGHT, _TO_BOTTOM, _TO_BACK = (_core.TO_EDGES[end] for end in ("right", "bottom", "back"))
@@ -51,6 +52,7 @@ def region_footprints(
         Where the box starts, in the subresource's texels, or for a buffer in bytes.
     right, bottom, back
         One past the box's last texel, as in D3D12_BOX. The default is the edge of the mip.
+        The end of the block that the edge is in means the same.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes.
         The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
@@ -71,8 +73,8 @@ def region_footprints(
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid or has no footprint. Also if a box is empty, is out of bounds,
-        splits a block, or covers only part of a depth-stencil or multisampled subresource.
+        If a descriptor is invalid, is multisampled or has no footprint. Also if a box is empty, is
+        out of bounds, splits a block, or covers only part of a depth-stencil subresource.
     MemoryError
         If the result would not fit in free memory.
 
@@ -162,7 +164,7 @@ def region_tiles(
         raise _box_error(batch, boxes, valid, _core.explain_no_region_tiles)
     rows = allocate_rows(starts.item(-1), TILE)
     _core.fill_region_tiles(batch.call, found, starts, rows)
-    return Ragged(rows, starts, valid)
+    return Ragged(rows, starts, valid, _shape=batch.shape)
 
 
 def upload_requests(
@@ -178,6 +180,7 @@ def upload_requests(
 
     Together, the copies cover every texel once. Whole subresources share a copy as long as they
     fit. A subresource that is too large is cut into depth slices, and if need be into rows.
+    A buffer is cut at any byte.
 
     Parameters
     ----------
@@ -200,15 +203,16 @@ def upload_requests(
     -------
     Ragged
         An UPLOAD_REQUEST row for each copy. `first_subresource` and `num_subresources` say which
-        subresources it covers. If a subresource was cut, `top`, `bottom`, `front` and `back` give
-        the part; otherwise they give the whole of the first subresource. `offset` and `total_bytes`
-        locate the copy's data in the buffer that `pack` returns.
+        subresources it covers. `left`, `top`, `front`, `right`, `bottom` and `back` are a
+        D3D12_BOX, rounded up to whole blocks: the part of a subresource that was cut, or else the
+        whole of the first one. `offset` and `total_bytes` locate the copy's data in the buffer
+        that `pack` returns.
 
     Raises
     ------
     InvalidDescriptorError
-        If a descriptor is invalid or has no footprint, or if something that cannot be cut is larger
-        than `max_bytes`: one row, a buffer, or a depth-stencil or multisampled subresource.
+        If a descriptor is invalid, or is a texture that is multisampled or has no footprint. Also
+        if one row or one depth-stencil subresource is larger than `max_bytes`.
     MemoryError
         If the result would not fit in free memory.
 
@@ -229,7 +233,7 @@ def upload_requests(
         )
     rows = allocate_rows(starts.item(-1), UPLOAD_REQUEST)
     _core.fill_upload_requests(batch.call, limits, found, starts, rows)
-    return Ragged(rows, starts, valid)
+    return Ragged(rows, starts, valid, _shape=batch.shape)
 
 
 def _boxes(batch: Batch, subresource: Values, *corners: Values) -> _core.Table:

@@ -65,7 +65,7 @@ def subresource_views(
     record, _, staging_bytes = _sizes(desc, device, unrestricted_pitch)
     if not (buffer.data if isinstance(buffer, np.ndarray) else memoryview(buffer)).c_contiguous:
         raise ValueError("the buffer is not contiguous, so it cannot be viewed as a staging buffer")
-    staging = _checked(buffer, staging_bytes, "the staging buffer")
+    staging = checked_bytes(buffer, staging_bytes, "the staging buffer")
     footprints = copyable_footprints(record, unrestricted_pitch=unrestricted_pitch, device=device)
     keys = ["offset", "depth", "num_rows", "row_size", "row_pitch"]
     return [
@@ -118,7 +118,7 @@ def pack(
     array([  0,   1, 256, 257, 512])
     """
     record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)
-    source = _checked(data, data_bytes, "the unpadded data")
+    source = checked_bytes(data, data_bytes, "the unpadded data")
     require_memory(staging_bytes, "the staging buffer")
     staging = np.empty(staging_bytes, np.uint8)
     _core.pack(record, bool(unrestricted_pitch), source, staging)
@@ -165,7 +165,7 @@ def unpack(
     b'abcde'
     """
     record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)
-    staging = _checked(buffer, staging_bytes, "the staging buffer")
+    staging = checked_bytes(buffer, staging_bytes, "the staging buffer")
     data = np.empty(data_bytes, np.uint8)
     _core.unpack(record, bool(unrestricted_pitch), staging, data)
     return data
@@ -184,7 +184,8 @@ def _sizes(
     return record, *_core.staging_sizes(record, bool(unrestricted_pitch))
 
 
-def _checked(buffer: BytesLike, needed_bytes: int, what: str) -> Bytes:
+def checked_bytes(buffer: BytesLike, needed_bytes: int, what: str) -> Bytes:
+    """View a buffer as bytes, if it has the right length."""
     given = np.ascontiguousarray(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
     if given.dtype.hasobject:
         raise TypeError(f"{what} is an array of objects, not of bytes")

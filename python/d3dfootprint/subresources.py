@@ -8,10 +8,11 @@ from . import _core
 from ._batch import Batch
 from ._columns.fields import LARGEST, Field
 from ._columns.schema import Schema
+from ._outputs import Fields, empty_plan, rows_for
 from .device import Device
-from .dtypes import FOOTPRINT, MIP, TILING, DescsLike, Values
+from .dtypes import FOOTPRINT, MIP, TILING, DescsLike, Records, Values
 from .errors import OnInvalid, bad_rows_error, should_raise
-from .ragged import Footprints, Ragged, StagingLayout, Tilings, allocate_rows, empty_plan
+from .ragged import Footprints, Ragged, StagingLayout, Tilings
 
 _RANGE = Schema(
     _core.RANGE,
@@ -25,6 +26,8 @@ _RANGE = Schema(
 def mip_chains(
     descs: DescsLike,
     *,
+    fields: Fields = None,
+    out: Records | None = None,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
@@ -35,6 +38,11 @@ def mip_chains(
     ----------
     descs
         The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
+    fields
+        The names of the fields that the rows should have, in order. The default is all of them.
+    out
+        A flat array of the rows' dtype with at least enough rows, such as an earlier result's
+        `.rows`. The new rows are a view of it. Reusing memory is much faster than filling new.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
@@ -53,6 +61,8 @@ def mip_chains(
     ------
     InvalidDescriptorError
         If a descriptor is invalid.
+    ValueError, TypeError
+        If `fields` or `out` does not suit the result.
     MemoryError
         If the result would not fit in free memory.
 
@@ -66,14 +76,16 @@ def mip_chains(
     starts, valid = empty_plan(batch.size)
     if _core.plan_mip_chains(batch.call, starts, valid) and raises:
         raise batch.error(valid)
-    rows = allocate_rows(starts.item(-1), MIP)
-    _core.fill_mip_chains(batch.call, starts, rows)
-    return Ragged(rows, starts, valid)
+    rows, places = rows_for(batch, starts.item(-1), MIP, fields, out)
+    _core.fill_mip_chains(batch.call, starts, rows, places)
+    return Ragged(rows, starts, valid, _shape=batch.shape, _row_kind="mip")
 
 
 def tilings(
     descs: DescsLike,
     *,
+    fields: Fields = None,
+    out: Records | None = None,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
@@ -84,6 +96,11 @@ def tilings(
     ----------
     descs
         The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
+    fields
+        The names of the fields that the rows should have, in order. The default is all of them.
+    out
+        A flat array of the rows' dtype with at least enough rows, such as an earlier result's
+        `.rows`. The new rows are a view of it. Reusing memory is much faster than filling new.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
@@ -107,6 +124,8 @@ def tilings(
     ------
     InvalidDescriptorError
         If a descriptor is invalid, or the resource cannot be tiled, as with a 1D texture.
+    ValueError, TypeError
+        If `fields` or `out` does not suit the result.
     MemoryError
         If the result would not fit in free memory.
 
@@ -125,10 +144,10 @@ def tilings(
         raise bad_rows_error(
             valid, lambda row: batch.cells.problems(row) or _core.explain_no_tiling(batch.call, row)
         )
-    rows = allocate_rows(starts.item(-1), TILING)
+    rows, places = rows_for(batch, starts.item(-1), TILING, fields, out)
     tails = np.empty(batch.size, np.int64), np.empty(batch.size, np.int64)
-    _core.fill_tilings(batch.call, starts, rows, *tails)
-    return Tilings(rows, starts, valid, *tails)
+    _core.fill_tilings(batch.call, starts, rows, places, *tails)
+    return Tilings(rows, starts, valid, *tails, _shape=batch.shape, _row_kind="subresource")
 
 
 def copyable_footprints(
@@ -137,6 +156,8 @@ def copyable_footprints(
     num_subresources: Values = None,
     base_offset: Values = 0,
     *,
+    fields: Fields = None,
+    out: Records | None = None,
     unrestricted_pitch: bool = False,
     device: Device | None = None,
     threads: int | None = None,
@@ -155,6 +176,11 @@ def copyable_footprints(
         How many subresources to lay out. The default is all the remaining ones.
     base_offset
         The offset of the first subresource, in bytes. It is used as given, even if it is unaligned.
+    fields
+        The names of the fields that the rows should have, in order. The default is all of them.
+    out
+        A flat array of the rows' dtype with at least enough rows, such as an earlier result's
+        `.rows`. The new rows are a view of it. Reusing memory is much faster than filling new.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
         The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
@@ -179,6 +205,8 @@ def copyable_footprints(
         If a descriptor is invalid, if the range goes past the last subresource, or if the data
         would end past 2^63 bytes. Also if a resource has no footprint: a 420_OPAQUE texture, a
         sampler feedback map, or a buffer too wide for a 32-bit row pitch.
+    ValueError, TypeError
+        If `fields` or `out` does not suit the result.
     MemoryError
         If the result would not fit in free memory.
 
@@ -193,14 +221,28 @@ def copyable_footprints(
     starts, valid = empty_plan(batch.size)
     if _core.plan_footprints(batch.call, ranges, starts, valid) and raises:
         raise batch.error(valid, lambda row: _core.explain_no_footprints(batch.call, ranges, row))
-    rows, total_bytes = allocate_rows(starts.item(-1), FOOTPRINT), np.empty(batch.size, np.int64)
-    _core.fill_footprints(batch.call, ranges, starts, rows, total_bytes)
-    return Footprints(rows, starts, valid, total_bytes)
+    rows, places = rows_for(batch, starts.item(-1), FOOTPRINT, fields, out)
+    total_bytes = np.empty(batch.size, np.int64)
+    _core.fill_footprints(batch.call, ranges, starts, rows, places, total_bytes)
+    firsts = None
+    if not isinstance(first_subresource, int) or first_subresource:
+        firsts = np.broadcast_to(batch.arguments["first_subresource"], batch.shape).astype(np.int64)
+    return Footprints(
+        rows,
+        starts,
+        valid,
+        total_bytes,
+        _shape=batch.shape,
+        _row_kind="subresource",
+        _first_numbers=None if firsts is None else firsts.reshape(-1),
+    )
 
 
 def staging_layout(
     descs: DescsLike,
     *,
+    fields: Fields = None,
+    out: Records | None = None,
     unrestricted_pitch: bool = False,
     device: Device | None = None,
     threads: int | None = None,
@@ -214,6 +256,11 @@ def staging_layout(
     ----------
     descs
         The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
+    fields
+        The names of the fields that the rows should have, in order. The default is all of them.
+    out
+        A flat array of the rows' dtype with at least enough rows, such as an earlier result's
+        `.rows`. The new rows are a view of it. Reusing memory is much faster than filling new.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
         The adapter must have UnrestrictedBufferTextureCopyPitchSupported. Each resource then starts
@@ -236,6 +283,8 @@ def staging_layout(
     ------
     InvalidDescriptorError
         If a descriptor is invalid or has no footprint, or its data would end past 2^63 bytes.
+    ValueError, TypeError
+        If `fields` or `out` does not suit the result.
     MemoryError
         If the result would not fit in free memory.
 
@@ -258,6 +307,9 @@ def staging_layout(
                 or ["it would end past 2^63 bytes; stage fewer resources"]
             ),
         )
-    rows, total_bytes = allocate_rows(starts.item(-1), FOOTPRINT), np.empty(batch.size, np.int64)
-    _core.fill_staging(batch.call, offsets, starts, rows, total_bytes)
-    return StagingLayout(rows, starts, valid, total_bytes, size)
+    rows, places = rows_for(batch, starts.item(-1), FOOTPRINT, fields, out)
+    total_bytes = np.empty(batch.size, np.int64)
+    _core.fill_staging(batch.call, offsets, starts, rows, places, total_bytes)
+    return StagingLayout(
+        rows, starts, valid, total_bytes, size, _shape=batch.shape, _row_kind="subresource"
+    )

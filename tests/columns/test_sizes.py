@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint import _memory, d3d9
+from d3dfootprint import _batch, _cgroups, _memory, d3d9
 
 TEXTURE = {"width": 64, "height": 64, "format": 28, "mip_levels": 1}
 
@@ -176,8 +176,33 @@ def test_a_containers_limit_counts_as_memory(line, folder, names, tmp_path, monk
     (group / names[0]).write_text(f"{200 << 20}\n")
     (group / names[1]).write_text(f"{150 << 20}\n")
     (group / "memory.stat").write_text(f"{names[2]} {50 << 20}\n")
-    monkeypatch.setattr(_memory, "_OWN_CGROUPS", tmp_path / "cgroup")
-    monkeypatch.setattr(_memory, "_CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(_cgroups, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(_cgroups, "_CGROUP_ROOT", tmp_path)
     _memory.require_memory(100 << 20, "this")
     with pytest.raises(MemoryError, match=r"0\.1 GiB of memory is free"):
         fp.copyable_footprints(fp.texture2d(np.full(300, 1024), 1024, 71, array_size=2048))
+
+
+@pytest.mark.parametrize(
+    ("line", "files", "threads"),
+    [
+        ("0::/job/step", {"job/cpu.max": "250000 100000", "job/step/cpu.max": "max 100000"}, 3),
+        ("0::/job", {"cpu.max": "50000 100000", "job/cpu.max": "400000 100000"}, 1),
+        ("0::/job", {"job/cpu.max": "6400000 100000"}, 0),
+        (
+            "2:cpu,cpuacct:/",
+            {"cpu/cpu.cfs_quota_us": "200000", "cpu/cpu.cfs_period_us": "100000"},
+            2,
+        ),
+        ("2:cpu,cpuacct:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 0),
+    ],
+)
+def test_the_default_thread_count_follows_a_quota(line, files, threads, tmp_path, monkeypatch):
+    for name, text in {"cgroup": line, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(_cgroups, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(_cgroups, "_CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr(_batch, "quota_threads", _cgroups.quota_threads.__wrapped__)
+    assert (_batch.thread_count(None), _batch.thread_count(5)) == (threads, 5)

@@ -118,7 +118,7 @@ def test_out():
         assert out["texel_bytes"].tolist() == [1, 2, 3]
     with pytest.raises(ValueError, match="shape"):
         fp.analyze(descs, out=np.empty(2, fp.SUMMARY))
-    with pytest.raises(TypeError, match="SUMMARY"):
+    with pytest.raises(TypeError, match="the result's dtype"):
         fp.analyze(descs, out=np.empty(3, "V72"))
 
 

@@ -30,6 +30,8 @@ def analyze_on(gpu, descs, device=PERMISSIVE):
         ("nvidia", fp.texture2d(8192, 192, "R32_UINT", mip_levels=7, flags=RT), 9109504),
         ("nvidia", fp.texture2d(128, 128, "BC1_UNORM", array_size=6, alignment=4096), 86016),
         ("nvidia", fp.texture3d(192, 48, 48, "R32_UINT", mip_levels=1, flags=RT), 2359296),
+        ("nvidia", fp.texture3d(11, 11, 72, "R16_FLOAT", mip_levels=1, alignment=4096), 81920),
+        ("nvidia", fp.texture3d(10, 10, 10, 10, mip_levels=1, alignment=4096), 32768),
         *((gpu, fp.texture2d(512, 1024, "BC7_UNORM", mip_levels=8), 720896) for gpu in AMD),
         (
             "amd-rdna3",

@@ -14,6 +14,7 @@ import d3dfootprint as fp
 from samples import PERMISSIVE, mixed_descs, valid_descs
 
 BC1 = fp.texture2d(100, 60, "BC1_UNORM", array_size=2)
+HD = fp.texture2d(1920, 1080, "BC7_UNORM")
 DEPTH_FORMATS = [19, 20, 21, 22, 40, 44, 45, 46, 47, 55]
 
 
@@ -33,6 +34,7 @@ def sides_of(desc, footprint):
 def test_a_whole_box_has_its_subresources_footprint(unrestricted_pitch, target):
     options = {"unrestricted_pitch": unrestricted_pitch, "device": PERMISSIVE}
     descs = valid_descs(20_000, device=PERMISSIVE)
+    descs = descs[descs["sample_count"] == 1]
     counts = fp.analyze(descs, device=PERMISSIVE)["subresource_count"]
     index = np.random.default_rng(0).integers(0, counts)
     expected = fp.copyable_footprints(descs, index, 1, **options)
@@ -74,6 +76,8 @@ def test_a_box_has_the_footprint_of_a_texture_of_its_size(target):
     ("desc", "box", "expected"),
     [
         (BC1, dict(subresource=8, left=48, top=28), (71, 4, 4, 256, 1, 8, 8)),
+        *((HD, dict(subresource=2, top=256, bottom=edge), (98, 480, 16, 2048, 4, 1920, 8064)) for edge in (270, 272, None)),
+        *((fp.texture2d(8, 8, 77), dict(subresource=2, right=edge, bottom=edge), (77, 4, 4, 256, 1, 16, 16)) for edge in (2, 4)),
         (fp.texture2d(64, 64, "NV12"), dict(subresource=1, left=1, bottom=3), (48, 31, 3, 512, 3, 62, 1086)),
         (fp.texture2d(64, 64, "NV12"), dict(left=1, right=2, bottom=1), (60, 1, 1, 512, 1, 1, 1)),
         (fp.buffer(100_000), dict(left=10, right=70_000), (0, 69_990, 1, 70_144, 1, 69_990, 69_990)),
@@ -98,7 +102,10 @@ def test_worked_boxes(desc, box, expected, target):
         (BC1, dict(bottom=65536 + 4), "out of bounds", False),
         (BC1, dict(left=100), "out of bounds: left is 100", False),
         (BC1, dict(back=2), "out of bounds", False),
-        (BC1, dict(subresource=5, right=4), "width is 3", False),
+        (BC1, dict(subresource=5, right=5), "width is 3", False),
+        (HD, dict(subresource=2, bottom=276), "height is 270", False),
+        (HD, dict(subresource=2, bottom=271), "bottom is 271", True),
+        (HD, dict(subresource=2, top=272, bottom=272), "top is 272", False),
         (BC1, dict(subresource=14), "the last subresource is 13", False),
         (BC1, dict(subresource=65536 * 7), "the last subresource is 13", False),
         (BC1, dict(right=-1), "right is -1", False),
@@ -111,7 +118,7 @@ def test_worked_boxes(desc, box, expected, target):
         (fp.texture2d(8, 8, "NV12"), dict(subresource=1, right=5), "width is 4", False),
         (fp.texture2d(8, 8, "D32_FLOAT"), dict(right=4), "depth-stencil", True),
         (fp.texture2d(8, 8, "R32_TYPELESS", flags=2), dict(top=4), "only whole", True),
-        (fp.texture2d(8, 8, 28, flags=1, sample_count=4), dict(top=4), "multisampled", True),
+        (fp.texture2d(8, 8, 28, flags=1, sample_count=4), {}, "multisampled", True),
         (fp.texture2d(8, 8, "420_OPAQUE"), {}, "no copyable footprint", False),
         (fp.texture2d(0, 8, 28), {}, "width is 0", False),
         (fp.buffer(100), dict(right=101), "out of bounds", False),
@@ -146,6 +153,7 @@ def test_targets_and_threads_agree_on_any_rows(target):
     values = [[0, 0, 1, 5, 40_000], *[[0] * 9 + [1, 4]] * 3, *[[1, 4, 4, 64, 2**31]] * 2]
     boxes = [rng.choice(each, len(descs)) for each in values]
     limits = rng.choice([0, 100, 1 << 26], len(descs))
+    limits = np.where(descs["dimension"] == 1, descs["width"].astype(np.int64) // 3, limits)
 
     def results(threads):
         options = {"threads": threads, "on_invalid": "zero"}
@@ -238,14 +246,19 @@ def test_the_tail_is_what_the_standard_tiles_leave(tier, target):
 
 def model_requests(desc, max_bytes, options):
     """Grows each request while its footprints fit. Returns None if some part can never fit."""
+    if desc["sample_count"] > 1 or max_bytes < 1:
+        return None
+    if desc["dimension"] == 1:
+        cuts = [*range(0, desc["width"], max_bytes), desc["width"]]
+        return [(0, 1, 0, 1, 0, 1, b - a, a, a, b) for a, b in itertools.pairwise(cuts)]
     footprints, found, first = fp.copyable_footprints(desc, **options)[0], [], 0
     while first < len(footprints):
         footprint, counts = footprints[first], np.arange(1, len(footprints) - first + 1)
         totals = fp.copyable_footprints(desc, first, counts, **options).total_bytes
-        _, height, depth = sides_of(desc, footprint)
+        width, height, depth = footprint[["width", "height", "depth"]].item()
         count, offset = int((totals <= max_bytes).sum()), footprint["offset"]
         if count:
-            found.append((first, count, 0, height, 0, depth, totals[count - 1], offset))
+            found.append((first, count, 0, height, 0, depth, totals[count - 1], offset, 0, width))
         elif is_only_whole(desc) or footprint["row_size"] > max_bytes:
             return None
         else:
@@ -262,7 +275,7 @@ def model_requests(desc, max_bytes, options):
             for front, top in itertools.product(fronts[::deep], tops[::high]):
                 box = top, min(top + high * unit, height), front, min(front + deep, depth)
                 skipped = (front * footprint["num_rows"] + top // unit) * footprint["row_pitch"]
-                found.append((first, 1, *box, bytes_of(*box), offset + skipped))
+                found.append((first, 1, *box, bytes_of(*box), offset + skipped, 0, width))
         first += max(count, 1)
     return found
 
@@ -286,8 +299,6 @@ def test_requests_against_a_model(unrestricted_pitch):
     [
         (BC1, 200, "one row of subresource 0 takes 200 bytes"),
         (fp.texture2d(64, 2, "D32_FLOAT"), 512, "512 bytes, and a depth-stencil subresource"),
-        (fp.texture2d(64, 2, 28, flags=1, sample_count=4), 512, "multisampled"),
-        (fp.buffer(1000), 1000, "CopyBufferRegion"),
     ],
 )
 def test_what_cannot_be_cut_small_enough_is_a_bad_row(desc, least_bytes, words, target):
@@ -298,6 +309,30 @@ def test_what_cannot_be_cut_small_enough_is_a_bad_row(desc, least_bytes, words, 
     for limit in (0, -1, None, 1.5):
         with pytest.raises(fp.InvalidDescriptorError, match="max_bytes is"):
             fp.upload_requests(desc, limit)
+
+
+def test_a_box_that_we_give_is_whole_blocks():
+    rows = fp.upload_requests(HD, 100_000).rows
+    assert rows[rows["first_subresource"] == 2][["bottom", "right"]].tolist()[-1] == (272, 480)
+    assert not any((rows[side] % 4).any() for side in ("left", "top", "right", "bottom"))
+
+
+def test_a_multisampled_texture_has_footprints_but_no_requests():
+    desc = fp.texture2d(64, 2, 28, flags=1, sample_count=4)
+    assert fp.copyable_footprints(desc).total_bytes == 512
+    with pytest.raises(fp.InvalidDescriptorError, match="multisampled"):
+        fp.upload_requests(desc, 1 << 30)
+
+
+def test_a_buffer_is_cut_past_4_gib(target):
+    rows = fp.upload_requests(fp.buffer(2**33 + 5), 2**32).rows
+    assert rows[["left", "right", "offset", "total_bytes"]].tolist() == [
+        (0, 2**32, 0, 2**32),
+        (2**32, 2**33, 2**32, 2**32),
+        (2**33, 2**33 + 5, 2**33, 5),
+    ]
+    with pytest.raises(fp.InvalidDescriptorError, match="max_bytes is 1"):
+        fp.upload_requests(fp.buffer(2**33), 1)
 
 
 def test_unrestricted_pitch_has_no_padding(target):

@@ -271,6 +271,69 @@ static void test_direct3d_9(void) {
   CHECK(strstr(text, "frame 0 is still drawing"));
 }
 
+static void test_totals_without_rows(void) {
+  const d3dfp_desc two[2] = {texture(4), texture(8)};
+  for (size_t count = 1; count <= 2; ++count) {
+    const d3dfp_descs descs = D3DFP_DESCS(two, count);
+    int64_t starts[3], totals[2] = {0, 0};
+    CHECK(d3dfp_copyable_footprints(&descs, NULL, 0, NULL, starts, NULL, NULL, 0, totals) ==
+          D3DFP_OK);
+    CHECK(totals[0] == 1540 && totals[1] == (count == 2 ? 2052 : 0));
+  }
+}
+
+static void test_cut_buffers_and_heap_flags(void) {
+  d3dfp_desc two[2] = {texture(((uint64_t)1 << 32) + 7), texture(8)};
+  two[0].dimension = D3DFP_DIMENSION_BUFFER;
+  two[0].format = 0;
+  two[0].height = two[0].mip_levels = 1;
+  two[0].layout = D3DFP_LAYOUT_ROW_MAJOR;
+  two[1].format = D3DFP_FORMAT_BC7_UNORM;
+  const d3dfp_descs descs = D3DFP_DESCS(two, 2);
+  const int64_t limits[2] = {(int64_t)1 << 32, 32};
+  int64_t starts[3];
+  d3dfp_upload_request requests[6];
+  CHECK(d3dfp_upload_requests(&descs, limits, 2, NULL, starts, NULL, requests, 6) == D3DFP_OK);
+  CHECK(requests[1].offset == limits[0] && requests[1].total_bytes == 7 && requests[5].bottom == 4);
+
+  uint32_t flags[2];
+  CHECK(d3dfp_tier1_heap_flags(&descs, NULL, flags) == D3DFP_OK && flags[0] == 0xC0 &&
+        flags[1] == 0x44);
+}
+
+static void test_tile_data(void) {
+  static uint8_t data[4 * (130 * 128 + 65 * 64)], again[sizeof data], tiles[2 << 16], tail[1 << 15];
+  d3dfp_desc desc = texture(130);
+  desc.height = 128;
+  desc.mip_levels = 2;
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  for (size_t at = 0; at < sizeof data; ++at) {
+    data[at] = (uint8_t)(1 + at % 251);
+  }
+  for (uint32_t swizzle = 0; swizzle <= D3DFP_SWIZZLE_STANDARD; ++swizzle) {
+    d3dfp_tile_sizes sizes;
+    d3dfp_tile_coordinate places[2];
+    CHECK(d3dfp_measure_tiles(&descs, 0, swizzle, NULL, &sizes) == D3DFP_OK);
+    CHECK(sizes.tile_count == 2 && sizes.tail_count == 1 && sizes.tail_bytes == 63 * 512 + 260);
+    const size_t tail_size = (size_t)sizes.tail_bytes;
+    CHECK(d3dfp_pack_tiles(&descs, 0, swizzle, NULL, data, sizeof data, tiles, sizeof tiles - 1,
+                           tail, tail_size, NULL) == D3DFP_TOO_SMALL);
+    CHECK(d3dfp_pack_tiles(&descs, 0, swizzle, NULL, data, 5, tiles, sizeof tiles, tail, tail_size,
+                           NULL) == D3DFP_WRONG_LENGTH);
+    CHECK(d3dfp_pack_tiles(&descs, 0, swizzle, NULL, data, sizeof data, tiles, sizeof tiles, tail,
+                           tail_size, places) == D3DFP_OK);
+    CHECK(places[1].x == 1 && tiles[swizzle ? 16 : 512] == data[520] && tiles[65536 + 8] == 0);
+    CHECK(d3dfp_unpack_tiles(&descs, 0, swizzle, NULL, tiles, sizeof tiles, tail, tail_size, again,
+                             sizeof again) == D3DFP_OK);
+    CHECK(memcmp(data, again, sizeof data) == 0);
+  }
+  char text[200];
+  desc.format = D3DFP_FORMAT_D32_FLOAT;
+  CHECK(d3dfp_explain_no_tile_data(&descs, 0, D3DFP_SWIZZLE_STANDARD, NULL, text, sizeof text,
+                                   NULL) == D3DFP_OK);
+  CHECK(strstr(text, "depth"));
+}
+
 int main(void) {
   test_names();
   test_strides_and_bad_rows();
@@ -278,6 +341,9 @@ int main(void) {
   test_findings_text_and_packing();
   test_regions();
   test_unrestricted_pitch_and_casting();
+  test_totals_without_rows();
+  test_cut_buffers_and_heap_flags();
+  test_tile_data();
   test_headers();
   test_direct3d_9();
   return 0;

@@ -13,7 +13,6 @@ from outside import ROOT
 # These have the layout of their dtypes.
 STRUCTS = {
     "d3dfp_desc": fp.RESOURCE_DESC1,
-    "d3dfp_upload_request": fp.UPLOAD_REQUEST,
     "d3dfp9_resource": d3d9.RESOURCE,
     "d3dfp9_lock": d3d9.LOCK,
     "d3dfp9_conversion": d3d9.CONVERSION,
@@ -22,7 +21,13 @@ STRUCTS = {
 # Python's rows are wider than these, so they are compared with the core's own struct instead.
 TWINS = {"d3dfp9_lock_result": ("d3dfp::d3d9::LockResult", d3d9.LOCK_RESULT)}
 # The core writes these by member name, and they keep the layout that they were released with.
-RELEASED_SIZES = {"d3dfp_summary": 72, "d3dfp_mip": 24, "d3dfp_tiling": 16, "d3dfp_footprint": 40}
+RELEASED_SIZES = {
+    "d3dfp_upload_request": 40,
+    "d3dfp_summary": 72,
+    "d3dfp_mip": 24,
+    "d3dfp_tiling": 16,
+    "d3dfp_footprint": 40,
+}
 HEADERS = ["include/d3dfootprint.h", "d3d9/lock_result.hpp"]
 
 

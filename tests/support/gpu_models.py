@@ -31,7 +31,7 @@ def chain_bytes(mips, block, block_depth=1):
     return total
 
 
-def nvidia_heap_bytes(mips, samples, slices, is_written_by_gpu):
+def nvidia_heap_bytes(mips, samples, slices, is_written_by_gpu, block_depth):
     mips = in_samples(mips, samples)
     rows = mips[0][2]
     block = fit(128 if is_written_by_gpu else 64, rows)
@@ -40,7 +40,7 @@ def nvidia_heap_bytes(mips, samples, slices, is_written_by_gpu):
             block //= 2
         while 8 < block <= 32 and 4 * up(rows, block) > 7 * rows:
             block //= 2
-    one_slice = chain_bytes(mips, block)
+    one_slice = chain_bytes(mips, block, block_depth)
     return one_slice if slices == 1 else up(one_slice, 64 * block) * slices
 
 

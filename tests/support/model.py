@@ -185,8 +185,9 @@ class Model:
             return self.footprints()[1]
         if self.layout in (2, 3) and self.tiling():
             return self.tiling()[3] * 65536
+        block_depth = 16 if self.alignments()[1] == 4096 else 1
         return sum(
-            nvidia_heap_bytes(plane, self.sample_count, self.slices, bool(self.flags & 7))
+            nvidia_heap_bytes(plane, self.sample_count, self.slices, self.flags & 7, block_depth)
             for plane in self.stored_planes()
         )
 

@@ -40,5 +40,24 @@ D3DFP_INLINE void for_each_index(const Visit& visit) {
 #include "common/lanes/scalar.hpp"
 #endif
 
+namespace d3dfp::inline D3DFP_TARGET {
+
+// `load_words`, into a struct of eight Words that gives them names.
+template <class Fields, class AddressOf>
+D3DFP_INLINE Fields load_words_as(AddressOf address_of) {
+  static_assert(sizeof(Fields) == 8 * sizeof(Word));
+  const auto [a, b, c, d, e, f, g, h] = load_words(address_of);
+  return {a, b, c, d, e, f, g, h};
+}
+
+// The four 32-bit fields at address_of(lane), as `load_saturated` reads them.
+template <class AddressOf>
+D3DFP_INLINE std::array<Word, 4> load_saturated(AddressOf address_of) {
+  const std::array<Word, 8> twice = load_saturated(address_of, 0);
+  return {twice[0], twice[1], twice[2], twice[3]};
+}
+
+}  // namespace d3dfp::inline D3DFP_TARGET
+
 #include "common/lanes/lengths.hpp"
 #include "common/lanes/record.hpp"

@@ -7,18 +7,18 @@
 
 namespace d3dfp {
 
-// The size of the staging buffer with unrestricted pitch. `texel_bytes` of `analyze` counts every
-// sample, but a footprint holds only one.
-inline i64 unpadded_bytes(const Desc& desc, i64 texel_bytes) {
-  return desc.sample_count > 1 ? texel_bytes / desc.sample_count : texel_bytes;
-}
-
 // Working space that will be written before it is read. Not every standard library that we support
 // has std::make_unique_for_overwrite.
 template <class Value>
 std::unique_ptr<Value[]> uninitialized(size_t count) {
   return std::unique_ptr<Value[]>(new Value[count]);
 }
+
+struct StagingFields {
+  i64 copyable_bytes;
+  i32 subresource_count;
+  bool has_footprint;
+};
 
 struct Batch {
   Source source;
@@ -39,6 +39,9 @@ struct Batch {
     static constexpr RowLayout layout = RowLayout::of<Row>();
     target.kernel->analyze(descs, count, device, layout, rows);
   }
+
+  // The same for the fields of a whole staging buffer. Their `copyable_bytes` follow `pitch`.
+  void analyze_into(const Desc* descs, size_t count, StagingFields* rows) const;
 
   // Calls visit(block) on every block, from several threads, and sums what it returns.
   template <class Visit>

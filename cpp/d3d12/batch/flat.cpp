@@ -130,9 +130,28 @@ Placed place_in_heap(const Batch& batch, i64* offsets, bool* valid) {
   Placed heap = place<Fields>(batch, offsets, valid, [](size_t, const Desc&, const Fields& of) {
     return Piece{of.allocation_bytes, of.resolved_alignment, of.allocation_is_exact};
   });
-  heap.size =
-      static_cast<i64>(align_up(static_cast<u64>(heap.size), static_cast<u64>(heap.alignment)));
+  heap.pad_end();
   return heap;
+}
+
+size_t tier1_heap_flags(const Batch& batch, u32* heap_flags) {
+  constexpr u32 all_kinds =
+      heap_flag::deny_buffers | heap_flag::deny_targets | heap_flag::deny_other_textures;
+  return batch.sum_over_blocks([&](const Block& block) {
+    FootprintFields fields[max_block_rows];
+    batch.analyze_into(block.descs, block.count, fields);
+    size_t bad_rows = 0;
+    for (size_t at = 0; at < block.count; ++at) {
+      const Desc& desc = block.descs[at];
+      const bool is_target = (desc.flags & (flag::render_target | flag::depth_stencil)) != 0;
+      const u32 texture_kind = is_target ? heap_flag::deny_targets : heap_flag::deny_other_textures;
+      const u32 own_kind = desc.is_buffer() ? heap_flag::deny_buffers : texture_kind;
+      const bool is_valid = fields[at].subresource_count != 0;
+      heap_flags[block.first_row + at] = is_valid ? all_kinds & ~own_kind : 0;
+      bad_rows += is_valid ? 0 : 1;
+    }
+    return bad_rows;
+  });
 }
 
 }  // namespace d3dfp

@@ -21,4 +21,8 @@ size_t drop_mips(const Batch& batch, const Arguments<MipDrop>& drops, Desc* out,
 // Lays the resources out like the members of a struct, as GetResourceAllocationInfo does.
 Placed place_in_heap(const Batch& batch, i64* offsets, bool* valid);
 
+// At resource heap tier 1 a heap holds one kind of resource, so it denies the other two. A bad row
+// gets 0.
+size_t tier1_heap_flags(const Batch& batch, u32* heap_flags);
+
 }  // namespace d3dfp

@@ -55,17 +55,36 @@ D3DFP_INLINE void store_part(const Answers& answers, const u16* rows, std::byte*
   record.store([&](size_t lane) D3DFP_INLINED { return out + (rows[lane] * sizeof(Row)) + Begin; });
 }
 
+template <class Row>
+D3DFP_INLINE void store_short_rows(const Answers& answers, const u16* rows, Row* out) {
+#define D3DFP_STORE(Type, Lanes, name, needs)                                                   \
+  if constexpr (requires { &Row::name; }) {                                                     \
+    const Lanes values = answers.name;                                                          \
+    for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {                                 \
+      const auto value = static_cast<Type>(stored_lane(values, lane));                          \
+      std::memcpy(reinterpret_cast<std::byte*>(out + rows[lane]) + offsetof(Row, name), &value, \
+                  sizeof value);                                                                \
+    });                                                                                         \
+  }
+  D3DFP_SUMMARY_FIELDS(D3DFP_STORE)
+#undef D3DFP_STORE
+}
+
 // C's row is not a multiple of 16 bytes long, so its last 16 overlap the ones before them.
 template <class Row>
 D3DFP_INLINE void store_summaries(const Answers& answers, const u16* rows, std::byte* out) {
-  store_part<Row, 0, sizeof(Row) / 16 * 16>(answers, rows, out);
-  if constexpr (sizeof(Row) % 16 != 0) {
-    store_part<Row, sizeof(Row) - 16, 16>(answers, rows, out);
+  if constexpr (sizeof(Row) < 16) {
+    store_short_rows(answers, rows, reinterpret_cast<Row*>(out));
+  } else {
+    store_part<Row, 0, sizeof(Row) / 16 * 16>(answers, rows, out);
+    if constexpr (sizeof(Row) % 16 != 0) {
+      store_part<Row, sizeof(Row) - 16, 16>(answers, rows, out);
+    }
   }
 }
 
 // Stands for a row that has only the fields of the job's layout.
-struct SomeFields {};
+struct AnyFields {};
 
 struct Job {
   const Desc* descs;
@@ -78,9 +97,10 @@ struct Job {
 
 template <u32 Plain, class Row>
 D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list) {
-  constexpr bool is_whole = !std::is_same_v<Row, SomeFields>;
+  constexpr bool is_whole = !std::is_same_v<Row, AnyFields>;
+  constexpr u32 row_work = RowLayout::of<Row>().needed_work;
   const Job own = job;  // the compiler need not reload a local copy after each store
-  const u32 needed_work = is_whole ? work::all : own.layout.needed_work;
+  const u32 needed_work = is_whole ? row_work : own.layout.needed_work;
   const size_t row_bytes = is_whole ? sizeof(Row) : own.layout.row_bytes;
   Answers answers{};
   for (size_t at = 0; at < list.count; at += lane_count) {
@@ -116,7 +136,13 @@ size_t analyze_lists(Job job) {
 size_t analyze(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
                void* out) {
   const Job job{descs, count, device, layout, static_cast<std::byte*>(out)};
-  return layout.is_summary ? analyze_lists<Summary>(job) : analyze_lists<SomeFields>(job);
+  if (layout.is<CopyableBytes>()) {
+    return analyze_lists<CopyableBytes>(job);
+  }
+  if (layout.is<FootprintFields>()) {
+    return analyze_lists<FootprintFields>(job);
+  }
+  return layout.is_summary ? analyze_lists<Summary>(job) : analyze_lists<AnyFields>(job);
 }
 
 size_t analyze_for_c(const Desc* descs, size_t count, const Device& device, d3dfp_summary* out) {

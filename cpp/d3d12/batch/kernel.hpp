@@ -1,6 +1,7 @@
 // The hot loops, built once for each instruction set and chosen at run time.
 #pragma once
 
+#include <tuple>
 #include <utility>
 
 #include "common/rule.hpp"
@@ -48,12 +49,13 @@ struct Kernel {
 };
 
 // Descriptor i gets the rows from starts[i] up to starts[i + 1]. If it gets any, it must be valid.
-template <class Row>
+// `Rows` is a pointer to Python's row type or to C's, or else PartialRows.
+template <class Rows>
 struct PlannedBlock {
   const Desc* descs;
   size_t count;
   const i64* starts;
-  Row* rows;
+  Rows rows;
 };
 
 // A usable descriptor is valid, and has what the calculation needs: a footprint, or a tiling.
@@ -64,9 +66,10 @@ struct CheckedBlock {
 };
 
 // A valid texture whose staging buffer is larger than `max_bytes`.
+template <class Row>
 struct Upload {
   i64 max_bytes;
-  UploadRequest* rows;  // null if the requests are only to be counted
+  Row* rows;  // null if the requests are only to be counted
   // Going in, the room in `rows`. Coming out, the number of requests, or 0 if the texture cannot be
   // cut small enough.
   i64 count;
@@ -78,26 +81,32 @@ struct Tails {
   i64* start_tiles;
 };
 
-template <class Row>
-using MipWriter = void (*)(PlannedBlock<Row>);
-template <class Row>
-using TilingWriter = void (*)(PlannedBlock<Row>, Device, Tails);
-template <class Row>
-using FootprintWriter = void (*)(PlannedBlock<Row>, PerRow<SubresourceRange>, Pitch,
+template <class Rows>
+using MipWriter = void (*)(PlannedBlock<Rows>);
+template <class Rows>
+using TilingWriter = void (*)(PlannedBlock<Rows>, Device, Tails);
+template <class Rows>
+using FootprintWriter = void (*)(PlannedBlock<Rows>, PerRow<SubresourceRange>, Pitch,
                                  i64* total_bytes);
 // Returns the number of bad rows.
 template <class Row>
 using RegionWriter = size_t (*)(CheckedBlock, PerRow<TexelBox>, Pitch, Row* rows);
 
-// Each pair has a writer for Python's row type and one for C's.
+template <class Row>
+using UploadCutter = void (*)(const Desc* textures, std::span<Upload<Row>> uploads, Pitch);
+
+// A writer for each kind of output.
+template <template <class> class Writer, class PythonRow, class CRow>
+using Writers = std::tuple<Writer<PythonRow*>, Writer<CRow*>, Writer<PartialRows>>;
+
 struct RowKernel {
-  std::pair<MipWriter<MipRow>, MipWriter<d3dfp_mip>> mip_chains;
-  std::pair<TilingWriter<TilingRow>, TilingWriter<d3dfp_tiling>> tilings;
-  std::pair<FootprintWriter<FootprintRow>, FootprintWriter<d3dfp_footprint>> footprints;
+  Writers<MipWriter, MipRow, d3dfp_mip> mip_chains;
+  Writers<TilingWriter, TilingRow, d3dfp_tiling> tilings;
+  Writers<FootprintWriter, FootprintRow, d3dfp_footprint> footprints;
   std::pair<RegionWriter<RegionRow>, RegionWriter<d3dfp_region_footprint>> region_footprints;
   // The entry of an unusable row is left as it was.
   void (*region_tiles)(CheckedBlock, PerRow<TexelBox>, Device, TileBox* tiles);
-  void (*cut_uploads)(const Desc* textures, std::span<Upload> uploads, Pitch);
+  std::pair<UploadCutter<UploadRequest>, UploadCutter<d3dfp_upload_request>> cut_uploads;
 };
 
 struct Target {

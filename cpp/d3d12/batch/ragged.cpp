@@ -1,7 +1,5 @@
 #include "d3d12/batch/ragged.hpp"
 
-#include "d3d12/footprints.hpp"
-
 namespace d3dfp {
 namespace {
 
@@ -17,26 +15,6 @@ size_t make_plan(const Batch& batch, Plan plan, CountRows count_rows) {
   });
 }
 
-struct FootprintFields {
-  i32 subresource_count;
-  bool has_footprint;
-};
-
-// The number of subresources in a range, or `bad_row`.
-i64 count_in_range(const Desc& desc, FootprintFields of, SubresourceRange range, Pitch pitch) {
-  // No resource with a footprint is this large, so a smaller base offset cannot overflow.
-  constexpr i64 safe_base_offset = i64{1} << 62;
-  const auto [first, asked, base] = range;
-  if (!of.has_footprint || first < 0 || asked < all_subresources || base < 0) {
-    return bad_row;
-  }
-  const i64 left = of.subresource_count - first;
-  const i64 count = asked == all_subresources ? std::max<i64>(left, 1) : asked;
-  const bool is_past_limit = count <= left && base > safe_base_offset &&
-                             range_bytes(desc, first, count, pitch) > i64{max_result_bytes} - base;
-  return count > left || is_past_limit ? bad_row : count;
-}
-
 bool is_everything_from_zero(const Arguments<SubresourceRange>& ranges) {
   if (ranges.records.step != 0 || !ranges.columns.empty()) {
     return false;
@@ -45,35 +23,33 @@ bool is_everything_from_zero(const Arguments<SubresourceRange>& ranges) {
   return first == 0 && count == all_subresources && base == 0;
 }
 
-// These two leave each descriptor's number of rows in `row_counts`.
-Placed place_padded(const Batch& batch, i64* offsets, bool* valid, i64* row_counts) {
-  struct Fields {
-    i64 copyable_bytes;
-    i32 subresource_count;
-    bool has_footprint;
-  };
-  return place<Fields>(batch, offsets, valid, [=](size_t row, const Desc&, const Fields& of) {
-    row_counts[row] = of.subresource_count;
-    return Piece{of.copyable_bytes, of.has_footprint ? subresource_alignment : 0, true};
-  });
-}
-
-// A resource starts on a multiple of its largest element, which aligns every one of its planes.
-Placed place_unpadded(const Batch& batch, i64* offsets, bool* valid, i64* row_counts) {
-  struct Fields {
-    i64 texel_bytes;
-    i32 subresource_count;
-    bool has_footprint;
-  };
-  return place<Fields>(batch, offsets, valid, [=](size_t row, const Desc& desc, const Fields& of) {
-    row_counts[row] = of.subresource_count;
-    const auto& [first, later] = format_words.planes[format_index(desc.format)];
-    return Piece{unpadded_bytes(desc, of.texel_bytes),
-                 of.has_footprint ? std::max(first.element_bytes, later.element_bytes) : 0, true};
-  });
+// With unrestricted pitch, a resource starts on a multiple of its largest element, which aligns
+// every one of its planes.
+i64 staging_alignment(const Desc& desc, Pitch pitch) {
+  const auto& [first, later] = format_words.planes[format_index(desc.format)];
+  return pitch == Pitch::aligned ? subresource_alignment
+                                 : std::max(first.element_bytes, later.element_bytes);
 }
 
 }  // namespace
+
+void Batch::analyze_into(const Desc* descs, size_t count, StagingFields* rows) const {
+  analyze_into<StagingFields>(descs, count, rows);
+  if (pitch == Pitch::aligned) {
+    return;
+  }
+  i64 starts[max_block_rows + 1], total_bytes[max_block_rows];
+  starts[0] = 0;
+  for (size_t at = 0; at < count; ++at) {
+    starts[at + 1] = starts[at] + (rows[at].has_footprint ? rows[at].subresource_count : 0);
+  }
+  const SubresourceRange from_zero{};
+  std::get<FootprintWriter<PartialRows>>(target.row_kernel->footprints)(
+      {descs, count, starts, {}}, {&from_zero, 0}, pitch, total_bytes);
+  for (size_t at = 0; at < count; ++at) {
+    rows[at].copyable_bytes = total_bytes[at];
+  }
+}
 
 size_t plan_by_blocks(const Batch& batch, Plan plan,
                       const std::function<void(const Block&, i64*)>& count_rows) {
@@ -119,16 +95,21 @@ size_t plan_footprints(const Batch& batch, const Arguments<SubresourceRange>& ra
     batch.analyze_into(block.descs, block.count, fields);
     const BlockArguments asked(ranges, block);
     for (size_t at = 0; at < block.count; ++at) {
-      row_counts[at] = asked.has_bad_cell[at] ? bad_row
-                                              : count_in_range(block.descs[at], fields[at],
-                                                               asked.records[at], batch.pitch);
+      row_counts[at] = asked.has_bad_cell[at] || !fields[at].has_footprint
+                           ? bad_row
+                           : count_in_range(block.descs[at], fields[at].subresource_count,
+                                            asked.records[at], batch.pitch);
     }
   });
 }
 
 Placed plan_staging(const Batch& batch, Plan plan, i64* offsets) {
-  const auto place_all = batch.pitch == Pitch::aligned ? place_padded : place_unpadded;
-  const Placed staging = place_all(batch, offsets, plan.valid, plan.starts + 1);
+  const auto piece_of = [&](size_t row, const Desc& desc, const StagingFields& of) {
+    plan.starts[row + 1] = of.subresource_count;
+    return Piece{of.copyable_bytes, of.has_footprint ? staging_alignment(desc, batch.pitch) : 0,
+                 true};
+  };
+  const Placed staging = place<StagingFields>(batch, offsets, plan.valid, piece_of);
   i64 total = plan.starts[0] = 0;
   for (size_t row = 0, row_count = batch.size(); row < row_count; ++row) {
     total += plan.valid[row] ? plan.starts[row + 1] : 0;

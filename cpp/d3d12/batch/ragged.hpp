@@ -4,6 +4,7 @@
 #pragma once
 
 #include "d3d12/batch/placing.hpp"
+#include "d3d12/footprints.hpp"
 #include "d3d12/tiles.hpp"
 
 namespace d3dfp {
@@ -12,8 +13,6 @@ struct Plan {
   i64* starts;  // has one more entry than there are descriptors
   bool* valid;
 };
-
-inline constexpr i64 bad_row = -1;
 
 // `count_rows(block, row_counts)` writes each descriptor's number of rows, or `bad_row`.
 size_t plan_by_blocks(const Batch& batch, Plan plan,
@@ -30,9 +29,6 @@ inline constexpr auto has_tiling = [](const Desc& desc, TilingFields fields) {
 size_t plan_mip_chains(const Batch& batch, Plan plan);
 size_t plan_tilings(const Batch& batch, Plan plan);
 
-// Any other negative value in a range makes a bad row.
-inline constexpr i64 all_subresources = -1;
-
 size_t plan_footprints(const Batch& batch, const Arguments<SubresourceRange>& ranges, Plan plan);
 
 // Also places the descriptors' footprints one after another in one staging buffer, at `offsets`.
@@ -43,41 +39,40 @@ Placed plan_staging(const Batch& batch, Plan plan, i64* offsets);
 void for_each_planned_block(const Batch& batch, const i64* starts,
                             const std::function<void(const Block&)>& visit);
 
-template <class Row>
-PlannedBlock<Row> planned(const Block& block, const i64* starts, Row* rows) {
+template <class Rows>
+PlannedBlock<Rows> planned(const Block& block, const i64* starts, Rows rows) {
   return {block.descs, block.count, starts + block.first_row, rows};
 }
 
-// `Row` is Python's row type or C's.
-template <class Row>
-void fill_mip_chains(const Batch& batch, const i64* starts, Row* rows) {
+template <class Rows>
+void fill_mip_chains(const Batch& batch, const i64* starts, Rows rows) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
-    std::get<MipWriter<Row>>(batch.target.row_kernel->mip_chains)(planned(block, starts, rows));
+    std::get<MipWriter<Rows>>(batch.target.row_kernel->mip_chains)(planned(block, starts, rows));
   });
 }
 
-template <class Row>
-void fill_tilings(const Batch& batch, const i64* starts, Row* rows, Tails tails) {
+template <class Rows>
+void fill_tilings(const Batch& batch, const i64* starts, Rows rows, Tails tails) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
     const size_t skipped = tails.tiles == nullptr ? 0 : block.first_row;
-    std::get<TilingWriter<Row>>(batch.target.row_kernel->tilings)(
+    std::get<TilingWriter<Rows>>(batch.target.row_kernel->tilings)(
         planned(block, starts, rows), batch.device,
         {tails.tiles + skipped, tails.start_tiles + skipped});
   });
 }
 
-template <class Row>
+template <class Rows>
 void fill_footprints(const Batch& batch, const Arguments<SubresourceRange>& ranges,
-                     const i64* starts, Row* rows, i64* total_bytes) {
+                     const i64* starts, Rows rows, i64* total_bytes) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
-    std::get<FootprintWriter<Row>>(batch.target.row_kernel->footprints)(
+    std::get<FootprintWriter<Rows>>(batch.target.row_kernel->footprints)(
         planned(block, starts, rows), BlockArguments(ranges, block).records, batch.pitch,
         total_bytes + block.first_row);
   });
 }
 
-template <class Row>
-void fill_staging(const Batch& batch, const i64* offsets, const i64* starts, Row* rows,
+template <class Rows>
+void fill_staging(const Batch& batch, const i64* offsets, const i64* starts, Rows rows,
                   i64* total_bytes) {
   const SubresourceRange everything{0, all_subresources, 0};
   const Chunk cells{.count = batch.size(),

@@ -1,5 +1,7 @@
 #include "d3d12/batch/regions.hpp"
 
+#include "d3d12/requests.hpp"
+
 namespace d3dfp {
 namespace {
 
@@ -37,22 +39,6 @@ void write_tiles(const TileBox box, Row* row) {
   }
 }
 
-struct PaddedUpload {
-  i64 copyable_bytes;
-  i32 subresource_count;
-  bool has_footprint;
-
-  [[nodiscard]] i64 bytes(const Desc& /*desc*/) const { return copyable_bytes; }
-};
-
-struct UnpaddedUpload {
-  i64 texel_bytes;
-  i32 subresource_count;
-  bool has_footprint;
-
-  [[nodiscard]] i64 bytes(const Desc& desc) const { return unpadded_bytes(desc, texel_bytes); }
-};
-
 // The textures of a block that need cutting. Most do not, so these are gathered to fill the lanes.
 class LargeTextures {
  public:
@@ -64,18 +50,19 @@ class LargeTextures {
 
   // `upload_of(at)` supplies each texture's Upload, and `take(at, count)` receives its number of
   // requests.
-  template <class UploadOf, class Take>
+  template <class Row, class UploadOf, class Take>
   void cut(const Batch& batch, const Block& block, UploadOf upload_of, Take take) const {
     constexpr size_t step = 64;
     for (size_t first = 0; first < count_; first += step) {
       const size_t count = std::min(step, count_ - first);
       Desc textures[step];
-      Upload uploads[step];
+      Upload<Row> uploads[step];
       for (size_t at = 0; at < count; ++at) {
         textures[at] = block.descs[rows_[first + at]];
         uploads[at] = upload_of(rows_[first + at]);
       }
-      batch.target.row_kernel->cut_uploads(textures, {uploads, count}, batch.pitch);
+      std::get<UploadCutter<Row>>(batch.target.row_kernel->cut_uploads)(textures, {uploads, count},
+                                                                        batch.pitch);
       for (size_t at = 0; at < count; ++at) {
         take(rows_[first + at], uploads[at].count);
       }
@@ -87,36 +74,48 @@ class LargeTextures {
   size_t count_ = 0;
 };
 
-template <class Fields>
 void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes,
-                    WholeUpload* found, i64* row_counts) {
-  Fields fields[max_block_rows];
-  batch.analyze_into(block.descs, block.count, fields);
+                    StagingFields* found, i64* row_counts) {
+  batch.analyze_into(block.descs, block.count, found);
   LargeTextures large;
   for (size_t at = 0; at < block.count; ++at) {
-    const Fields of = fields[at];
-    const i64 bytes = of.bytes(block.descs[at]);
-    const bool fits = bytes <= max_bytes[at];
-    found[at] = {bytes, of.subresource_count};
-    row_counts[at] = (of.has_footprint & fits) ? 1 : bad_row;
-    large.add_if(of.has_footprint & !fits & !block.descs[at].is_buffer(), at);
+    const Desc& desc = block.descs[at];
+    const bool can_copy = found[at].has_footprint & can_copy_through_buffer(desc);
+    const bool fits = can_copy & (found[at].copyable_bytes <= max_bytes[at]);
+    row_counts[at] = fits ? 1 : bad_row;
+    large.add_if(can_copy & !fits & !desc.is_buffer(), at);
+    // A valid buffer needs no footprint, so it may pass 4 GiB.
+    if (desc.is_buffer() & !fits & (found[at].subresource_count != 0)) {
+      found[at].copyable_bytes = static_cast<i64>(desc.width);
+      const i64 count = BufferRequests{found[at].copyable_bytes, max_bytes[at]}.count();
+      row_counts[at] = count != 0 ? count : bad_row;
+    }
   }
-  large.cut(
-      batch, block, [=](size_t at) { return Upload{max_bytes[at], nullptr, 0}; },
+  large.cut<UploadRequest>(
+      batch, block, [=](size_t at) { return Upload<UploadRequest>{max_bytes[at], nullptr, 0}; },
       [=](size_t at, i64 count) { row_counts[at] = count != 0 ? count : bad_row; });
+}
+
+UploadRequest whole_upload(const Desc& desc, const StagingFields& of) {
+  const auto& format = format_words.wholes[format_index(desc.format)];
+  const auto rounded = [](u64 side, u16 unit_log2) {
+    return static_cast<i64>(align_up(side, u64{1} << unit_log2));
+  };
+  return whole_request(rounded(desc.width, format.element_width_log2),
+                       rounded(desc.height, format.element_height_log2), desc.depth(), 0,
+                       of.subresource_count, of.copyable_bytes, 0);
 }
 
 }  // namespace
 
 template <class Row>
 size_t region_footprints(const Batch& batch, const Boxes& boxes, Row* rows) {
-  struct Fields {
-    bool has_footprint;
-  };
   const auto write = std::get<RegionWriter<Row>>(batch.target.row_kernel->region_footprints);
   return batch.sum_over_blocks([&](const Block& block) {
-    const BlockOfBoxes<Fields> input(batch, block, boxes,
-                                     [](const Desc&, Fields of) { return of.has_footprint; });
+    const BlockOfBoxes<FootprintFields> input(
+        batch, block, boxes, [](const Desc& desc, FootprintFields of) {
+          return of.has_footprint & can_copy_through_buffer(desc);
+        });
     return write(input.checked, input.asked.records, batch.pitch, rows + block.first_row);
   });
 }
@@ -149,42 +148,44 @@ template void fill_region_tiles(const Batch&, const TileBox*, const i64*, TileRo
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, d3dfp_tile*);
 
 size_t plan_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes, Plan plan,
-                            WholeUpload* found) {
-  const auto count =
-      batch.pitch == Pitch::aligned ? count_requests<PaddedUpload> : count_requests<UnpaddedUpload>;
+                            StagingFields* found) {
   return plan_by_blocks(batch, plan, [&](const Block& block, i64* row_counts) {
     // A bad cell reads as a limit of 0 bytes, which no resource fits.
-    count(batch, block, BlockArguments(max_bytes, block).records, found + block.first_row,
-          row_counts);
+    count_requests(batch, block, BlockArguments(max_bytes, block).records, found + block.first_row,
+                   row_counts);
   });
 }
 
+template <class Row>
 void fill_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
-                          const WholeUpload* found, const i64* starts, UploadRequest* rows) {
+                          const StagingFields* found, const i64* starts, Row* rows) {
   for_each_planned_block(batch, starts, [=, &batch](const Block block) {
+    const BlockArguments limits(max_bytes, block);
     LargeTextures large;
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
       const Desc& desc = block.descs[at];
       const i64 count = starts[row + 1] - starts[row];
-      if (count != 0) {  // for a large texture, this request is overwritten below
-        rows[starts[row]] = {0,
-                             found[row].subresource_count,
-                             0,
-                             static_cast<i32>(desc.height),
-                             0,
-                             static_cast<i32>(desc.depth()),
-                             found[row].bytes,
-                             0};
+      if (count != 0) {  // if there are several, this request is overwritten
+        store(rows[starts[row]], whole_upload(desc, found[row]));
       }
-      large.add_if(count > 1, at);
+      large.add_if((count > 1) & !desc.is_buffer(), at);
+      if ((count > 1) & desc.is_buffer()) {
+        const BufferRequests parts{found[row].copyable_bytes, limits.records[at]};
+        for (i64 part = 0; part < count; ++part) {
+          store(rows[starts[row] + part], parts[part]);
+        }
+      }
     }
-    const BlockArguments limits(max_bytes, block);
     const auto upload_of = [&](size_t at) {
       const size_t row = block.first_row + at;
-      return Upload{limits.records[at], rows + starts[row], starts[row + 1] - starts[row]};
+      return Upload<Row>{limits.records[at], rows + starts[row], starts[row + 1] - starts[row]};
     };
-    large.cut(batch, block, upload_of, [](size_t /*at*/, i64 /*count*/) {});
+    large.cut<Row>(batch, block, upload_of, [](size_t /*at*/, i64 /*count*/) {});
   });
 }
+template void fill_upload_requests(const Batch&, const Arguments<i64>&, const StagingFields*,
+                                   const i64*, UploadRequest*);
+template void fill_upload_requests(const Batch&, const Arguments<i64>&, const StagingFields*,
+                                   const i64*, d3dfp_upload_request*);
 
 }  // namespace d3dfp

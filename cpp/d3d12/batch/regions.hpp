@@ -17,15 +17,11 @@ size_t plan_region_tiles(const Batch& batch, const Boxes& boxes, Plan plan, Tile
 template <class Row>
 void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* starts, Row* rows);
 
-// A whole resource as one request. The plan passes these to the fill in the same way.
-struct WholeUpload {
-  i64 bytes;
-  i32 subresource_count;
-};
-
+// The plan passes each whole resource's fields to the fill in the same way.
 size_t plan_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes, Plan plan,
-                            WholeUpload* found);
+                            StagingFields* found);
+template <class Row>
 void fill_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
-                          const WholeUpload* found, const i64* starts, UploadRequest* rows);
+                          const StagingFields* found, const i64* starts, Row* rows);
 
 }  // namespace d3dfp

@@ -1,5 +1,5 @@
 // Feeds a block of descriptors through the writers of rows. The build compiles this file for each
-// target.
+// target. Each writer prepares a table for a group of lanes, and then writes one lane at a time.
 #include "common/prefetch.hpp"
 #include "d3d12/batch/kernel.hpp"
 #include "d3d12/regions.hpp"
@@ -9,123 +9,163 @@
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {
 
-// Goes through the descriptors in order, a group of lanes at a time. For each group it calls
-// prepare(facts, row_of_lane) once. Then, for each row that `is_wanted`, it calls
-// write(prepared, lane, row) if that is a texture, or write_buffer(row) if it is a buffer.
-template <class IsWanted, class Prepare, class Write, class WriteBuffer>
-D3DFP_INLINE void for_each_wanted(const Desc* descs, size_t count, IsWanted is_wanted,
-                                  Prepare prepare, Write write, WriteBuffer write_buffer) {
-  for (size_t first = 0; first < count; first += lane_count) {
-    const size_t used = count - first < lane_count ? count - first : lane_count;
-    size_t lane = 0;
-    while (lane < used && !is_wanted(first + lane)) {
-      ++lane;
-    }
-    if (lane == used) {
+// Up to `lane_count` consecutive descriptors of a block. Spare lanes repeat the first.
+class Group {
+ public:
+  D3DFP_INLINE Group(const Desc* descs, size_t count) : descs_(descs), count_(count) { fill(); }
+
+  D3DFP_INLINE explicit operator bool() const { return first < count_; }
+  D3DFP_INLINE void operator++() {
+    first += lane_count;
+    fill();
+  }
+
+  D3DFP_INLINE size_t row_of(size_t lane) const { return first + lanes_[lane]; }
+
+  D3DFP_INLINE Facts facts() const {
+    prefetch(descs_, first + 32, lane_count);
+    Facts r(Descs{descs_ + first, lanes_});
+    // Some lanes may be invalid, or changed by another thread since they were validated.
+    r.mips = max(min(r.mips, max_mip_levels), 1);
+    r.width = min(r.width, 32767);  // only a buffer's can be larger, and it is not used
+    r.slices = max(r.slices, 1);
+    return r;
+  }
+
+  size_t first = 0, end = 0;  // its rows in the block
+
+ private:
+  D3DFP_INLINE void fill() {
+    end = first + lane_count < count_ ? first + lane_count : count_;
+    for_each_index<lane_count>([this](size_t lane) D3DFP_INLINED {
+      lanes_[lane] = static_cast<u16>(first + lane < end ? lane : 0);
+    });
+  }
+
+  const Desc* descs_;
+  size_t count_;
+  u16 lanes_[lane_count];
+};
+
+template <class Rows>
+D3DFP_INLINE i64 rows_between(const PlannedBlock<Rows>& block, size_t first, size_t end) {
+  return block.starts[end] - block.starts[first];
+}
+
+D3DFP_INLINE bool has_usable(const CheckedBlock& block, const Group& group) {
+  bool found = false;
+  for (size_t row = group.first; row < group.end && !found; ++row) {
+    found = block.is_usable[row];
+  }
+  return found;
+}
+
+D3DFP_INLINE bool is_buffer(const Desc& desc) { return desc.dimension == dimension::buffer; }
+
+template <class Row>
+D3DFP_INLINE WholeRows<Row> sink_for(Row* rows, i64& /*spare*/) {
+  return {rows};
+}
+D3DFP_INLINE SomeFields<~0U> sink_for(const PartialRows& rows, i64& spare) { return {rows, spare}; }
+
+template <class Rows>
+void write_mips(const PlannedBlock<Rows> block) {
+  i64 spare = 0;
+  const auto sink = sink_for(block.rows, spare);
+  for (Group group(block.descs, block.count); group; ++group) {
+    if (rows_between(block, group.first, group.end) == 0) {
       continue;
     }
-    u16 lanes[lane_count];
-    for_each_index<lane_count>(
-        [&](size_t at) D3DFP_INLINED { lanes[at] = static_cast<u16>(at < used ? at : 0); });
-    prefetch(descs, first + 32, lane_count);
-    Facts facts(Descs{descs + first, lanes});
-    // Some lanes may be invalid, or changed by another thread since they were validated.
-    facts.mips = max(min(facts.mips, max_mip_levels), 1);
-    facts.width = min(facts.width, 32767);  // only a buffer's can be larger, and it is not used
-    facts.slices = max(facts.slices, 1);
-    const auto group = prepare(facts, [&](size_t at) D3DFP_INLINED { return first + lanes[at]; });
-    for (; lane < used; ++lane) {
-      if (!is_wanted(first + lane)) {
-        continue;
-      }
-      if (descs[first + lane].dimension == dimension::buffer) {
-        write_buffer(first + lane);
+    const MipTable table(group.facts());
+    for (size_t row = group.first; row < group.end; ++row) {
+      const i64 count = rows_between(block, row, row + 1);
+      if (count != 0 && is_buffer(block.descs[row])) {
+        sink.from(block.starts[row]).put(MipTable::of_buffer(block.descs[row].width));
       } else {
-        write(group, lane, first + lane);
+        table.write(row - group.first, count, sink.from(block.starts[row]));
       }
     }
   }
 }
 
-template <class... Steps>
-D3DFP_INLINE void for_each_usable(const CheckedBlock block, Steps... steps) {
-  for_each_wanted(
-      block.descs, block.count, [block](size_t row) D3DFP_INLINED { return block.is_usable[row]; },
-      steps...);
-}
-
-// Here `write` also gets the texture's output rows, and `write_buffer` the buffer's single row.
-template <class Row, class Prepare, class Write, class WriteBuffer>
-D3DFP_INLINE void for_each_with_rows(const PlannedBlock<Row> block, Prepare prepare, Write write,
-                                     WriteBuffer write_buffer) {
-  const auto rows_of = [block](size_t row) D3DFP_INLINED {
-    return std::span(block.rows + block.starts[row],
-                     static_cast<size_t>(block.starts[row + 1] - block.starts[row]));
-  };
-  for_each_wanted(
-      block.descs, block.count, [=](size_t row) D3DFP_INLINED { return !rows_of(row).empty(); },
-      prepare,
-      [=](const auto& group, size_t lane, size_t row)
-          D3DFP_INLINED { write(group, lane, row, rows_of(row)); },
-      [=](size_t row) D3DFP_INLINED { write_buffer(row, rows_of(row)[0]); });
-}
-
-template <class Row>
-void write_mips(const PlannedBlock<Row> block) {
-  for_each_with_rows(
-      block, [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return MipTable(r); },
-      [](const MipTable& chain, size_t lane, size_t /*row*/, std::span<Row> rows)
-          D3DFP_INLINED { chain.write(lane, rows); },
-      [block](size_t row, Row& only)
-          D3DFP_INLINED { MipTable::write_buffer(block.descs[row].width, only); });
-}
-
-template <class Row>
-void write_tilings(const PlannedBlock<Row> block, const Device device, const Tails tails) {
+template <class Rows>
+void write_tilings(const PlannedBlock<Rows> block, const Device device, const Tails tails) {
   if (tails.tiles != nullptr) {
     std::memset(tails.tiles, 0, block.count * sizeof *tails.tiles);
     std::memset(tails.start_tiles, 0, block.count * sizeof *tails.start_tiles);
   }
-  for_each_with_rows(
-      block,
-      [&](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return TilingTable(r, device); },
-      [tails](const TilingTable& slice, size_t lane, size_t row, std::span<Row> rows)
-          D3DFP_INLINED {
-            slice.write(lane, rows);
-            if (tails.tiles != nullptr) {
-              tails.tiles[row] = slice.tail(lane).tiles;
-              tails.start_tiles[row] = slice.tail(lane).start_tile;
-            }
-          },
-      [block](size_t row, Row& only)
-          D3DFP_INLINED { TilingTable::write_buffer(block.descs[row].width, only); });
-}
-
-template <class Row>
-void write_footprints(const PlannedBlock<Row> block, PerRow<SubresourceRange> ranges, Pitch pitch,
-                      i64* total_bytes) {
-  std::memset(total_bytes, 0, block.count * sizeof *total_bytes);
-  for_each_with_rows(
-      block, [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return FootprintTable(r); },
-      [=](const FootprintTable& slice, size_t lane, size_t row, std::span<Row> rows) D3DFP_INLINED {
-        const SubresourceRange range = ranges[row];
-        total_bytes[row] = slice.write(lane, rows, range.first_subresource, range.base_offset);
-      },
-      [=](size_t row, Row& only) D3DFP_INLINED {
-        total_bytes[row] =
-            FootprintTable::write_buffer(block.descs[row].width, only, ranges[row].base_offset);
-      });
-  for (size_t row = 0; pitch == Pitch::unrestricted && row < block.count; ++row) {
-    total_bytes[row] = remove_padding(
-        std::span(block.rows + block.starts[row], block.rows + block.starts[row + 1]),
-        ranges[row].base_offset);
+  i64 spare = 0;
+  const auto sink = sink_for(block.rows, spare);
+  for (Group group(block.descs, block.count); group; ++group) {
+    if (rows_between(block, group.first, group.end) == 0) {
+      continue;
+    }
+    const TilingTable table(group.facts(), device);
+    for (size_t row = group.first, lane = 0; row < group.end; ++row, ++lane) {
+      const i64 count = rows_between(block, row, row + 1);
+      if (count == 0) {
+        continue;
+      }
+      if (is_buffer(block.descs[row])) {
+        sink.from(block.starts[row]).put(TilingTable::of_buffer(block.descs[row].width));
+        continue;
+      }
+      table.write(lane, count, sink.from(block.starts[row]));
+      if (tails.tiles != nullptr) {
+        tails.tiles[row] = table.tail(lane).tiles;
+        tails.start_tiles[row] = table.tail(lane).start_tile;
+      }
+    }
   }
 }
 
-template <class RowOfLane>
-D3DFP_INLINE Region region_of(const Facts& r, PerRow<TexelBox> boxes, RowOfLane row_of_lane) {
-  return {r, [=](size_t lane) D3DFP_INLINED -> const TexelBox& {
-            return *boxes.from(row_of_lane(lane)).values;
+template <Pitch Kind, class Rows, class Sink>
+D3DFP_NOINLINE void put_footprints(const PlannedBlock<Rows>& given, PerRow<SubresourceRange> ranges,
+                                   i64* total_bytes, const Sink sink) {
+  const PlannedBlock<Rows> block = given;  // the compiler need not reload a copy after each store
+  std::memset(total_bytes, 0, block.count * sizeof *total_bytes);
+  for (Group group(block.descs, block.count); group; ++group) {
+    if (rows_between(block, group.first, group.end) == 0) {
+      continue;
+    }
+    const FootprintTable table(group.facts());
+    for (size_t row = group.first; row < group.end; ++row) {
+      SubresourceRange range = ranges[row];
+      range.num_subresources = rows_between(block, row, row + 1);
+      if (range.num_subresources == 0) {
+        continue;
+      }
+      const Sink rows = sink.from(block.starts[row]);
+      total_bytes[row] =
+          is_buffer(block.descs[row])
+              ? write_buffer_footprint(block.descs[row].width, range.base_offset, Kind, rows)
+              : write_footprints<Kind>(table[row - group.first], range, rows);
+    }
+  }
+}
+
+template <class Rows>
+void write_footprint_rows(const PlannedBlock<Rows> block, PerRow<SubresourceRange> ranges,
+                          Pitch pitch, i64* total_bytes) {
+  const auto put_all = [&](const auto sink) D3DFP_INLINED {
+    pitch == Pitch::aligned ? put_footprints<Pitch::aligned>(block, ranges, total_bytes, sink)
+                            : put_footprints<Pitch::unrestricted>(block, ranges, total_bytes, sink);
+  };
+  i64 spare = 0;
+  if constexpr (std::is_same_v<Rows, PartialRows>) {
+    // offset, row_pitch, num_rows and row_size are all that copying the texels needs.
+    constexpr u32 fields_for_copying = 0b1110'0001;
+    if ((block.rows.wanted & ~fields_for_copying) == 0) {
+      put_all(SomeFields<fields_for_copying>(block.rows, spare));
+      return;
+    }
+  }
+  put_all(sink_for(block.rows, spare));
+}
+
+D3DFP_INLINE Region region_of(const Facts& r, const Group& group, PerRow<TexelBox> boxes) {
+  return {r, [&group, boxes](size_t lane) D3DFP_INLINED -> const TexelBox& {
+            return *boxes.from(group.row_of(lane)).values;
           }};
 }
 
@@ -133,61 +173,71 @@ template <class Row>
 size_t write_regions(const CheckedBlock block, PerRow<TexelBox> boxes, Pitch pitch, Row* rows) {
   std::memset(rows, 0, block.count * sizeof *rows);
   size_t bad_rows = block.count;
-  for_each_usable(
-      block,
-      [=](const Facts& r, auto row_of_lane)
-          D3DFP_INLINED { return RegionFootprints(r, region_of(r, boxes, row_of_lane)); },
-      [&](const RegionFootprints& group, size_t lane, size_t row)
-          D3DFP_INLINED { bad_rows -= group.write(lane, pitch, rows[row]) ? 1 : 0; },
-      [&](size_t row) D3DFP_INLINED {
-        const BufferRegion region(block.descs[row].width, boxes[row]);
-        bad_rows -= RegionFootprints::write_buffer(region, pitch, rows[row]) ? 1 : 0;
-      });
+  for (Group group(block.descs, block.count); group; ++group) {
+    if (!has_usable(block, group)) {
+      continue;
+    }
+    const Facts r = group.facts();
+    const RegionFootprints table(r, region_of(r, group, boxes));
+    for (size_t row = group.first; row < group.end; ++row) {
+      const Desc& desc = block.descs[row];
+      const bool is_good = block.is_usable[row] &&
+                           (is_buffer(desc) ? RegionFootprints::write_buffer(
+                                                  {desc.width, boxes[row]}, pitch, rows[row])
+                                            : table.write(row - group.first, pitch, rows[row]));
+      bad_rows -= is_good ? 1 : 0;
+    }
+  }
   return bad_rows;
 }
 
 void find_tiles(const CheckedBlock block, PerRow<TexelBox> boxes, const Device device,
                 TileBox* tiles) {
-  for_each_usable(
-      block,
-      [&](const Facts& r, auto row_of_lane)
-          D3DFP_INLINED { return RegionTiles(r, region_of(r, boxes, row_of_lane), device); },
-      [=](const RegionTiles& group, size_t lane, size_t row)
-          D3DFP_INLINED { tiles[row] = group.at(lane); },
-      [=](size_t row) D3DFP_INLINED {
-        tiles[row] = RegionTiles::of_buffer({block.descs[row].width, boxes[row]});
-      });
+  for (Group group(block.descs, block.count); group; ++group) {
+    if (!has_usable(block, group)) {
+      continue;
+    }
+    const Facts r = group.facts();
+    const RegionTiles table(r, region_of(r, group, boxes), device);
+    for (size_t row = group.first; row < group.end; ++row) {
+      if (const Desc& desc = block.descs[row]; block.is_usable[row]) {
+        tiles[row] = is_buffer(desc) ? RegionTiles::of_buffer({desc.width, boxes[row]})
+                                     : table.at(row - group.first);
+      }
+    }
+  }
 }
 
-void cut_uploads(const Desc* textures, std::span<Upload> uploads, Pitch pitch) {
-  for_each_wanted(
-      textures, uploads.size(), [](size_t /*row*/) D3DFP_INLINED { return true; },
-      [](const Facts& r, auto /*row_of_lane*/) D3DFP_INLINED { return UploadRequests(r); },
-      [=](const UploadRequests& group, size_t lane, size_t row) D3DFP_INLINED {
-        const Upload upload = uploads[row];
-        i64 done = 0;
-        const auto emit = [&](i32 count, auto next_request) D3DFP_INLINED {
-          for (i32 at = 0; at < count && done + at < upload.count; ++at) {
-            upload.rows[done + at] = next_request();
-          }
-          done += count;
-        };
-        const Obstacle obstacle = group.cut(lane, upload.max_bytes, pitch, emit);
-        uploads[row].count = obstacle.bytes == 0 ? done : 0;
-      },
-      [](size_t /*row*/) D3DFP_INLINED {});
+template <class Row>
+void cut_uploads(const Desc* textures, std::span<Upload<Row>> uploads, Pitch pitch) {
+  for (Group group(textures, uploads.size()); group; ++group) {
+    const UploadRequests table(group.facts());
+    for (size_t row = group.first; row < group.end; ++row) {
+      const Upload<Row> upload = uploads[row];
+      i64 done = 0;
+      const auto emit = [&](i32 count, auto next_request) D3DFP_INLINED {
+        for (i32 at = 0; at < count && done + at < upload.count; ++at) {
+          store(upload.rows[done + at], next_request());
+        }
+        done += count;
+      };
+      const Obstacle obstacle = table.cut(row - group.first, upload.max_bytes, pitch, emit);
+      uploads[row].count = obstacle.bytes == 0 ? done : 0;
+    }
+  }
 }
 
 }  // namespace
 
 extern const RowKernel row_kernel;
 const RowKernel row_kernel{
-    {write_mips<MipRow>, write_mips<d3dfp_mip>},
-    {write_tilings<TilingRow>, write_tilings<d3dfp_tiling>},
-    {write_footprints<FootprintRow>, write_footprints<d3dfp_footprint>},
+    {write_mips<MipRow*>, write_mips<d3dfp_mip*>, write_mips<PartialRows>},
+    {write_tilings<TilingRow*>, write_tilings<d3dfp_tiling*>, write_tilings<PartialRows>},
+    {write_footprint_rows<FootprintRow*>, write_footprint_rows<d3dfp_footprint*>,
+     write_footprint_rows<PartialRows>},
     {write_regions<RegionRow>, write_regions<d3dfp_region_footprint>},
     find_tiles,
-    cut_uploads,
+    {cut_uploads<UploadRequest>, cut_uploads<d3dfp_upload_request>},
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -27,14 +27,7 @@ Block Source::read(size_t first_row, size_t rows_left, Scratch& scratch) const {
             nullptr};
   }
   for (size_t at = 0; at < count; ++at) {
-    const std::byte* from = record + (static_cast<std::ptrdiff_t>(at) * stride_bytes_);
-    Desc& desc = scratch.descs[at];
-    if (record_bytes_ == sizeof(Desc)) {
-      std::memcpy(&desc, from, sizeof(Desc));
-    } else {
-      std::memcpy(&desc, from, offsetof(Desc, mip_region_width));
-      desc.mip_region_width = desc.mip_region_height = desc.mip_region_depth = 0;
-    }
+    scratch.descs[at] = record_at(first_row + at);
   }
   return {first_row, count, scratch.descs, nullptr};
 }

@@ -2,6 +2,8 @@
 // read a block at a time, and are never copied whole.
 #pragma once
 
+#include <cstring>
+
 #include "common/columns.hpp"
 #include "d3d12/batch/kernel.hpp"
 
@@ -35,6 +37,16 @@ class Source {
   [[nodiscard]] size_t size() const { return count_; }
 
   [[nodiscard]] Desc at(size_t row) const;
+
+  // The same, if the source is known to be records. The bytes after a D3D12_RESOURCE_DESC's flags
+  // are padding.
+  [[nodiscard]] D3DFP_INLINE Desc record_at(size_t row) const {
+    const std::byte* const record = records_ + (static_cast<std::ptrdiff_t>(row) * stride_bytes_);
+    Desc desc{};
+    record_bytes_ == sizeof(Desc) ? std::memcpy(&desc, record, sizeof(Desc))
+                                  : std::memcpy(&desc, record, offsetof(Desc, mip_region_width));
+    return desc;
+  }
 
   // Calls visit(block) on consecutive blocks of [begin, end), and sums what it returns.
   template <class Visit>

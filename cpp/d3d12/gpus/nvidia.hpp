@@ -132,6 +132,17 @@ class HeapSum {
   Long slice_ = 0;
 };
 
+// A volume that may be placed at 4KB is also padded in depth, to blocks of up to 16. This is fitted
+// to two measurements. The measured volumes that are not padded are all render targets.
+D3DFP_NOINLINE inline Wide small_volume_bytes(const Facts& r) {
+  HeapSum heap(r, whole_elements(r));
+  ShrinkingBlock depths(r.depth, 0, log2_of(16));
+  for_each_mip(r, [&]<class Depth>(const Mip<Depth>& mip, Word level) D3DFP_INLINED {
+    heap.add(Mip<Depth>{mip.width, mip.height, depths.pad(mip.depth)}, level);
+  });
+  return heap.bytes();
+}
+
 // The 64KB tiles of one array slice of a reserved texture.
 //
 // In a reserved texture, the largest block has the height and depth of a tile. A standard mip is

@@ -1,8 +1,7 @@
-// The rows of `mip_chains`. Throughout this folder, resources are already known to be valid, and
-// `Row` is either Python's row type or C's.
+// The rows of `mip_chains`. Throughout this folder, resources are already known to be valid.
 //
 // A constructor works out every mip of one array slice, for all lanes at once. `write` then copies
-// one lane's values into its rows. Later slices repeat the first, at later offsets.
+// one lane's values into a sink (sinks.hpp). Later slices repeat the first, at later offsets.
 #pragma once
 
 #include "d3d12/planes.hpp"
@@ -26,20 +25,18 @@ class MipTable {
     }
   }
 
-  template <class Row>
-  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
-    const Level* level = levels_;
-    for (Row& row : rows) {
-      row = {stored_lane(level->width, lane), static_cast<i32>(stored_lane(level->height, lane)),
-             static_cast<i32>(stored_lane(level->depth, lane)),
-             static_cast<i64>(stored_lane(level->bytes, lane))};
-      ++level;
+  template <class Sink>
+  D3DFP_INLINE void write(size_t lane, i64 count, Sink sink) const {
+    for (const Level* level = levels_; level != levels_ + count; ++level) {
+      sink.put(MipRow{stored_lane(level->width, lane),
+                      static_cast<i32>(stored_lane(level->height, lane)),
+                      static_cast<i32>(stored_lane(level->depth, lane)),
+                      static_cast<i64>(stored_lane(level->bytes, lane))});
     }
   }
 
-  template <class Row>
-  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
-    row = {static_cast<i64>(bytes), 1, 1, static_cast<i64>(bytes)};
+  D3DFP_INLINE static MipRow of_buffer(u64 bytes) {
+    return {static_cast<i64>(bytes), 1, 1, static_cast<i64>(bytes)};
   }
 
  private:

@@ -51,28 +51,25 @@ class TilingTable {
     return {of(tail_tiles_, lane), of(tail_start_tile_, lane)};
   }
 
-  template <class Row>
-  D3DFP_INLINE void write(size_t lane, std::span<Row> rows) const {
-    const auto mips = static_cast<size_t>(stored_lane(mips_, lane));
-    const size_t first_slice = mips < rows.size() ? mips : rows.size();
-    for (size_t mip = 0; mip < first_slice; ++mip) {
-      const Level& level = levels_[mip];
-      rows[mip] = {of(level.width, lane), of(level.height, lane), of(level.depth, lane),
-                   of(level.start_tile, lane)};
-    }
-    // A later slice repeats the one before it, further along. Its packed mips stay as they are.
-    const u32 step = tiles_per_slice(lane);
-    for (size_t at = mips; at < rows.size(); ++at) {
-      const Row& earlier = rows[at - mips];
-      rows[at] = {earlier.width_in_tiles, earlier.height_in_tiles, earlier.depth_in_tiles,
-                  earlier.start_tile + (earlier.width_in_tiles == 0 ? 0 : step)};
+  // A later slice repeats the first, further along. Its packed mips stay as they are.
+  D3DFP_INLINE TilingRow row(size_t lane, i64 slice, i64 mip) const {
+    const Level& level = levels_[mip];
+    const u32 width = of(level.width, lane);
+    return {width, of(level.height, lane), of(level.depth, lane),
+            of(level.start_tile, lane) + (width == 0 ? 0 : slice * tiles_per_slice(lane))};
+  }
+
+  template <class Sink>
+  D3DFP_INLINE void write(size_t lane, i64 count, Sink sink) const {
+    const i64 mips = stored_lane(mips_, lane);
+    for (i64 slice = 0; count > 0; ++slice, count -= mips) {
+      for (i64 mip = 0, end_mip = count < mips ? count : mips; mip < end_mip; ++mip) {
+        sink.put(row(lane, slice, mip));
+      }
     }
   }
 
-  template <class Row>
-  D3DFP_INLINE static void write_buffer(u64 bytes, Row& row) {
-    row = {tiles_in(bytes), 1, 1, 0};
-  }
+  D3DFP_INLINE static TilingRow of_buffer(u64 bytes) { return {tiles_in(bytes), 1, 1, 0}; }
 
   D3DFP_INLINE static u32 tiles_in(u64 buffer_bytes) {
     return static_cast<u32>(tiles_to_hold(buffer_bytes));

@@ -50,6 +50,11 @@ def named_columns(table: Any) -> NamedColumns:
         return named_columns(
             np.frombuffer(b"".join(row.tobytes() for row in table), table[0].dtype)
         )
+    if hasattr(table, "collect_schema"):
+        raise TypeError(
+            f"a {type(table).__name__} has no rows yet; call .collect() on it, or see "
+            "docs/dataframes.md for how to stream one that is larger than memory"
+        )
     given = f"an array of {table.dtype}" if isinstance(table, np.ndarray) else type(table).__name__
     raise TypeError(
         f"the input ({given}) has no named columns, but fields are found by name; "

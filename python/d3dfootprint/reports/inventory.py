@@ -30,7 +30,8 @@ class Inventory:
     """All the resources of one source. Tables are for the first of `gpus`."""
 
     def __init__(self, source: Source, devices: Sequence[Device], parts: Iterable[SizedPart]):
-        self.source, self.devices, self.gpus = source, devices, [each.gpu for each in devices]
+        self.source, self.devices = source, devices
+        self.gpus: list[str] = [each.gpu for each in devices]
         batches, faults, row_count = [], [], 0
         rough_totals = np.zeros(len(BYTE_TITLES))
         for part in parts:

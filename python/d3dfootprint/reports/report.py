@@ -142,6 +142,9 @@ class Report(Result):
         """Export a row for each resource that is counted."""
         rows = self._rows.filter(self._rows["is_sized"])
         table = described(rows, *LISTED, "saved_as_bc_bytes", "valid")
+        for side in ("width", "height"):
+            table = table.append_column(side, rows[side].cast(pa.int64()))
+        table = table.append_column("folder", folder_keys(rows["name"], None).cast(pa.string()))
         for gpu in self.totals["heap_bytes_by_gpu"]:
             table = table.append_column(f"heap_bytes_{gpu}", rows[f"heap {gpu}"])
         return table.__arrow_c_stream__(requested_schema)

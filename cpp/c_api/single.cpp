@@ -1,0 +1,230 @@
+#include "c_api/single.hpp"
+
+#include <optional>
+
+#include "d3d12/analyze.hpp"
+#include "d3d12/rows/tiling_rows.hpp"
+
+using namespace d3dfp;
+using namespace d3dfp::c_api;
+
+namespace {
+
+// An output may be null, and may really be the SDK's struct of the same layout.
+template <class Value>
+void write(Value* output, const Value& value) {
+  if (output != nullptr) {
+    std::memcpy(output, &value, sizeof value);
+  }
+}
+
+struct Settings {
+  Device device;
+  Pitch pitch = Pitch::aligned;
+
+  D3DFP_INLINE explicit Settings(const d3dfp_options* options) {
+    if (options != nullptr) {
+      device = to_device(options);
+      pitch = to_pitch(options);
+    }
+  }
+};
+
+// The three arrays of GetCopyableFootprints.
+class SdkRows {
+ public:
+  D3DFP_INLINE SdkRows(d3dfp_placed_footprint* layouts, u32* num_rows, u64* row_sizes,
+                       d3dfp_placed_footprint& spare)
+      : layouts_(cursor(layouts, spare)),
+        num_rows_(cursor(num_rows, spare)),
+        row_sizes_(cursor(row_sizes, spare)) {}
+
+  D3DFP_INLINE void put(const FootprintRow& row) {
+    d3dfp_placed_footprint layout{};
+    store(layout, row);
+    layouts_.put(layout);
+    num_rows_.put(static_cast<u32>(row.num_rows));
+    row_sizes_.put(static_cast<u64>(row.row_size));
+  }
+
+ private:
+  template <class Value>
+  D3DFP_INLINE static Cursor cursor(Value* values, d3dfp_placed_footprint& spare) {
+    return values == nullptr ? Cursor{reinterpret_cast<std::byte*>(&spare), 0}
+                             : Cursor{reinterpret_cast<std::byte*>(values), sizeof(Value)};
+  }
+
+  Cursor layouts_, num_rows_, row_sizes_;
+};
+
+struct Written {
+  i64 count = bad_row, total_bytes = 0;
+};
+
+// Validates a descriptor and a range, and puts its rows if there is room for them. The data must
+// end below 2^63 when it starts at `checked_base`. Direct3D itself checks no offset, and so gives
+// 0.
+template <u32 Plain, class Sink>
+D3DFP_INLINE Written footprints_as(const Desc& desc, const Settings& settings,
+                                   SubresourceRange range, i64 checked_base, i64 room, Sink sink) {
+  constexpr bool is_total = std::is_same_v<Sink, NoRows>;
+  Facts r(desc, Plain);
+  Answers answers{};
+  answer(r, settings.device, is_total ? work::copies : work::none, answers);
+  if (!answers.has_footprint) {
+    return {};
+  }
+  const i64 count = count_in_range(desc, answers.subresource_count,
+                                   {range.first_subresource, range.num_subresources, checked_base},
+                                   settings.pitch);
+  if (count == bad_row || count > room) {
+    return {count};
+  }
+  if constexpr (is_total) {
+    const bool is_whole = count == answers.subresource_count && settings.pitch == Pitch::aligned;
+    return {count, is_whole ? answers.copyable_bytes
+                            : range_bytes(desc, range.first_subresource, count, settings.pitch)};
+  } else {
+    range.num_subresources = count;
+    return {count, write_range(r, range, settings.pitch, sink)};
+  }
+}
+
+template <class... Rest>
+D3DFP_INLINE Written footprints(const Desc& desc, const Rest&... rest) {
+  return is_plain(desc, dimension::texture2d) ? footprints_as<dimension::texture2d>(desc, rest...)
+                                              : footprints_as<dimension::unknown>(desc, rest...);
+}
+
+constexpr i64 any_count = std::numeric_limits<i64>::max();
+
+D3DFP_NOINLINE Written total_of(const Desc& desc, const Settings& settings,
+                                SubresourceRange range) {
+  return footprints(desc, settings, range, range.base_offset, any_count, NoRows{});
+}
+
+D3DFP_NOINLINE Answers answers_for(const Desc& desc, const Device& device) {
+  Facts r(desc);
+  Answers answers{};
+  answer(r, device, work::all, answers);
+  return answers;
+}
+
+}  // namespace
+
+d3dfp_status d3dfp::c_api::footprints_of_one(const d3dfp_descs* descs, const d3dfp_options* options,
+                                             SubresourceRange range, i64* starts, u8* valid,
+                                             d3dfp_footprint* rows, size_t capacity,
+                                             i64* total_bytes) {
+  require(starts != nullptr && (rows != nullptr || capacity == 0));
+  const Desc desc = desc_at(descs, 0);
+  const Settings settings(options);
+  const auto room = static_cast<i64>(std::min<u64>(capacity, any_count));
+  const auto [count, bytes] = rows == nullptr ? total_of(desc, settings, range)
+                                              : footprints(desc, settings, range, range.base_offset,
+                                                           room, WholeRows<d3dfp_footprint>{rows});
+  starts[0] = 0;
+  starts[1] = std::max<i64>(count, 0);
+  write(valid, static_cast<u8>(count != bad_row));
+  if (rows != nullptr && count > room) {
+    return D3DFP_TOO_SMALL;
+  }
+  write(total_bytes, bytes);
+  return count == bad_row ? D3DFP_BAD_ROWS : D3DFP_OK;
+}
+
+d3dfp_status d3dfp_get_copyable_footprints(const d3dfp_descs* descs, const d3dfp_options* options,
+                                           u32 first_subresource, u32 num_subresources,
+                                           u64 base_offset, d3dfp_placed_footprint* layouts,
+                                           u32* num_rows, u64* row_sizes, u64* total_bytes) {
+  const d3dfp_status status = guarded([&] {
+    const Desc desc = desc_at(descs, 0);
+    const Settings settings(options);
+    d3dfp_placed_footprint spare;
+    const auto [count, bytes] =
+        layouts == nullptr && num_rows == nullptr && row_sizes == nullptr
+            ? total_of(desc, settings, {first_subresource, num_subresources, 0})
+            : footprints(desc, settings,
+                         SubresourceRange{first_subresource, num_subresources,
+                                          static_cast<i64>(base_offset)},
+                         0, any_count, SdkRows(layouts, num_rows, row_sizes, spare));
+    write(total_bytes, static_cast<u64>(bytes));
+    return count == bad_row ? D3DFP_BAD_ROWS : D3DFP_OK;
+  });
+  if (status != D3DFP_OK) {
+    const auto set_all_bits = [](auto* values, size_t count) {
+      if (values != nullptr) {
+        std::memset(values, 0xFF, count * sizeof *values);
+      }
+    };
+    set_all_bits(layouts, num_subresources);
+    set_all_bits(num_rows, num_subresources);
+    set_all_bits(row_sizes, num_subresources);
+    set_all_bits(total_bytes, 1);
+  }
+  return status;
+}
+
+d3dfp_status d3dfp_estimate_allocation_info(const d3dfp_descs* descs, const d3dfp_options* options,
+                                            d3dfp_placed_allocation* each,
+                                            d3dfp_placed_allocation* whole) {
+  write(whole, {0, default_alignment, std::numeric_limits<u64>::max()});
+  return guarded([&] {
+    require(descs != nullptr);
+    const Settings settings(options);
+    Placed heap;
+    for (size_t row = 0; row < descs->count; ++row) {
+      const Answers answers = answers_for(desc_at(descs, row), settings.device);
+      const auto bytes = static_cast<u64>(answers.allocation_bytes),
+                 alignment = static_cast<u64>(answers.resolved_alignment);
+      const i64 offset = heap.add(bytes, alignment);
+      if (offset < 0) {
+        return D3DFP_BAD_ROWS;
+      }
+      write(each == nullptr ? each : each + row, {static_cast<u64>(offset), alignment, bytes});
+    }
+    heap.pad_end();
+    write(whole, {0, static_cast<u64>(heap.alignment), static_cast<u64>(heap.size)});
+    return D3DFP_OK;
+  });
+}
+
+d3dfp_status d3dfp_estimate_tiling(const d3dfp_descs* descs, const d3dfp_options* options,
+                                   u32* tile_count, d3dfp_packed_mip_info* packed,
+                                   d3dfp_tile_shape* shape, u32* tiling_count,
+                                   u32 first_subresource, d3dfp_subresource_tiling* tilings) {
+  u32 wanted = 0;
+  if (tiling_count != nullptr) {
+    std::memcpy(&wanted, tiling_count, sizeof wanted);
+  }
+  write(tile_count, {});
+  write(packed, {});
+  write(shape, {});
+  write(tiling_count, {});
+  return guarded([&] {
+    const Desc desc = desc_at(descs, 0);
+    const Device device = Settings(options).device.for_tilings();
+    const Answers all = answers_for(desc, device);
+    const auto small = [](i64 value) { return static_cast<u32>(value); };
+    if (!has_tiling(desc, {0, static_cast<i32>(all.tile_height)})) {
+      return D3DFP_BAD_ROWS;
+    }
+    const std::optional<TilingTable> table =
+        desc.is_buffer() ? std::nullopt : std::optional(TilingTable(Facts(desc), device));
+    write(tile_count, small(all.tile_count));
+    write(shape, {small(all.tile_width), small(all.tile_height), small(all.tile_depth)});
+    const PackedTail tail = table ? table->tail(0) : PackedTail{};
+    write(packed, {static_cast<u8>(all.standard_mips), static_cast<u8>(all.packed_mips), tail.tiles,
+                   tail.start_tile});
+    const i64 count = std::clamp<i64>(all.subresource_count - first_subresource, 0, wanted);
+    write(tiling_count, small(count));
+    for (i64 at = 0, mips = all.resolved_mip_levels; at < count && tilings != nullptr; ++at) {
+      const i64 index = first_subresource + at;
+      d3dfp_subresource_tiling tiling{};
+      store(tiling,
+            table ? table->row(0, index / mips, index % mips) : TilingTable::of_buffer(desc.width));
+      write(tilings + at, tiling);
+    }
+    return D3DFP_OK;
+  });
+}

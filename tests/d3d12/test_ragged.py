@@ -1,0 +1,111 @@
+"""Selecting from a `Ragged`, and the arguments `fields` and `out` of the calls that give one."""
+
+import itertools
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import d3dfootprint as fp
+from samples import mixed_descs
+
+GRID = fp.texture2d([[256], [8], [0]], [1, 128, 600, 1024], 28)
+CALLS = [fp.copyable_footprints, fp.staging_layout, fp.mip_chains, fp.tilings]
+
+
+def same(a, b):
+    assert type(a) is type(b)
+    for name, values in vars(b).items():
+        np.testing.assert_array_equal(vars(a)[name], values, name)
+
+
+@pytest.mark.parametrize("call", [fp.copyable_footprints, fp.mip_chains, fp.tilings])
+@pytest.mark.parametrize(
+    "index",
+    [
+        *(np.s_[2:9], np.s_[::-2], np.s_[9:2], np.s_[-3:], [5, -1, 5], np.array([[1, 2], [8, 0]])),
+        *([], np.arange(12) % 3 == 0, np.eye(3, 4, dtype=bool), np.s_[1, :], np.s_[:, [0, 3]]),
+    ],
+    ids=str,
+)
+def test_a_selection_is_the_result_of_the_selected_descriptors(call, index):
+    is_by_shape = isinstance(index, tuple) or np.shape(index) == GRID.shape
+    chosen = (GRID if is_by_shape else GRID.ravel())[index]
+    same(call(GRID, on_invalid="zero")[index], call(chosen, on_invalid="zero"))
+
+
+def test_one_descriptor_a_field_and_a_slice_are_views():
+    result = fp.copyable_footprints(GRID, on_invalid="zero")
+    assert (result.shape, len(result)) == ((3, 4), 12)
+    assert result[1, 2].tolist() == result[6].tolist() == result[-2, -2].tolist() != []
+    for view in (result[1, 2], result["row_pitch"], result[1:3].rows):
+        assert np.shares_memory(view, result.rows)
+    for index in (12, -13, (3, 0), (0, 0, 0), [12], [True, False], 1.5):
+        with pytest.raises(IndexError):
+            result[index]
+
+
+def test_arrow_and_polars_take_a_ragged():
+    chains = fp.mip_chains(
+        fp.texture2d([1, 2, 0], 1, "R8_UNORM"), on_invalid="zero", fields="width"
+    )
+    expected = [[{"width": 2}, {"width": 1}], None]
+    assert pa.array(chains[1:]).to_pylist() == pl.Series(chains[1:]).to_list() == expected
+
+
+def test_a_table_says_which_mip_or_subresource_a_row_is():
+    descs = fp.texture2d([4, 2], 1, "R8_UNORM", array_size=[1, 2])
+    assert fp.to_table(fp.mip_chains(descs))["mip"].to_pylist() == [0, 1, 2, 0, 1]
+    for call in (fp.tilings, fp.copyable_footprints, fp.staging_layout):
+        assert fp.to_table(call(descs))["subresource"].to_pylist() == [0, 1, 2, 0, 1, 2, 3]
+    ranges = fp.copyable_footprints(descs, [1, 2], 2, fields=["offset"])
+    assert fp.to_table(ranges)["subresource"].to_pylist() == [1, 2, 2, 3]
+    assert fp.to_table(ranges[::-1])["subresource"].to_pylist() == [2, 3, 1, 2]
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_any_fields_are_those_of_the_whole_rows(call, target):
+    descs = mixed_descs(600)
+    whole = call(descs, on_invalid="zero")
+    names = whole.rows.dtype.names
+    copy_fields = [
+        name for name in ("offset", "row_pitch", "num_rows", "row_size") if name in names
+    ]
+    choices = [*itertools.permutations(names, 2), *([name] for name in names), names[::-1]]
+    for fields in filter(None, [*choices, copy_fields, copy_fields[::-1]]):
+        some = call(descs, on_invalid="zero", fields=fields)
+        assert some.rows.dtype.names == tuple(fields)
+        assert some.starts.tobytes() == whole.starts.tobytes()
+        assert all(np.array_equal(some[name], whole[name]) for name in fields), fields
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_out_is_reused(call):
+    descs = GRID[:2].ravel()
+    out = call(descs).rows
+    spare = out[-1].item()
+    result = call(descs[3::-1], out=out)
+    same(result, call(descs[3::-1]))
+    assert result.rows.base is out
+    assert out[-1].item() == spare
+    with pytest.raises(ValueError, match=f"out has 3 rows, but the result needs {len(out)}"):
+        call(descs, out=out[:3])
+    with pytest.raises(ValueError, match="contiguous"):
+        call(descs[0], out=out[::2])
+    with pytest.raises(TypeError, match="dtype"):
+        call(descs, out=out, fields=out.dtype.names[0])
+    with pytest.raises(ValueError, match="no field 'bytes'"):
+        call(descs, fields=["bytes"])
+
+
+def test_analyze_arrow_takes_fields():
+    table = fp.analyze_arrow({"dimension": ["BUFFER"], "width": [10]}, fields=["texel_bytes"])
+    assert table.to_pylist() == [{"dimension": "BUFFER", "width": 10, "texel_bytes": 10}]
+    again = fp.analyze_arrow(fp.analyze_arrow(fp.to_table(fp.buffer([10]))), fields=["tile_count"])
+    assert set(again.column_names) & set(fp.SUMMARY.names) == {"tile_count"}
+
+
+def test_a_lazy_frame_is_told_to_collect():
+    with pytest.raises(TypeError, match=r"LazyFrame.*\.collect\(\)"):
+        fp.analyze(pl.LazyFrame({"width": [1]}))
