@@ -16,7 +16,7 @@ TEXTURES = {
 # Each is about 32 MiB.
 TILED = {
     "4096x2048 RGBA8": fp.texture2d(4096, 2048, "R8G8B8A8_UNORM", mip_levels=1),
-    "5000x5000 BC7": fp.texture2d(5000, 5000, "BC7_UNORM"),
+    "5100x5100 BC7": fp.texture2d(5100, 5100, "BC7_UNORM"),
     "256x256x256 R16": fp.texture3d(256, 256, 256, "R16_FLOAT", mip_levels=1),
 }
 MOST_COST: dict[Swizzle, float] = {"linear": 1.5, "standard": 3}

@@ -29,8 +29,9 @@ file(GLOB texture_sources CONFIGURE_DEPENDS readers/textures/*.cpp)
 add_library(d3dfootprint_core OBJECT
   ${texture_sources}
   common/columns.cpp
-  d3d12/batch/flat.cpp
   common/parallel.cpp
+  d3d12/batch/flat.cpp
+  d3d12/batch/footprints.cpp
   d3d12/batch/ragged.cpp
   d3d12/batch/regions.cpp
   d3d12/batch/source.cpp

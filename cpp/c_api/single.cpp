@@ -18,6 +18,12 @@ void write(Value* output, const Value& value) {
   }
 }
 
+template <class Field>
+D3DFP_INLINE void write_as(Field& field, i64 value) {
+  const auto converted = static_cast<Field>(value);
+  std::memcpy(&field, &converted, sizeof field);
+}
+
 struct Settings {
   Device device;
   Pitch pitch = Pitch::aligned;
@@ -30,31 +36,32 @@ struct Settings {
   }
 };
 
-// The three arrays of GetCopyableFootprints.
-class SdkRows {
- public:
-  D3DFP_INLINE SdkRows(d3dfp_placed_footprint* layouts, u32* num_rows, u64* row_sizes,
-                       d3dfp_placed_footprint& spare)
-      : layouts_(cursor(layouts, spare)),
-        num_rows_(cursor(num_rows, spare)),
-        row_sizes_(cursor(row_sizes, spare)) {}
+// The three arrays of GetCopyableFootprints. Any may be null.
+struct SdkRows {
+  d3dfp_placed_footprint* layouts;
+  u32* num_rows;
+  u64* row_sizes;
+  size_t count = 0;
 
   D3DFP_INLINE void put(const FootprintRow& row) {
-    d3dfp_placed_footprint layout{};
-    store(layout, row);
-    layouts_.put(layout);
-    num_rows_.put(static_cast<u32>(row.num_rows));
-    row_sizes_.put(static_cast<u64>(row.row_size));
+    if (layouts != nullptr) {
+      // Field by field, since a whole struct would be built in memory and then read back.
+      d3dfp_placed_footprint& layout = layouts[count];
+      write_as(layout.offset, row.offset);
+      write_as(layout.format, row.format);
+      write_as(layout.width, row.width);
+      write_as(layout.height, row.height);
+      write_as(layout.depth, row.depth);
+      write_as(layout.row_pitch, row.row_pitch);
+    }
+    if (num_rows != nullptr) {
+      write_as(num_rows[count], row.num_rows);
+    }
+    if (row_sizes != nullptr) {
+      write_as(row_sizes[count], row.row_size);
+    }
+    ++count;
   }
-
- private:
-  template <class Value>
-  D3DFP_INLINE static Cursor cursor(Value* values, d3dfp_placed_footprint& spare) {
-    return values == nullptr ? Cursor{reinterpret_cast<std::byte*>(&spare), 0}
-                             : Cursor{reinterpret_cast<std::byte*>(values), sizeof(Value)};
-  }
-
-  Cursor layouts_, num_rows_, row_sizes_;
 };
 
 struct Written {
@@ -140,14 +147,13 @@ d3dfp_status d3dfp_get_copyable_footprints(const d3dfp_descs* descs, const d3dfp
   const d3dfp_status status = guarded([&] {
     const Desc desc = desc_at(descs, 0);
     const Settings settings(options);
-    d3dfp_placed_footprint spare;
     const auto [count, bytes] =
         layouts == nullptr && num_rows == nullptr && row_sizes == nullptr
             ? total_of(desc, settings, {first_subresource, num_subresources, 0})
             : footprints(desc, settings,
                          SubresourceRange{first_subresource, num_subresources,
                                           static_cast<i64>(base_offset)},
-                         0, any_count, SdkRows(layouts, num_rows, row_sizes, spare));
+                         0, any_count, SdkRows{layouts, num_rows, row_sizes});
     write(total_bytes, static_cast<u64>(bytes));
     return count == bad_row ? D3DFP_BAD_ROWS : D3DFP_OK;
   });

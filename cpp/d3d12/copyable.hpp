@@ -34,16 +34,23 @@ D3DFP_INLINE Truth is_copied_only_whole(const Facts& r) {
 // For example, a 100x3 RGBA8 mip has 400-byte rows, so its pitch is 2 x 256 and it takes 3 x 512.
 class CopyLayout {
  public:
-  // The names here say these sizes, and `add_half_up` is what converts between them.
+  // The names here say these sizes, and the sums below count two pitches to a start.
   static_assert(row_pitch_alignment == 256 && subresource_alignment == 512);
 
   CopyLayout() = default;
 
+  // Whether the pitch needs more than a shift.
+  D3DFP_INLINE static Truth has_rare_pitch(const Facts& r) {
+    return r.format_has(trait::several_planes) | r.is_96_bit();
+  }
+
   // The docs give 256 for every pitch, but the runtime uses 512 on every plane of a planar format.
-  D3DFP_INLINE CopyLayout(const Facts& r, const Elements& plane)
+  // Where `has_rare_pitch` is known to be false, pass that, and the compiler drops those steps.
+  D3DFP_INLINE CopyLayout(const Facts& r, const Elements& plane, bool may_be_rare = true)
       : plane_(plane),
-        row_blocks_(r, plane, log2_of(row_pitch_alignment) - plane.span_log2),
-        pitch_grain_(Grain::of_log2(zero_unless(r.format_has(trait::several_planes), Word(1)))) {}
+        row_blocks_(r, plane, log2_of(row_pitch_alignment) - plane.span_log2, may_be_rare),
+        is_planar_(Truth(may_be_rare) & r.format_has(trait::several_planes)),
+        pitch_grain_(Grain::of_log2(zero_unless(is_planar_, Word(1)))) {}
 
   template <class Depth>
   D3DFP_INLINE Length pitch_in_256s(const Mip<Depth>& mip) const {
@@ -54,6 +61,17 @@ class CopyLayout {
   template <class Depth>
   D3DFP_INLINE Long next_start_in_512s(Long start_in_512s, const Mip<Depth>& mip) const {
     return add_half_up(start_in_512s, pitch_in_256s(mip) * plane_.rows(mip.height) * mip.depth);
+  }
+
+  // From this level on, each mip is "narrow": it is flat, and its pitch is 256.
+  D3DFP_INLINE Word wide_mips(const Facts& r) const {
+    const Word until_narrow = log2_up(pitch_in_256s(top_mip(r)).value());
+    return select(r.is_volume() | is_planar_, r.mips, min(until_narrow, r.mips));
+  }
+
+  // The size of all the mips from a narrow one on. Each takes 512 bytes for every two rows.
+  D3DFP_INLINE Word narrow_mips_in_512s(const Facts& r, Word first) const {
+    return blocks_in_mips(r.height >> first, plane_.height_log2 + 1, r.mips - first);
   }
 
   // The padding from a mip's last byte to the start of the next subresource: 112 bytes for the mip
@@ -72,15 +90,17 @@ class CopyLayout {
  private:
   Elements plane_;
   RowBlocks row_blocks_;
+  Truth is_planar_;
   Grain pitch_grain_;
 };
 
 // The staging bytes of one plane, over all its mips and array slices. The sample count does not
-// affect them.
+// affect them. Either `add` every mip in a walk that other sums share, or call `add_all`.
 class CopySum {
  public:
-  D3DFP_INLINE CopySum(const Facts& r, const Elements& plane, Truth is_last_plane)
-      : layout_(r, plane),
+  D3DFP_INLINE CopySum(const Facts& r, const Elements& plane, Truth is_last_plane,
+                       bool may_be_rare = true)
+      : layout_(r, plane, may_be_rare),
         slices_(r.slices * plane.copies),
         end_padding_bytes_(zero_unless(is_last_plane & (slices_ > 0),
                                        layout_.end_padding_bytes(mip_at(r, r.mips - 1)))) {}
@@ -88,6 +108,15 @@ class CopySum {
   template <class Depth>
   D3DFP_INLINE void add(const Mip<Depth>& mip, Word /*level*/) {
     slice_in_512s_ = layout_.next_start_in_512s(slice_in_512s_, mip);
+  }
+
+  // Walks only the wide mips, which are about half.
+  D3DFP_INLINE CopySum& add_all(const Facts& r) {
+    const Word wide_mips = layout_.wide_mips(r);
+    slice_in_512s_ = widen(layout_.narrow_mips_in_512s(r, wide_mips));
+    for_first_mips(r, wide_mips,
+                   [&](const auto& mip, Word level) D3DFP_INLINED { add(mip, level); });
+    return *this;
   }
 
   D3DFP_INLINE Wide bytes() const {
@@ -101,5 +130,15 @@ class CopySum {
   Long end_padding_bytes_;
   Long slice_in_512s_ = 0;
 };
+
+// The staging bytes of a texture of any format, or 0 if it has no footprint.
+D3DFP_NOINLINE inline Wide copyable_bytes_of_any(const Facts& r) {
+  const Truth is_planar = r.format_has(trait::several_planes);
+  Wide bytes = CopySum(r, first_plane(r), !is_planar).add_all(r).bytes();
+  if (any(is_planar)) {
+    bytes += CopySum(r, plane_elements(r, true), true).add_all(r).bytes();
+  }
+  return zero_unless(texture_has_footprint(r), bytes);
+}
 
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -108,7 +108,7 @@ Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64
     return found;
   }
   const Facts r(desc);
-  const auto [subresource, bytes] = UploadRequests(r).cut(0, max_bytes, pitch, [](i32, auto) {});
+  const auto [subresource, bytes] = cut_upload(desc, max_bytes, pitch, [](i32, auto) {});
   if (bytes == 0) {
     return {};
   }

@@ -81,6 +81,7 @@ struct Facts {
   D3DFP_INLINE Truth is_2d() const { return dimension == dimension::texture2d; }
   D3DFP_INLINE Truth is_volume() const { return dimension == dimension::texture3d; }
   D3DFP_INLINE Truth is_msaa() const { return sample_count > 1; }
+  D3DFP_INLINE Truth is_96_bit() const { return element_bytes == 12; }
   D3DFP_INLINE Truth has(u32 any_flag) const { return (flags & any_flag) != 0; }
   D3DFP_INLINE Truth is_target() const { return has(flag::render_target | flag::depth_stencil); }
   D3DFP_INLINE Truth has_alignment() const { return alignment_log2 != no_alignment; }

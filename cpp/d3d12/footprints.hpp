@@ -11,15 +11,31 @@ namespace d3dfp {
 inline constexpr i64 all_subresources = -1;
 inline constexpr i64 bad_row = -1;
 
-// A valid texture, as `write_footprints` takes it. A table would not pay for a single one, so each
-// mip's shape is worked out when it is asked for.
+// A valid resource's alignment, sampling, layout and flags do not change its footprints, so they
+// are not loaded.
+D3DFP_INLINE Facts facts_for_copying(const Desc& desc) {
+  return Facts(desc, desc.is_buffer() | desc.is_volume() ? desc.dimension : dimension::texture2d);
+}
+
+// A valid texture, as `write_footprints` takes it.
+template <bool MayBeRare>
 struct OneTexture {
   const Facts& r;
-  i64 mips = r.mips, slices = r.slices;
+  // Another thread may have changed the descriptor since it was validated.
+  i64 mips = max(min(r.mips, max_mip_levels), 1), slices = max(r.slices, 1);
 
-  D3DFP_INLINE auto plane(bool is_later) const {
-    return [shapes = PlaneShapes(r, plane_elements(r, is_later)), &facts = r](i64 mip)
-               D3DFP_INLINED { return shapes.in_lane(0).of(shapes.of(mip_at(facts, mip))); };
+  struct Plane {
+    PlaneShapes shapes;
+    Word width, height, depth;
+
+    D3DFP_INLINE CopyShape operator()(i64 level) const {
+      const Mip<> mip{side_at(width, level), side_at(height, level), side_at(depth, level)};
+      return shapes.in_lane(0, shapes.of(mip));
+    }
+  };
+
+  D3DFP_INLINE Plane plane(bool is_later) const {
+    return {{r, plane_elements(r, MayBeRare && is_later), MayBeRare}, r.width, r.height, r.depth};
   }
 };
 
@@ -29,13 +45,17 @@ D3DFP_INLINE i64 write_range(const Facts& r, SubresourceRange range, Pitch pitch
   if (range.num_subresources == 0) {
     return 0;
   }
-  return r.is_buffer() ? write_buffer_footprint(r.descs[0].width, range.base_offset, pitch, sink)
-                       : write_footprints(OneTexture{r}, range, pitch, sink);
+  if (r.is_buffer()) {
+    return write_buffer_footprint(r.descs[0].width, range.base_offset, pitch, sink);
+  }
+  return pitch == Pitch::aligned && !CopyLayout::has_rare_pitch(r)
+             ? write_footprints<Pitch::aligned>(OneTexture<false>{r}, range, sink)
+             : write_footprints(OneTexture<true>{r}, range, pitch, sink);
 }
 
 D3DFP_NOINLINE inline i64 range_bytes(const Desc& desc, i64 first, i64 count,
                                       Pitch pitch = Pitch::aligned) {
-  return write_range(Facts(desc), {first, count, 0}, pitch, NoRows{});
+  return write_range(facts_for_copying(desc), {first, count, 0}, pitch, NoRows{});
 }
 
 // The number of subresources in a range of a resource that has a footprint, or `bad_row`.

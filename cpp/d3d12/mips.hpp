@@ -42,15 +42,15 @@ D3DFP_INLINE Long subresource_count(const Facts& r) {
   return wide_product(r.mips * r.plane_count, r.slices);
 }
 
-// Calls visit(mip, level) on each mip, largest first. The walk is as long as the longest chain in
-// any lane. A lane that has run out of mips gets a height of 0, which adds nothing to any sum.
-// `visit` must accept both kinds of Mip: with a depth, and with a depth known to be 1.
+// Calls visit(mip, level) on the first `count` mips, largest first. The walk is as long as the
+// largest count in any lane. A lane that has run out of mips gets a height of 0, which adds nothing
+// to any sum. `visit` must accept both kinds of Mip: with a depth, and with a depth known to be 1.
 template <class Visit>
-D3DFP_INLINE void for_each_mip(const Facts& r, Visit visit) {
+D3DFP_INLINE void for_first_mips(const Facts& r, Word count, Visit visit) {
   const auto walk = [&](auto mip) D3DFP_INLINED {
     Word level = 0;
-    for (int left = largest_lane(r.mips); left > 0; --left, level += 1, mip = mip.next()) {
-      visit(mip.only_if(level < r.mips), level);
+    for (int left = largest_lane(count); left > 0; --left, level += 1, mip = mip.next()) {
+      visit(mip.only_if(level < count), level);
     }
   };
   if (any(r.is_volume())) {
@@ -58,6 +58,25 @@ D3DFP_INLINE void for_each_mip(const Facts& r, Visit visit) {
   } else {
     walk(Mip<UnitLength>{Length(r.width), Length(r.height), {}});
   }
+}
+
+template <class Visit>
+D3DFP_INLINE void for_each_mip(const Facts& r, Visit visit) {
+  for_first_mips(r, r.mips, visit);
+}
+
+// The sum of a side over `count` mips, in blocks of 2^block_log2, with no loop. A block is 2, 4 or
+// 8 long. A side of 0 counts as 1.
+//
+// Each mip shifts the side right by one bit. A number and all its right shifts add up to twice that
+// number, less its count of ones, which gives the whole blocks. A mip has one more block if any bit
+// of its remainder is set. So 20 in blocks of 8 over 3 mips is (2 + 1 + 0) + (1 + 1 + 1).
+D3DFP_INLINE Word blocks_in_mips(Word side, Word block_log2, Word count) {
+  const Word each_mip = ~(Word(-1) << count), whole = side >> block_log2;
+  const Word has_remainder = side | (side >> (block_log2 >> 1)) | (side >> (block_log2 - 1)) |
+                             (Word(-1) << bit_width(side));
+  return ((whole - (whole >> count)) << 1) - count_ones(whole & each_mip) +
+         count_ones(has_remainder & each_mip);
 }
 
 // Each sum is an object with add(mip, level), so that one walk down the chain can feed several.

@@ -47,9 +47,10 @@ D3DFP_INLINE Elements first_plane(const Facts& r) {
 class RowBlocks {
  public:
   RowBlocks() = default;
-  D3DFP_INLINE RowBlocks(const Facts& r, const Elements& elements, Word block_log2)
+  D3DFP_INLINE RowBlocks(const Facts& r, const Elements& elements, Word block_log2,
+                         bool may_be_96_bit = true)
       : texels_log2_(block_log2 + elements.width_log2 - log2_down(elements.bytes)),
-        is_96_bit_(r.element_bytes == 12) {}
+        is_96_bit_(Truth(may_be_96_bit) & r.is_96_bit()) {}
 
   // The texels in one block.
   D3DFP_INLINE Word texels_log2() const { return texels_log2_; }

@@ -143,7 +143,7 @@ class RegionFootprints {
   // Returns whether the box can be copied. If not, the row is left as it was.
   template <class Row>
   D3DFP_INLINE bool write(size_t lane, Pitch pitch, Row& row) const {
-    const CopyShape shape = plane_shapes_.in_lane(lane).of(box_).with(pitch);
+    const CopyShape shape = plane_shapes_.in_lane(lane, box_).with(pitch);
     if (shape.depth != 0) {
       fill(row, shape, stored_lane(slice_, lane), stored_lane(mip_, lane),
            stored_lane(plane_, lane));

@@ -5,10 +5,9 @@
 // is one contiguous range of the whole texture's staging data.
 #pragma once
 
-#include "d3d12/rows/footprint_rows.hpp"
-#include "d3d12/rows/footprint_table.hpp"
+#include "d3d12/footprints.hpp"
 
-namespace d3dfp::inline D3DFP_TARGET {
+namespace d3dfp {
 
 D3DFP_INLINE i32 least(i64 a, i64 b) { return static_cast<i32>(a < b ? a : b); }
 
@@ -42,25 +41,28 @@ struct BufferRequests {
   }
 };
 
-// Steps through one lane's subresources in order. All array slices have the same size, so it can
+// Steps through a texture's subresources in order. All array slices have the same size, so it can
 // skip many of them at once.
 class SubresourceWalk {
  public:
-  D3DFP_INLINE SubresourceWalk(FootprintTable::Texture texture, Pitch pitch, i32 planes)
-      : texture_(texture),
+  D3DFP_INLINE SubresourceWalk(const Facts& r, Pitch pitch)
+      : texture_{r},
         pitch_(pitch),
-        mips_(static_cast<i32>(texture.mips)),
-        slices_left_(static_cast<i32>(texture.slices)),
-        later_slices_(slices_left_ * (planes - 1)),
-        slice_(measure_slice()) {}
+        mips_(static_cast<i32>(texture_.mips)),
+        slices_left_(static_cast<i32>(texture_.slices)),
+        later_slices_(slices_left_ * static_cast<i32>(r.plane_count - 1)) {
+    measure_plane();
+  }
 
   D3DFP_INLINE bool is_done() const { return slices_left_ <= 0; }
   D3DFP_INLINE i32 index() const { return slice_index_ + mip_; }
   D3DFP_INLINE i64 offset() const { return offset_; }
-  D3DFP_INLINE CopyShape current() const { return shape_of(mip_); }
+  D3DFP_INLINE CopyShape current() const {
+    return texture_.plane(is_later_plane_)(mip_).with(pitch_);
+  }
 
-  D3DFP_INLINE void pass_one(i64 stride_bytes) {
-    offset_ += stride_bytes;
+  D3DFP_INLINE void pass_one() {
+    offset_ += mip_sizes_[mip_].stride_bytes;
     if (++mip_ == mips_) {
       pass_slices(1);
     }
@@ -82,33 +84,30 @@ class SubresourceWalk {
         pass_slices(more + 1);
         continue;
       }
-      const CopyShape shape = current();
-      if (offset_ + shape.bytes() - start > max_bytes) {
+      const i64 to_mip_end = offset_ + mip_sizes_[mip_].bytes - start;
+      if (to_mip_end > max_bytes) {
         break;
       }
-      bytes = offset_ + shape.bytes() - start;
-      pass_one(shape.stride_bytes);
+      bytes = to_mip_end;
+      pass_one();
     }
     return bytes;
   }
 
  private:
-  // All the mips of one array slice in one plane.
-  struct Slice {
+  // Of one mip, or of all the mips of an array slice, in the current plane.
+  struct Size {
     i64 bytes, stride_bytes;
   };
 
-  D3DFP_INLINE CopyShape shape_of(i32 mip) const {
-    return texture_.plane(is_later_plane_)(mip).with(pitch_);
-  }
-
-  D3DFP_INLINE Slice measure_slice() const {
-    i64 last_start = 0;
-    for (i32 mip = 0; mip < mips_ - 1; ++mip) {
-      last_start += shape_of(mip).stride_bytes;
+  D3DFP_INLINE void measure_plane() {
+    const auto shape_of = texture_.plane(is_later_plane_);
+    slice_ = {};
+    for (i32 mip = 0; mip < mips_; ++mip) {
+      const CopyShape shape = shape_of(mip).with(pitch_);
+      mip_sizes_[mip] = {shape.bytes(), shape.stride_bytes};
+      slice_ = {slice_.stride_bytes + shape.bytes(), slice_.stride_bytes + shape.stride_bytes};
     }
-    const CopyShape last = shape_of(mips_ - 1);
-    return {last_start + last.bytes(), last_start + last.stride_bytes};
   }
 
   D3DFP_INLINE void pass_slices(i32 count) {
@@ -119,88 +118,75 @@ class SubresourceWalk {
     if (slices_left_ == 0 && later_slices_ > 0 && !is_later_plane_) {
       is_later_plane_ = true;
       slices_left_ = later_slices_;
-      slice_ = measure_slice();
+      measure_plane();
     }
   }
 
-  FootprintTable::Texture texture_;
+  OneTexture<true> texture_;
   Pitch pitch_;
   bool is_later_plane_ = false;
   i32 mips_, slices_left_;
   i32 later_slices_;  // of all the planes after the first, which are alike
-  Slice slice_;
+  Size slice_{}, mip_sizes_[max_mip_levels];
   i32 slice_index_ = 0, mip_ = 0;
   i64 slice_offset_ = 0, offset_ = 0;
 };
 
-class UploadRequests {
- public:
-  D3DFP_INLINE explicit UploadRequests(const Facts& r)
-      : footprints_(r),
-        planes_(r.plane_count),
-        row_height_log2_(r.element_height_log2),
-        is_only_whole_(zero_unless(is_copied_only_whole(r), Word{1})) {}
+template <class Emit>
+D3DFP_INLINE void cut_subresource(const UploadRequest& whole, const CopyShape& shape,
+                                  i32 row_height, i64 max_bytes, Emit emit) {
+  const i32 rows = static_cast<i32>(shape.rows), depth = whole.back;
+  // The last row takes no padding.
+  const i32 fitting_rows = static_cast<i32>((max_bytes - shape.span_bytes) / shape.pitch_bytes) + 1;
+  const i32 part_rows = least(fitting_rows, rows);
+  const i32 part_depth = fitting_rows < rows ? 1 : fitting_rows / rows;
+  const i32 parts_down = (rows + part_rows - 1) / part_rows;
+  i32 row = 0, front = 0;
+  const i32 parts_deep = part_depth == 1 ? depth : (depth + part_depth - 1) / part_depth;
+  emit(parts_down * parts_deep, [&]() D3DFP_INLINED {
+    const i32 end_row = least(row + part_rows, rows), back = least(front + part_depth, depth);
+    const UploadRequest part{whole.first_subresource,
+                             1,
+                             row * row_height,
+                             end_row * row_height,
+                             front,
+                             back,
+                             shape.bytes_of_rows(i64{end_row - row} * (back - front)),
+                             whole.offset + (((i64{front} * rows) + row) * shape.pitch_bytes),
+                             0,
+                             whole.right};
+    front = end_row == rows ? back : front;
+    row = end_row == rows ? 0 : end_row;
+    return part;
+  });
+}
 
-  // Calls emit(count, next_request) for each run of requests, in order. Each call of next_request()
-  // builds the next one, so a caller that only counts never pays for building them.
-  template <class Emit>
-  D3DFP_INLINE Obstacle cut(size_t lane, i64 max_bytes, Pitch pitch, Emit emit) const {
-    const auto field = [lane](const Word& number)
-                           D3DFP_INLINED { return static_cast<i32>(stored_lane(number, lane)); };
-    SubresourceWalk walk(footprints_[lane], pitch, field(planes_));
-    while (!walk.is_done()) {
-      const CopyShape shape = walk.current();
-      UploadRequest request = whole_request(shape.width, shape.height, shape.depth, walk.index(), 1,
-                                            shape.bytes(), walk.offset());
-      if (request.total_bytes <= max_bytes) {
-        request.total_bytes = walk.pass_within(max_bytes);
-        request.num_subresources = walk.index() - request.first_subresource;
-        emit(1, [&]() D3DFP_INLINED { return request; });
-        continue;
-      }
-      const i64 least_bytes = field(is_only_whole_) != 0 ? request.total_bytes : shape.span_bytes;
-      if (least_bytes > max_bytes) {
-        return {request.first_subresource, least_bytes};
-      }
-      cut_subresource(request, shape, 1 << field(row_height_log2_), max_bytes, emit);
-      walk.pass_one(shape.stride_bytes);
+// Calls emit(count, next_request) for each run of requests, in order. Each call of next_request()
+// builds the next one, so a caller that only counts never pays for building them.
+template <class Emit>
+D3DFP_INLINE Obstacle cut_upload(const Desc& texture, i64 max_bytes, Pitch pitch, Emit emit) {
+  Facts r = facts_for_copying(texture);
+  r.flags = texture.flags;
+  const bool is_only_whole = is_copied_only_whole(r);
+  SubresourceWalk walk(r, pitch);
+  while (!walk.is_done()) {
+    const CopyShape shape = walk.current();
+    UploadRequest request = whole_request(shape.width, shape.height, shape.depth, walk.index(), 1,
+                                          shape.bytes(), walk.offset());
+    if (request.total_bytes <= max_bytes) {
+      request.total_bytes = walk.pass_within(max_bytes);
+      request.num_subresources = walk.index() - request.first_subresource;
+      emit(1, [&]() D3DFP_INLINED { return request; });
+      continue;
     }
-    return {};
+    const i64 least_bytes = is_only_whole ? request.total_bytes : shape.span_bytes;
+    if (least_bytes > max_bytes) {
+      return {request.first_subresource, least_bytes};
+    }
+    cut_subresource(request, shape, 1 << r.element_height_log2, max_bytes, emit);
+    walk.pass_one();
   }
+  return {};
+}
 
- private:
-  template <class Emit>
-  D3DFP_INLINE static void cut_subresource(const UploadRequest& whole, const CopyShape& shape,
-                                           i32 row_height, i64 max_bytes, Emit emit) {
-    const i32 rows = static_cast<i32>(shape.rows), depth = whole.back;
-    // The last row takes no padding.
-    const i32 fitting_rows =
-        static_cast<i32>((max_bytes - shape.span_bytes) / shape.pitch_bytes) + 1;
-    const i32 part_rows = least(fitting_rows, rows);
-    const i32 part_depth = fitting_rows < rows ? 1 : fitting_rows / rows;
-    const i32 parts_down = (rows + part_rows - 1) / part_rows;
-    i32 row = 0, front = 0;
-    const i32 parts_deep = part_depth == 1 ? depth : (depth + part_depth - 1) / part_depth;
-    emit(parts_down * parts_deep, [&]() D3DFP_INLINED {
-      const i32 end_row = least(row + part_rows, rows), back = least(front + part_depth, depth);
-      const UploadRequest part{whole.first_subresource,
-                               1,
-                               row * row_height,
-                               end_row * row_height,
-                               front,
-                               back,
-                               shape.bytes_of_rows(i64{end_row - row} * (back - front)),
-                               whole.offset + (((i64{front} * rows) + row) * shape.pitch_bytes),
-                               0,
-                               whole.right};
-      front = end_row == rows ? back : front;
-      row = end_row == rows ? 0 : end_row;
-      return part;
-    });
-  }
-
-  FootprintTable footprints_;
-  Word planes_, row_height_log2_, is_only_whole_;
-};
-
-}  // namespace d3dfp::inline D3DFP_TARGET
+}  // namespace d3dfp

@@ -18,22 +18,25 @@ struct Sizes {
   Long tiles_per_slice = 0;
 };
 
-// Computes the sums named in `Sums` for the first plane, in one pass over the mips. The compiler
-// removes the code for the others.
+// Computes the sums named in `Sums` for the first plane. The compiler removes the code for the
+// others.
 template <u32 Sums>
 D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Word standard_mips,
                                       Sizes& sizes) {
   nvidia::HeapSum heap(r, whole_elements(r));
-  const Elements plane = first_plane(r);
-  TexelSum texels(r, plane, r.slices);
-  CopySum copies(r, plane, !r.format_has(trait::several_planes));
+  TexelSum texels(r, first_plane(r), r.slices);
   nvidia::TileSum tiles(r, shape, standard_mips);
-  add_mips(r, texels, copies, heap, tiles);
-  if constexpr (includes(Sums, work::texels)) {
-    sizes.texel_bytes = texels.bytes();
+  CopySum copies(r, whole_elements(r), true, false);  // `measure` redoes the rare formats
+  if constexpr (Sums == work::copies) {
+    copies.add_all(r);
+  } else {
+    add_mips(r, texels, copies, heap, tiles);
   }
   if constexpr (includes(Sums, work::copies)) {
     sizes.copyable_bytes = copies.bytes();
+  }
+  if constexpr (includes(Sums, work::texels)) {
+    sizes.texel_bytes = texels.bytes();
   }
   if constexpr (includes(Sums, work::heap)) {
     sizes.heap_bytes = heap.bytes();
@@ -47,13 +50,10 @@ D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Wo
 // stencil are stored together there and are already counted.
 D3DFP_INLINE void add_later_planes(const Facts& r, u32 sums, Sizes& sizes) {
   Elements plane = plane_elements(r, true);
-  if (includes(sums, work::texels) || includes(sums, work::copies)) {
+  if (includes(sums, work::texels)) {
     TexelSum texels(r, plane, r.slices);
-    CopySum copies(r, plane, true);
-    add_mips(r, texels, copies);
+    add_mips(r, texels);
     sizes.texel_bytes += texels.bytes();
-    sizes.copyable_bytes =
-        zero_unless(texture_has_footprint(r), sizes.copyable_bytes + copies.bytes());
   }
   if (includes(sums, work::heap) && any(r.format_has(trait::video))) {
     plane.copies = zero_unless(r.format_has(trait::video), plane.copies);
@@ -101,7 +101,12 @@ D3DFP_INLINE Sizes measure(const Facts& r, u32 sums, const TileShape& shape, Wor
     measure_each<work::texels, work::copies, work::heap, work::tiles>(r, sums, shape, standard_mips,
                                                                       sizes);
   }
-  if (any(r.format_has(trait::several_planes | trait::feedback))) {
+  if (includes(sums, work::copies) &&
+      any(CopyLayout::has_rare_pitch(r) | !texture_has_footprint(r))) {
+    sizes.copyable_bytes = copyable_bytes_of_any(Facts(r));
+  }
+  if ((includes(sums, work::texels) || includes(sums, work::heap)) &&
+      any(r.format_has(trait::several_planes | trait::feedback))) {
     sizes = with_rare_formats(Facts(r), sums, sizes);
   }
   return sizes;

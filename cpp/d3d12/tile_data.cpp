@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "common/prefetch.hpp"
 #include "d3d12/explain.hpp"
 #include "d3d12/pack.hpp"
 #include "d3d12/tiles.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 // In every pattern below, this many bytes of a row stay together.
 constexpr i64 run_bytes = 16;
+constexpr i64 line_bytes = 64, strip_bytes = 512;
 
 // The bits of an offset in a standard-swizzle tile, from bit 15 down to bit 4, for elements of 8 to
 // 128 bits. From the right, each letter takes the next bit of that coordinate. The source is the
@@ -124,40 +126,70 @@ TileData::Extent TileData::filled_part(const Tile& tile) const {
           std::min(tile_.z, size.z - (tile.place.z * tile_.z))};
 }
 
-// Calls move(offset in the tile, offset in the data, bytes) on each run of a tile's bytes.
+// Calls move(offset in the tiles, offset in the data, bytes) on each run of one row of a tile.
 template <class Move>
-void TileData::for_each_run(const Tile& tile, Move move) const {
-  const Extent size = tile.mip.size, filled = filled_part(tile);
-  const u32* const x_offsets = x_offsets_.data();
-  const i64 whole_runs = filled.x / run_bytes;
-  for (i64 z = 0; z < filled.z; ++z) {
-    const i64 first_row = (((tile.place.z * tile_.z) + z) * size.y) + (tile.place.y * tile_.y);
-    i64 in_data = tile.mip_offset_bytes + (first_row * size.x) + (tile.place.x * tile_.x);
-    for (i64 y = 0; y < filled.y; ++y, in_data += size.x) {
-      if (x_offsets_.empty()) {
-        move(((z * tile_.y) + y) * tile_.x, in_data, filled.x);
-        continue;
-      }
-      const i64 row = y_offsets_[static_cast<size_t>(y)] + z_offsets_[static_cast<size_t>(z)];
-      for (i64 run = 0; run < whole_runs; ++run) {
-        move(row + x_offsets[run], in_data + (run * run_bytes), run_bytes);
-      }
-      if (const i64 rest_bytes = filled.x % run_bytes; rest_bytes != 0) {
-        move(row + x_offsets[whole_runs], in_data + filled.x - rest_bytes, rest_bytes);
-      }
+D3DFP_INLINE void move_row(const u32* x_offsets, i64 in_tiles, i64 in_data, i64 bytes, Move move) {
+  // A copy of a constant length needs no call.
+  i64 done = 0;
+  if (x_offsets == nullptr) {
+    for (; done + line_bytes <= bytes; done += line_bytes) {
+      move(in_tiles + done, in_data + done, line_bytes);
     }
+  } else {
+    for (; done + run_bytes <= bytes; done += run_bytes) {
+      move(in_tiles + *x_offsets++, in_data + done, run_bytes);
+    }
+  }
+  if (done < bytes) {
+    move(in_tiles + (x_offsets == nullptr ? done : *x_offsets), in_data + done, bytes - done);
   }
 }
 
-void TileData::pack(const u8* data, u8* tiles, u8* tails) const {
+// Calls `move` on each run of every tile. A volume's linear tiles have short rows, so a few
+// neighbours are taken together, which keeps the reading of the data in order. `prepare` sees each
+// tile first.
+template <class Prepare, class Move>
+void TileData::for_each_run(const u8* data, Prepare prepare, Move move) const {
+  const Extent whole = tile_;
+  const i64 strip_tiles = x_offsets_.empty() ? std::max<i64>(strip_bytes / whole.x, 1) : 1;
+  const u32* const x_offsets = x_offsets_.empty() ? nullptr : x_offsets_.data();
+  i64 tiles_seen = 0;
   for_each_tile([&](const Tile& tile) {
-    if (const auto [x, y, z] = filled_part(tile); x * y * z != tile_bytes) {
-      std::memset(tiles, 0, tile_bytes);
+    prepare(tiles_seen++ * tile_bytes, tile);
+    const Extent size = tile.mip.size, filled = filled_part(tile);
+    const i64 count = (tile.place.x % strip_tiles) + 1;
+    if (count < strip_tiles && tile.place.x + 1 < tile.mip.tiles.x) {
+      return;
     }
-    for_each_run(tile, [tiles, data](i64 in_tile, i64 in_data, i64 bytes) {
-      std::memcpy(tiles + in_tile, data + in_data, static_cast<size_t>(bytes));
-    });
-    tiles += tile_bytes;
+    const i64 strip_start = (tiles_seen - count) * tile_bytes;
+    const i64 left_bytes = (tile.place.x + 1 - count) * whole.x;
+    for (i64 z = 0; z < filled.z; ++z) {
+      const i64 first_row = (((tile.place.z * whole.z) + z) * size.y) + (tile.place.y * whole.y);
+      i64 in_data = tile.mip_offset_bytes + (first_row * size.x) + left_bytes;
+      for (i64 y = 0; y < filled.y; ++y, in_data += size.x) {
+        // The processor does not foresee the jumps between rows, so fetch a later one.
+        prefetch(data, static_cast<size_t>(in_data + (8 * size.x)),
+                 static_cast<size_t>(count * whole.x));
+        const i64 row = x_offsets == nullptr ? ((z * whole.y) + y) * whole.x
+                                             : y_offsets_[static_cast<size_t>(y)] +
+                                                   z_offsets_[static_cast<size_t>(z)];
+        for (i64 at = 0; at < count; ++at) {
+          move_row(x_offsets, strip_start + (at * tile_bytes) + row, in_data + (at * whole.x),
+                   at + 1 < count ? whole.x : filled.x, move);
+        }
+      }
+    }
+  });
+}
+
+void TileData::pack(const u8* data, u8* tiles, u8* tails) const {
+  const auto clear_if_at_edge = [&](i64 in_tiles, const Tile& tile) {
+    if (const auto [x, y, z] = filled_part(tile); x * y * z != tile_bytes) {
+      std::memset(tiles + in_tiles, 0, tile_bytes);
+    }
+  };
+  for_each_run(data, clear_if_at_edge, [tiles, data](i64 in_tiles, i64 in_data, i64 bytes) {
+    std::memcpy(tiles + in_tiles, data + in_data, static_cast<size_t>(bytes));
   });
   for (i64 slice = 0; slice < tail_count(); ++slice) {
     d3dfp::pack(tail_, data + ((slice + 1) * slice_bytes_) - tail_.unpadded_bytes,
@@ -166,12 +198,11 @@ void TileData::pack(const u8* data, u8* tiles, u8* tails) const {
 }
 
 void TileData::unpack(const u8* tiles, const u8* tails, u8* data) const {
-  for_each_tile([&](const Tile& tile) {
-    for_each_run(tile, [tiles, data](i64 in_tile, i64 in_data, i64 bytes) {
-      std::memcpy(data + in_data, tiles + in_tile, static_cast<size_t>(bytes));
-    });
-    tiles += tile_bytes;
-  });
+  for_each_run(
+      data, [](i64 /*in_tiles*/, const Tile& /*tile*/) {},
+      [tiles, data](i64 in_tiles, i64 in_data, i64 bytes) {
+        std::memcpy(data + in_data, tiles + in_tiles, static_cast<size_t>(bytes));
+      });
   for (i64 slice = 0; slice < tail_count(); ++slice) {
     d3dfp::unpack(tail_, tails + (slice * tail_bytes()),
                   data + ((slice + 1) * slice_bytes_) - tail_.unpadded_bytes);

@@ -78,8 +78,8 @@ class TileData {
   }
 
   [[nodiscard]] Extent filled_part(const Tile& tile) const;
-  template <class Move>
-  void for_each_run(const Tile& tile, Move move) const;
+  template <class Prepare, class Move>
+  void for_each_run(const u8* data, Prepare prepare, Move move) const;
 
   Extent tile_{tile_bytes, 1, 1};
   // For standard swizzle: what each 16 bytes of a row, each row and each depth slice add to the

@@ -51,6 +51,7 @@ D3DFP_INLINE Longs greater_longs(Longs a, Longs b) { return vcgtq_u32(a, b); }
 D3DFP_INLINE Words minimum(Words a, Words b) { return a < b ? a : b; }
 D3DFP_INLINE Words maximum(Words a, Words b) { return a > b ? a : b; }
 D3DFP_INLINE Words bit_width(Words a) { return 16 - vclzq_s16(a); }
+D3DFP_INLINE Words count_ones(Words a) { return vpaddlq_s8(vcntq_s8(vreinterpretq_s8_s16(a))); }
 D3DFP_INLINE Words saturated(Words a) { return vreinterpretq_s16_u16(vminq_u16(wrapping<i16>(a), vdupq_n_u16(32767))); }
 D3DFP_INLINE Words shift_words_left(Words a, Words counts) { return vshlq_s16(a, counts); }
 D3DFP_INLINE Words shift_words_right(Words a, Words counts) { return vshlq_s16(a, subtract<i16>(Words{}, counts)); }

@@ -29,6 +29,9 @@ D3DFP_INLINE Word bit_width(Word value) {
   return static_cast<i64>(std::bit_width(static_cast<u64>(value)));
 }
 
+// 5 has two bits set. The value must not be negative.
+D3DFP_INLINE Word count_ones(Word value) { return std::popcount(static_cast<u64>(value)); }
+
 // 5 becomes 3, and -5 becomes -2.
 D3DFP_INLINE i64 halve_up(i64 value) { return (value + 1) >> 1; }
 

@@ -80,6 +80,7 @@ D3DFP_BINARY(greater_mask, Word, greater)
 D3DFP_BINARY(greater_mask, Long, greater_longs)
 
 D3DFP_INLINE Word bit_width(Word a) D3DFP_BY_PARTS(Word, native::bit_width(a.parts[0]))
+D3DFP_INLINE Word count_ones(Word a) D3DFP_BY_PARTS(Word, native::count_ones(a.parts[0]))
 D3DFP_INLINE Word halve_up(Word a)  D3DFP_BY_PARTS(Word, native::halve_up(a.parts[0]))
 D3DFP_INLINE Word saturated(Word a) D3DFP_BY_PARTS(Word, native::saturated(a.parts[0]))
 D3DFP_INLINE int largest_lane(Word a) { return native::largest_lane(a.parts[0]); }

@@ -179,6 +179,14 @@ D3DFP_INLINE Bits bit_width(Bits a) {
   return D3DFP_X86(subs_epu16)(exponents, splat(i16{126}));
 }
 
+// Adds neighbouring bits, then pairs, then nibbles, then bytes.
+D3DFP_INLINE Bits count_ones(Bits a) {
+  const auto added = [](Bits sums, int bits, i16 mask) {
+    return add<i16>(bit_and(sums, splat(mask)), bit_and(shift_right<i16>(sums, bits), splat(mask)));
+  };
+  return added(added(added(added(a, 1, 0x5555), 2, 0x3333), 4, 0x0F0F), 8, 0x00FF);
+}
+
 D3DFP_INLINE Bits shift_words_left(Bits a, Bits counts) {
   return multiply<i16>(a, through_longs(counts, powers_of_two));
 }
@@ -187,7 +195,7 @@ D3DFP_INLINE Bits shift_longs_left(Bits a, Bits counts) {
   return multiply<u32>(a, powers_of_two(counts));
 }
 
-// a >> count is bits 14 to 29 of a x 2^(14 - count). The count must be at most 14.
+// a >> count is bits 14 to 29 of a x 2^(14 - count). A count of 15 makes that factor 0.
 D3DFP_INLINE Bits shift_words_right(Bits a, Bits counts) {
   const Bits factor = through_longs(subtract<i16>(splat(i16{14}), counts), powers_of_two);
   return bit_or(shift_left<i16>(D3DFP_X86(mulhi_epi16)(a, factor), 2),

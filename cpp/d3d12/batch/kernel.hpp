@@ -65,16 +65,6 @@ struct CheckedBlock {
   const bool* is_usable;
 };
 
-// A valid texture whose staging buffer is larger than `max_bytes`.
-template <class Row>
-struct Upload {
-  i64 max_bytes;
-  Row* rows;  // null if the requests are only to be counted
-  // Going in, the room in `rows`. Coming out, the number of requests, or 0 if the texture cannot be
-  // cut small enough.
-  i64 count;
-};
-
 // Each descriptor's packed tail. Both pointers are null if the caller does not want them.
 struct Tails {
   i64* tiles;
@@ -85,15 +75,9 @@ template <class Rows>
 using MipWriter = void (*)(PlannedBlock<Rows>);
 template <class Rows>
 using TilingWriter = void (*)(PlannedBlock<Rows>, Device, Tails);
-template <class Rows>
-using FootprintWriter = void (*)(PlannedBlock<Rows>, PerRow<SubresourceRange>, Pitch,
-                                 i64* total_bytes);
 // Returns the number of bad rows.
 template <class Row>
 using RegionWriter = size_t (*)(CheckedBlock, PerRow<TexelBox>, Pitch, Row* rows);
-
-template <class Row>
-using UploadCutter = void (*)(const Desc* textures, std::span<Upload<Row>> uploads, Pitch);
 
 // A writer for each kind of output.
 template <template <class> class Writer, class PythonRow, class CRow>
@@ -102,11 +86,9 @@ using Writers = std::tuple<Writer<PythonRow*>, Writer<CRow*>, Writer<PartialRows
 struct RowKernel {
   Writers<MipWriter, MipRow, d3dfp_mip> mip_chains;
   Writers<TilingWriter, TilingRow, d3dfp_tiling> tilings;
-  Writers<FootprintWriter, FootprintRow, d3dfp_footprint> footprints;
   std::pair<RegionWriter<RegionRow>, RegionWriter<d3dfp_region_footprint>> region_footprints;
   // The entry of an unusable row is left as it was.
   void (*region_tiles)(CheckedBlock, PerRow<TexelBox>, Device, TileBox* tiles);
-  std::pair<UploadCutter<UploadRequest>, UploadCutter<d3dfp_upload_request>> cut_uploads;
 };
 
 struct Target {

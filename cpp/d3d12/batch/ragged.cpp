@@ -38,16 +38,9 @@ void Batch::analyze_into(const Desc* descs, size_t count, StagingFields* rows) c
   if (pitch == Pitch::aligned) {
     return;
   }
-  i64 starts[max_block_rows + 1], total_bytes[max_block_rows];
-  starts[0] = 0;
   for (size_t at = 0; at < count; ++at) {
-    starts[at + 1] = starts[at] + (rows[at].has_footprint ? rows[at].subresource_count : 0);
-  }
-  const SubresourceRange from_zero{};
-  std::get<FootprintWriter<PartialRows>>(target.row_kernel->footprints)(
-      {descs, count, starts, {}}, {&from_zero, 0}, pitch, total_bytes);
-  for (size_t at = 0; at < count; ++at) {
-    rows[at].copyable_bytes = total_bytes[at];
+    const i64 subresources = rows[at].has_footprint ? rows[at].subresource_count : 0;
+    rows[at].copyable_bytes = range_bytes(descs[at], 0, subresources, Pitch::unrestricted);
   }
 }
 

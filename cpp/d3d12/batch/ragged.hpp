@@ -62,12 +62,15 @@ void fill_tilings(const Batch& batch, const i64* starts, Rows rows, Tails tails)
 }
 
 template <class Rows>
+void write_block_footprints(const PlannedBlock<Rows>& block, PerRow<SubresourceRange> ranges,
+                            Pitch pitch, i64* total_bytes);
+
+template <class Rows>
 void fill_footprints(const Batch& batch, const Arguments<SubresourceRange>& ranges,
                      const i64* starts, Rows rows, i64* total_bytes) {
   for_each_planned_block(batch, starts, [&](const Block& block) {
-    std::get<FootprintWriter<Rows>>(batch.target.row_kernel->footprints)(
-        planned(block, starts, rows), BlockArguments(ranges, block).records, batch.pitch,
-        total_bytes + block.first_row);
+    write_block_footprints(planned(block, starts, rows), BlockArguments(ranges, block).records,
+                           batch.pitch, total_bytes + block.first_row);
   });
 }
 

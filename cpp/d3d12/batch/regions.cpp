@@ -39,61 +39,31 @@ void write_tiles(const TileBox box, Row* row) {
   }
 }
 
-// The textures of a block that need cutting. Most do not, so these are gathered to fill the lanes.
-class LargeTextures {
- public:
-  // There is no branch here, since large and small textures come in an unpredictable order.
-  void add_if(bool is_large, size_t at) {
-    rows_[count_] = static_cast<u16>(at);
-    count_ += is_large ? 1 : 0;
+// The number of requests for a resource that does not fit whole, or 0 if there can be none.
+i64 count_parts(const Desc& desc, const StagingFields& of, i64 max_bytes, Pitch pitch) {
+  if (desc.is_buffer()) {  // a valid one needs no footprint, so it may pass 4 GiB
+    const BufferRequests parts{static_cast<i64>(desc.width), max_bytes};
+    return of.subresource_count != 0 ? parts.count() : 0;
   }
+  i64 total = 0;
+  const auto add = [&total](i32 count, auto /*next_request*/) { total += count; };
+  const bool can_copy = of.has_footprint && can_copy_through_buffer(desc);
+  return can_copy && cut_upload(desc, max_bytes, pitch, add).bytes == 0 ? total : 0;
+}
 
-  // `upload_of(at)` supplies each texture's Upload, and `take(at, count)` receives its number of
-  // requests.
-  template <class Row, class UploadOf, class Take>
-  void cut(const Batch& batch, const Block& block, UploadOf upload_of, Take take) const {
-    constexpr size_t step = 64;
-    for (size_t first = 0; first < count_; first += step) {
-      const size_t count = std::min(step, count_ - first);
-      Desc textures[step];
-      Upload<Row> uploads[step];
-      for (size_t at = 0; at < count; ++at) {
-        textures[at] = block.descs[rows_[first + at]];
-        uploads[at] = upload_of(rows_[first + at]);
-      }
-      std::get<UploadCutter<Row>>(batch.target.row_kernel->cut_uploads)(textures, {uploads, count},
-                                                                        batch.pitch);
-      for (size_t at = 0; at < count; ++at) {
-        take(rows_[first + at], uploads[at].count);
-      }
+template <class Row>
+D3DFP_NOINLINE void write_parts(const Desc& desc, i64 max_bytes, Pitch pitch, Row* row, Row* end) {
+  const auto write = [&row, end](i64 count, auto next_request) D3DFP_INLINED {
+    for (; count > 0 && row != end; --count) {
+      store(*row++, next_request());
     }
+  };
+  if (desc.is_buffer()) {
+    const BufferRequests parts{static_cast<i64>(desc.width), max_bytes};
+    write(parts.count(), [parts, at = i64{0}]() mutable { return parts[at++]; });
+  } else {
+    cut_upload(desc, max_bytes, pitch, write);
   }
-
- private:
-  u16 rows_[max_block_rows];
-  size_t count_ = 0;
-};
-
-void count_requests(const Batch& batch, const Block block, PerRow<i64> max_bytes,
-                    StagingFields* found, i64* row_counts) {
-  batch.analyze_into(block.descs, block.count, found);
-  LargeTextures large;
-  for (size_t at = 0; at < block.count; ++at) {
-    const Desc& desc = block.descs[at];
-    const bool can_copy = found[at].has_footprint & can_copy_through_buffer(desc);
-    const bool fits = can_copy & (found[at].copyable_bytes <= max_bytes[at]);
-    row_counts[at] = fits ? 1 : bad_row;
-    large.add_if(can_copy & !fits & !desc.is_buffer(), at);
-    // A valid buffer needs no footprint, so it may pass 4 GiB.
-    if (desc.is_buffer() & !fits & (found[at].subresource_count != 0)) {
-      found[at].copyable_bytes = static_cast<i64>(desc.width);
-      const i64 count = BufferRequests{found[at].copyable_bytes, max_bytes[at]}.count();
-      row_counts[at] = count != 0 ? count : bad_row;
-    }
-  }
-  large.cut<UploadRequest>(
-      batch, block, [=](size_t at) { return Upload<UploadRequest>{max_bytes[at], nullptr, 0}; },
-      [=](size_t at, i64 count) { row_counts[at] = count != 0 ? count : bad_row; });
 }
 
 UploadRequest whole_upload(const Desc& desc, const StagingFields& of) {
@@ -151,8 +121,17 @@ size_t plan_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
                             StagingFields* found) {
   return plan_by_blocks(batch, plan, [&](const Block& block, i64* row_counts) {
     // A bad cell reads as a limit of 0 bytes, which no resource fits.
-    count_requests(batch, block, BlockArguments(max_bytes, block).records, found + block.first_row,
-                   row_counts);
+    const BlockArguments limits(max_bytes, block);
+    StagingFields* const own = found + block.first_row;
+    batch.analyze_into(block.descs, block.count, own);
+    for (size_t at = 0; at < block.count; ++at) {
+      const Desc& desc = block.descs[at];
+      const i64 limit = limits.records[at];
+      const bool fits =
+          own[at].has_footprint & can_copy_through_buffer(desc) & (own[at].copyable_bytes <= limit);
+      const i64 count = fits ? 1 : count_parts(desc, own[at], limit, batch.pitch);
+      row_counts[at] = count != 0 ? count : bad_row;
+    }
   });
 }
 
@@ -161,26 +140,16 @@ void fill_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
                           const StagingFields* found, const i64* starts, Row* rows) {
   for_each_planned_block(batch, starts, [=, &batch](const Block block) {
     const BlockArguments limits(max_bytes, block);
-    LargeTextures large;
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
       const Desc& desc = block.descs[at];
       const i64 count = starts[row + 1] - starts[row];
-      if (count != 0) {  // if there are several, this request is overwritten
+      if (count == 1 && found[row].has_footprint) {
         store(rows[starts[row]], whole_upload(desc, found[row]));
-      }
-      large.add_if((count > 1) & !desc.is_buffer(), at);
-      if ((count > 1) & desc.is_buffer()) {
-        const BufferRequests parts{found[row].copyable_bytes, limits.records[at]};
-        for (i64 part = 0; part < count; ++part) {
-          store(rows[starts[row] + part], parts[part]);
-        }
+      } else if (count != 0) {
+        write_parts(desc, limits.records[at], batch.pitch, rows + starts[row],
+                    rows + starts[row + 1]);
       }
     }
-    const auto upload_of = [&](size_t at) {
-      const size_t row = block.first_row + at;
-      return Upload<Row>{limits.records[at], rows + starts[row], starts[row + 1] - starts[row]};
-    };
-    large.cut<Row>(batch, block, upload_of, [](size_t /*at*/, i64 /*count*/) {});
   });
 }
 template void fill_upload_requests(const Batch&, const Arguments<i64>&, const StagingFields*,

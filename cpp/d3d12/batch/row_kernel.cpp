@@ -3,7 +3,6 @@
 #include "common/prefetch.hpp"
 #include "d3d12/batch/kernel.hpp"
 #include "d3d12/regions.hpp"
-#include "d3d12/requests.hpp"
 #include "d3d12/rows/mip_rows.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
@@ -62,16 +61,9 @@ D3DFP_INLINE bool has_usable(const CheckedBlock& block, const Group& group) {
 
 D3DFP_INLINE bool is_buffer(const Desc& desc) { return desc.dimension == dimension::buffer; }
 
-template <class Row>
-D3DFP_INLINE WholeRows<Row> sink_for(Row* rows, i64& /*spare*/) {
-  return {rows};
-}
-D3DFP_INLINE SomeFields<~0U> sink_for(const PartialRows& rows, i64& spare) { return {rows, spare}; }
-
 template <class Rows>
 void write_mips(const PlannedBlock<Rows> block) {
-  i64 spare = 0;
-  const auto sink = sink_for(block.rows, spare);
+  const auto sink = sink_for(block.rows);
   for (Group group(block.descs, block.count); group; ++group) {
     if (rows_between(block, group.first, group.end) == 0) {
       continue;
@@ -94,8 +86,7 @@ void write_tilings(const PlannedBlock<Rows> block, const Device device, const Ta
     std::memset(tails.tiles, 0, block.count * sizeof *tails.tiles);
     std::memset(tails.start_tiles, 0, block.count * sizeof *tails.start_tiles);
   }
-  i64 spare = 0;
-  const auto sink = sink_for(block.rows, spare);
+  const auto sink = sink_for(block.rows);
   for (Group group(block.descs, block.count); group; ++group) {
     if (rows_between(block, group.first, group.end) == 0) {
       continue;
@@ -117,50 +108,6 @@ void write_tilings(const PlannedBlock<Rows> block, const Device device, const Ta
       }
     }
   }
-}
-
-template <Pitch Kind, class Rows, class Sink>
-D3DFP_NOINLINE void put_footprints(const PlannedBlock<Rows>& given, PerRow<SubresourceRange> ranges,
-                                   i64* total_bytes, const Sink sink) {
-  const PlannedBlock<Rows> block = given;  // the compiler need not reload a copy after each store
-  std::memset(total_bytes, 0, block.count * sizeof *total_bytes);
-  for (Group group(block.descs, block.count); group; ++group) {
-    if (rows_between(block, group.first, group.end) == 0) {
-      continue;
-    }
-    const FootprintTable table(group.facts());
-    for (size_t row = group.first; row < group.end; ++row) {
-      SubresourceRange range = ranges[row];
-      range.num_subresources = rows_between(block, row, row + 1);
-      if (range.num_subresources == 0) {
-        continue;
-      }
-      const Sink rows = sink.from(block.starts[row]);
-      total_bytes[row] =
-          is_buffer(block.descs[row])
-              ? write_buffer_footprint(block.descs[row].width, range.base_offset, Kind, rows)
-              : write_footprints<Kind>(table[row - group.first], range, rows);
-    }
-  }
-}
-
-template <class Rows>
-void write_footprint_rows(const PlannedBlock<Rows> block, PerRow<SubresourceRange> ranges,
-                          Pitch pitch, i64* total_bytes) {
-  const auto put_all = [&](const auto sink) D3DFP_INLINED {
-    pitch == Pitch::aligned ? put_footprints<Pitch::aligned>(block, ranges, total_bytes, sink)
-                            : put_footprints<Pitch::unrestricted>(block, ranges, total_bytes, sink);
-  };
-  i64 spare = 0;
-  if constexpr (std::is_same_v<Rows, PartialRows>) {
-    // offset, row_pitch, num_rows and row_size are all that copying the texels needs.
-    constexpr u32 fields_for_copying = 0b1110'0001;
-    if ((block.rows.wanted & ~fields_for_copying) == 0) {
-      put_all(SomeFields<fields_for_copying>(block.rows, spare));
-      return;
-    }
-  }
-  put_all(sink_for(block.rows, spare));
 }
 
 D3DFP_INLINE Region region_of(const Facts& r, const Group& group, PerRow<TexelBox> boxes) {
@@ -208,36 +155,14 @@ void find_tiles(const CheckedBlock block, PerRow<TexelBox> boxes, const Device d
   }
 }
 
-template <class Row>
-void cut_uploads(const Desc* textures, std::span<Upload<Row>> uploads, Pitch pitch) {
-  for (Group group(textures, uploads.size()); group; ++group) {
-    const UploadRequests table(group.facts());
-    for (size_t row = group.first; row < group.end; ++row) {
-      const Upload<Row> upload = uploads[row];
-      i64 done = 0;
-      const auto emit = [&](i32 count, auto next_request) D3DFP_INLINED {
-        for (i32 at = 0; at < count && done + at < upload.count; ++at) {
-          store(upload.rows[done + at], next_request());
-        }
-        done += count;
-      };
-      const Obstacle obstacle = table.cut(row - group.first, upload.max_bytes, pitch, emit);
-      uploads[row].count = obstacle.bytes == 0 ? done : 0;
-    }
-  }
-}
-
 }  // namespace
 
 extern const RowKernel row_kernel;
 const RowKernel row_kernel{
     {write_mips<MipRow*>, write_mips<d3dfp_mip*>, write_mips<PartialRows>},
     {write_tilings<TilingRow*>, write_tilings<d3dfp_tiling*>, write_tilings<PartialRows>},
-    {write_footprint_rows<FootprintRow*>, write_footprint_rows<d3dfp_footprint*>,
-     write_footprint_rows<PartialRows>},
     {write_regions<RegionRow>, write_regions<d3dfp_region_footprint>},
     find_tiles,
-    {cut_uploads<UploadRequest>, cut_uploads<d3dfp_upload_request>},
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET

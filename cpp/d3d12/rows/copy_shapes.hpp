@@ -48,39 +48,18 @@ struct MipShapes {
   Long row_bytes, stride_in_512s;
 };
 
-// The rest of a CopyShape, which all the mips of a plane share, for one lane.
-struct PlaneShape {
-  size_t lane;
-  i64 format, row_height_log2, span_log2;
-
-  D3DFP_INLINE CopyShape of(const MipShapes& mip) const {
-    const auto field = [this](const auto& number)
-                           D3DFP_INLINED { return i64{stored_lane(number, lane)}; };
-    return {format,
-            field(mip.width),
-            field(mip.rows) << row_height_log2,
-            field(mip.depth),
-            field(mip.rows),
-            field(mip.row_bytes),
-            field(mip.row_bytes) << span_log2,
-            field(mip.pitch_in_256s) * row_pitch_alignment,
-            field(mip.stride_in_512s) * subresource_alignment};
-  }
-};
-
-// Works out the shapes of one plane's mips, for every lane.
+// Works out the shapes of one plane's mips.
 class PlaneShapes {
  public:
   PlaneShapes() = default;
-  D3DFP_INLINE PlaneShapes(const Facts& r, const Elements& plane)
+  D3DFP_INLINE PlaneShapes(const Facts& r, const Elements& plane, bool may_be_rare = true)
       : plane_(plane),
-        layout_(r, plane),
+        layout_(r, plane, may_be_rare),
         column_width_log2_(r.element_width_log2),
         row_height_log2_(r.element_height_log2) {}
 
   // A plane's sides are in its own texels. Any other's are rounded up to whole elements.
-  template <class Depth>
-  D3DFP_INLINE MipShapes of(const Mip<Depth>& mip) const {
+  D3DFP_INLINE MipShapes of(const Mip<>& mip) const {
     return {plane_.columns(mip.width).value() << column_width_log2_,
             plane_.rows(mip.height).value(),
             mip.depth.value(),
@@ -89,9 +68,18 @@ class PlaneShapes {
             layout_.next_start_in_512s(0, mip)};
   }
 
-  D3DFP_INLINE PlaneShape in_lane(size_t lane) const {
-    return {lane, stored_lane(plane_.format, lane), stored_lane(row_height_log2_, lane),
-            stored_lane(plane_.span_log2, lane)};
+  D3DFP_INLINE CopyShape in_lane(size_t lane, const MipShapes& mip) const {
+    const auto field = [lane](const auto& number)
+                           D3DFP_INLINED { return i64{stored_lane(number, lane)}; };
+    return {field(plane_.format),
+            field(mip.width),
+            field(mip.rows) << field(row_height_log2_),
+            field(mip.depth),
+            field(mip.rows),
+            field(mip.row_bytes),
+            field(mip.row_bytes) << field(plane_.span_log2),
+            field(mip.pitch_in_256s) * row_pitch_alignment,
+            field(mip.stride_in_512s) * subresource_alignment};
   }
 
  private:

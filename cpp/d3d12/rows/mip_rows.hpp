@@ -1,7 +1,8 @@
 // The rows of `mip_chains`. Throughout this folder, resources are already known to be valid.
 //
-// A constructor works out every mip of one array slice, for all lanes at once. `write` then copies
-// one lane's values into a sink (sinks.hpp). Later slices repeat the first, at later offsets.
+// A table's constructor works out every mip of one array slice, for all lanes at once. `write` then
+// copies one lane's values into a sink (sinks.hpp). Later slices repeat the first, at later
+// offsets.
 #pragma once
 
 #include "d3d12/planes.hpp"

@@ -33,13 +33,11 @@ D3DFP_INLINE void store(Row& to, const FootprintRow& from) {
   D3DFP_COPY(height);
   D3DFP_COPY(depth);
   D3DFP_COPY(row_pitch);
-  if constexpr (requires { to.num_rows; }) {  // the SDK's struct ends before this
-    D3DFP_COPY(num_rows);
-    D3DFP_COPY(row_size);
-    D3DFP_COPY(array_slice);
-    D3DFP_COPY(mip);
-    D3DFP_COPY(plane);
-  }
+  D3DFP_COPY(num_rows);
+  D3DFP_COPY(row_size);
+  D3DFP_COPY(array_slice);
+  D3DFP_COPY(mip);
+  D3DFP_COPY(plane);
 }
 
 template <class Row>
@@ -68,54 +66,38 @@ struct WholeRows {
 };
 
 struct NoRows {
-  D3DFP_INLINE NoRows from(i64 /*row*/) const { return {}; }
   D3DFP_INLINE static void put(const auto& /*row*/) {}
 };
 
-// Where one field of the next row goes. A field that nobody wants is written to the same spare
-// bytes again and again, which costs less than a branch.
-struct Cursor {
-  std::byte* next;
-  size_t step_bytes;
-
-  template <class Value>
-  D3DFP_INLINE void put(const Value value) {
-    std::memcpy(next, &value, sizeof value);
-    next += step_bytes;
-  }
-};
-
-// The fields that are not among the bits of `Possible` are known at compile time to be unwanted.
-template <u32 Possible>
-class SomeFields {
- public:
-  D3DFP_INLINE SomeFields(const PartialRows& rows, i64& spare) {
-    for_each_index<PartialRows::max_fields>([&](size_t field) D3DFP_INLINED {
-      cursors_[field] = has(rows.wanted, field)
-                            ? Cursor{rows.first + rows.offsets[field], rows.row_bytes}
-                            : Cursor{reinterpret_cast<std::byte*>(&spare), 0};
-    });
-  }
+// Only the fields among the bits of `Possible` can be wanted. With `IsExact`, all of those are.
+template <u32 Possible = ~0U, bool IsExact = false>
+struct SomeFields {
+  PartialRows rows;
 
   D3DFP_INLINE SomeFields from(i64 row) const {
     SomeFields moved = *this;
-    for_each_index<PartialRows::max_fields>([&](size_t field) D3DFP_INLINED {
-      moved.cursors_[field].next += static_cast<size_t>(row) * cursors_[field].step_bytes;
-    });
+    moved.rows.first += static_cast<size_t>(row) * rows.row_bytes;
     return moved;
   }
 
   D3DFP_INLINE void put(const auto& row) {
-    row.pass_fields([this](auto... values) D3DFP_INLINED {
+    const auto put_field = [this](size_t field, const auto value) D3DFP_INLINED {
+      if ((((Possible & (IsExact ? ~0U : rows.wanted)) >> field) & 1U) != 0) {
+        std::memcpy(rows.first + rows.offsets[field], &value, sizeof value);
+      }
+    };
+    row.pass_fields([&](auto... values) D3DFP_INLINED {
       size_t field = 0;
-      ((has(Possible, field) ? cursors_[field].put(values) : void(), ++field), ...);
+      (put_field(field++, values), ...);
     });
+    rows.first += rows.row_bytes;
   }
-
- private:
-  D3DFP_INLINE static bool has(u32 fields, size_t field) { return ((fields >> field) & 1U) != 0; }
-
-  Cursor cursors_[PartialRows::max_fields];
 };
+
+template <class Row>
+D3DFP_INLINE WholeRows<Row> sink_for(Row* rows) {
+  return {rows};
+}
+D3DFP_INLINE SomeFields<> sink_for(const PartialRows& rows) { return {rows}; }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
