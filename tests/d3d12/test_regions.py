@@ -104,7 +104,7 @@ def test_worked_boxes(desc, box, expected, target):
         (BC1, dict(back=2), "out of bounds", False),
         (BC1, dict(subresource=5, right=5), "width is 3", False),
         (HD, dict(subresource=2, bottom=276), "height is 270", False),
-        (HD, dict(subresource=2, bottom=271), "bottom is 271", True),
+        (HD, dict(subresource=2, bottom=271), "bottom is 271", False),
         (HD, dict(subresource=2, top=272, bottom=272), "top is 272", False),
         (BC1, dict(subresource=14), "the last subresource is 13", False),
         (BC1, dict(subresource=65536 * 7), "the last subresource is 13", False),

@@ -4,9 +4,13 @@ import base64
 import io
 import json
 import random
+import re
 import struct
+import subprocess
+import sys
 import tempfile
 import zipfile
+import zlib
 
 import pandas as pd
 import pytest
@@ -228,3 +232,48 @@ def test_the_limits_on_unpacking(tmp_path, monkeypatch):
     assert found.pop("fine.zip/a.png") == (32, 6)
     limits = [cause.partition("limit of ")[2] for cause in found.values()]
     assert limits == ["4 levels", "1.0 MiB", "10 files"]
+
+
+@pytest.mark.parametrize(
+    ("glob", "names"),
+    [
+        ("a.gltf/skin", ["../tex/far.png", "a.gltf/2"]),
+        ("a.gltf", ["skin.png"]),
+        ("{}/tex", ["a.gltf/2", "skin.png"]),
+        ("skin.png", ["../tex/far.png", "a.gltf/2"]),
+    ],
+)
+def test_a_glob_excludes_the_same_from_a_folder_and_its_baseline(glob, names, tmp_path):
+    inside = {"uri": "data:image/png;base64," + base64.b64encode(PNG).decode()}
+    model = gltf([{"uri": "skin.png", "name": "skin"}, {"uri": "../tex/far.png"}, inside])
+    make_tree(tmp_path, {"in/a.gltf": model, "in/skin.png": PNG, "tex/far.png": PNG})
+    fp.export(tmp_path / "in", output=tmp_path / "old.parquet")
+    for source in ("in", "old.parquet"):
+        if source == "in" or "{" not in glob:  # a baseline alone does not know its folder
+            assert sorted(shapes(tmp_path / source, exclude=glob.format(tmp_path))) == names
+    compared = fp.diff(tmp_path / "old.parquet", tmp_path / "in", exclude=glob.format(tmp_path))
+    assert len(compared.added) == len(compared.removed) == 0
+
+
+def test_the_same_bytes_of_a_buffer_are_one_image(tmp_path):
+    views, buffers = [{"buffer": 0, "byteLength": len(PNG)}], [{"uri": "shared.bin"}]
+    model = gltf([{"bufferView": 0}] * 2, bufferViews=views, buffers=buffers)
+    make_tree(tmp_path, {"a.gltf": model, "b.gltf": model, "shared.bin": PNG})
+    assert shapes(tmp_path) == {"a.gltf/0": (32, 6)}
+    assert shapes(tmp_path, exclude="a.gltf/*") == {"b.gltf/0": (32, 6)}
+    assert fp.report(tmp_path, budget="b.gltf=1GiB").budgets[0]["resources"] == 1
+
+
+def test_an_images_name_is_only_a_name(tmp_path):
+    make_tree(tmp_path, {"a.glb": glb([("1", PNG), (None, PNG), ("old.ktx", PNG)])})
+    assert shapes(tmp_path) == dict.fromkeys(["a.glb/0", "a.glb/1", "a.glb/old.ktx"], (32, 6))
+
+
+def test_the_image_library_prints_nothing(tmp_path):
+    text = b"tEXtComment\0" + b"x" * 50_000
+    chunk = struct.pack(">I", len(text) - 4) + text + struct.pack(">I", zlib.crc32(text))
+    make_tree(tmp_path, {"a.glb": glb([("long", PNG[:33] + chunk + PNG[33:])]), "b.png": PNG})
+    command = [sys.executable, "-m", "d3dfootprint", "report", tmp_path, "--json"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(ran.stdout)["resources"]["counted"] == 2
+    assert not re.search("libpng|leak", ran.stderr)

@@ -86,7 +86,12 @@ def _tune_for_a_short_process() -> None:
     # Imports and long lists make many objects but almost no cycles, so collect rarely, and do not
     # search everything once more on the way out.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    if "OpenImageIO" not in sys.modules:  # it would report its objects as leaked
+        gc.freeze()
 
 
 class _WithoutPandas:

@@ -29,7 +29,7 @@ Place = Head | Table | Found
 # What Spark, Dask and Delta Lake keep beside a table.
 _TOOL_NAMES = {"_temporary", "_delta_log", "_change_data", "_spark_metadata"}
 _TOOL_NAMES |= {"_metadata", "_common_metadata"}
-_WHAT_TO_DO = "to count it, give its path too; otherwise exclude it or move it out of the folder"
+_WHAT_TO_DO = "to count it, give its path too (unpacked, if in an archive); otherwise exclude it"
 
 
 def dispatch(
@@ -77,7 +77,7 @@ class Neighbours:
 
     def is_cooked(self, image: File) -> bool:
         """Say whether an image is the source of a DDS or KTX2 file."""
-        return _stems(image) <= self._textures
+        return bool(self._textures) and _stems(image) <= self._textures
 
     def is_settings(self, file: File) -> bool:
         """Say whether a file is named after a picture, as `rock.json` and `rock.png.json` are."""
@@ -105,7 +105,7 @@ class _Sorter:
             if _is_metadata(file):
                 return [_not_read(head)]
             if file.uses and not any(use.is_loaded for use in file.uses):
-                return []  # its model has a note about fallbacks
+                return [Skipped("cooked")] * all(use.is_fallback for use in file.uses)
             return self._in_archive(head) if is_zip and not head.is_texture else [self._place(head)]
         except (UnreadableError, OSError) as error:
             return [problem_of(file, str(error), hides_names=True)]

@@ -6,6 +6,7 @@ import copy
 import fnmatch
 import glob
 import os
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -55,7 +56,7 @@ class Globs:
         name, paths = _folded(name), self._paths
         return bool(
             self._names.match(_folded(prefix) + name if prefix else name)
-            or (paths and any(paths.match(f"{folder}/{name}") for folder in self._folders))
+            or (paths and any(paths.match(_joined(folder, name)) for folder in self._folders))
         )
 
     def mask(self, names: Any) -> npt.NDArray[np.bool_]:
@@ -70,7 +71,14 @@ class Globs:
         found = _matching(names, self._name_globs)
         for folder in self._folders if self._path_globs else ():
             found |= _matching(pc.binary_join_element_wise(folder, names, "/"), self._path_globs)
+        for row in np.flatnonzero(pc.starts_with(names, "../")) if self._path_globs else ():
+            found[row] |= self.matches(names[row].as_py())
         return found
+
+
+def _joined(folder: str, name: str) -> str:
+    """A model may use an image outside the folder."""
+    return posixpath.normpath(f"{folder}/{name}") if name[:3] == "../" else f"{folder}/{name}"
 
 
 def _folded(text: str) -> str:

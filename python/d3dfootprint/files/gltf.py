@@ -41,6 +41,10 @@ def read_images(stream: IO[bytes], file_bytes: int) -> tuple[list[Image], int]:
             raise UnreadableError("this is glTF 1; convert it to glTF 2")
         entries, (mips_of, named) = model.get("images", []), _uses(model)
         name_counts = collections.Counter(entry.get("name") for entry in entries)
+        by_index = (
+            at for at, x in enumerate(entries) if not x.get("name") or name_counts[x["name"]] > 1
+        )
+        name_counts.update(list(map(str, by_index)))
         images = []
         for at in sorted(named):
             name = (entry := _item(model, "images", at)).get("name")
@@ -48,7 +52,10 @@ def read_images(stream: IO[bytes], file_bytes: int) -> tuple[list[Image], int]:
             place = _place(model, entry, binary)
             images.append(Image(name, at in mips_of, mips_of.get(at, False), *place))
     except (AttributeError, KeyError, TypeError) as error:
-        raise UnreadableError(f"the model's JSON is not as glTF requires: {error!r}") from None
+        cause = (
+            f"{error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
+        )
+        raise UnreadableError(f"the model's JSON is not as glTF requires: {cause}") from None
     return images, len(entries) - len(images)
 
 

@@ -43,6 +43,8 @@ def read_header(member: Member, start: bytes, suffix: str, path: str = "") -> He
     is_openable = path and path == printable_name(path)  # the library takes only valid Unicode
     result, tried_bytes = (_opened(path, suffix), member.size_bytes) if is_openable else ("", 0)
     for wanted_bytes in _COPIED_BYTES:
+        if result == "" and _is_inside_png_header(member, start, wanted_bytes):
+            continue
         is_doubted = isinstance(result, str) and "header claims" in result
         if is_doubted or (isinstance(result, str) and tried_bytes < member.size_bytes):
             padded_bytes = max(member.size_bytes, _PLAUSIBLE_BYTES * is_doubted)
@@ -52,6 +54,12 @@ def read_header(member: Member, start: bytes, suffix: str, path: str = "") -> He
         damaged = f"this is not a {suffix} image, or its header is damaged or truncated"
         raise UnreadableError(damaged if suffix in IMAGE_SUFFIXES else _UNKNOWN_KIND)
     return result
+
+
+def _is_inside_png_header(member: Member, start: bytes, count: int) -> bool:
+    """The library would print an error for a PNG file that is cut before its pixels."""
+    is_cut = start.startswith(b"\x89PNG") and count < min(member.size_bytes, _COPIED_BYTES[1])
+    return is_cut and b"IDAT" not in b"".join(member.chunks(count))
 
 
 def _opened(path: str, suffix: str) -> Header | str:

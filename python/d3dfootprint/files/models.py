@@ -20,11 +20,10 @@ from .textures import Head, problem_of, read_heads, sized_image
 from .walk import File, Folder, Root, Use, identity
 
 _GEOMETRY_NOTE = "only the textures of models are counted, not their geometry"
-_UNUSED_NOTE = (
-    "a model's images are not counted if no texture uses them, or they are only fallbacks"
-)
+_UNUSED_NOTE = "images inside a model are not counted if no texture uses them, nor are fallbacks"
 # A URL, a drive letter, or a path from the root, which on Windows may name another machine.
 _NOT_RELATIVE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|/")
+_Opener = Callable[[str | None], tuple[IO[bytes], int]]
 
 
 def is_model(head: Head) -> bool:
@@ -41,7 +40,7 @@ class Models:
 
     def __init__(self, files: Sequence[File], members: Sequence[File] = ()) -> None:
         self._files, self._members = files, members
-        self._counted = set(files)
+        self._counted, self._inside = set(files), dict[Hashable, File]()
 
     def places(self, head: Head, root: Root) -> list[Head | Found]:
         """Return where a model's images end, apart from those that are among the `files`."""
@@ -71,33 +70,49 @@ class Models:
         model: File,
         whole: Member,
         root: Root,
-        opened: Callable[[str | None], tuple[IO[bytes], int]],
+        opened: _Opener,
     ) -> Iterator[Head | Found]:
         name = f"{model.name}/{image.name}"
         is_beside = image.stretch is None and not str(image.uri).startswith("data:")
         names = [name, _name_beside(model, str(image.uri))] if is_beside else [name]
-        use = Use(name, image.is_used, image.has_mips)
+        is_excluded = any(map(root.excludes, names))
+        use = Use(name, image.is_used and not is_excluded, image.has_mips, not image.is_used)
         try:
-            if any(map(root.excludes, names)):
+            if is_excluded:
                 yield Skipped("excluded")
-            elif is_beside:
-                (file := self._file_at(str(image.uri), model)).uses += (use,)
-                if image.is_used and file not in self._counted:
-                    self._counted.add(file)
-                    yield from map(sized_image, read_heads([file]))
-            elif image.is_used:
-                if image.stretch is None:
-                    member = self._bytes_at(str(image.uri), model, whole)
-                else:
-                    (stream, buffer_bytes), (offset, size_bytes) = opened(image.uri), image.stretch
-                    if offset + size_bytes > buffer_bytes:
-                        raise UnreadableError("it lies beyond the end of its buffer")
-                    member = whole.inner(size_bytes, lambda: Slice(stream, offset, size_bytes))
-                file = File(name, "", model.as_folder(), member=member, uses=(use,))
+            if is_beside:
+                file = self._file_at(str(image.uri), model)
+            else:
+                file = self._file_inside(name, image, model)
+            file.uses += (use,)
+            if use.is_loaded and file not in self._counted:
+                self._counted.add(file)
+                if not is_beside:
+                    file.name, file.folder = name, model.as_folder()
+                    file.member = self._member_of(image, model, whole, opened)
                 yield from map(sized_image, read_heads([file]))
         except (UnreadableError, OSError) as error:
-            if image.is_used:  # a baseline may know it by its path, so it hides names
+            if use.is_loaded:  # a baseline may know it by its path, so it hides names
                 yield Problem(printable_name(name), printable_name(str(error)), hides_names=True)
+
+    def _file_inside(self, name: str, image: Image, model: File) -> File:
+        """Images that are the same stretch of one file are one image."""
+        is_in_own_file = image.uri is None or image.uri.startswith("data:")
+        around = model if is_in_own_file else self._file_at(str(image.uri), model)
+        key = (
+            around,
+            image.uri if is_in_own_file and image.stretch else None,
+            image.stretch or name,
+        )
+        return self._inside.setdefault(key, File(name, "", model.folder))
+
+    def _member_of(self, image: Image, model: File, whole: Member, opened: _Opener) -> Member:
+        if image.stretch is None:
+            return self._bytes_at(str(image.uri), model, whole)
+        (stream, buffer_bytes), (offset, size_bytes) = opened(image.uri), image.stretch
+        if offset + size_bytes > buffer_bytes:
+            raise UnreadableError("it lies beyond the end of its buffer")
+        return whole.inner(size_bytes, lambda: Slice(stream, offset, size_bytes))
 
     def _bytes_at(self, uri: str, model: File, whole: Member) -> Member:
         if not uri.startswith("data:"):

@@ -13,7 +13,7 @@ from .._arrow_columns import as_text, text_array, to_arrow
 from .found import NAME_SEPARATOR, Found, Problem, Rows, Skipped
 from .globs import Globs
 
-_INSIDE_MODEL = re.compile(r"\.(gltf|glb|vrm)/", re.IGNORECASE)
+_INSIDE_MODEL = re.compile(r"\.(gltf|glb|vrm)/.*", re.IGNORECASE)
 
 
 class RowNames:
@@ -37,9 +37,10 @@ class RowNames:
 def excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
     """Turn the rows and problems whose names match into counts of what was excluded."""
     for found in stream:
-        if isinstance(found, Rows) and (is_excluded := exclude.mask(found.names)).any():
-            found = _renamed_by_links(found, is_excluded, exclude)
-            yield Skipped("excluded", int(is_excluded.sum()))
+        if isinstance(found, Rows) and exclude:
+            is_excluded = exclude.mask(found.names)
+            found = _following_other_names(found, is_excluded, exclude)
+            yield from [Skipped("excluded", int(is_excluded.sum()))] * bool(is_excluded.any())
             yield found.where(~is_excluded)
         elif isinstance(found, Problem) and exclude.matches(found.name):
             yield Skipped("excluded", found.count)
@@ -47,15 +48,23 @@ def excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
             yield found
 
 
-def _renamed_by_links(rows: Rows, is_excluded: Any, exclude: Globs) -> Rows:
-    """Keep a file that a link still leads to, as a search of its folder would."""
+def _following_other_names(rows: Rows, is_excluded: Any, exclude: Globs) -> Rows:
+    """Change `is_excluded` for links and models, as a search of the folder would."""
     others = rows.other_names
     if others.null_count == len(others):
         return rows
     names = rows.names.to_pylist()
-    for row in np.flatnonzero(is_excluded).tolist():
-        for name in filter(None, (others[row].as_py() or "").split(NAME_SEPARATOR)):
-            is_link = bool(_INSIDE_MODEL.search(name)) == bool(_INSIDE_MODEL.search(names[row]))
-            if is_link and is_excluded[row] and not exclude.matches(name):
-                names[row], is_excluded[row] = name, False
+    for row, text in enumerate(others.to_pylist()):
+        links, uses = list[str](), list[str]()
+        for name in filter(None, (text or "").split(NAME_SEPARATOR)):
+            is_use = _INSIDE_MODEL.search(name) and not _INSIDE_MODEL.search(names[row])
+            (uses if is_use else links).append(name)
+        if is_excluded[row] and (kept := [name for name in links if not exclude.matches(name)]):
+            names[row], is_excluded[row] = kept[0], False
+        if uses and all(map(exclude.matches, uses)):
+            # A model that is excluded is not read, so an image in the folder then stands alone.
+            models = (_INSIDE_MODEL.sub(r".\1", name) for name in uses)
+            is_excluded[row] |= names[row].startswith("../") or not all(
+                map(exclude.matches, models)
+            )
     return dataclasses.replace(rows, names=text_array(names))

@@ -112,7 +112,7 @@ def sized_image(head: Head) -> Head | Problem:
     try:
         if not head.is_foreign:
             raise UnreadableError(head.cause)
-        if suffix in UNSIZED_SUFFIXES:
+        if suffix in UNSIZED_SUFFIXES and (head.file.path or not head.file.uses):
             raise UnreadableError(unreadable_kind(suffix, is_image=True))
         return head._replace(image=read_header(head.member(), head.start, suffix, head.file.path))
     except (UnreadableError, OSError) as error:

@@ -71,9 +71,10 @@ class Use(NamedTuple):
 
     #: The image's name inside the model.
     name: str
-    #: False if it is only a fallback.
+    #: False if it is excluded by this name, or is only a fallback.
     is_loaded: bool
     has_mips: bool
+    is_fallback: bool
 
 
 @dataclasses.dataclass(eq=False, slots=True)
@@ -108,6 +109,8 @@ class File:
     @property
     def suffix(self) -> str:
         """Its extension. A link's may say more, as when content is stored by its hash."""
+        if not self.links:
+            return suffix_of(self.name)
         suffixes = [suffix_of(self.name), *(suffix_of(entry) for _, entry in self.links)]
         return next(filter(CONTENT_SUFFIXES.__contains__, suffixes), suffixes[0])
 
