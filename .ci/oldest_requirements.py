@@ -6,5 +6,5 @@ import tomllib
 
 settings = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))
 for requirement in settings["build-system"]["requires"] + settings["project"]["dependencies"]:
-    name, oldest = requirement.split(">=")
+    name, oldest = requirement.partition(";")[0].split(">=")
     print(f"{name}=={oldest}")

@@ -38,3 +38,9 @@ def cli(capfd):
 @pytest.fixture(autouse=True)
 def _eighty_columns(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture
+def as_on_a_terminal(monkeypatch):
+    """Wraps text at the terminal's width, although the tests redirect it."""
+    monkeypatch.setattr("d3dfootprint.cli.terminal._UNWRAPPED_WIDTH", None)

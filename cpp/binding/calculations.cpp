@@ -334,17 +334,19 @@ void register_tile_data(py::module_& module) {
              return std::tuple(layout.data_bytes(), layout.tile_count(), layout.tail_count(),
                                layout.tail_bytes());
            })
-      .def(
-          "pack",
-          [=](const TileData& layout, const py::array& data, py::array tiles, py::array tails,
-              py::array coordinates) {
-            const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);
-            const u8* const from = input<u8>(data, data_bytes);
-            u8* const to_tiles = output<u8>(tiles, tiles_bytes);
-            u8* const to_tails = output<u8>(tails, tails_bytes);
-            layout.write_coordinates(output<TileCoordinate>(coordinates, tiles_bytes / tile_bytes));
-            without_gil([&] { layout.pack(from, to_tiles, to_tails); });
-          })
+      .def("write_coordinates",
+           [](const TileData& layout, py::array rows) {
+             layout.write_coordinates(
+                 output<TileCoordinate>(rows, static_cast<size_t>(layout.tile_count())));
+           })
+      .def("pack",
+           [=](const TileData& layout, const py::array& data, py::array tiles, py::array tails) {
+             const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);
+             const u8* const from = input<u8>(data, data_bytes);
+             u8* const to_tiles = output<u8>(tiles, tiles_bytes);
+             u8* const to_tails = output<u8>(tails, tails_bytes);
+             without_gil([&] { layout.pack(from, to_tiles, to_tails); });
+           })
       .def("unpack", [=](const TileData& layout, const py::array& tiles, const py::array& tails,
                          py::array data) {
         const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);

@@ -69,8 +69,8 @@ struct Written {
 };
 
 // Validates a descriptor and a range, and puts its rows if there is room for them. The data must
-// end below 2^63 when it starts at `checked_base`. Direct3D itself checks no offset, and so gives
-// 0.
+// end below 2^63 when it starts at `checked_base`. The SDK-shaped call passes 0 for that, since
+// Direct3D takes any base offset and lets it wrap.
 template <u32 Plain, class Sink>
 D3DFP_INLINE Written footprints_as(const Desc& desc, const Settings& settings,
                                    SubresourceRange range, i64 checked_base, i64 room, Sink sink) {

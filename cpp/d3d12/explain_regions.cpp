@@ -20,8 +20,10 @@ struct Axis {
   // Each returns a sentence, or an empty string if the box does not have that fault on this axis.
   [[nodiscard]] string bounds_fault() const {
     if (along.end > along.edge || along.begin >= along.edge) {
+      const u64 block_edge = align_up(along.edge, unit);
       return "the box is out of bounds: " + (along.end > along.edge ? end() : begin()) +
-             ", but the subresource's " + side_name + " is " + to_string(along.edge);
+             ", but the subresource's " + side_name + " is " + to_string(along.edge) +
+             (block_edge == along.edge ? "" : ", or " + to_string(block_edge) + " in whole blocks");
     }
     return along.fits() ? ""
                         : "the box is empty: " + begin() + " and " + end() + ", but " + end_name +
@@ -101,8 +103,9 @@ Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64
     if (BufferRequests{static_cast<i64>(desc.width), max_bytes}.count() != 0) {
       return {};
     }
-    return {given + "a buffer cannot be cut into more than " +
-            to_string(BufferRequests::max_count) + " parts, or into parts of no bytes"};
+    return {given + (max_bytes < 1 ? "a part needs at least one byte"
+                                   : "a buffer cannot be cut into more than " +
+                                         to_string(BufferRequests::max_count) + " parts")};
   }
   if (Sentences found = explain_no_copies(desc, device); !found.empty()) {
     return found;

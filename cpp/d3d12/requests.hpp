@@ -20,8 +20,16 @@ struct Obstacle {
 // The box is a whole subresource, rounded up to whole blocks as Direct3D requires.
 D3DFP_INLINE UploadRequest whole_request(i64 width, i64 height, i64 depth, i32 first, i32 count,
                                          i64 bytes, i64 offset) {
-  return {first,  count, 0,    static_cast<i32>(height), 0, static_cast<i32>(depth), bytes,
-          offset, 0,     width};
+  return {.first_subresource = first,
+          .num_subresources = count,
+          .top = 0,
+          .bottom = static_cast<i32>(height),
+          .front = 0,
+          .back = static_cast<i32>(depth),
+          .total_bytes = bytes,
+          .offset = offset,
+          .left = 0,
+          .right = width};
 }
 
 // A buffer can be cut at any byte.
@@ -37,7 +45,9 @@ struct BufferRequests {
 
   D3DFP_INLINE UploadRequest operator[](i64 at) const {
     const i64 left = at * max_bytes, size = bytes - left < max_bytes ? bytes - left : max_bytes;
-    return {0, 1, 0, 1, 0, 1, size, left, left, left + size};
+    UploadRequest part = whole_request(left + size, 1, 1, 0, 1, size, left);
+    part.left = left;
+    return part;
   }
 };
 
@@ -145,16 +155,13 @@ D3DFP_INLINE void cut_subresource(const UploadRequest& whole, const CopyShape& s
   const i32 parts_deep = part_depth == 1 ? depth : (depth + part_depth - 1) / part_depth;
   emit(parts_down * parts_deep, [&]() D3DFP_INLINED {
     const i32 end_row = least(row + part_rows, rows), back = least(front + part_depth, depth);
-    const UploadRequest part{whole.first_subresource,
-                             1,
-                             row * row_height,
-                             end_row * row_height,
-                             front,
-                             back,
-                             shape.bytes_of_rows(i64{end_row - row} * (back - front)),
-                             whole.offset + (((i64{front} * rows) + row) * shape.pitch_bytes),
-                             0,
-                             whole.right};
+    UploadRequest part = whole;
+    part.top = row * row_height;
+    part.bottom = end_row * row_height;
+    part.front = front;
+    part.back = back;
+    part.total_bytes = shape.bytes_of_rows(i64{end_row - row} * (back - front));
+    part.offset += ((i64{front} * rows) + row) * shape.pitch_bytes;
     front = end_row == rows ? back : front;
     row = end_row == rows ? 0 : end_row;
     return part;

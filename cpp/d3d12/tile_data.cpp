@@ -1,5 +1,6 @@
 #include "d3d12/tile_data.hpp"
 
+#include <array>
 #include <cstring>
 
 #include "common/prefetch.hpp"
@@ -17,10 +18,10 @@ constexpr i64 line_bytes = 64, strip_bytes = 512;
 // The bits of an offset in a standard-swizzle tile, from bit 15 down to bit 4, for elements of 8 to
 // 128 bits. From the right, each letter takes the next bit of that coordinate. The source is the
 // page on D3D12_TEXTURE_LAYOUT.
-constexpr std::string_view flat_patterns[] = {"XYXYXYXYYYYY", "XYXYXYXYXYYY", "XYXYXYXYXYYY",
-                                              "XYXYXYXYXXYY", "XYXYXYXYXXYY"};
-constexpr std::string_view volume_patterns[] = {"XYZXYZYZZZYY", "XYZXYZYZZZYY", "XYZXYZXYZZYY",
-                                                "XYZXYZXXZZYY", "XYZXYZXXZZYY"};
+constexpr std::array<std::string_view, 5> flat_patterns = {
+    "XYXYXYXYYYYY", "XYXYXYXYXYYY", "XYXYXYXYXYYY", "XYXYXYXYXXYY", "XYXYXYXYXXYY"};
+constexpr std::array<std::string_view, 5> volume_patterns = {
+    "XYZXYZYZZZYY", "XYZXYZYZZZYY", "XYZXYZXYZZYY", "XYZXYZXXZZYY", "XYZXYZXXZZYY"};
 
 // The offset of each value of one coordinate. Each of its bits doubles the table.
 std::vector<u32> offsets_along(char axis, std::string_view pattern) {
@@ -58,6 +59,25 @@ const char* barred_from_swizzle(const Facts& r) {
   return is_copied_only_whole(r) ? "a depth-stencil texture or a depth format" : nullptr;
 }
 
+// Calls move(offset in the tiles, offset in the data, bytes) on each run of one row of a tile.
+template <class Move>
+D3DFP_INLINE void move_row(const u32* x_offsets, i64 in_tiles, i64 in_data, i64 bytes, Move move) {
+  // A copy of a constant length needs no call.
+  i64 done = 0;
+  if (x_offsets == nullptr) {
+    for (; done + line_bytes <= bytes; done += line_bytes) {
+      move(in_tiles + done, in_data + done, line_bytes);
+    }
+  } else {
+    for (; done + run_bytes <= bytes; done += run_bytes) {
+      move(in_tiles + *x_offsets++, in_data + done, run_bytes);
+    }
+  }
+  if (done < bytes) {
+    move(in_tiles + (x_offsets == nullptr ? done : *x_offsets), in_data + done, bytes - done);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> explain_no_tile_data(const Desc& desc, const Device& device,
@@ -77,7 +97,8 @@ std::vector<std::string> explain_no_tile_data(const Desc& desc, const Device& de
   }
   if (!can_copy_through_buffer(desc) && standard_mips_of(desc, device) == 0) {
     return {
-        "a driver may pack this multisampled texture, and then nothing can copy it from a buffer"};
+        "a driver may pack this multisampled texture, and then nothing can copy it from a buffer; "
+        "make it at least one tile large"};
   }
   return {};
 }
@@ -110,8 +131,8 @@ TileData::TileData(const Desc& desc, const Device& device, Swizzle swizzle)
     tiles_per_slice_ += tiles.x * tiles.y * tiles.z;
   }
   if (swizzle == Swizzle::standard) {
-    const std::string_view pattern =
-        (desc.is_volume() ? volume_patterns : flat_patterns)[log2_down(r.element_bytes)];
+    const std::string_view pattern = (desc.is_volume() ? volume_patterns : flat_patterns)
+                                         .at(static_cast<size_t>(log2_down(r.element_bytes)));
     x_offsets_ = offsets_along('X', pattern);
     y_offsets_ = offsets_along('Y', pattern);
     z_offsets_ = offsets_along('Z', pattern);
@@ -124,25 +145,6 @@ TileData::Extent TileData::filled_part(const Tile& tile) const {
   return {std::min(tile_.x, size.x - (tile.place.x * tile_.x)),
           std::min(tile_.y, size.y - (tile.place.y * tile_.y)),
           std::min(tile_.z, size.z - (tile.place.z * tile_.z))};
-}
-
-// Calls move(offset in the tiles, offset in the data, bytes) on each run of one row of a tile.
-template <class Move>
-D3DFP_INLINE void move_row(const u32* x_offsets, i64 in_tiles, i64 in_data, i64 bytes, Move move) {
-  // A copy of a constant length needs no call.
-  i64 done = 0;
-  if (x_offsets == nullptr) {
-    for (; done + line_bytes <= bytes; done += line_bytes) {
-      move(in_tiles + done, in_data + done, line_bytes);
-    }
-  } else {
-    for (; done + run_bytes <= bytes; done += run_bytes) {
-      move(in_tiles + *x_offsets++, in_data + done, run_bytes);
-    }
-  }
-  if (done < bytes) {
-    move(in_tiles + (x_offsets == nullptr ? done : *x_offsets), in_data + done, bytes - done);
-  }
 }
 
 // Calls `move` on each run of every tile. A volume's linear tiles have short rows, so a few

@@ -12,14 +12,14 @@ Json = dict[str, Any]
 
 #: The kinds of bytes that a limit can apply to, and what reports call each.
 MEASURES = {
-    "heap": "heap estimate",
-    "min-heap": "heap estimate at the smallest alignments",
+    "heap": "estimated GPU memory",
+    "min-heap": "estimated GPU memory at the smallest alignments",
     "upload": "upload size",
     "texels": "texel size",
 }
 #: The GPUs whose models were fitted to sizes from real drivers.
 MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
-BYTE_TITLES = {"texel_bytes": "Texels", "upload_bytes": "Upload", "heap_bytes": "Heap (est.)"}
+BYTE_TITLES = {"texel_bytes": "Texels", "upload_bytes": "Upload", "heap_bytes": "GPU memory (est.)"}
 CHANGE_KINDS = ("added", "removed", "grew", "shrank", "changed")
 MSAA_NOTE = "MSAA sizes are unmeasured on every GPU"
 
@@ -131,5 +131,5 @@ def series(words: Iterable[str]) -> str:
 def gpu_basis(gpu: str) -> str:
     """Say what a GPU's model is based on."""
     if gpu not in MEASURED_GPUS:
-        return "unmeasured, based on the vendor's library"
-    return "fitted to measurements" + (" (the vendor is inferred)" if gpu == "nvidia" else "")
+        return "unmeasured, and follows the vendor's library"
+    return "fitted to real sizes" + (" (the card's vendor is inferred)" if gpu == "nvidia" else "")

@@ -227,7 +227,7 @@ def with_summary(table: Any, summary: Records) -> Any:
     """
     import pyarrow as pa
 
-    results = field_names(SUMMARY)
+    results = field_names(summary.dtype)
     if is_own_output(table.column_names):
         table = table.drop_columns([name for name in results if name in table.column_names])
     elif set(results) & set(table.column_names):
@@ -238,7 +238,6 @@ def with_summary(table: Any, summary: Records) -> Any:
                 name = f"input_{name}"
             names.append(name)
         table = table.rename_columns(names)
-    added = field_names(summary.dtype)
-    for name, cells in zip(added, contiguous([summary[name] for name in added]), strict=True):
+    for name, cells in zip(results, contiguous([summary[name] for name in results]), strict=True):
         table = table.append_column(name, pa.array(cells))
     return table

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any, SupportsIndex, TypeVar, overload
 
@@ -76,6 +75,8 @@ class Ragged:
         if isinstance(index, slice) and index.step in (None, 1):
             first, end, _ = index.indices(len(self))
             return self._run(first, max(first, end))
+        if isinstance(index, bool | np.bool_):
+            raise IndexError("a mask needs a value for each descriptor")
         if isinstance(index, int | np.integer):
             if not -len(self) <= index < len(self):
                 raise IndexError(
@@ -88,17 +89,14 @@ class Ragged:
 
     def _positions(self, index: Any) -> npt.NDArray[np.intp]:
         """Let numpy index each axis's coordinates, which takes no memory for those not chosen."""
-        is_mask = not isinstance(index, tuple | slice) and np.asarray(index).dtype == np.bool_
-        is_by_shape = isinstance(index, tuple) or (is_mask and np.ndim(index) > 1)
+        is_by_shape = isinstance(index, tuple) or index is Ellipsis
+        if not is_by_shape and not isinstance(index, slice):
+            is_by_shape = np.ndim(index) > 1 and np.asarray(index).dtype == np.bool_
         shape = self.shape if is_by_shape else (len(self),)
-        positions = np.zeros((), np.intp)
-        for axis, grid in enumerate(np.indices(shape, sparse=True) if len(shape) > 1 else ()):
-            positions = positions + np.broadcast_to(grid, shape)[index] * math.prod(
-                shape[axis + 1 :]
-            )
-        return np.asarray(
-            positions if len(shape) > 1 else np.arange(len(self)).reshape(shape)[index]
-        )
+        if len(shape) < 2:
+            return np.asarray(np.arange(len(self)).reshape(shape)[index])
+        places = [np.broadcast_to(axis, shape)[index] for axis in np.indices(shape, sparse=True)]
+        return np.asarray(np.ravel_multi_index(places, shape))
 
     def _run(self: _Self, first: int, end: int) -> _Self:
         starts = self.starts[first : end + 1]

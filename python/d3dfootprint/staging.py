@@ -186,6 +186,8 @@ def _sizes(
 
 def checked_bytes(buffer: BytesLike, needed_bytes: int, what: str) -> Bytes:
     """View a buffer as bytes, if it has the right length."""
+    if isinstance(buffer, list | tuple | str):
+        raise TypeError(f"{what} is a {type(buffer).__name__}, but must be one run of bytes")
     given = np.ascontiguousarray(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
     if given.dtype.hasobject:
         raise TypeError(f"{what} is an array of objects, not of bytes")

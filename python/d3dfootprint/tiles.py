@@ -95,9 +95,8 @@ def pack_tiles(
     require_memory(tile_count * _TILE_BYTES + tail_count * tail_bytes, "the tiles")
     tiles = np.empty((tile_count, _TILE_BYTES), np.uint8)
     tails = np.empty((tail_count, tail_bytes), np.uint8)
-    coordinates = np.empty(tile_count, TILE_COORDINATE)
-    layout.pack(source, tiles, tails, coordinates)
-    return PackedTiles(tiles, coordinates, list(tails), swizzle)
+    layout.pack(source, tiles, tails)
+    return PackedTiles(tiles, _coordinates(layout, tile_count), list(tails), swizzle)
 
 
 def unpack_tiles(desc: DescsLike, tiles: PackedTiles, *, device: Device | None = None) -> Bytes:
@@ -122,7 +121,8 @@ def unpack_tiles(desc: DescsLike, tiles: PackedTiles, *, device: Device | None =
     InvalidDescriptorError
         As for `pack_tiles`.
     ValueError
-        If there is not exactly one descriptor, or the tiles or tails have the wrong length.
+        If there is not exactly one descriptor, the tiles or tails have the wrong length, or the
+        coordinates are those of other tiles.
     TypeError
         If `tiles` is not a `PackedTiles`.
 
@@ -139,10 +139,18 @@ def unpack_tiles(desc: DescsLike, tiles: PackedTiles, *, device: Device | None =
     if len(tiles.tails) != tail_count:
         raise ValueError(f"there are {len(tiles.tails)} tails, but the descriptor has {tail_count}")
     source = checked_bytes(tiles.data, tile_count * _TILE_BYTES, "the tile data")
+    given = tiles.coordinates
+    if np.size(given) > 1 and not np.array_equal(given, _coordinates(layout, tile_count)):
+        raise ValueError("the tiles' coordinates are not those of this descriptor, in order")
     tails = np.array([checked_bytes(each, tail_bytes, "a tail") for each in tiles.tails], np.uint8)
     data = np.empty(data_bytes, np.uint8)
     layout.unpack(source, tails, data)
     return data
+
+
+def _coordinates(layout: _core.TileData, count: int) -> Records:
+    layout.write_coordinates(rows := np.empty(count, TILE_COORDINATE))
+    return rows
 
 
 def _layout_of(desc: DescsLike, swizzle: Swizzle, device: Device | None) -> _core.TileData:

@@ -170,7 +170,7 @@ def test_basis_is_marked(cli, tmp_path):
 
 
 @needs_shared
-def test_report_accounts_for_every_real_file(cli):
+def test_report_accounts_for_every_real_file(cli, as_on_a_terminal):
     counts = report_of(cli, SHARED / "textures/files")["resources"]
     assert counts["counted"] + counts["left_out"] + counts["unreadable"] == 297
     assert max(map(len, cli("report", SHARED / "textures/files")[1].splitlines())) <= 80
@@ -394,7 +394,7 @@ def test_a_texture_that_breaks_is_no_saving(cli, folder, tmp_path):
     assert changes["unsized"] == [{"name": "a.dds", "old_heap_bytes": 64 * KIB}]
 
 
-def test_long_names_leave_the_figures_whole(cli, tmp_path):
+def test_long_names_leave_the_figures_whole(cli, tmp_path, as_on_a_terminal):
     table = write_table(tmp_path / "t.csv", [["long/" * 40 + "end", 1024, 1024, 28, 1, ""]])
     output = cli("report", table)[1]
     assert max(map(len, output.splitlines())) <= 80

@@ -34,6 +34,13 @@ PROBE = """<script>addEventListener("load", () => setTimeout(() => {
   const heights = [...document.querySelectorAll("#treemap text")].map(
     (label) => label.getBoundingClientRect().height);
   seen.smallestLabelPixels = Math.min(...heights.filter((height) => height > 0));
+  const colours = [...document.querySelectorAll("#treemap path")].map((box) => box.style.fill);
+  seen.colourCount = new Set(colours).size;
+  const search = document.getElementById("map-search");
+  search.value = "zone4/ t9999";
+  search.oninput();
+  seen.found = texts(document, "#map-total")[0];
+  seen.foundLabels = texts(document, "#treemap text").join(" ");
   seen.bars = document.querySelectorAll("#waste-chart .point").length;
   seen.requests = performance.getEntriesByType("resource").filter(
     (entry) => !entry.name.startsWith("data:")).length;
@@ -71,6 +78,9 @@ def test_a_page_of_100_000_resources(cli, tmp_path):
     assert names[0] in seen["labels"]
     assert seen["smallestLabelPixels"] >= 11
     assert "zone3" in seen["labels"]
+    assert seen["colourCount"] > 8
+    assert seen["found"].startswith("2 shown")
+    assert ("t99999" in seen["foundLabels"], "zone3" in seen["foundLabels"]) == (True, False)
     assert seen["bars"] == 24
 
 

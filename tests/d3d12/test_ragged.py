@@ -37,11 +37,11 @@ def test_a_selection_is_the_result_of_the_selected_descriptors(call, index):
 
 def test_one_descriptor_a_field_and_a_slice_are_views():
     result = fp.copyable_footprints(GRID, on_invalid="zero")
-    assert (result.shape, len(result)) == ((3, 4), 12)
+    assert (result.shape, result[...].shape, len(result)) == ((3, 4), (3, 4), 12)
     assert result[1, 2].tolist() == result[6].tolist() == result[-2, -2].tolist() != []
     for view in (result[1, 2], result["row_pitch"], result[1:3].rows):
         assert np.shares_memory(view, result.rows)
-    for index in (12, -13, (3, 0), (0, 0, 0), [12], [True, False], 1.5):
+    for index in (12, -13, (3, 0), (0, 0, 0), [12], [True, False], 1.5, True):
         with pytest.raises(IndexError):
             result[index]
 
@@ -103,7 +103,8 @@ def test_analyze_arrow_takes_fields():
     table = fp.analyze_arrow({"dimension": ["BUFFER"], "width": [10]}, fields=["texel_bytes"])
     assert table.to_pylist() == [{"dimension": "BUFFER", "width": 10, "texel_bytes": 10}]
     again = fp.analyze_arrow(fp.analyze_arrow(fp.to_table(fp.buffer([10]))), fields=["tile_count"])
-    assert set(again.column_names) & set(fp.SUMMARY.names) == {"tile_count"}
+    assert sorted(again.column_names[-len(fp.SUMMARY) :]) == sorted(fp.SUMMARY.names)
+    assert fp.analyze_arrow(table, fields="valid").column_names[-2:] == ["texel_bytes", "valid"]
 
 
 def test_a_lazy_frame_is_told_to_collect():

@@ -161,6 +161,15 @@ def test_wrong_arguments_are_named():
         fp.unpack_tiles(desc, dataclasses.replace(tiles, data=tiles.data[:0]))
 
 
+def test_tiles_of_another_shape_or_order_are_refused():
+    wide, high = fp.texture2d([256, 128], [128, 256], 28, mip_levels=1)
+    tiles = fp.pack_tiles(wide, data := data_for(wide))
+    with pytest.raises(ValueError, match="coordinates"):
+        fp.unpack_tiles(high, tiles)
+    readback = fp.PackedTiles(tiles.data.tobytes(), [], [])
+    assert fp.unpack_tiles(wide, readback).tobytes() == data.tobytes()
+
+
 def test_tier1_heap_flags():
     textures = fp.texture2d(8, 8, [28, 28, 40, 28], flags=[0, 1, 2, 4])
     assert fp.tier1_heap_flags(textures).tolist() == [0x44, 0x84, 0x84, 0x44]

@@ -22,7 +22,7 @@ def trace():
     return started
 
 
-def test_the_planted_faults_are_found(cli):
+def test_the_planted_faults_are_found(cli, as_on_a_terminal):
     planted = [(int(call), rule) for rule, call in re.findall(r"// planted: (\S+)\n(\d+)", FAULTS)]
     assert len(planted) >= 8
     assert found(FAULTS) == planted

@@ -104,7 +104,7 @@ def test_every_form_says_what_was_not_read(cli, tmp_path):
     line = "Not read: 2 files, 2.0 KiB: .fbx and 1 other kind."
     for call in (["report", art], ["diff", art, art]):
         assert cli(*call)[1].splitlines()[-2:] == [line, "Passed."]
-        assert cli(*call, "--markdown")[1].split("\n\n")[:2] == ["Passed.", line]
+        assert f"- {line}" in cli(*call, "--markdown")[1].splitlines()[:4]
         first = json.loads(cli(*call, "--json")[1])["not_read"][0]
         assert first == {"extension": ".fbx", "files": 1, "file_bytes": 2048}
     report = fp.report(fp.load(art)[:1])

@@ -125,7 +125,7 @@ def test_an_image_beside_its_texture_is_its_source(cli, tmp_path):
     report = json.loads(cli("report", tmp_path, "--json")[1])
     assert (report["source_images"], report["passed"]) == ({"assumed": 2, "skipped": 2}, True)
     output = cli("report", tmp_path)[1]
-    assert ("is beside each: 2." in output, "exact" in output) == (True, False)
+    assert ("place of each: 2." in output, "exact" in output) == (True, False)
 
 
 @pytest.mark.parametrize("suffix", ["exr", "hdr", "ktx", "basis", "pvr", "png", "tga"])

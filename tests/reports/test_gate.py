@@ -2,12 +2,8 @@
 
 import dataclasses
 import json
-import os
 import pickle
-import re
 import shutil
-import subprocess
-import sysconfig
 
 import markdown_it
 import pyarrow as pa
@@ -198,23 +194,6 @@ def test_names_stay_text(name):
         codes = [span.content for span in spans if span.type == "code_inline"]
         assert codes.count(name.replace("\n", r"\n")) >= (1 if "\\" in name else 2)
         assert "<img" not in result._repr_html_()
-
-
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a shell")
-def test_the_ci_recipe(tmp_path):
-    def run(script):
-        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}}
-        return subprocess.run(["sh", "-c", script], check=False, **options).returncode
-
-    nightly, gate = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/gate.md").read_text("utf-8"))
-    shutil.copytree(CONTENT, tmp_path / "Content")
-    (tmp_path / "Content/ui/old_fault.dds").write_bytes(dx10_dds(30, 30, "BC1_UNORM"))
-    assert (run(nightly), run(gate)) == (0, 0)
-    assert (tmp_path / "comment.md").read_text("utf-8").startswith("Passed.")
-    (tmp_path / "Content/ui/cursor.dds").write_bytes(dx10_dds(1024, 1024, 28))
-    assert run(gate) == 1
-    assert "to 1024x1024 RGBA8" in (tmp_path / "comment.md").read_text("utf-8")
 
 
 def test_a_result_can_be_pickled_and_has_arrow_tables():

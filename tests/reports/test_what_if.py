@@ -62,6 +62,21 @@ def test_source_images_get_their_cooked_format_in_a_baseline_too(cli, tmp_path):
     assert not (tmp_path / "x.csv").exists()
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"assume": "*:format=BC7_UNORM,max_size=256"},
+        {"assume": "*:format=BC7_UNORM", "max_size": 256},
+    ],
+)
+def test_a_source_image_is_resized_before_it_is_compressed(options, tmp_path):
+    PIL.Image.new("RGB", (1920, 1080)).save(image := tmp_path / "a.png")
+    fp.export(image, baseline := tmp_path / "old.csv", assume="*:format=BC7_UNORM")
+    for source in (image, baseline):
+        assert shapes(fp.report(source, **options)) == [("240x136", "BC7_UNORM", 8)]
+    assert shapes(fp.report(image, assume="*:mips=1", max_size=256))[0][::2] == ("240x135", 1)
+
+
 def test_max_size_is_judged_on_the_chosen_device():
     rows = textures(
         *((str(w), w, h, "BC7", 0) for w, h in [(1920, 1080), (1922, 1080), (513, 513)])

@@ -54,19 +54,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             return _INTERRUPTED
         except (ValueError, OSError, MemoryError) as error:
-            return _refuse(error)
+            return _refuse(error, arguments)
 
 
 def _run(arguments: Sequence[str]) -> int:
-    from .parser import build_parser
+    from .parser import UsageError, build_parser
 
     _refuse_swallowed_quote(arguments)
-    options = build_parser().parse_args(arguments)
+    try:
+        options = build_parser().parse_args(arguments)
+    except UsageError as error:
+        raise SystemExit(_refuse(error, arguments)) from None
     module = options.command if options.command in _OWN_MODULES else "results"
     return int(getattr(importlib.import_module(f".{module}", __name__), options.command)(options))
 
 
-def _refuse(error: Exception) -> int:
+def _refuse(error: Exception, arguments: Sequence[str]) -> int:
+    from d3dfootprint.reports import error_comment
+
     from .terminal import warn, with_options
 
     text = with_options(str(error)) or "out of memory"
@@ -77,6 +82,10 @@ def _refuse(error: Exception) -> int:
     elif isinstance(error, OSError) and error.errno == errno.EBADF:
         text = "standard output is closed"
     warn(f"d3dfootprint: error: {text}")
+    # The options may not have parsed, so look for this one as argparse would, by its start.
+    if any(re.search(r"(^| )--mar(k|kd|kdo|kdow|kdown)?( |$)", each) for each in arguments):
+        with contextlib.suppress(OSError, ValueError):
+            print(error_comment(text), end="", flush=True)
     return _USAGE_ERROR
 
 

@@ -2,8 +2,9 @@
 
 import argparse
 import dataclasses
+import sys
 import textwrap
-from typing import Any
+from typing import Any, NoReturn
 
 import d3dfootprint as fp
 from d3dfootprint.reports import FAILURES, MEASURED_GPUS, MEASURES
@@ -17,12 +18,22 @@ exit status:
   2  an option is wrong, an input is missing or holds nothing to check, or an
      output cannot be written"""
 
-_INPUT = "a folder, a texture, an image or a table"
+_INPUT = "a folder, a texture, an image, a model, an archive or a table"
+
+
+class UsageError(Exception):
+    """The options do not parse."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.print_usage(sys.stderr)
+        raise UsageError(message)
 
 
 def build_parser() -> argparse.ArgumentParser:
     """Return the parser for all the commands."""
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="d3dfootprint",
         description="Check and size Direct3D resources, without a GPU.",
         epilog=f"examples:\n  d3dfootprint report Content --budget 2GiB\n"
@@ -220,6 +231,11 @@ def _add_limits(parser: argparse.ArgumentParser) -> Any:
         "limits (a limit also fails if a resource under it cannot be sized)"
     )
     group.add_argument(
+        "--config",
+        metavar="FILE",
+        help="read options from a TOML file; those given here add to a list, or replace a value",
+    )
+    group.add_argument(
         "--budget",
         action="append",
         metavar="[GLOB=]SIZE",
@@ -258,7 +274,7 @@ def _add_output(
         "--top",
         action="store",
         type=values.positive,
-        default=top,
+        default=None if has_folders else top,  # so that it does not replace that of --config
         metavar="N",
         help=f"rows in each list (default: {top})",
     )

@@ -5,15 +5,18 @@ import sys
 
 import d3dfootprint as fp
 
+from .config import with_config
 from .terminal import print_blocks, print_result, warn, watching
 from .values import keywords
 
 _GATE_OPTIONS = ("budget", "measure", "assume", "depth", "top")
+_ONLY_REPORT, _ONLY_DIFF = ("max_size", "by", "html"), ("max_growth",)
 
 
 def report(options: argparse.Namespace) -> int:
     """Run `report`, and return its exit status."""
-    given = keywords(options, *_GATE_OPTIONS, "max_size", "by", "html")
+    given = keywords(options, *_GATE_OPTIONS, *_ONLY_REPORT)
+    given = with_config(options.config, given, ignored=_ONLY_DIFF)
     with watching() as watchers:
         result = fp.report(options.paths, **given, **watchers)
     return print_result(result, options)
@@ -21,7 +24,8 @@ def report(options: argparse.Namespace) -> int:
 
 def diff(options: argparse.Namespace) -> int:
     """Run `diff`, and return its exit status."""
-    given = keywords(options, *_GATE_OPTIONS, "max_growth")
+    given = keywords(options, *_GATE_OPTIONS, *_ONLY_DIFF)
+    given = with_config(options.config, given, ignored=_ONLY_REPORT)
     with watching() as watchers:
         result = fp.diff(options.old, options.new, **given, **watchers)
     return print_result(result, options)

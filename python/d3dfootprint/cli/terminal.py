@@ -20,6 +20,7 @@ from d3dfootprint.reports import printable as printable
 from .values import DEVICE_FIELDS, READING
 
 _MIN_WRAP_WIDTH, _MAX_INDENTED_JSON_BYTES = 10, 1 << 22
+_UNWRAPPED_WIDTH = 1 << 30
 _STYLES = {"heading": "bold", "pass": "green", "fail": "bold red"}
 # The library's messages name Python keywords. These are the options that they correspond to.
 _OPTION_OF = {f"{keyword}=": option for option, keyword in READING.items()}
@@ -33,7 +34,9 @@ class _Console(rich.console.Console):
 
 
 def _console(stderr: bool = False) -> rich.console.Console:
-    return _Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    """Output that is redirected is never wrapped, so that a search finds each path whole."""
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _UNWRAPPED_WIDTH
+    return _Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
 
 
 def with_options(message: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from .._arrow_columns import as_text
+from .._arrow_columns import as_text, equals
 from .._columns.own_output import is_own_output
 from .._words import Json
 from ..dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names
@@ -37,6 +37,11 @@ class Rows:
         """For each row, the names by which links lead to it, or null."""
         cells = self.columns.get(OTHER_NAMES)
         return pa.nulls(len(self.descs)) if cells is None else as_text(cells)
+
+    def has_pixels(self, kind: str) -> Any:
+        """Say which rows have this in the column `pixels`."""
+        cells = self.columns.get("pixels")
+        return np.zeros(len(self.descs), np.bool_) if cells is None else equals(cells, kind)
 
     def where(self, is_kept: Any) -> "Rows":
         """Select rows with a numpy mask."""

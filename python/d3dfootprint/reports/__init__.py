@@ -6,6 +6,7 @@ front end: the blocks that a result's `view()` returns, the values of options, a
 
 from .._words import MEASURED_GPUS, MEASURES, bytes_text, counted, printable
 from ..views.blocks import Block, Table, Text
+from ..views.comment import error_comment
 from .options import FAILURES, failure_kinds
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Text",
     "bytes_text",
     "counted",
+    "error_comment",
     "failure_kinds",
     "printable",
 ]

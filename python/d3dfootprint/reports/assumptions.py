@@ -14,6 +14,7 @@ from ..device import Device, allowing_everything
 from ..dtypes import Records
 from ..enums import Dimension
 from ..files.found import Rows
+from ..files.textures import ASSUMED
 from .options import listed
 from .sources import Mask, Source
 
@@ -44,8 +45,10 @@ class Assumptions:
         """Say whether there is any assumption."""
         return bool(self._rules)
 
-    def apply(self, source: Source, part: Rows, device: Device) -> Assumed:
-        """Return the descriptors as they are assumed to be."""
+    def apply(
+        self, source: Source, part: Rows, device: Device, max_size: int = _NO_LIMIT
+    ) -> Assumed:
+        """Return the descriptors as they are assumed to be. `max_size` resizes source images."""
         descs = part.descs
         is_texture, is_matched = descs["dimension"] != Dimension.BUFFER, np.zeros(len(descs), bool)
         values: dict[str, Any] = {}
@@ -59,14 +62,21 @@ class Assumptions:
                 values[field] = np.where(rows, value, values.get(field, BLANK))
                 is_matched |= rows
         max_sizes, mips = values.pop("max_size", BLANK), values.pop("mip_levels", BLANK)
-        # The format goes last, because a BC format rounds the width and height.
-        for field in sorted(values, key=lambda field: field == "format"):
-            descs = replace(descs, values[field] != BLANK, **{field: values[field].clip(0)})
+        max_sizes = np.where(max_sizes == BLANK, _NO_LIMIT, max_sizes)
+        formats = values.pop("format", BLANK)
+        for field, cells in values.items():
+            descs = replace(descs, cells != BLANK, **{field: cells.clip(0)})
+        # A cooker resizes a source image, and then compresses it. A BC format rounds the sides.
+        limits = np.minimum(max_sizes, max_size)
+        is_resized = part.has_pixels(ASSUMED) & exceeds(descs, limits)
+        descs = _resized(descs, is_resized, limits)
+        if np.any(is_rounded := is_resized | (formats != BLANK)):
+            formats = np.where(formats == BLANK, descs["format"], formats)
+            descs = replace(descs, is_rounded, format=formats)
         if np.any(mips != BLANK):  # start from a full chain, so that max_size has mips to drop
             chained = replace(descs, mip_levels=0)
             can_chain = _field(chained, "valid", allowing_everything(device))
             descs = replace(descs, (mips != BLANK) & can_chain, mip_levels=0)
-        max_sizes = np.where(max_sizes == BLANK, _NO_LIMIT, max_sizes)
         if np.any(max_sizes != _NO_LIMIT):
             descs = capped(descs, max_sizes, device)
         if np.any(mips > 0):
@@ -79,6 +89,16 @@ class Assumptions:
         for glob in self._unmatched:
             if not any(source.matching(glob, source.problem_names()).any() for source in sources):
                 raise ValueError(f"the glob {glob!r} of an assumption matches no resource")
+
+
+def _resized(descs: Records, is_larger: Mask, max_sizes: Any) -> Records:
+    """Halve the sides of some images until they fit, whether or not they have mips."""
+    while is_larger.any():
+        width, height = (np.maximum(descs[side] // 2, 1) for side in ("width", "height"))
+        mips = descs["mip_levels"] - (descs["mip_levels"] > 1)
+        descs = replace(descs, is_larger, width=width, height=height, mip_levels=mips)
+        is_larger = is_larger & exceeds(descs, max_sizes)
+    return descs
 
 
 def capped(descs: Records, max_sizes: Any, device: Device) -> Records:

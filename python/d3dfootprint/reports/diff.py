@@ -18,9 +18,11 @@ from ..files.found import Problem
 from ..views.blocks import Block
 from ..views.diff import diff_view
 from .assumptions import Assume, Assumptions
+from .causes import Cause, causes_of
 from .inventory import Inventory
 from .limits import budget_keys, judge_budget, judge_growth
 from .matching import Match
+from .moves import with_move_columns
 from .options import (
     Budgets,
     Names,
@@ -67,6 +69,9 @@ class Diff(Result):
         The names whose heap estimate changed in that way, with the reason.
     changed : pyarrow.Table
         The names whose heap estimate is the same, but whose other sizes are not.
+    moved : pyarrow.Table
+        The `old_name` and `name` of each resource that was only moved or renamed. They are in
+        `added` and `removed` too.
     unsized : pyarrow.Table
         The names that seem to be gone or smaller, but may only have become unreadable or invalid.
     new_faults : dict
@@ -101,15 +106,17 @@ class Diff(Result):
     grew: Any
     shrank: Any
     changed: Any
+    moved: Any
     new_faults: Json
     invalid: list[Json]
     problems: list[Problem]
     not_read: list[Json]
     notes: list[str]
     _top: int
+    _causes: list[Cause]
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return diff_view(self._data(), self._top, is_brief)
+        return diff_view(self._data(), self._top, self._causes, is_brief)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export a row for each name that changed."""
@@ -189,7 +196,9 @@ def diff(
 
     def inventory_of(source: Source, label: str) -> Inventory:
         parts = source.parts(on_message, on_progress, label)
-        return Inventory(source, devices, (sizing.of(rows, source) for rows in parts))
+        return Inventory(
+            source, devices, (with_move_columns(sizing.of(rows, source)) for rows in parts)
+        )
 
     before, after = inventory_of(sources[0], "old: "), inventory_of(sources[1], "new: ")
     require_used_options(sources, reading)
@@ -211,6 +220,10 @@ def diff(
         "unreadable": sum(problem.count for problem in problems),
     }
     happened = new_faults | {"budget": any(each and each["exceeded"] for each in [limit, *judged])}
+    limits, rules = (
+        [judge_growth([x], grown, before, after) for x in growths],
+        after.broken_rules(faults),
+    )
     return Diff(
         failures=[kind for kind in kinds if happened[kind]],
         device=devices[0],
@@ -220,15 +233,17 @@ def diff(
         unmeasured=after.unmeasured(),
         growth_bytes=int(match.growth("heap_bytes").sum()),
         limit=limit,
-        limits=[judge_growth([each], grown, before, after) for each in growths],
+        limits=limits,
         **budget_keys(judged),
         assume=after.assumed(),
         by={"folder": match.by_folder(depth)},
         **match.changes(),
+        moved=match.moved(),
         new_faults=new_faults,
-        invalid=after.broken_rules(faults),
+        invalid=rules,
         problems=problems,
         not_read=after.source.tally.not_read,
         notes=notes,
         _top=top,
+        _causes=causes_of(after, limits + judged, rules, problems, match.largest_growths),
     )

@@ -9,6 +9,14 @@ from .._words import Json
 from ..files.found import OTHER_NAMES
 from .inventory import Inventory
 from .options import Budget, Growth
+from .sources import Mask
+
+
+def covered_by(glob: str, inventory: Inventory) -> Mask:
+    """Say which rows a budget's glob matches."""
+    batches = inventory.rows.to_batches()
+    masks = [inventory.source.matching(glob, x["name"], x[OTHER_NAMES]) for x in batches]
+    return np.concatenate([np.empty(0, np.bool_), *masks])
 
 
 def judge_budget(budget: Budget, inventory: Inventory) -> Json:
@@ -17,8 +25,7 @@ def judge_budget(budget: Budget, inventory: Inventory) -> Json:
     covered = rows.select(["is_measured", *(f"measure {gpu}" for gpu in inventory.gpus)])
     unreadable = source.tally.unreadable
     if glob is not None:
-        masks = [source.matching(glob, x["name"], x[OTHER_NAMES]) for x in rows.to_batches()]
-        covered = covered.filter(np.concatenate([np.empty(0, np.bool_), *masks]))
+        covered = covered.filter(covered_by(glob, inventory))
         is_named = source.matching(glob, source.problem_names())
         if not len(covered) and not is_named.any():
             raise ValueError(f"the glob {glob!r} of a budget matches no resource")

@@ -1,6 +1,7 @@
 """Matching the two sides of a diff by name."""
 
 import concurrent.futures
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -13,9 +14,12 @@ from .._arrow_columns import text_bytes
 from .._described import SHAPE
 from .._words import CHANGE_KINDS
 from ..files.found import Problem
+from .causes import Cause
 from .inventory import Inventory
+from .moves import Candidates, comparable, pair
 from .queries import Integers, folder_keys, keys_of, ranked, sums, totals_by
 from .reasons import reasons
+from .sources import Mask
 
 
 class Match:
@@ -85,11 +89,52 @@ class Match:
         unsized = pa.table({"name": self.names, "old_heap_bytes": before}).filter(is_unsized)
         return lists | {"unsized": unsized.sort_by("name")}
 
+    @functools.cached_property
+    def _moved_ids(self) -> list[Integers]:
+        had, has = self._resource_counts
+        is_gone = (had == 1) & (has == 0) & ~self._is_suspect
+        ids = [np.flatnonzero(is_gone), np.flatnonzero((had == 0) & (has == 1))]
+        if not all(map(len, ids)):
+            return [each[:0] for each in ids]
+        sides = [
+            Candidates(
+                self.names.take(own), comparable(side.rows).take(self._rows_of_names(at)[own])
+            )
+            for at, (own, side) in enumerate(zip(ids, self._sides, strict=True))
+        ]
+        return [own[found] for own, found in zip(ids, pair(*sides), strict=True)]
+
+    def moved(self) -> Any:
+        """Return the old and new name of each resource that was only moved or renamed."""
+        return pa.table(list(map(self.names.take, self._moved_ids)), ["old_name", "name"])
+
+    def largest_growths(self, gpu: str, is_covered: Mask | None, count: int) -> list[Cause]:
+        """List what grew most, among some rows of the new side. In a total, a move is no growth."""
+        growth = self.growth(f"measure {gpu}")
+        if is_covered is None:
+            growth[self._moved_ids[1]] = 0
+        else:
+            growth[~np.isin(np.arange(len(growth)), self._ids[1][is_covered])] = 0
+        table = pa.table({"name": self.names, "id": np.arange(len(growth))})
+        found = ranked(table, pa.array(growth), count, pa.array(growth > 0))
+        shapes_of, causes = [self._shapes(side) for side in range(2)], []
+        for name, at in zip(*found.to_pydict().values(), strict=True):
+            why = reasons(*(each(np.array([at])) for each in shapes_of))[0].as_py()
+            is_new = self._resource_counts[0][at] == 0
+            causes.append(Cause(name, f"new: {why}" if is_new else why, int(growth[at])))
+        return causes
+
+    def _rows_of_names(self, side: int) -> Integers:
+        """Return, for each name, one of a side's sized rows that has it."""
+        sized = np.flatnonzero(self._sides[side].rows["is_sized"])
+        row_of_name = np.zeros(len(self.names), np.int64)
+        row_of_name[self._ids[side][sized]] = sized
+        return row_of_name
+
     def _shapes(self, side: int) -> Callable[[Integers], Any]:
         """Make a function that gives, for some names, how many `resources` and one's fields."""
         rows, counts = self._sides[side].rows, self._resource_counts[side]
-        sized, row_of_name = np.flatnonzero(rows["is_sized"]), np.zeros(len(self.names), np.int64)
-        row_of_name[self._ids[side][sized]] = sized
+        row_of_name = self._rows_of_names(side)
         fields = rows.select([*SHAPE, "mip_levels"])
         return lambda ids: fields.take(
             pa.array(row_of_name[ids], mask=counts[ids] == 0)

@@ -20,6 +20,7 @@ from ..files.options import PathLike
 from ..views.blocks import Block
 from ..views.report import report_view
 from .assumptions import Assume, Assumptions
+from .causes import Cause, causes_of
 from .groups import column_named, group_texts
 from .inventory import Inventory
 from .limits import budget_keys, judge_budget
@@ -114,9 +115,10 @@ class Report(Result):
     _rows: Any
     _title: str
     _top: int
+    _causes: list[Cause]
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return report_view(self._data(), self._top, is_brief)
+        return report_view(self._data(), self._top, self._causes, is_brief)
 
     def to_html(self) -> str:
         """Return one self-contained web page, with charts and sortable tables.
@@ -260,6 +262,7 @@ def report(
     if max_size is not None:
         capping = {"max_size": max_size, "uncapped_heap_bytes": total(rows["uncapped_heap_bytes"])}
         capping |= inventory.unshrunk("is_above_max_size")
+    rules = inventory.broken_rules(inventory.faults)
     result = Report(
         failures=[kind for kind in kinds if happened[kind]],
         device=devices[0],
@@ -274,13 +277,14 @@ def report(
         by=totals_by_key,
         largest=described(ranked(rows, rows["heap_bytes"], top, rows["is_sized"]), *LISTED),
         waste=waste_of(rows, totals_by_key["folder"], top),
-        invalid=inventory.broken_rules(inventory.faults),
+        invalid=rules,
         problems=opened.tally.problems,
         not_read=opened.tally.not_read,
         notes=list(opened.tally.notes),
         _rows=rows,
         _title=", ".join(opened.paths[:5]) or "a table",
         _top=top,
+        _causes=causes_of(inventory, judged, rules, opened.tally.problems),
     )
     if html is not None:
         page = result.to_html().encode(errors="backslashreplace")

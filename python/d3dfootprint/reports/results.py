@@ -6,7 +6,7 @@ from typing import Any
 
 from .._words import Json
 from ..files.found import Problem
-from ..views import blocks
+from ..views import blocks, comment
 
 #: This rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
@@ -37,7 +37,7 @@ class Result(abc.ABC):
         Parameters
         ----------
         is_brief
-            Whether to put the verdict first and shorten the lists, as a comment does.
+            Whether to put the verdict and its causes first, as a comment does.
 
         Returns
         -------
@@ -85,10 +85,10 @@ class Result(abc.ABC):
 
         Examples
         --------
-        >>> fp.report("examples/content", budget="1MiB", gpu="nvidia").to_markdown().splitlines()[0]
-        '**Failed: the budget is not met on nvidia.**'
+        >>> fp.report("examples/content", budget="1MiB").to_markdown().splitlines()[0]
+        '**Failed: the budget is not met.**'
         """
-        return blocks.to_markdown(self.view(is_brief=True))
+        return comment.to_markdown(self.view(is_brief=True))
 
     def _repr_html_(self) -> str:
         verdict = self.view(is_brief=True)[0]

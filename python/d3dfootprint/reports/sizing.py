@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._arrow_columns import equals
 from .._fields import contiguous
 from .._words import BYTE_TITLES, Json
 from ..analysis import analyze
@@ -65,7 +64,9 @@ class Sizing:
             what_if |= {f"stored_{name}": stored[name] for name in kept}
         descs, columns = assumed, self._columns(assumed)
         if self.max_size is not None:
-            descs = capped(assumed, self.max_size, device)
+            if rows.has_pixels(ASSUMED).any():
+                descs = self.assumptions.apply(source, rows, device, self.max_size).descs
+            descs = capped(descs, self.max_size, device)
             what_if["uncapped_heap_bytes"] = columns["heap_bytes"]
             what_if["is_above_max_size"] = exceeds(descs, self.max_size)
             columns = self._columns(descs) | {"valid": columns["valid"]}
@@ -73,9 +74,8 @@ class Sizing:
             what_if["is_above_assumed"] = exceeds(descs, limits)
         if what_if:
             what_if["had_no_mips"] = (columns["mip_levels"] == 1) & (rows.descs["mip_levels"] == 1)
-        pixels = rows.columns.get("pixels")
         for name, kind in {"is_transcoded": "transcoded", "is_source_image": ASSUMED}.items():
-            columns[name] = np.zeros(len(descs), bool) if pixels is None else equals(pixels, kind)
+            columns[name] = rows.has_pixels(kind)
         return SizedPart(rows, assumed, descs, columns | what_if)
 
     def _columns(self, descs: Records) -> Json:

@@ -1,13 +1,11 @@
-"""Sentences and tables, and how they become Markdown or HTML. Users' text is always escaped."""
+"""Sentences and tables, and how they become HTML. Users' text is always escaped."""
 
 import html
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from .._words import printable
 
-_MAX_COMMENT_CELL = 160
 _HTML_STYLES = {"pass": "color:#1e7e44;font-weight:600", "fail": "color:#d0342c;font-weight:600"}
 
 
@@ -18,8 +16,8 @@ class Text(NamedTuple):
     ----------
     text : str
         The words.
-    tone : {"", "heading", "pass", "fail"}
-        How to style them.
+    tone : {"", "heading", "pass", "fail", "details"}
+        How to style them. "details" is a heading under which a comment folds all the rest.
     subject : str or None
         What the words are about, such as a resource's name or a glob. It comes from the user, so
         a front end must not treat it as markup.
@@ -31,7 +29,7 @@ class Text(NamedTuple):
     """
 
     text: str
-    tone: Literal["", "heading", "pass", "fail"] = ""
+    tone: Literal["", "heading", "pass", "fail", "details"] = ""
     subject: str | None = None
 
     def plain(self) -> str:
@@ -84,37 +82,6 @@ def first_line(blocks: Iterable[Block]) -> str:
     return next(block.plain() for block in blocks if isinstance(block, Text))
 
 
-def to_markdown(blocks: Iterable[Block]) -> str:
-    """Write blocks as GitHub-flavoured Markdown."""
-    return "\n\n".join(map(_markdown_of, blocks)) + "\n"
-
-
-def _markdown_of(block: Block) -> str:
-    if isinstance(block, Text):
-        text = _escaped(block.text)
-        text = text if block.subject is None else f"{_code(block.subject)}: {text}"
-        return {"heading": "#### {}", "fail": "**{}**"}.get(block.tone, "{}").format(text)
-    lines = [list(map(_escaped, block.titles)), ["--:" if k == ">" else "---" for k in block.kinds]]
-    for row in block.rows:
-        cells = zip(row, block.kinds, strict=True)
-        lines.append([_code(c).replace("|", r"\|") if k == "n" else _escaped(c) for c, k in cells])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _escaped(text: object) -> str:
-    return re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
-
-
-def _code(name: object) -> str:
-    """Put a name in a code span, so that GitHub does not make a link, mention or emoji of it."""
-    text = printable(name)
-    if len(text) > _MAX_COMMENT_CELL:
-        text = f"{text[: _MAX_COMMENT_CELL // 2]}...{text[-_MAX_COMMENT_CELL // 2 :]}"
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    gap = " " if len(fence) > 1 or text != text.strip() else ""
-    return f"{fence}{gap}{text}{gap}{fence}" if text else ""
-
-
 def to_html(blocks: Iterable[Block]) -> str:
     """Write blocks as an HTML fragment."""
     # The classes stop a notebook from typesetting the text between two dollar signs as a formula.
@@ -124,7 +91,7 @@ def to_html(blocks: Iterable[Block]) -> str:
 
 def _html_of(block: Block) -> str:
     if isinstance(block, Text):
-        tag = "h3" if block.tone == "heading" else "p"
+        tag = "h3" if block.tone in ("heading", "details") else "p"
         return _element(tag, block.plain(), _HTML_STYLES.get(block.tone, ""))
     styles = [f"text-align:{'right' if kind == '>' else 'left'}" for kind in block.kinds]
     lines = [("td", row) for row in block.rows]

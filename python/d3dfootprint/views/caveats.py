@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 from .._words import (
     BYTE_TITLES,
+    MEASURED_GPUS,
     MSAA_NOTE,
     Json,
     bytes_text,
@@ -16,6 +18,7 @@ from .._words import (
 from .blocks import Blocks, Table, Text
 
 _EXTENSIONS_NAMED = 5
+_Cells = TypeVar("_Cells")
 
 
 def count_lines(lines: Mapping[str, int]) -> Blocks:
@@ -36,8 +39,16 @@ def not_read(kinds: list[Json]) -> Blocks:
 
 
 def models(gpus: Iterable[str]) -> Blocks:
-    """Say what each GPU's model is based on."""
-    return (Text(f"The model of {gpu} is {gpu_basis(gpu)}.") for gpu in gpus)
+    """Say what the estimate is based on, for the GPUs where that is in doubt."""
+    doubtful = [gpu for gpu in gpus if gpu == "nvidia" or gpu not in MEASURED_GPUS]
+    for basis, alike in folded({gpu: gpu_basis(gpu) for gpu in doubtful}):
+        yield Text(f"The estimate for {alike} is {basis}.")
+
+
+def folded(by_gpu: Mapping[str, _Cells]) -> list[tuple[_Cells, str]]:
+    """Give each distinct value once, with the names of the GPUs that have it."""
+    distinct = dict.fromkeys(by_gpu.values())
+    return [(each, series(gpu for gpu in by_gpu if by_gpu[gpu] == each)) for each in distinct]
 
 
 def msaa(unmeasured: Json) -> Blocks:
@@ -49,7 +60,7 @@ def images(counts: Json) -> Blocks:
     """Count the source images that are in the totals, and those that are not."""
     lines = {
         "assumed": "Source images, by default assumed to be uncompressed with a full mip chain",
-        "skipped": "Source images not counted, as a DDS or KTX2 file is beside each",
+        "skipped": "Source images not counted, as a cooked file takes the place of each",
     }
     return count_lines({line: counts.get(key, 0) for key, line in lines.items()})
 
@@ -74,20 +85,21 @@ def assumed(assume: Json | None) -> Blocks:
         before, after = assume["before"], assume["after"]
         rows = byte_changes(before, after)
         if before["left_out"] or after["left_out"]:
-            rows.append(count_change("Left out", before["left_out"], after["left_out"]))
+            rows.append(count_change("Could not be sized", before["left_out"], after["left_out"]))
         yield Table(["", "Before", "After", "Change"], rows, "<>>>")
         yield from unshrunk(assume, "their assumed max_size")
 
 
 def byte_changes(old: Json, new: Json) -> list[list[str]]:
     """Return a table row for each kind of bytes: its title, both totals and the change."""
-    pairs = {BYTE_TITLES[key]: (old[key], new[key]) for key in ("texel_bytes", "upload_bytes")}
-    for gpu, size in new["heap_bytes_by_gpu"].items():
-        pairs[f"{BYTE_TITLES['heap_bytes']}, {gpu}"] = old["heap_bytes_by_gpu"][gpu], size
-    return [
-        [title, bytes_text(a), bytes_text(b), signed_bytes(b - a)]
-        for title, (a, b) in pairs.items()
-    ]
+
+    def cells(before: int, after: int) -> tuple[str, ...]:
+        return bytes_text(before), bytes_text(after), signed_bytes(after - before)
+
+    rows = [[BYTE_TITLES[x], *cells(old[x], new[x])] for x in ("texel_bytes", "upload_bytes")]
+    before, after = old["heap_bytes_by_gpu"], new["heap_bytes_by_gpu"]
+    heaps = folded({gpu: cells(before[gpu], after[gpu]) for gpu in after})
+    return rows + [[f"{BYTE_TITLES['heap_bytes']}, {gpus}", *each] for each, gpus in heaps]
 
 
 def count_change(title: str, old: int, new: int) -> list[str]:

@@ -1,5 +1,9 @@
 """What `diff` says."""
 
+import posixpath
+from collections.abc import Iterator
+from typing import Any
+
 import pyarrow.compute as pc
 
 from .._arrow_columns import total
@@ -8,36 +12,61 @@ from . import caveats, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
 
 
-def diff_view(diff: Json, top: int, is_brief: bool) -> list[Block]:
-    """Return the whole diff, or the brief form for a comment."""
-    top = min(top, lists.BRIEF_ROWS) if is_brief else top
-    limits = [*verdicts.growth_limits(diff), *verdicts.budgets(diff)]
-    body = [*limits, *_old_and_new(diff)] if is_brief else [*_old_and_new(diff), *limits]
-    body += [*_changed_folders(diff, top), *_changes(diff, top), *_unsized(diff, top)]
+def diff_view(diff: Json, top: int, causes: list[Any], is_brief: bool) -> list[Block]:
+    """Return the whole diff, or the form for a comment."""
+    changes = list(_changes(diff, top))
+    body = [*_old_and_new(diff), *(_changed_folders(diff, top) if changes else ()), *changes]
+    body += _unsized(diff, top)
     body += lists.faults(diff["invalid"], diff["new_faults"]["invalid"], "Newly invalid", top)
-    body += lists.problems(diff["problems"], "Newly unreadable", top)
-    return verdicts.with_verdict(diff, diff["new_faults"], body, is_brief)
+    body += lists.problems(
+        diff["problems"], "Newly unreadable", top, [x[0] for x in causes] * is_brief
+    )
+    sentences = [*verdicts.growth_limits(diff), *verdicts.budgets(diff)]
+    if is_brief and not diff["limits"]:
+        growth = f"{signed_bytes(diff['growth_bytes'])} on {diff['device']['gpu']}"
+        sentences.append(Text(f"In all, the {MEASURES['heap']} changed by {growth}."))
+    sentences += _moves(diff["moved"])
+    why = verdicts.causes(causes, is_change=True)
+    return verdicts.with_verdict(diff, diff["new_faults"], body, is_brief, sentences, why)
 
 
 def _old_and_new(diff: Json) -> Blocks:
     old, new = diff["old"], diff["new"]
-    left_out = (side["left_out"] + side["unreadable"] for side in (old, new))
     rows = caveats.byte_changes(old, new)
-    rows.append(caveats.count_change("Counted", old["counted"], new["counted"]))
-    rows.append(caveats.count_change("Left out", *left_out))
-    yield Table(["", "Old", "New", "Change"], rows, "<>>>")
-    doubtful = ("nvidia", *diff["unmeasured"]["gpus"])
-    yield from caveats.models(gpu for gpu in new["heap_bytes_by_gpu"] if gpu in doubtful)
+    rows.append(caveats.count_change("Resources", old["counted"], new["counted"]))
+    if any(left_out := [side["left_out"] + side["unreadable"] for side in (old, new)]):
+        rows.append(caveats.count_change("Could not be sized", *left_out))
+    yield Table(["", "Before", "After", "Change"], rows, "<>>>")
+    yield from caveats.models(new["heap_bytes_by_gpu"])
     yield from caveats.msaa(diff["unmeasured"])
     old_faults = sum(new[kind] - count for kind, count in diff["new_faults"].items())
-    yield from caveats.count_lines({"Already invalid or unreadable in OLD": old_faults})
+    yield from caveats.count_lines({"Already invalid or unreadable before": old_faults})
     yield from caveats.images(new["source_images"])
     yield from caveats.assumed(diff["assume"])
 
 
+def _moves(moved: Any) -> Iterator[Text]:
+    """Give all the moves one line. It names the first one's folders, if those explain the rest."""
+    if count := len(moved):
+        old, new = (column[0].as_py() for column in moved.columns)
+        same_end = len(
+            posixpath.commonprefix([f"/{old}"[::-1], f"/{new}"[::-1]]).rpartition("/")[0]
+        )
+        starts = old[: len(old) - same_end], new[: len(new) - same_end]
+        renamed = pc.utf8_replace_slice(moved["old_name"], 0, len(starts[0]), starts[1])
+        is_explained = pc.and_(
+            pc.starts_with(moved["old_name"], starts[0]), pc.equal(renamed, moved["name"])
+        )
+        others = count - total(is_explained)
+        old, new = starts if count - others > 1 else (old, new)
+        elsewhere = f", and {others:,} elsewhere" * bool(others)
+        text = f"{counted(count - others, 'resource')} only moved or renamed{elsewhere}."
+        yield Text(text, subject=f"{old or './'} -> {new or './'}")
+
+
 def _changed_folders(diff: Json, top: int) -> Blocks:
     folders = diff["by"]["folder"]
-    if count := total(pc.not_equal(folders["growth_bytes"], 0)):
+    if (count := total(pc.not_equal(folders["growth_bytes"], 0))) > 1:
         measure = MEASURES[diff["measure"]] + verdicts.on_gpus(
             [diff["device"]["gpu"]], diff["measure"]
         )
@@ -46,18 +75,22 @@ def _changed_folders(diff: Json, top: int) -> Blocks:
             [key, bytes_text(old_bytes), bytes_text(new_bytes), signed_bytes(growth_bytes)]
             for key, old_bytes, new_bytes, growth_bytes in lists.tuples(folders[: min(top, count)])
         ]
-        yield Table(["Folder", "Old", "New", "Change"], rows, "n>>>")
+        yield Table(["Folder", "Before", "After", "Change"], rows, "n>>>")
         yield from lists.more(count, top)
 
 
 def _changes(diff: Json, top: int) -> Blocks:
     title = "Change (est.)" if "heap" in diff["measure"] else "Change"
-    headings = {"changed": f"Changed, with the same heap on {diff['device']['gpu']}"}
+    headings = {"changed": f"Changed, with the same GPU memory on {diff['device']['gpu']}"}
     for kind in CHANGE_KINDS:
-        if len(changed := diff[kind]):
+        changed = diff[kind]
+        if len(diff["moved"]) and kind in ("added", "removed"):
+            moved = diff["moved"]["name" if kind == "added" else "old_name"]
+            changed = changed.filter(pc.invert(pc.is_in(changed["name"], moved.combine_chunks())))
+        if len(changed):
             growth = signed_bytes(total(changed["measured_growth_bytes"]))
             heading = headings.get(kind, kind.capitalize())
-            yield Text(f"{heading}: {counted(len(changed), 'name')}, {growth}", "heading")
+            yield Text(f"{heading}: {counted(len(changed), 'resource')}, {growth}", "heading")
             rows = [
                 [row["name"], row["reason"], signed_bytes(row["measured_growth_bytes"])]
                 for row in changed[:top].to_pylist()
@@ -68,8 +101,8 @@ def _changes(diff: Json, top: int) -> Blocks:
 
 def _unsized(diff: Json, top: int) -> Blocks:
     if count := len(unsized := diff["unsized"]):
-        heading = "Not counted as savings, because NEW may only have failed to size them"
-        yield Text(f"{heading}: {counted(count, 'name')}", "heading")
+        heading = "Not counted as savings, because they may only have become unreadable"
+        yield Text(f"{heading}: {counted(count, 'resource')}", "heading")
         rows = [[name, bytes_text(old_bytes)] for name, old_bytes in lists.tuples(unsized[:top])]
-        yield Table(["Name", "Old (est.)"], rows, "n>")
+        yield Table(["Name", "Before (est.)"], rows, "n>")
         yield from lists.more(count, top)

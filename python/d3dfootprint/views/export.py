@@ -14,4 +14,8 @@ def export_view(export: Json) -> list[Block]:
     if count := export["resources"]["invalid"]:
         resources = counted(count, "invalid resource")
         body.append(Text(f"Wrote {resources} with valid set to false and sizes of 0."))
-    return verdicts.with_verdict(export, export["resources"], body, is_brief=True)
+    return [
+        verdicts.verdict(export, export["resources"]),
+        *caveats.not_read(export["not_read"]),
+        *body,
+    ]

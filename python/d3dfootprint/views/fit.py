@@ -24,7 +24,9 @@ def fit_view(fit: Json, is_brief: bool) -> list[Block]:
                     worst, measured_bytes="Measured", estimated_bytes="Estimate", error="Error"
                 )
     body += lists.problems(fit["problems"], "Left out", lists.DEFAULT_ROWS)
-    return verdicts.with_verdict(fit, fit["resources"], body, is_brief)
+    best = [x for x in body if isinstance(x, Text) and x.text.startswith("Best fit")]
+    headline = best if is_brief and len(best) == 1 else []
+    return verdicts.with_verdict(fit, fit["resources"], body, is_brief, headline)
 
 
 def _ranking(models: list[Json]) -> Blocks:

@@ -1,13 +1,14 @@
 """The lists that several views share: resources, broken rules and problems."""
 
+from collections.abc import Container
 from typing import Any
 
 from .._words import Json, bytes_text, counted, is_unreadable_kind
 from . import caveats
 from .blocks import Block, Blocks, Table, Text
 
-#: The length of a list in a comment, and in a view that has no `top` option.
-BRIEF_ROWS, DEFAULT_ROWS = 5, 10
+#: The length of a list in a view that has no `top` option.
+DEFAULT_ROWS = 10
 
 
 def catalog_view(first: Any, count: int, found: list[Json], not_read: list[Json]) -> list[Block]:
@@ -49,7 +50,7 @@ def faults(rules: list[Json], count: int, title: str, top: int) -> Blocks:
     if rules:
         yield Text(f"{title}: {counted(count, 'resource')}", "heading")
     for rule in rules:
-        left_out = f"{rule['left_out']:,} left out of the totals" if rule["left_out"] else "counted"
+        left_out = f"{rule['left_out']:,} not in the totals" if rule["left_out"] else "counted"
         yield Text(f"{rule['rule']}: {counted(rule['resources'], 'resource')}, {left_out}", "fail")
         yield Text(rule["fix"], subject=rule["names"][0])
         if others := rule["names"][1:top]:
@@ -72,10 +73,10 @@ def problem_lines(found: list[Json]) -> tuple[list[list[str]], list[list[str]]]:
     return by_kind, others
 
 
-def problems(found: list[Json], title: str, top: int) -> Blocks:
-    """List the first problems with their causes."""
-    if found:
-        by_kind, others = problem_lines(found)
+def problems(found: list[Json], title: str, top: int, shown: Container[str] = ()) -> Blocks:
+    """List the first problems with their causes, apart from those that are `shown` already."""
+    by_kind, others = ([x for x in lines if x[0] not in shown] for lines in problem_lines(found))
+    if by_kind or others:
         yield Text(f"{title}: {counted(sum(x['count'] for x in found), 'resource')}", "heading")
         yield Table(["Name", "Cause"], by_kind + others[:top], "nn")
         yield from more(len(others), top)

@@ -59,4 +59,5 @@ function showTable({ heading, titles, isBytes, classes, rows }) {
   document.getElementById("tables").append(section);
 }
 
-JSON.parse(document.getElementById("data").textContent).forEach(showTable);
+const tables = JSON.parse(document.getElementById("data").textContent);
+tables.forEach(showTable);

@@ -5,29 +5,36 @@ from typing import Any
 import pyarrow.compute as pc
 
 from .._arrow_columns import total
-from .._words import BYTE_TITLES, Json, bytes_text, counted, gpu_basis
+from .._words import BYTE_TITLES, MEASURES, Json, bytes_text, counted
 from . import caveats, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
 
 _HEAP_TITLE = BYTE_TITLES["heap_bytes"]
+# A saving below this share of the heap is not worth a reader's time.
+_TRIVIAL_SHARE = 0.01
 
 
-def report_view(report: Json, top: int, is_brief: bool) -> list[Block]:
-    """Return the whole report, or the brief form for a comment."""
-    if is_brief:
-        top = min(top, lists.BRIEF_ROWS)
-        body = [*verdicts.budgets(report), Table(["", "Total", ""], totals(report), "<><")]
-        body += [*_basis(report), *_groups("folder", report["by"]["folder"], top)]
-    else:
-        body = [Table(["", "", ""], totals(report), "<><"), *summary(report)]
-        for name, groups in report["by"].items():
+def report_view(report: Json, top: int, causes: list[Any], is_brief: bool) -> list[Block]:
+    """Return the whole report, or the form for a comment."""
+    body = [Table(["", "", ""], totals(report), "<><"), *basis(report)]
+    for name, groups in report["by"].items():
+        if len(groups) > 1 or name not in ("folder", "format"):
             body += _groups(name, groups, top)
-        body.append(Text("Largest", "heading"))
-        body += lists.resources(report["largest"], heap_bytes=_HEAP_TITLE)
-        body += [Text("Waste", "heading"), *waste(report)]
+    body += _section("Largest", lists.resources(report["largest"], heap_bytes=_HEAP_TITLE))
+    body += _section("Waste", waste(report))
     body += lists.faults(report["invalid"], report["resources"]["invalid"], "Invalid", top)
-    body += lists.problems(report["problems"], "Unreadable", top)
-    return verdicts.with_verdict(report, report["resources"], body, is_brief)
+    body += lists.problems(report["problems"], "Unreadable", top, [x[0] for x in causes] * is_brief)
+    sentences = list(verdicts.budgets(report))
+    if is_brief and not sentences:
+        size = bytes_text(report["totals"]["heap_bytes"])
+        sentences.append(Text(f"The {MEASURES['heap']} is {size} on {report['device']['gpu']}."))
+    why = verdicts.causes(causes, is_change=False)
+    return verdicts.with_verdict(report, report["resources"], body, is_brief, sentences, why)
+
+
+def _section(heading: str, blocks: Blocks) -> list[Block]:
+    found = list(blocks)
+    return [Text(heading, "heading"), *found] if found else []
 
 
 def totals(report: Json) -> list[tuple[str, str, str]]:
@@ -35,40 +42,29 @@ def totals(report: Json) -> list[tuple[str, str, str]]:
     sums = report["totals"]
     exactness = "an estimate" if sums["heap_is_estimate"] else "exact"
     basis = "partly assumed" if report["source_images"]["assumed"] or report["assume"] else "exact"
-    heap = f"{exactness}: GPU memory on {report['device']['gpu']}, with alignment"
+    heaps = {gpu: bytes_text(size) for gpu, size in sums["heap_bytes_by_gpu"].items()}
     return [
         ("Texels", bytes_text(sums["texel_bytes"]), f"{basis}: the pixels alone"),
         ("Upload", bytes_text(sums["upload_bytes"]), f"{basis}: staging buffers, with padded rows"),
-        ("Heap", bytes_text(sums["heap_bytes"]), heap),
+        *(("Heap", x, f"{exactness}: GPU memory on {gpus}") for x, gpus in caveats.folded(heaps)),
     ]
 
 
-def summary(report: Json) -> list[Block]:
-    """Say what the totals hold, and how they stand against the budgets."""
-    return [*_basis(report), *verdicts.budgets(report)]
-
-
-def _basis(report: Json) -> Blocks:
+def basis(report: Json) -> Blocks:
+    """Say what the totals hold."""
     counts, capping = report["resources"], report["max_size"]
-    rows = [
-        [gpu, bytes_text(size), gpu_basis(gpu)]
-        for gpu, size in report["totals"]["heap_bytes_by_gpu"].items()
-    ]
-    yield Table(["GPU", _HEAP_TITLE, "Model"], rows, "<><")
-    left_out = counts["left_out"] + counts["unreadable"]
-    text = f"{counted(counts['counted'], 'resource')} counted; {left_out:,} left out"
-    causes = f" ({counts['unreadable']:,} unreadable, {counts['left_out']:,} invalid on any device)"
-    yield Text(f"{text}{causes if left_out else ''}.")
-    allowed = counts["invalid"] - counts["left_out"]
-    yield from caveats.count_lines(
-        {
-            "Invalid, but counted because a device option would allow them": allowed,
-            "Basis Universal textures, sized as their transcode target": counts["transcoded"],
-            "Left out of the upload bytes, because they have no copyable footprint": counts[
-                "without_footprint"
-            ],
-        }
-    )
+    text = f"{counted(counts['counted'], 'resource')} counted"
+    if left_out := counts["left_out"] + counts["unreadable"]:
+        text += f"; {left_out:,} left out ({counts['unreadable']:,} unreadable, "
+        text += f"{counts['left_out']:,} invalid on any device)"
+    yield Text(f"{text}.")
+    yield from caveats.models(report["totals"]["heap_bytes_by_gpu"])
+    lines = {
+        "Invalid, but counted because some GPUs allow them": counts["invalid"] - counts["left_out"],
+        "Basis Universal textures, sized as their transcode target": counts["transcoded"],
+        "Not in the upload size, because they have no footprint": counts["without_footprint"],
+    }
+    yield from caveats.count_lines(lines)
     yield from caveats.msaa(report["unmeasured"])
     yield from caveats.images(report["source_images"])
     yield from caveats.assumed(report["assume"])
@@ -101,7 +97,9 @@ def waste(report: Json) -> Blocks:
     """Say what could be saved, and where."""
     found, folders = report["waste"], report["by"]["folder"]
     uncompressed, flat = found["uncompressed"], found["without_mips"]
-    if count := uncompressed["textures"]:
+    trivial_bytes = report["totals"]["heap_bytes"] * _TRIVIAL_SHARE
+    if uncompressed["saved_bytes"] > trivial_bytes:
+        count = uncompressed["textures"]
         saved = bytes_text(uncompressed["saved_bytes"])
         textures = counted(count, "large uncompressed texture")
         yield Text(f"BC formats would save an estimated {saved} on {textures}.")
@@ -109,22 +107,20 @@ def waste(report: Json) -> Blocks:
             uncompressed["largest"], bc_format="BC format", saved_as_bc_bytes="Saved (est.)"
         )
         yield from lists.more(count, len(uncompressed["largest"]))
-    if count := flat["textures"]:
-        heap = bytes_text(flat["heap_bytes"])
+    if flat["heap_bytes"] > trivial_bytes:
+        count, heap = flat["textures"], bytes_text(flat["heap_bytes"])
         yield Text(f"An estimated {heap} is in {counted(count, 'large texture')} with no mips.")
         yield from lists.resources(flat["largest"], heap_bytes=_HEAP_TITLE)
         yield from lists.more(count, len(flat["largest"]))
-    if count := found["textures"]:
-        saved = bytes_text(found["saved_at_4kb_bytes"])
-        yield Text(f"4KB placement would save an estimated {saved} on {counted(count, 'texture')}.")
+    if found["saved_at_4kb_bytes"] > trivial_bytes:
+        count, saved = found["textures"], bytes_text(found["saved_at_4kb_bytes"])
+        yield Text(f"4KB alignment would save an estimated {saved} on {counted(count, 'texture')}.")
         rows = [
             [row["key"], bytes_text(row["saved_at_4kb_bytes"])]
             for row in found["by_folder"].to_pylist()
         ]
         yield Table(["Folder", "Saved (est.)"], rows, "n>")
         yield from lists.more(total(pc.greater(folders["saved_at_4kb_bytes"], 0)), len(rows))
-    else:
-        yield Text("4KB placement would save nothing.")
-    if saved_bytes := found["saved_msaa_bytes"]:
+    if (saved_bytes := found["saved_msaa_bytes"]) > trivial_bytes:
         saved = bytes_text(saved_bytes)
-        yield Text(f"64KB placement of small MSAA textures would save an estimated {saved}.")
+        yield Text(f"64KB alignment of small MSAA textures would save an estimated {saved}.")

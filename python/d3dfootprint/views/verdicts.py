@@ -4,7 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from .._words import MEASURES, Json, bytes_text, counted, series, signed_bytes
 from . import caveats
-from .blocks import Block, Blocks, Text
+from .blocks import Block, Table, Text
+
+#: With the verdict and the blank lines, these make the 15 lines above a comment's fold.
+_SENTENCES_SHOWN, CAUSES_SHOWN = 4, 5
 
 
 def verdict(result: Json, counts: Mapping[str, int]) -> Text:
@@ -20,11 +23,34 @@ def verdict(result: Json, counts: Mapping[str, int]) -> Text:
 
 
 def with_verdict(
-    result: Json, counts: Mapping[str, int], body: list[Block], is_brief: bool
+    result: Json,
+    counts: Mapping[str, int],
+    body: list[Block],
+    is_brief: bool,
+    sentences: Sequence[Text] = (),
+    causes: Sequence[Table] = (),
 ) -> list[Block]:
-    """Put the verdict first in a comment. In a terminal it goes last, where it is seen."""
+    """Add the verdict, with the limits' `sentences` and the `causes` of a failure.
+
+    In a terminal the verdict goes last, where it is seen. A comment folds the body under them.
+    """
     said, not_read = verdict(result, counts), list(caveats.not_read(result.get("not_read", [])))
-    return [said, *not_read, *body] if is_brief else [*body, Text(""), *not_read, said]
+    sentences = sorted(sentences, key=lambda each: each.tone != "fail")
+    if not is_brief:
+        return [*body, Text(""), *sentences, *not_read, said]
+    room = _SENTENCES_SHOWN - len(not_read)
+    shown = [each._replace(tone="") for each in sentences[:room]]
+    folded = [*sentences[room:], *body]
+    return [said, *shown, *not_read, *causes, *[Text("Details", "details")] * bool(folded), *folded]
+
+
+def causes(rows: Sequence[tuple[str, str, int | None]], is_change: bool) -> list[Table]:
+    """List the resources to look at first, each with a reason and its bytes, if it has any."""
+    as_text = signed_bytes if is_change else bytes_text
+    cells = [[name, why, "" if size is None else as_text(size)] for name, why, size in rows]
+    return [Table(["Look at", "Why", "Change" if is_change else "Memory"], cells, "nn>")] * bool(
+        rows
+    )
 
 
 def on_gpus(gpus: Sequence[str], measure: str) -> str:
@@ -32,59 +58,52 @@ def on_gpus(gpus: Sequence[str], measure: str) -> str:
     return f" on {series(gpus)}" if gpus and "heap" in measure else ""
 
 
-def budgets(result: Json) -> Blocks:
-    """Give a sentence for each budget, with those that failed first."""
-    subject = f"The {MEASURES[result['measure']]}"
-    for budget in sorted(result["budgets"], key=lambda each: not each["exceeded"]):
+def budgets(result: Json) -> Iterator[Text]:
+    """Give a sentence for each budget."""
+    for budget in result["budgets"]:
         limit, used = budget["budget_bytes"], budget["used_bytes_by_gpu"]
-        gpus_by_margin: dict[int, list[str]] = {}
-        for gpu in budget["exceeded_on"] or [g for g in used if used[g] == budget["used_bytes"]]:
-            gpus_by_margin.setdefault(abs(used[gpu] - limit), []).append(gpu)
-        margins = ", ".join(
-            f"by {bytes_text(margin)}{on_gpus(gpus, result['measure'])}"
-            for margin, gpus in gpus_by_margin.items()
+        amount, margin, gpus = _worst(used, dict.fromkeys(used, limit))
+        state = f"is {bytes_text(amount)}{on_gpus(gpus, result['measure'])}"
+        allowed = f"budget of {bytes_text(limit)}"
+        yield _standing(budget, f"The {MEASURES[result['measure']]} {state}", margin, allowed)
+
+
+def growth_limits(diff: Json) -> Iterator[Text]:
+    """Give a sentence for each growth limit."""
+    for limit in diff["limits"]:
+        amount, margin, gpus = _worst(limit["growth_bytes_by_gpu"], limit["allowed_bytes_by_gpu"])
+        state = f"changed by {signed_bytes(amount)}{on_gpus(gpus, diff['measure'])}"
+        allowed = f"growth limit of {bytes_text(amount - margin)}"
+        yield _standing(limit, f"The {MEASURES[diff['measure']]} {state}", margin, allowed)
+
+
+def _worst(amounts: Mapping[str, int], limits: Mapping[str, int]) -> tuple[int, int, list[str]]:
+    """Return the amount that is furthest above its limit, by how much, and on which GPUs."""
+    margin, amount = max((amounts[gpu] - limits[gpu], amounts[gpu]) for gpu in amounts)
+    gpus = [gpu for gpu in amounts if (amounts[gpu], limits[gpu]) == (amount, amount - margin)]
+    return amount, margin, gpus
+
+
+def _standing(limit: Json, state: str, margin: int, allowed: str) -> Text:
+    if limit["exceeded_on"]:
+        text = f"{state}, which is {bytes_text(margin)} over the {allowed}."
+        text += " Not everything is counted, so it may be further over." * bool(limit["left_out"])
+    elif limit["left_out"]:
+        text = (
+            f"The {allowed} fails: {counted(limit['left_out'], 'resource')} could not be sized, so "
+            "the total is too low. Fix that, or exclude it."
         )
-        side = "over" if budget["exceeded"] else "within"
-        text = f"{subject} is {side} the budget of {bytes_text(limit)}, {margins}."
-        if budget["left_out"] and budget["exceeded_on"]:
-            text += " Not everything is counted, so it may be further over."
-        elif budget["left_out"]:
-            text = f"The budget of {bytes_text(limit)} fails: {_undercount(budget['left_out'])}"
-        yield Text(text, "fail" if budget["exceeded"] else "pass", budget["glob"])
-
-
-def growth_limits(diff: Json) -> Blocks:
-    """Give a sentence for each growth limit, with those that failed first."""
-    for limit in sorted(diff["limits"], key=lambda each: not each["exceeded"]):
-        yield from _growth_limit(limit, diff["measure"])
-
-
-def _growth_limit(limit: Json, measure: str) -> Blocks:
-    """Compare the growth with its limit, on the GPUs that fail or else on the closest one."""
-    grown, allowed = limit["growth_bytes_by_gpu"], limit["allowed_bytes_by_gpu"]
-    if limit["left_out"] and not limit["exceeded_on"]:
-        size = bytes_text(limit["allowed_bytes"])
-        yield Text(
-            f"The growth limit of {size} fails: in NEW, {_undercount(limit['left_out'])}", "fail"
-        )
-        return
-    closest = max(grown, key=lambda gpu: grown[gpu] - allowed[gpu])
-    gpus_by_figures: dict[tuple[int, int], list[str]] = {}
-    for gpu in limit["exceeded_on"] or [closest]:
-        gpus_by_figures.setdefault((grown[gpu], allowed[gpu]), []).append(gpu)
-    for (growth_bytes, allowed_bytes), gpus in gpus_by_figures.items():
-        yield Text(
-            f"The {MEASURES[measure]} changed by {signed_bytes(growth_bytes)}"
-            f"{on_gpus(gpus, measure)}, {'more than' if limit['exceeded'] else 'within'} the "
-            f"{bytes_text(allowed_bytes)} of growth allowed.",
-            "fail" if limit["exceeded"] else "pass",
-        )
+    else:
+        text = f"{state}, within the {allowed}."
+    return Text(text, "fail" if limit["exceeded"] else "pass", limit.get("glob"))
 
 
 def _unmet_limits(fields: Json) -> Iterator[str]:
     def not_met(subject: str, limits: list[Json]) -> str:
         gpus = dict.fromkeys(gpu for each in limits for gpu in each["exceeded_on"])
-        return f"{subject} not met{on_gpus(list(gpus), fields['measure'])}"
+        chosen = (fields.get("totals") or fields["new"])["heap_bytes_by_gpu"]
+        named = list(gpus) if len(gpus) < len(chosen) else []
+        return f"{subject} not met{on_gpus(named, fields['measure'])}"
 
     if (limit := fields.get("limit")) and limit["exceeded"]:
         yield not_met("the growth limit is", [limit])
@@ -92,10 +111,3 @@ def _unmet_limits(fields: Json) -> Iterator[str]:
     if failed := [each for each in fields["budgets"] if each["exceeded"]]:
         some = f"{len(failed)} of {count} budgets {'is' if len(failed) == 1 else 'are'}"
         yield not_met("the budget is" if count == 1 else some, failed)
-
-
-def _undercount(left_out: int) -> str:
-    return (
-        f"{counted(left_out, 'resource')} could not be sized, so the total is too low. "
-        "Fix what is left out, or exclude it."
-    )
