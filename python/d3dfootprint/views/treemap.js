@@ -1,6 +1,7 @@
 // The map of resources by folder. It is built again for each search, so that whatever is found
 // gets boxes large enough to label.
 const LABELLED_SHARE = 0.008;
+const TWO_LINE_SHARE = 0.02;
 const LINE_CHARACTERS = 14;
 const MOST_EQUAL_BOXES = 100;
 const FOLDER_COLOUR = "#eef2f5";
@@ -108,14 +109,15 @@ function drawMap(search) {
     ids: boxes.map((_, index) => `${index + 1}`),
     parents: column("parent").map(String),
     labels: column("label"),
-    text: column("text"),
+    text: boxes.map(({ text, bytes }) => (bytes > boxes[0].bytes * TWO_LINE_SHARE ? text : "")),
+    hovertext: column("text"),
     values: column("bytes"),
     customdata: column("search"),
     branchvalues: "total",
     marker: { colors: column("colour"), depthfade: false, pad: { t: 20, l: 3, r: 3, b: 3 } },
     textfont: { color: "#1d2730", size: 11 },
     pathbar: { visible: false },
-    hovertemplate: "%{label} %{text}<br>estimated, %{percentRoot:.1%} of what is shown<extra></extra>",
+    hovertemplate: "%{label} %{hovertext}<br>estimated, %{percentRoot:.1%} of what is shown<extra></extra>",
   };
   // A label that would have to shrink to fit is hidden. Hovering shows it.
   const layout = {
