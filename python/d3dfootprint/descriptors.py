@@ -15,8 +15,7 @@ from ._columns.binding import Binding
 from ._columns.cells import read_cells
 from ._columns.descs import FIELDS, field_of
 from ._columns.schema import Schema
-from .dtypes import RESOURCE_DESC1, DescsLike, Records, field_names
-from .dtypes import Values as Values
+from .dtypes import RESOURCE_DESC1, DescsLike, Records, Values, field_names
 from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
 

@@ -37,6 +37,22 @@ def test_the_comment_names_the_limit_the_margin_and_the_cause():
     assert "hill" not in head
 
 
+def test_many_small_additions_are_blamed_on_their_folder():
+    new = OLD + textures(*((f"fx/{n}.dds", 8, 8, "BC1", 1) for n in range(300)))
+    head = head_of(fp.diff(OLD, new, max_growth="2%").to_markdown())
+    assert "--: |\n| `fx/` | `300 resources are new or larger` | +18.8 MiB |" in head
+
+
+def test_a_move_within_a_budget_is_no_cause_and_keeps_its_old_fault():
+    old = [*OLD, *textures(("world/odd.dds", 30, 30, "BC1", 1))]
+    new = [row | {"name": row["name"].replace("world/", "world/rocks/")} for row in old]
+    new[-2] |= {"name": "aa/map.dds"}
+    result = fp.diff(old, new + textures(("world/b.dds", 8, 8, "BC1", 1)), budget="world=1MiB")
+    head = head_of(result.to_markdown())
+    assert (result.failures, re.findall(r"\w+/\w+.dds", head)) == (["budget"], ["world/b.dds"])
+    assert "`world/ -> world/rocks/`: 301 resources only moved or renamed, and 1 elsewhere" in head
+
+
 def test_a_budget_that_was_already_over_shows_its_largest():
     for result in (fp.diff(OLD, OLD, budget="ui=1KiB"), fp.report(OLD, budget="ui=1KiB")):
         assert re.findall(r"\w+/\w+.dds", head_of(result.to_markdown())) == [
@@ -156,6 +172,9 @@ def test_a_config_and_the_command_line(cli, tmp_path):
         ("budget = 1GiB", "is not TOML"),
         ("budget = true", "budget has True"),
         ("budget.hero.glb = '1MiB'", "quotes around a key"),
+        ("max-growth = '2%'", "use max_growth\n"),
+        ("[budget]\nmax_growth = '2%'", "put it above"),
+        ('exclude = "ui\\new"', "forward slashes"),
         ("top = '5'", "whole number"),
         ("encoding = 5", "text in quotes"),
         ("tiled_tier = [1]", "tiled_tier is"),

@@ -1,5 +1,7 @@
 """`--config`: the keywords of `report` and `diff`, from a TOML file."""
 
+import difflib
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -33,7 +35,12 @@ def with_config(
     keywords = dict(given)
     for spelling, value in config.items():
         if (key := READING.get(spelling, spelling)) not in _KEYS:
-            raise ValueError(f"{path} has the unknown key {key!r}; it may have {', '.join(_KEYS)}")
+            known = ", ".join(difflib.get_close_matches(key, _KEYS, 1, 0.8) or _KEYS)
+            raise ValueError(f"{path} has the unknown key {key!r}; use {known}")
+        if key == "budget" and isinstance(value, dict) and "max_growth" in value:
+            raise ValueError(f"in {path}, max_growth is inside the table budget; put it above that")
+        if key in ignored:
+            continue
         if key in _LISTS:
             keywords[key] = _texts(key, value, path) + keywords.get(key, [])
         elif key in _TABLES:
@@ -44,7 +51,7 @@ def with_config(
             raise ValueError(f"in {path}, {key} is {value!r}, but must be {kind}")
         else:
             keywords.setdefault(key, value)
-    return {key: value for key, value in keywords.items() if key not in ignored}
+    return keywords
 
 
 def _texts(key: str, value: Any, path: str) -> list[str]:
@@ -63,4 +70,6 @@ def _texts(key: str, value: Any, path: str) -> list[str]:
             raise ValueError(
                 f"in {path}, {key} has {each!r}, but takes text or a whole number{hint}"
             )
+        if re.search("[\b\t\n\f\r]", str(each)):
+            raise ValueError(f"in {path}, {key} has {each!r}; write a path with forward slashes")
     return list(map(str, items))

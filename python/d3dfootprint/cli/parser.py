@@ -115,6 +115,9 @@ def _add_analyze(commands: Any) -> None:
         metavar="FILE",
         help=".csv, .tsv, .parquet, .json, .jsonl or .npy (default: CSV on standard output)",
     )
+    parser.add_argument(
+        "--config", metavar="FILE", help="take the options for reading from the TOML file of diff"
+    )
     _add_what_if(parser)
     _add_shared(parser)
 

@@ -41,8 +41,11 @@ def measured(options: argparse.Namespace) -> int:
 def analyze(options: argparse.Namespace) -> int:
     """Write the table of `export`, and return the exit status."""
     output = sys.stdout.buffer if options.output in (None, "-") else options.output
+    # A baseline is read as the content is, and `diff` applies all the rest to both sides.
+    ignored = (*_GATE_OPTIONS, *_ONLY_REPORT, *_ONLY_DIFF, "fail_on", "gpu")
+    given = with_config(options.config, keywords(options, "assume"), ignored)
     with watching() as watchers:
-        result = fp.export(options.paths, output, **keywords(options, "assume"), **watchers)
+        result = fp.export(options.paths, output, **given, **watchers)
     if len(set(options.gpu or ())) > 1:
         warn(f"note: the results are for the first GPU, {result.device.gpu}")
     _verdict, *remarks = result.view()

@@ -14,8 +14,7 @@ import rich.table
 import rich.text
 from rich.cells import cell_len
 
-from d3dfootprint.reports import Block, Table
-from d3dfootprint.reports import printable as printable
+from d3dfootprint.reports import Block, Table, printable
 
 from .values import DEVICE_FIELDS, READING
 

@@ -4,18 +4,18 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from .._described import described
 from .._words import Json, bytes_text
 from ..files.found import Problem
-from ..views.lists import problem_lines
+from ..views.lists import problem_lines, tuples
 from ..views.verdicts import CAUSES_SHOWN
 from .inventory import Inventory
 from .limits import covered_by
-from .queries import ranked
-from .sources import Mask
+from .queries import folder_keys, ranked, totals_by
 
 
 class Cause(NamedTuple):
@@ -26,8 +26,8 @@ class Cause(NamedTuple):
     size_bytes: int | None = None
 
 
-#: Lists what grew most on a GPU, among some rows or all, up to a count.
-Growths = Callable[[str, Mask | None, int], list[Cause]]
+#: Lists what grew most on a GPU, under a glob or anywhere, up to a count.
+Growths = Callable[[str, str | None, int], list[Cause]]
 
 
 def causes_of(
@@ -50,10 +50,9 @@ def causes_of(
         (Cause(name, why) for name, why in by_kind + others),
     ]
     for limit in (each for each in failed if each["exceeded_on"]):
-        is_covered = None if limit.get("glob") is None else covered_by(limit["glob"], inventory)
-        gpu = _worst_gpu(limit)
-        grown = growths(gpu, is_covered, CAUSES_SHOWN) if growths else []
-        lists.append(grown or _largest(inventory, gpu, is_covered, is_diff=bool(growths)))
+        gpu, glob = _worst_gpu(limit), limit.get("glob")
+        grown = growths(gpu, glob, CAUSES_SHOWN) if growths else []
+        lists.append(grown or _largest(inventory, gpu, glob, is_diff=bool(growths)))
     if growths and not (failed or rules or problems):
         lists.append(growths(inventory.gpus[0], None, CAUSES_SHOWN))
     turns = itertools.zip_longest(*(itertools.islice(each, CAUSES_SHOWN) for each in lists))
@@ -63,23 +62,36 @@ def causes_of(
     return list(by_name.values())[:CAUSES_SHOWN]
 
 
+def crowded_folders(grown: Any, largest: Sequence[Cause]) -> list[Cause]:
+    """Name the folders whose many small growths add up to more than the `largest` ones do."""
+    if len(grown) <= len(largest):
+        return []
+    columns = {"count": np.ones(len(grown), np.int64), "bytes": grown["bytes"]}
+    folders = totals_by(folder_keys(grown["name"], None), columns)
+    is_crowded = pc.greater(folders["bytes"], sum(each.size_bytes or 0 for each in largest))
+    return [
+        Cause(f"{folder}/", f"{count:,} resources are new or larger", size_bytes)
+        for folder, count, size_bytes in tuples(ranked(folders, folders["bytes"], 2, is_crowded))
+    ]
+
+
 def _worst_gpu(limit: Json) -> str:
     amounts = limit.get("used_bytes_by_gpu") or limit["growth_bytes_by_gpu"]
     allowed = limit.get("allowed_bytes_by_gpu", {})
     return str(max(amounts, key=lambda gpu: amounts[gpu] - allowed.get(gpu, 0)))
 
 
-def _largest(inventory: Inventory, gpu: str, is_covered: Any, is_diff: bool) -> list[Cause]:
+def _largest(inventory: Inventory, gpu: str, glob: str | None, is_diff: bool) -> list[Cause]:
     """In a diff these did not grow, so their bytes go with the reason and not with the changes."""
     rows, measure = inventory.rows, f"measure {gpu}"
-    where = (
-        rows["is_sized"] if is_covered is None else pc.and_(rows["is_sized"], pa.array(is_covered))
-    )
+    where = rows["is_sized"]
+    if glob is not None:
+        where = pc.and_(where, pa.array(covered_by(glob, inventory)))
     causes = []
     for row in described(ranked(rows, rows[measure], CAUSES_SHOWN, where), measure).to_pylist():
         why = f"{row['size']} {row['format']}"
         if is_diff:
-            causes.append(Cause(row["name"], f"no larger, but {bytes_text(row[measure])}: {why}"))
+            causes.append(Cause(row["name"], f"already takes {bytes_text(row[measure])}: {why}"))
         else:
             causes.append(Cause(row["name"], why, row[measure]))
     return causes

@@ -14,12 +14,13 @@ from .._arrow_columns import text_bytes
 from .._described import SHAPE
 from .._words import CHANGE_KINDS
 from ..files.found import Problem
-from .causes import Cause
+from ..views.lists import tuples
+from .causes import Cause, crowded_folders
 from .inventory import Inventory
+from .limits import covered_by
 from .moves import Candidates, comparable, pair
 from .queries import Integers, folder_keys, keys_of, ranked, sums, totals_by
 from .reasons import reasons
-from .sources import Mask
 
 
 class Match:
@@ -108,21 +109,24 @@ class Match:
         """Return the old and new name of each resource that was only moved or renamed."""
         return pa.table(list(map(self.names.take, self._moved_ids)), ["old_name", "name"])
 
-    def largest_growths(self, gpu: str, is_covered: Mask | None, count: int) -> list[Cause]:
-        """List what grew most, among some rows of the new side. In a total, a move is no growth."""
-        growth = self.growth(f"measure {gpu}")
-        if is_covered is None:
-            growth[self._moved_ids[1]] = 0
-        else:
-            growth[~np.isin(np.arange(len(growth)), self._ids[1][is_covered])] = 0
-        table = pa.table({"name": self.names, "id": np.arange(len(growth))})
-        found = ranked(table, pa.array(growth), count, pa.array(growth > 0))
+    def largest_growths(self, gpu: str, glob: str | None, count: int) -> list[Cause]:
+        """List what grew most under a glob. A move within it is no growth."""
+        growth, (old_ids, new_ids) = self.growth(f"measure {gpu}"), self._moved_ids
+        if glob is not None:
+            sides = zip(self._ids, self._sides, strict=True)
+            was_under, is_under = (ids[covered_by(glob, side)] for ids, side in sides)
+            growth[~np.isin(np.arange(len(growth)), is_under)] = 0
+            new_ids = new_ids[np.isin(old_ids, was_under)]
+        growth[new_ids] = 0
+        ids = np.flatnonzero(growth > 0)
+        grown = pa.table({"name": self.names.take(ids), "id": ids, "bytes": growth[ids]})
         shapes_of, causes = [self._shapes(side) for side in range(2)], []
-        for name, at in zip(*found.to_pydict().values(), strict=True):
+        for name, at, size_bytes in tuples(ranked(grown, grown["bytes"], count)):
             why = reasons(*(each(np.array([at])) for each in shapes_of))[0].as_py()
+            start = "moved here: " if at in self._moved_ids[1] else "new: "
             is_new = self._resource_counts[0][at] == 0
-            causes.append(Cause(name, f"new: {why}" if is_new else why, int(growth[at])))
-        return causes
+            causes.append(Cause(name, start + why if is_new else why, size_bytes))
+        return crowded_folders(grown, causes) + causes
 
     def _rows_of_names(self, side: int) -> Integers:
         """Return, for each name, one of a side's sized rows that has it."""
@@ -150,8 +154,10 @@ class Match:
 
     def new_faults(self) -> Any:
         """Return the faults of the new side whose names break that rule more often now."""
+        renamed = np.arange(len(self.names))
+        renamed[self._moved_ids[0]] = self._moved_ids[1]
         old_keys, new_keys = (
-            ids[side.faults["row"].to_numpy()].astype(np.int64) << 32
+            renamed[ids[side.faults["row"].to_numpy()]].astype(np.int64) << 32
             | side.faults["rule"].to_numpy()
             for ids, side in zip(self._ids, self._sides, strict=True)
         )

@@ -9,7 +9,7 @@ from .blocks import Block, Text
 
 #: GitHub refuses a comment of 65,536 characters. A workflow may add some of its own.
 MAX_COMMENT_BYTES = 59_000
-_MAX_CELL_CHARACTERS, _MAX_ERROR_CHARACTERS = 160, 2000
+_MAX_CELL_CHARACTERS, _MAX_ERROR_CHARACTERS = 400, 2000
 _STYLES = {"heading": "#### {}", "fail": "**{}**", "details": "<details><summary>{}</summary>"}
 _CUT = "The rest does not fit in a comment. Run the command to see it."
 

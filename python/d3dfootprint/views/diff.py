@@ -1,5 +1,7 @@
 """What `diff` says."""
 
+import collections
+import itertools
 import posixpath
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +12,8 @@ from .._arrow_columns import total
 from .._words import CHANGE_KINDS, MEASURES, Json, bytes_text, counted, signed_bytes
 from . import caveats, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
+
+_MOVES_SAMPLED = 1000
 
 
 def diff_view(diff: Json, top: int, causes: list[Any], is_brief: bool) -> list[Block]:
@@ -46,22 +50,25 @@ def _old_and_new(diff: Json) -> Blocks:
 
 
 def _moves(moved: Any) -> Iterator[Text]:
-    """Give all the moves one line. It names the first one's folders, if those explain the rest."""
+    """Give all the moves one line, which names the change of folder that explains the most."""
     if count := len(moved):
-        old, new = (column[0].as_py() for column in moved.columns)
-        same_end = len(
-            posixpath.commonprefix([f"/{old}"[::-1], f"/{new}"[::-1]]).rpartition("/")[0]
-        )
-        starts = old[: len(old) - same_end], new[: len(new) - same_end]
-        renamed = pc.utf8_replace_slice(moved["old_name"], 0, len(starts[0]), starts[1])
-        is_explained = pc.and_(
-            pc.starts_with(moved["old_name"], starts[0]), pc.equal(renamed, moved["name"])
-        )
-        others = count - total(is_explained)
-        old, new = starts if count - others > 1 else (old, new)
-        elsewhere = f", and {others:,} elsewhere" * bool(others)
-        text = f"{counted(count - others, 'resource')} only moved or renamed{elsewhere}."
+        sample = lists.tuples(moved.take(list(range(0, count, count // _MOVES_SAMPLED + 1))))
+        old, new = collections.Counter(itertools.starmap(_changed_starts, sample)).most_common(1)[
+            0
+        ][0]
+        renamed = pc.utf8_replace_slice(moved["old_name"], 0, len(old), new)
+        is_alike = pc.and_(pc.starts_with(moved["old_name"], old), pc.equal(renamed, moved["name"]))
+        if (alike := total(is_alike)) == 1:
+            ((old, new),) = lists.tuples(moved.filter(is_alike))
+        elsewhere = f", and {count - alike:,} elsewhere" * (count > alike)
+        text = f"{counted(alike, 'resource')} only moved or renamed{elsewhere}."
         yield Text(text, subject=f"{old or './'} -> {new or './'}")
+
+
+def _changed_starts(old: str, new: str) -> tuple[str, str]:
+    """Drop the last steps that two paths share."""
+    shared = posixpath.commonprefix([f"/{old}"[::-1], f"/{new}"[::-1]]).rpartition("/")[0]
+    return old[: len(old) - len(shared)], new[: len(new) - len(shared)]
 
 
 def _changed_folders(diff: Json, top: int) -> Blocks:

@@ -2,7 +2,8 @@
 // gets boxes large enough to label.
 const LABELLED_SHARE = 0.008;
 const TWO_LINE_SHARE = 0.02;
-const LINE_CHARACTERS = 14;
+const MAP_PIXELS = 520;
+const PIXELS_PER_CHARACTER = 9; // with room to spare, since few boxes are square
 const MOST_EQUAL_BOXES = 100;
 const FOLDER_COLOUR = "#eef2f5";
 const OTHER_COLOUR = "#c9ced3";
@@ -17,14 +18,13 @@ const largestFirst = (a, b) => b.bytes - a.bytes;
 // Plotly reads HTML tags in a label.
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-// Breaks a long name into short lines, so that it fits its box.
-function wrapped(text) {
-  const lines = [""];
-  for (const word of text.split(/(?<=[-_/. ])/)) {
-    if (lines.at(-1) && (lines.at(-1) + word).length > LINE_CHARACTERS) lines.push("");
-    lines[lines.length - 1] += word;
-  }
-  return lines.map(escaped).join("<br>");
+// Breaks a name into lines that fit a square box of this area, and drops the middle of a long one.
+function wrapped(text, areaShare) {
+  const sidePixels = Math.sqrt(areaShare * byId("treemap").clientWidth * MAP_PIXELS);
+  const width = Math.max(6, Math.floor(sidePixels / PIXELS_PER_CHARACTER));
+  const [letters, most] = [[...text], 2 * width];
+  if (letters.length > most) letters.splice(width, letters.length - most + 1, "\u2026");
+  return [letters.slice(0, width), letters.slice(width)].map((line) => escaped(line.join(""))).filter(Boolean).join("<br>");
 }
 
 function grouped(items, keyOf) {
@@ -65,11 +65,11 @@ function addBoxes(boxes, parent, folder, items, leastBytes) {
       addBoxes(boxes, id, path, members, leastBytes);
     } else {
       const [{ format, path }] = members;
-      boxes.push({ parent, label: wrapped(key), text: bytesText(bytes), bytes, colour: colourOf(format), search: path });
+      boxes.push({ parent, label: wrapped(key, bytes / boxes[0].bytes), text: bytesText(bytes), bytes, colour: colourOf(format), search: path });
     }
   });
   for (const { key, members, bytes } of grouped(small, (each) => each.format)) {
-    const label = wrapped(members.length > 1 ? `${members.length.toLocaleString()} smaller` : members[0].path.slice(folder.length));
+    const label = wrapped(members.length > 1 ? `${members.length.toLocaleString()} smaller` : members[0].path.slice(folder.length), bytes / boxes[0].bytes);
     boxes.push({ parent, label, text: bytesText(bytes), bytes, colour: colourOf(key), search: `${folder} ${key}`.trim() });
   }
 }
@@ -121,7 +121,7 @@ function drawMap(search) {
   };
   // A label that would have to shrink to fit is hidden. Hovering shows it.
   const layout = {
-    height: 520,
+    height: MAP_PIXELS,
     margin: { l: 0, t: 0, r: 0, b: 0 },
     font: { family: "system-ui, sans-serif" },
     uniformtext: { minsize: 11, mode: "hide" },

@@ -36,6 +36,9 @@ def with_verdict(
     """
     said, not_read = verdict(result, counts), list(caveats.not_read(result.get("not_read", [])))
     sentences = sorted(sentences, key=lambda each: each.tone != "fail")
+    if "budget" not in result["failures"]:
+        note = " It is not among the kinds of failure that were chosen."
+        sentences = [x._replace(text=x.text + note * (x.tone == "fail")) for x in sentences]
     if not is_brief:
         return [*body, Text(""), *sentences, *not_read, said]
     room = _SENTENCES_SHOWN - len(not_read)
@@ -81,7 +84,7 @@ def _worst(amounts: Mapping[str, int], limits: Mapping[str, int]) -> tuple[int, 
     """Return the amount that is furthest above its limit, by how much, and on which GPUs."""
     margin, amount = max((amounts[gpu] - limits[gpu], amounts[gpu]) for gpu in amounts)
     gpus = [gpu for gpu in amounts if (amounts[gpu], limits[gpu]) == (amount, amount - margin)]
-    return amount, margin, gpus
+    return amount, margin, ["every GPU"] if len(gpus) == len(amounts) > 1 else gpus
 
 
 def _standing(limit: Json, state: str, margin: int, allowed: str) -> Text:
