@@ -9,7 +9,8 @@ def draw_chart(ratios: list[Ratio], path: Path) -> None:
     from matplotlib.figure import Figure
 
     shown = [r for r in ratios if "vkd3d" in r.what and r.workload == "game"]
-    figure = Figure(figsize=(8, 3.2), layout="constrained")
+    shown = [r for r in shown if not r.what.startswith(("No huge", "`d3dfp"))]
+    figure = Figure(figsize=(9, 4.4), layout="constrained")
     axes = figure.subplots()
     places = range(len(shown))
     theirs = axes.barh(
@@ -26,7 +27,7 @@ def draw_chart(ratios: list[Ratio], path: Path) -> None:
     axes.bar_label(theirs, fmt="%.0f ns", padding=3)
     axes.set_yticks(places, [r.what.split(" / ")[0].replace("`", "") for r in shown])
     axes.invert_yaxis()
-    axes.margins(x=0.12)
+    axes.margins(x=0.14)
     axes.set_xlabel("Nanoseconds a descriptor of the game workload, on one thread")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper right", ncols=2)

@@ -125,13 +125,15 @@ def csv_tables(root: Path) -> Iterator[Ratio]:
     arrow = Process("reading it with Arrow", ["-c", program], root)
     calls = ["report new.csv --json", "report keys.csv --by key", "report new.csv --html page.html"]
     calls += ["analyze new.csv", "diff old.csv new.csv", "diff old.csv new.csv --json"]
-    calls += ["measured new.csv"]
+    calls += ["diff new.csv moved.csv --markdown", "measured new.csv"]
     for count in (1, 1000, LARGE_CSV_ROWS):
         old, new = asset_table(count), asset_table(count, seed=2)
         keys = pc.binary_join_element_wise("key", pa.array(np.arange(count)).cast(pa.string()), "")
         pyarrow.csv.write_csv(new.append_column("key", keys), root / "keys.csv")
         pyarrow.csv.write_csv(old, root / "old.csv")
         pyarrow.csv.write_csv(new, root / "new.csv")
+        moved = pc.replace_substring(new["name"], "world/", "levels/")
+        pyarrow.csv.write_csv(new.set_column(0, "name", moved), root / "moved.csv")
         is_large, workload = count == LARGE_CSV_ROWS, f"{count:,} CSV rows"
         report = [command(root, "report new.csv")]
         yield from compared(report, arrow, workload, count, 5, limits=[3] * is_large)

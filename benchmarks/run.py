@@ -1,8 +1,7 @@
-"""Prints the tables of docs/performance.md. Run it on an otherwise idle machine."""
+"""Measures every call and command. Run it on an otherwise idle machine."""
 
 import argparse
 import platform
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -38,14 +37,6 @@ PARTS: dict[str, Callable[[int], Iterator[Ratio | sweep.Times]]] = {
 }
 
 
-def replace_table(page: Path, part: str, lines: list[str]) -> None:
-    """Replace the table that follows the part's marker, such as `<!-- sweep -->`."""
-    marker = f"<!-- {part} -->\n"
-    before, after = page.read_text("utf-8").split(marker)
-    rest = re.sub(r"\A(\|.*\n)*", "", after)
-    page.write_text(before + marker + "\n".join(lines) + "\n" + rest, "utf-8")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
@@ -55,7 +46,6 @@ def main() -> None:
         default=2_000_000,
         help=f"rows in each workload; the sweep's largest size is {sweep.LARGE_FACTOR} times this",
     )
-    parser.add_argument("--page", type=Path, help="also put the tables into this Markdown page")
     parser.add_argument("--chart", type=Path, help="draw the part named peer into this image")
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():
@@ -63,16 +53,13 @@ def main() -> None:
 
     print(f"{platform.machine()}, target {fp.active_target()}, {options.rows} rows")
     for part in options.parts or PARTS:
-        print(f"\n<!-- {part} -->")
+        print(f"\n## {part}\n")
         rows: list[Ratio | sweep.Times] = []
         for row in PARTS[part](options.rows):
             if not rows:
                 print(row.TABLE_HEAD)
             print(row.as_table_row(), flush=True)
             rows.append(row)
-        if options.page:
-            lines = [rows[0].TABLE_HEAD, *(row.as_table_row() for row in rows)]
-            replace_table(options.page, part, lines)
         if options.chart and part == "peer":
             draw_chart([row for row in rows if isinstance(row, Ratio)], options.chart)
 

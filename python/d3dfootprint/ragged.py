@@ -93,6 +93,11 @@ class Ragged:
         if not is_by_shape and not isinstance(index, slice):
             is_by_shape = np.ndim(index) > 1 and np.asarray(index).dtype == np.bool_
         shape = self.shape if is_by_shape else (len(self),)
+        if not is_by_shape and isinstance(index, slice):
+            return np.arange(*index.indices(len(self)))
+        if not is_by_shape and np.asarray(index).dtype.kind in "iu":
+            self.valid[index]  # checks the bounds
+            return np.asarray(index, np.intp) % len(self)
         if len(shape) < 2:
             return np.asarray(np.arange(len(self)).reshape(shape)[index])
         places = [np.broadcast_to(axis, shape)[index] for axis in np.indices(shape, sparse=True)]

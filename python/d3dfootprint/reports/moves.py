@@ -49,47 +49,39 @@ def comparable(rows: Any) -> Any:
 
 def pair(old: Candidates, new: Candidates) -> tuple[Integers, Integers]:
     """Return the positions of the pairs on each side."""
-    count, names = len(old.names), pa.concat_arrays([old.names, new.names])
     rows = pa.concat_tables([old.rows, new.rows], promote_options="default")
-
-    def numbers(name: str) -> Any:
-        return (
-            np.asarray(rows[name].fill_null(0))
-            if name in rows.column_names
-            else np.zeros(len(rows))
-        )
-
-    descs = _codes(*map(numbers, _DESC_COLUMNS))
+    numbers = {name: np.asarray(rows[name].fill_null(0)) for name in rows.column_names}
+    lengths = numbers.pop(_FILE_BYTES, np.full(len(rows), _NO_FILE))
+    descs = _codes(*numbers.values())
+    names = pc.binary_join_element_wise("//", pa.concat_arrays([old.names, new.names]), "")
+    steps = pc.split_pattern(names, "/", max_splits=2, reverse=True)
+    folders, files = (pc.list_element(steps, at).dictionary_encode().indices for at in (1, 2))
     is_free, pairs = np.ones(len(rows), np.bool_), []
 
-    def take(keys: Integers, is_eligible: Any = True, must_be_alone: bool = False) -> None:
+    def take(*columns: Any, is_eligible: Any = True, must_be_alone: bool = False) -> None:
         free = np.flatnonzero(is_free & is_eligible)
-        sides = np.split(free, [np.searchsorted(free, count)])
+        keys = _codes(descs[free], *(np.asarray(each)[free] for each in columns))
+        sides = np.split(np.arange(len(free)), [np.searchsorted(free, len(old.names))])
         if must_be_alone:
             sides = [x[np.bincount(keys[x])[keys[x]] == 1] for x in sides]
         olds, news = (_numbered(keys[side]) for side in sides)
         _, *found = np.intersect1d(olds, news, assume_unique=True, return_indices=True)
-        pairs.append([side[at] for side, at in zip(sides, found, strict=True)])
+        pairs.append([free[side[at]] for side, at in zip(sides, found, strict=True)])
         is_free[np.concatenate(pairs[-1])] = False
 
-    # Many folders may each have an `albedo.dds`, so a shared folder name is tried first.
-    for steps in (2, 1):
-        ends = pc.replace_substring_regex(
-            names, f"(?s)^.*/((?:[^/]*/){{{steps - 1}}}[^/]*)$", r"\1"
-        )
-        take(_codes(descs, ends.dictionary_encode().indices.to_numpy()))
-    lengths = numbers(_FILE_BYTES)
-    take(_codes(descs, lengths), lengths != _NO_FILE, must_be_alone=True)
+    take(folders, files)  # many folders may each have an `albedo.dds`
+    take(files)
+    take(lengths, is_eligible=lengths != _NO_FILE, must_be_alone=True)
     olds, news = np.concatenate(pairs, axis=1)
-    order = np.argsort(olds)
-    return olds[order], news[order] - count
+    order = np.argsort(olds, kind="stable")
+    return olds[order], news[order] - len(old.names)
 
 
 def _codes(*columns: Any) -> Integers:
     """Give equal rows the same small number."""
-    cells = np.column_stack([each.astype(np.int64) for each in columns])
+    cells = np.rec.fromarrays(columns)
     rows = pa.Array.from_buffers(
-        pa.binary(cells[0].nbytes), len(cells), [None, pa.py_buffer(cells)]
+        pa.binary(cells.itemsize), len(cells), [None, pa.py_buffer(cells.tobytes())]
     )
     return np.asarray(rows.dictionary_encode().indices, np.int64)
 

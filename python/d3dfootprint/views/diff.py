@@ -93,7 +93,11 @@ def _changes(diff: Json, top: int) -> Blocks:
         changed = diff[kind]
         if len(diff["moved"]) and kind in ("added", "removed"):
             moved = diff["moved"]["name" if kind == "added" else "old_name"]
-            changed = changed.filter(pc.invert(pc.is_in(changed["name"], moved.combine_chunks())))
+            changed = changed[: 0 if len(moved) == len(changed) else None]
+            if len(changed):
+                changed = changed.filter(
+                    pc.invert(pc.is_in(changed["name"], moved.combine_chunks()))
+                )
         if len(changed):
             growth = signed_bytes(total(changed["measured_growth_bytes"]))
             heading = headings.get(kind, kind.capitalize())
