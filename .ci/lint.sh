@@ -20,16 +20,17 @@ tidy() {
     xargs -P "$(nproc)" -I{} "${tidy[@]}" -DD3DFP_TARGET=baseline -DD3DFP_VECTORS
 }
 
-# The GitHub workflow, and the settings of cibuildwheel that it uses.
+# Our GitHub workflow and the one in the docs, and the settings of cibuildwheel.
 workflow() {
   # The x86-64 build is used everywhere, since not every mirror of conda-forge has the Arm one.
   conda_packages "$work/actionlint" --platform linux-64 --no-deps actionlint
+  sed -n '/^```yaml$/,/^```$/{/^```/!p}' docs/gate.md >"$scratch/gate.yml"
   local emulator=()
   if [ "$(uname -m)" != x86_64 ]; then
     debian_packages libc6-amd64-cross qemu-user
     emulator=(qemu-x86_64 -L /usr/x86_64-linux-gnu)
   fi
-  "${emulator[@]}" "$work/actionlint/bin/actionlint" -shellcheck= -pyflakes= .github/workflows/*.yml
+  "${emulator[@]}" "$work/actionlint/bin/actionlint" -shellcheck= -pyflakes= .github/workflows/*.yml "$scratch/gate.yml"
 
   uv pip install -q --group package
   local platform

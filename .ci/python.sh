@@ -1,9 +1,10 @@
 # The steps of .ci/run that install the Python package as a user would, and test it.
 
-# The README's own two commands, in a new virtual environment with every optional tool present.
+# The README's own two commands, on conda-forge's newest Python, with every optional tool present.
 readme() {
   debian_packages chromium default-jre-headless directx-headers-dev
-  python3 -m venv "$scratch/readme"
+  conda_packages "$work/python-newest" python
+  "$work/python-newest/bin/python" -m venv "$scratch/readme"
   uv pip install -q --python "$scratch/readme" --group spark
   source "$scratch/readme/bin/activate"
   readme_command '^pip install \. && d3dfootprint' | tail -n 50
@@ -41,11 +42,13 @@ packages() {
   quietly python -m build --installer uv --outdir "$scratch/dist" .
   python -m venv "$scratch/user"
   cp -r examples "$scratch/examples"
+  cp ../shared/models/BoxTextured.glb "$scratch"
   cd "$scratch"
   local package file
   for package in dist/*.whl dist/*.tar.gz "git+file://$root"; do
     user/bin/pip install -q "$package"
     user/bin/d3dfootprint report examples/content --html page.html | grep '^8 resources counted'
+    user/bin/d3dfootprint report BoxTextured.glb | grep '^BoxTextured.glb/0 '
     for file in py.typed _core.pyi enums.pyi d3d9/enums.pyi; do
       ls user/lib/python*/site-packages/d3dfootprint/$file >/dev/null
     done

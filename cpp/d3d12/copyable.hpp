@@ -131,14 +131,4 @@ class CopySum {
   Long slice_in_512s_ = 0;
 };
 
-// The staging bytes of a texture of any format, or 0 if it has no footprint.
-D3DFP_NOINLINE inline Wide copyable_bytes_of_any(const Facts& r) {
-  const Truth is_planar = r.format_has(trait::several_planes);
-  Wide bytes = CopySum(r, first_plane(r), !is_planar).add_all(r).bytes();
-  if (any(is_planar)) {
-    bytes += CopySum(r, plane_elements(r, true), true).add_all(r).bytes();
-  }
-  return zero_unless(texture_has_footprint(r), bytes);
-}
-
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -24,14 +24,11 @@ template <u32 Sums>
 D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Word standard_mips,
                                       Sizes& sizes) {
   nvidia::HeapSum heap(r, whole_elements(r));
-  TexelSum texels(r, first_plane(r), r.slices);
+  const Elements plane = first_plane(r);
+  TexelSum texels(r, plane, r.slices);
   nvidia::TileSum tiles(r, shape, standard_mips);
-  CopySum copies(r, whole_elements(r), true, false);  // `measure` redoes the rare formats
-  if constexpr (Sums == work::copies) {
-    copies.add_all(r);
-  } else {
-    add_mips(r, texels, copies, heap, tiles);
-  }
+  CopySum copies(r, plane, !r.format_has(trait::several_planes));
+  add_mips(r, texels, copies, heap, tiles);
   if constexpr (includes(Sums, work::copies)) {
     sizes.copyable_bytes = copies.bytes();
   }
@@ -50,10 +47,13 @@ D3DFP_INLINE void measure_first_plane(const Facts& r, const TileShape& shape, Wo
 // stencil are stored together there and are already counted.
 D3DFP_INLINE void add_later_planes(const Facts& r, u32 sums, Sizes& sizes) {
   Elements plane = plane_elements(r, true);
-  if (includes(sums, work::texels)) {
+  if (includes(sums, work::texels) || includes(sums, work::copies)) {
     TexelSum texels(r, plane, r.slices);
-    add_mips(r, texels);
+    CopySum copies(r, plane, true);
+    add_mips(r, texels, copies);
     sizes.texel_bytes += texels.bytes();
+    sizes.copyable_bytes =
+        zero_unless(texture_has_footprint(r), sizes.copyable_bytes + copies.bytes());
   }
   if (includes(sums, work::heap) && any(r.format_has(trait::video))) {
     plane.copies = zero_unless(r.format_has(trait::video), plane.copies);
@@ -95,18 +95,17 @@ D3DFP_INLINE void measure_each(const Facts& r, u32 sums, const TileShape& shape,
 
 D3DFP_INLINE Sizes measure(const Facts& r, u32 sums, const TileShape& shape, Word standard_mips) {
   Sizes sizes;
+  if (sums == work::copies && !any(CopyLayout::has_rare_pitch(r) | !texture_has_footprint(r))) {
+    sizes.copyable_bytes = CopySum(r, whole_elements(r), true, false).add_all(r).bytes();
+    return sizes;
+  }
   if (sums == work::all) {
     measure_first_plane<work::all>(r, shape, standard_mips, sizes);
   } else {
     measure_each<work::texels, work::copies, work::heap, work::tiles>(r, sums, shape, standard_mips,
                                                                       sizes);
   }
-  if (includes(sums, work::copies) &&
-      any(CopyLayout::has_rare_pitch(r) | !texture_has_footprint(r))) {
-    sizes.copyable_bytes = copyable_bytes_of_any(Facts(r));
-  }
-  if ((includes(sums, work::texels) || includes(sums, work::heap)) &&
-      any(r.format_has(trait::several_planes | trait::feedback))) {
+  if (any(r.format_has(trait::several_planes | trait::feedback))) {
     sizes = with_rare_formats(Facts(r), sums, sizes);
   }
   return sizes;

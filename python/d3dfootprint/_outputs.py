@@ -58,9 +58,10 @@ def rows_for(
     batch: Batch, count: int, whole: np.dtype[np.void], fields: Fields, out: Records | None
 ) -> tuple[Records, list[int | None] | None]:
     """Return a ragged result's rows, and where each field lies in them unless they are whole."""
-    dtype = dtype_with(fields, whole)
-    places = {name: place[1] for name, place in dict(dtype.fields or {}).items()}
-    offsets = None if dtype is whole else [places.get(name) for name in field_names(whole)]
+    dtype, offsets = dtype_with(fields, whole), None
+    if dtype is not whole:
+        places = {name: place[1] for name, place in dict(dtype.fields or {}).items()}
+        offsets = [places.get(name) for name in field_names(whole)]
     if out is None:
         return allocate_rows(count, dtype), offsets
     check_out(out, dtype)

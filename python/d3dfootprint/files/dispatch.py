@@ -51,10 +51,11 @@ def dispatch(
         sorter, places = _Sorter(root, own, neighbours, options, len(roots) > 1), list[Place]()
         for head in own:
             places += in_models.get(head.file) or sorter.places_of(head)
-        tables = [each for each in places if isinstance(each, Table)]
+        others = [each for each in places if not isinstance(each, Head)]
+        tables = [each for each in others if isinstance(each, Table)]
         yield [
-            *(each for each in places if isinstance(each, Head)),
-            *(each for each in places if not isinstance(each, (Head, Table))),
+            *[each for each in places if isinstance(each, Head)],
+            *(each for each in others if not isinstance(each, Table)),
             *sorted(tables, key=lambda table: _in_number_order(table.file.name)),
             *[Skipped("excluded", root.excluded)] * bool(root.excluded),
         ]
@@ -100,13 +101,20 @@ class _Sorter:
 
     def places_of(self, head: Head) -> Sequence[Place]:
         """Return one place, or those of the files in an archive."""
-        file, is_zip = head.file, head.file.suffix in kinds.ZIP_SUFFIXES
+        file = head.file
         try:
-            if _is_metadata(file):
+            if file.member and _is_metadata(file):
                 return [_not_read(head)]
             if file.uses and not any(use.is_loaded for use in file.uses):
                 return [Skipped("cooked")] * all(use.is_fallback for use in file.uses)
-            return self._in_archive(head) if is_zip and not head.is_texture else [self._place(head)]
+            if head.is_texture or file.uses:
+                return [head]
+            suffix = file.suffix
+            return (
+                self._in_archive(head)
+                if suffix in kinds.ZIP_SUFFIXES
+                else [self._place(head, suffix)]
+            )
         except (UnreadableError, OSError) as error:
             return [problem_of(file, str(error), hides_names=True)]
 
@@ -119,11 +127,9 @@ class _Sorter:
             (places,) = dispatch([root], self._options, members)
             return [sized_image(each) if isinstance(each, Head) else each for each in places]
 
-    def _place(self, head: Head) -> Place:
-        """Go by the magic number first, and then by the extension."""
-        if head.is_texture or head.file.uses:
-            return head
-        file, suffix = head.file, head.file.suffix
+    def _place(self, head: Head, suffix: str) -> Place:
+        """Go by the extension, for a file that has no texture's magic number."""
+        file = head.file
         is_part = kinds.is_parquet(file.name, head.start)
         if suffix in kinds.PICTURE_SUFFIXES:
             return Skipped("cooked") if self._neighbours.is_cooked(file) else head

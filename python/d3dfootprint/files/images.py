@@ -43,10 +43,12 @@ def read_header(member: Member, start: bytes, suffix: str, path: str = "") -> He
     is_openable = path and path == printable_name(path)  # the library takes only valid Unicode
     result, tried_bytes = (_opened(path, suffix), member.size_bytes) if is_openable else ("", 0)
     for wanted_bytes in _COPIED_BYTES:
+        if not isinstance(result, str):
+            return result
         if result == "" and _is_inside_png_header(member, start, wanted_bytes):
             continue
-        is_doubted = isinstance(result, str) and "header claims" in result
-        if is_doubted or (isinstance(result, str) and tried_bytes < member.size_bytes):
+        is_doubted = "header claims" in result
+        if is_doubted or tried_bytes < member.size_bytes:
             padded_bytes = max(member.size_bytes, _PLAUSIBLE_BYTES * is_doubted)
             result = _opened(member.copy(wanted_bytes, suffix, padded_bytes), suffix)
             tried_bytes = wanted_bytes
@@ -79,7 +81,7 @@ def _opened(path: str, suffix: str) -> Header | str:
         return ""
     if spec.deep or spec.depth > 1:
         raise UnreadableError("the image has deep or volume data, which cannot be sized")
-    grey, colour = _FORMATS.get(str(spec.format), _FORMATS["float"])
+    grey, colour = _FORMATS.get(spec.format.c_str(), _FORMATS["float"])
     is_grey = spec.nchannels == 1 and container != "EXR"
     return _checked(container, spec.width, spec.height, grey if is_grey else colour)
 

@@ -28,8 +28,9 @@ _Opener = Callable[[str | None], tuple[IO[bytes], int]]
 
 def is_model(head: Head) -> bool:
     """Say whether a file is a glTF model, by its magic number or its extension."""
-    has_suffix = head.file.suffix in kinds.MODEL_SUFFIXES
-    return (has_suffix and not head.is_texture) or head.start.startswith(GLB_MAGIC + b"\2\0")
+    return not head.is_texture and (
+        head.file.suffix in kinds.MODEL_SUFFIXES or head.start.startswith(GLB_MAGIC + b"\2\0")
+    )
 
 
 class Models:

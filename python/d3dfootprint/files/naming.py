@@ -36,8 +36,12 @@ class RowNames:
 
 def excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
     """Turn the rows and problems whose names match into counts of what was excluded."""
+    return _excluding(stream, exclude) if exclude else iter(stream)
+
+
+def _excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
     for found in stream:
-        if isinstance(found, Rows) and exclude:
+        if isinstance(found, Rows):
             is_excluded = exclude.mask(found.names)
             found = _following_other_names(found, is_excluded, exclude)
             yield from [Skipped("excluded", int(is_excluded.sum()))] * bool(is_excluded.any())

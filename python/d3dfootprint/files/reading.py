@@ -1,5 +1,7 @@
 """One pass over the paths that a user gives: expand them, walk them, dispatch each file, read."""
 
+import contextlib
+import gc
 import itertools
 import os
 from collections.abc import Iterable, Iterator
@@ -16,15 +18,28 @@ from .tables.cells import TableFile
 from .tables.convert import Table
 from .tables.recognition import resource_titles
 from .textures import Head, read_pictures
-from .walk import Walk, identity
+from .walk import File, Walk, identity
 
 _PICTURES_PER_PART = 8192
 _PROTECTED_SUFFIXES = kinds.CONTENT_SUFFIXES | kinds.TABLE_SUFFIXES | {".parquet"}
 
 
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """Listing files makes many objects and no garbage, so collecting would only waste time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Reading:
     """What some paths hold. A missing path raises FileNotFoundError before anything is read."""
 
+    @_without_collection()
     def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
         roots, self.folders = roots_of(paths, options.exclude)
         self._options, self._given = options, [path for root in roots for _, path in root.starts]
@@ -40,7 +55,9 @@ class Reading:
                 self.empty_paths.append(root.given)
             self._places += places
         self._tables = [each for each in self._places if isinstance(each, Table)]
-        self._has_links = any(isinstance(x, Head) and x.file.other_names() for x in self._places)
+        is_shared = any(root.is_shared for root in roots)
+        files = [x.file for x in self._places if isinstance(x, Head) and (is_shared or x.file.uses)]
+        self._has_links = any(map(File.other_names, files))
 
     def __iter__(self) -> Iterator[Found]:
         """Read the pictures in batches, and each table in parts."""

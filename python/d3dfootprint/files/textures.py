@@ -1,6 +1,7 @@
 """The first bytes of files, and descriptors from those that are textures or source images."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from .._arrow_columns import text_array
 from .._words import printable_name, unreadable_kind
 from ..analysis import analyze
 from ..descriptors import texture2d
-from ..dtypes import RESOURCE_DESC1, Records
+from ..dtypes import RESOURCE_DESC1, Records, field_names
 from ..enums import Format
 from .found import NAME_SEPARATOR, OTHER_NAMES, Found, Note, Problem, Rows, UnreadableError
 from .images import Header, read_header
@@ -73,15 +74,15 @@ def read_heads(files: Sequence[File], threads: int = 1) -> list[Head]:
     descs, details = np.zeros(len(given), RESOURCE_DESC1), np.zeros(len(given), _core.FILE_ROW)
     read = _core.parse_textures if files and files[0].member else _core.read_textures
     causes = read(given, threads, descs, details)
-    rows = enumerate(zip(descs.view(f"V{descs.itemsize}").tolist(), details.tolist(), strict=True))
-    heads = []
-    for file in files:
-        if file.fault:
-            heads.append(Head(file, file.fault))
-        else:
-            at, (desc, detail) = next(rows)
-            heads.append(Head(file, causes.get(at, ""), desc, *detail))
-    return heads
+    # Column by column, since a loop over 100,000 files would take as long as reading them.
+    columns = [descs.view(f"V{descs.itemsize}"), *(details[x] for x in field_names(details.dtype))]
+    opened, all_causes = (
+        [x for x in files if not x.fault],
+        map(causes.get, range(len(given)), repeat("")),
+    )
+    rows = zip(opened, all_causes, *(each.tolist() for each in columns), repeat(None))
+    heads = map(Head._make, rows)
+    return [Head(file, file.fault) if file.fault else next(heads) for file in files]
 
 
 def head_of(path: str) -> Head:
@@ -121,7 +122,7 @@ def sized_image(head: Head) -> Head | Problem:
 
 def read_pictures(heads: Sequence[Head], options: ReadOptions, has_links: bool) -> list[Found]:
     """Size textures and images. `has_links` asks for the column of their other names."""
-    sized = list(map(sized_image, heads))
+    sized = [sized_image(head) if head.cause else head for head in heads]
     remarks: list[Found] = [each for each in sized if isinstance(each, Problem)]
     read = [each for each in sized if isinstance(each, Head)]
     images = {at: head.image for at, head in enumerate(read) if head.image}
@@ -131,7 +132,7 @@ def read_pictures(heads: Sequence[Head], options: ReadOptions, has_links: bool) 
     retarget(descs, pixels == _PIXELS.index("transcoded"), options.transcode_target)
     if rows := list(images):
         containers[rows], widths, heights, formats = zip(*images.values(), strict=True)
-        found = texture2d(np.array(widths), np.array(heights), np.array(formats))
+        found = texture2d(np.array(widths), np.array(heights), np.fromiter(formats, np.int64))
         uses = (read[row].file.uses for row in rows)
         has_mips = [not each or any(use.has_mips for use in each) for each in uses]
         chains = analyze(found, on_invalid="zero")["resolved_mip_levels"]
