@@ -2,6 +2,7 @@
 
 # Compiles and links the C library and the extension for both kinds of Mac. Nothing can run them.
 macos() {
+  debian_packages llvm-19
   uv pip install -q --group macos
   conda_packages "$work/macos-python" --platform osx-arm64 --no-deps python=3.11
   ZIG=$(python -c 'import ziglang; print(ziglang.__path__[0])')/zig
@@ -19,6 +20,8 @@ macos() {
       -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="${flags[*]}" -DBUILD_SHARED_LIBS=ON \
       -DD3DFOOTPRINT_PYTHON=ON -DPython_INCLUDE_DIR="$work/macos-python/include/python3.11" \
       -Dpybind11_DIR="$(python -m pybind11 --cmakedir)"
-    ls "$builds/macos-$MACOS_ARCHITECTURE"/cpp/{libd3dfootprint.dylib,_core*.so}
+    llvm-nm-19 "$builds/macos-$MACOS_ARCHITECTURE"/cpp/{libd3dfootprint.dylib,_core*.so} >"$scratch/macos-symbols"
+    grep -q ' T _\?d3dfp_analyze' "$scratch/macos-symbols"
+    if grep ' U .*d3dfp' "$scratch/macos-symbols"; then false; fi
   done
 }

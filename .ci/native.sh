@@ -41,15 +41,16 @@ sanitizers() {
   local unrandomised=(setarch -R)
   setarch -R true 2>/dev/null || unrandomised=()
   local options=(-DD3DFOOTPRINT_TESTS=ON -DD3DFOOTPRINT_WARNINGS_AS_ERRORS=OFF -DCMAKE_BUILD_TYPE=None)
+  local optimisation="-O1 -g1 -Dalways_inline=" # forced inlining would take most of the time
 
   local flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
   build address . "${options[@]}" -DCMAKE_C_FLAGS="$flags" \
-    -DCMAKE_CXX_FLAGS="-O1 -g1 $flags -D_GLIBCXX_ASSERTIONS"
+    -DCMAKE_CXX_FLAGS="$optimisation $flags -D_GLIBCXX_ASSERTIONS"
   "${unrandomised[@]}" ctest --test-dir $builds/address --output-on-failure
 
   # This build also checks that an engine can include the library with add_subdirectory.
   configure thread examples/cooker "${options[@]}" -DD3DFOOTPRINT_CHECKOUT="$root" \
-    -DCMAKE_C_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=thread"
+    -DCMAKE_C_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS="$optimisation -fsanitize=thread"
   cmake --build $builds/thread --target cooker targets_test -- --quiet
   "${unrandomised[@]}" $builds/thread/d3dfootprint/tests/native/targets_test 100000
   check_cooker "${unrandomised[@]}" $builds/thread/cooker

@@ -32,8 +32,10 @@ minimum_versions() {
   # Without PYBIND11_HEADERS, .ci/compile leaves the old pybind11 in place.
   env -u PYBIND11_HEADERS uv pip install -q --python "$scratch/minimum" --constraints "$oldest" \
     --build-constraints "$oldest" --reinstall-package d3dfootprint ".[test]"
-  # The slow comparison with the model tests the C++ formulas, which use none of these packages.
-  "$scratch/minimum/bin/python" -m pytest -q -p no:cacheprovider --ignore tests/d3d12/test_properties.py
+  # The slow comparisons with the model and between targets test only the C++ formulas, which use
+  # none of these packages. The step `readme` runs them, and more random examples.
+  "$scratch/minimum/bin/python" -m pytest -q -p no:cacheprovider --hypothesis-profile brief \
+    --ignore tests/d3d12/test_properties.py -k "not test_targets_match and not test_targets_and_threads"
 }
 
 # A wheel, an sdist and a git URL must each install, and run outside the checkout.
@@ -48,7 +50,7 @@ packages() {
   for package in dist/*.whl dist/*.tar.gz "git+file://$root"; do
     user/bin/pip install -q "$package"
     user/bin/d3dfootprint report examples/content --html page.html | grep '^8 resources counted'
-    user/bin/d3dfootprint report BoxTextured.glb | grep '^BoxTextured.glb/0 '
+    user/bin/d3dfootprint report BoxTextured.glb | grep '^1 resource counted'
     for file in py.typed _core.pyi enums.pyi d3d9/enums.pyi; do
       ls user/lib/python*/site-packages/d3dfootprint/$file >/dev/null
     done

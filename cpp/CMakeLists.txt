@@ -25,26 +25,24 @@ function(d3dfootprint_configure target)
   endif()
 endfunction()
 
+# Compiles some of a target's sources as one file, which halves the time of a whole build. Set
+# CMAKE_UNITY_BUILD to OFF to rebuild less after an edit.
+function(d3dfootprint_join target group)
+  if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+  endif()
+endfunction()
+
 file(GLOB texture_sources CONFIGURE_DEPENDS readers/textures/*.cpp)
-add_library(d3dfootprint_core OBJECT
-  ${texture_sources}
-  common/columns.cpp
-  common/parallel.cpp
-  d3d12/batch/flat.cpp
-  d3d12/batch/footprints.cpp
-  d3d12/batch/ragged.cpp
-  d3d12/batch/regions.cpp
-  d3d12/batch/source.cpp
-  d3d9/batch.cpp
-  d3d9/explain.cpp
-  d3d9/replay.cpp
-  d3d9/sequence.cpp
-  d3d12/batch/targets.cpp
-  d3d12/explain.cpp
-  d3d12/explain_regions.cpp
-  d3d12/findings.cpp
-  d3d12/tile_data.cpp)
+file(GLOB d3d9_sources CONFIGURE_DEPENDS d3d9/*.cpp)
+file(GLOB d3d12_sources CONFIGURE_DEPENDS common/*.cpp d3d12/*.cpp d3d12/batch/*.cpp)
+list(FILTER d3d12_sources EXCLUDE REGEX "kernel.cpp$")
+add_library(d3dfootprint_core OBJECT ${d3d12_sources} ${d3d9_sources} ${texture_sources})
 d3dfootprint_configure(d3dfootprint_core)
+d3dfootprint_join(d3dfootprint_core d3d12 ${d3d12_sources})
+d3dfootprint_join(d3dfootprint_core d3d9 ${d3d9_sources})
+d3dfootprint_join(d3dfootprint_core textures ${texture_sources})
 set(core_objects $<TARGET_OBJECTS:d3dfootprint_core>)
 
 # Compiles the kernel for one instruction set. Each copy has its own namespace, and inlines all that
@@ -84,6 +82,7 @@ endif()
 file(GLOB reader_sources CONFIGURE_DEPENDS readers/apitrace/*.cpp)
 add_library(d3dfootprint_readers OBJECT EXCLUDE_FROM_ALL ${reader_sources})
 d3dfootprint_configure(d3dfootprint_readers)
+d3dfootprint_join(d3dfootprint_readers apitrace ${reader_sources})
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 
 # A wheel holds the extension and not the C library.
@@ -94,6 +93,7 @@ else()
   file(GLOB c_api_sources CONFIGURE_DEPENDS c_api/*.cpp)
   add_library(d3dfootprint ${c_api_sources} ${core_objects})
   d3dfootprint_configure(d3dfootprint)
+  d3dfootprint_join(d3dfootprint c_api ${c_api_sources})
   include(c_api/package.cmake)
 endif()
 
@@ -110,6 +110,8 @@ if(is_wheel OR D3DFOOTPRINT_PYTHON)
   pybind11_add_module(_core NO_EXTRAS
     ${binding_sources} $<TARGET_OBJECTS:d3dfootprint_readers> ${core_objects})
   d3dfootprint_configure(_core)
+  list(FILTER binding_sources EXCLUDE REGEX "/d3d9.cpp$")  # its names clash with Direct3D 12's
+  d3dfootprint_join(_core binding ${binding_sources})
   target_link_libraries(_core PRIVATE Threads::Threads)
 endif()
 if(is_wheel)

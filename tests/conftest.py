@@ -11,7 +11,11 @@ hypothesis.settings.register_profile(
     database=None,
     suppress_health_check=list(hypothesis.HealthCheck),
 )
-hypothesis.settings.load_profile("seeded")
+hypothesis.settings.register_profile(
+    "brief", hypothesis.settings.get_profile("seeded"), max_examples=60
+)
+if hypothesis.settings.get_current_profile_name() != "brief":
+    hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(params=fp.available_targets())

@@ -9,7 +9,7 @@ namespace d3dfp {
 namespace {
 
 // One field of consecutive records.
-struct Target {
+struct Destination {
   std::byte* field;
   size_t record_bytes;
   bool* is_bad;
@@ -34,7 +34,8 @@ D3DFP_INLINE bool fits(Cell cell) {
 
 // `value_of` turns a cell into its value.
 template <class Field, class Cell, class ValueOf>
-bool copy_cells(const Chunk& chunk, size_t first, size_t count, Target target, ValueOf value_of) {
+bool copy_cells(const Chunk& chunk, size_t first, size_t count, Destination target,
+                ValueOf value_of) {
   const std::ptrdiff_t stride = chunk.stride_bytes;
   const std::byte* const cells = chunk.cells + (static_cast<std::ptrdiff_t>(first) * stride);
   const auto value_at = [&](size_t at) {
@@ -60,7 +61,7 @@ bool copy_cells(const Chunk& chunk, size_t first, size_t count, Target target, V
 }
 
 template <class Field, class Cell>
-bool read_cells(const Chunk& chunk, size_t first, size_t count, Target target) {
+bool read_cells(const Chunk& chunk, size_t first, size_t count, Destination target) {
   if constexpr (std::is_integral_v<Cell>) {
     if (chunk.dictionary != nullptr) {
       const auto look_up = [values = chunk.dictionary, size = chunk.dictionary_size](Cell code) {
@@ -73,8 +74,8 @@ bool read_cells(const Chunk& chunk, size_t first, size_t count, Target target) {
 }
 
 template <class Field>
-bool read_chunk(const Chunk& chunk, size_t first, size_t count, Target target) {
-  using Reader = bool (*)(const Chunk&, size_t, size_t, Target);
+bool read_chunk(const Chunk& chunk, size_t first, size_t count, Destination target) {
+  using Reader = bool (*)(const Chunk&, size_t, size_t, Destination);
   static constexpr Reader by_cell_type[] = {
       read_cells<Field, i8>,     read_cells<Field, i16>, read_cells<Field, i32>,
       read_cells<Field, i64>,    read_cells<Field, u8>,  read_cells<Field, u16>,

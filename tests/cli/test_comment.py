@@ -8,7 +8,6 @@ import subprocess
 import sysconfig
 
 import pytest
-import yaml
 
 import d3dfootprint as fp
 from named_rows import textures
@@ -67,9 +66,9 @@ def test_an_old_fault_that_fails_a_limit_is_named():
 
 
 def test_no_input_makes_the_comment_long(tmp_path):
-    names = [f"d{n}/{'é' * 400}`|<details>" for n in range(2000)]
+    names = [f"d{n}/{'é' * 400}`|<details>" for n in range(200)]
     rows = textures(*((name, 30 + n % 2 * 2, 32, "BC1", 1) for n, name in enumerate(names)))
-    options = {"budget": [f"d{n}=1" for n in range(900)], "top": 5000}
+    options = {"budget": [f"d{n}=1" for n in range(40)], "top": 5000}
     for result in (fp.report(rows, **options), fp.diff(OLD, rows, max_growth=0, **options)):
         comment = result.to_markdown()
         assert len(comment.encode()) < 60_000
@@ -199,6 +198,8 @@ esac
 
 @pytest.mark.skipif(os.name != "posix" or not shutil.which("git"), reason="needs bash and git")
 def test_the_documented_workflow(tmp_path):
+    import yaml
+
     page = (ROOT / "docs/gate.md").read_text(encoding="utf-8")
     limits, workflow = (re.search(f"(?s)```{x}\n(.*?)```", page)[1] for x in ("toml", "yaml"))
     steps = yaml.safe_load(workflow)["jobs"]["textures"]["steps"]

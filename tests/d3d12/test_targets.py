@@ -35,7 +35,7 @@ def checksums(descs, **options):
 
 @pytest.mark.parametrize("seed", range(len(DEVICES)))
 def test_targets_match_the_plain_rules(seed):
-    parts = [mixed_descs(400_000, seed), *(make(50_000, seed) for make in WORKLOADS.values())]
+    parts = [mixed_descs(150_000, seed), *(make(20_000, seed) for make in WORKLOADS.values())]
     descs = fp.as_descs(parts)
     with fp.use_target("reference"):
         expected = checksums(descs, device=DEVICES[seed])

@@ -8,11 +8,11 @@ namespace d3dfp::files {
 namespace {
 
 // Offsets in the file.
-namespace at {
+namespace place {
 constexpr u32 vulkan_format = 12, width = 20, height = 24, depth = 28, layers = 32, faces = 36,
               levels = 40, scheme = 44, descriptor_offset = 48, key_values_offset = 56,
               key_values_length = 60, level_index = 80;
-}  // namespace at
+}  // namespace place
 
 constexpr u32 level_entry_bytes = 24, max_levels = 32;
 constexpr u32 no_scheme = 0, zstandard = 2, zlib = 3;
@@ -28,16 +28,16 @@ struct Level {
 };
 
 Level level_of(const Head& head, u32 mip) {
-  const u32 entry = at::level_index + (mip * level_entry_bytes);
-  const bool is_plain = head.u32_at(at::scheme) == no_scheme;
+  const u32 entry = place::level_index + (mip * level_entry_bytes);
+  const bool is_plain = head.u32_at(place::scheme) == no_scheme;
   return {head.u64_at(entry), head.u64_at(entry + 8), head.u64_at(entry + (is_plain ? 8 : 16))};
 }
 
 // The value of a key in the key/value data. Empty if the key is not in the bytes that `head` holds.
 std::string_view value_of(const Head& head, std::string_view key) {
   const std::string_view bytes(reinterpret_cast<const char*>(head.bytes.data()), head.bytes.size());
-  u64 entry = head.u32_at(at::key_values_offset);
-  const u64 end = std::min<u64>(entry + head.u32_at(at::key_values_length), bytes.size());
+  u64 entry = head.u32_at(place::key_values_offset);
+  const u64 end = std::min<u64>(entry + head.u32_at(place::key_values_length), bytes.size());
   for (; entry + 4 <= end; entry += 4 + align_up(head.u32_at(entry), 4)) {
     const std::string_view pair = bytes.substr(static_cast<size_t>(entry + 4), head.u32_at(entry));
     if (pair.size() > key.size() && pair.starts_with(key) && pair[key.size()] == '\0') {
@@ -75,14 +75,14 @@ u32 declared_dxgi_format(const Head& head) {
 
 // Sets the file's format. Returns the bits of a stored texel, or 0 if they match the DXGI format.
 u32 read_format(const Head& head, TextureFile& file) {
-  const u32 number = head.u32_at(at::vulkan_format);
+  const u32 number = head.u32_at(place::vulkan_format);
   const auto* row = std::ranges::find(vulkan_formats, number, &VulkanFormat::number);
   if (row != std::end(vulkan_formats)) {
     file.desc.format = row->format;
     file.pixels = row->stored_bits == 0 ? Pixels::native : Pixels::converted;
     return row->stored_bits;
   }
-  const u32 colour = head.u32_at(u64{head.u32_at(at::descriptor_offset)} + 12);
+  const u32 colour = head.u32_at(u64{head.u32_at(place::descriptor_offset)} + 12);
   const u32 model = colour & 0xFFU, transfer = (colour >> 16U) & 0xFFU;
   if (number == 0 && (model == etc1s || model == uastc || model == xuastc_ldr || model == xubc7)) {
     file.desc.format = transfer == srgb_transfer ? dxgi("BC7_UNORM_SRGB") : dxgi("BC7_UNORM");
@@ -100,9 +100,9 @@ u32 read_format(const Head& head, TextureFile& file) {
 }
 
 void read_shape(const Head& head, TextureFile& file) {
-  const u32 height = head.u32_at(at::height), stored_depth = head.u32_at(at::depth);
-  const u32 layers = std::max(head.u32_at(at::layers), 1U), faces = head.u32_at(at::faces);
-  const u32 levels = head.u32_at(at::levels);
+  const u32 height = head.u32_at(place::height), stored_depth = head.u32_at(place::depth);
+  const u32 layers = std::max(head.u32_at(place::layers), 1U), faces = head.u32_at(place::faces);
+  const u32 levels = head.u32_at(place::levels);
   // Some writers give a cube map a depth of 1, where the specification asks for 0.
   const u32 depth = stored_depth == 1 && faces == 6 ? 0 : stored_depth;
   if (faces != 1 && faces != 6) {
@@ -117,7 +117,7 @@ void read_shape(const Head& head, TextureFile& file) {
   }
   const u32 flat_dimension = height == 0 ? dimension::texture1d : dimension::texture2d;
   file.desc = plain_texture(depth != 0 ? dimension::texture3d : flat_dimension, format_unknown);
-  file.desc.width = head.u32_at(at::width);
+  file.desc.width = head.u32_at(place::width);
   file.desc.height = std::max(height, 1U);
   file.desc.depth_or_array_size =
       depth != 0 ? checked_count(depth, "depth") : checked_count(u64{layers} * faces, "array size");
@@ -130,7 +130,7 @@ void read_shape(const Head& head, TextureFile& file) {
 // A level that is too long is refused as well, since it may hold layers or faces that the header
 // does not count.
 void check_levels(const Head& head, const TextureFile& file, u32 texel_bits) {
-  const u32 scheme = head.u32_at(at::scheme);
+  const u32 scheme = head.u32_at(place::scheme);
   const bool has_known_size = file.pixels != Pixels::transcoded &&
                               (scheme == no_scheme || scheme == zstandard || scheme == zlib);
   for (u32 mip = 0; mip < file.stored_mips; ++mip) {
@@ -178,7 +178,7 @@ TextureFile parse_ktx2(const Head& head) {
 
 // A level holds one mip of every slice.
 StoredPixels locate_ktx2_pixels(const Head& whole, const TextureFile& file) {
-  StoredPixels pixels{compression_of(whole.u32_at(at::scheme)),
+  StoredPixels pixels{compression_of(whole.u32_at(place::scheme)),
                       {},
                       text_of(whole, "KTXorientation"),
                       text_of(whole, "KTXswizzle")};

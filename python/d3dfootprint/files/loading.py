@@ -145,5 +145,7 @@ def _catalog_of(
     names = pa.chunked_array([part.names for part in parts], pa.string()).to_numpy()
     notes = list(tally.notes)
     if count := tally.skipped["cooked"]:
-        notes.append(f"source images not counted, as a DDS or KTX2 file is beside each: {count}")
+        notes.append(
+            f"source images not counted, as a cooked file takes the place of each: {count}"
+        )
     return Catalog(names, descs, columns, tally.problems, notes, tally.not_read, tally)

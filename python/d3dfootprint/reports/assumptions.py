@@ -71,7 +71,7 @@ class Assumptions:
         is_resized = part.has_pixels(ASSUMED) & exceeds(descs, limits)
         descs = _resized(descs, is_resized, limits)
         if np.any(is_rounded := is_resized | (formats != BLANK)):
-            formats = np.where(formats == BLANK, descs["format"], formats)
+            formats = np.where(formats == BLANK, descs["format"].astype(np.int64), formats)
             descs = replace(descs, is_rounded, format=formats)
         if np.any(mips != BLANK):  # start from a full chain, so that max_size has mips to drop
             chained = replace(descs, mip_levels=0)
