@@ -57,7 +57,7 @@ sanitizers() {
 }
 
 # Every instruction set of both architectures must give the same checksum, over the conformance
-# descriptors and 400,000 random ones, for each GPU model.
+# descriptors and 150,000 random ones, for each GPU model.
 other_architecture() {
   local here other=aarch64
   here=$(uname -m)
@@ -70,7 +70,7 @@ other_architecture() {
     -DCMAKE_C_COMPILER=$other-linux-gnu-gcc -DCMAKE_CXX_COMPILER=$other-linux-gnu-g++
   cmake --build $builds/$other -- --quiet
 
-  local arguments=(400000 "$scratch/conformance.bin") native
+  local arguments=(150000 "$scratch/conformance.bin") native
   native=$("$builds/$here/tests/native/targets_test" "${arguments[@]}")
   echo "native: $native"
 

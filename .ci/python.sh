@@ -5,7 +5,7 @@ readme() {
   debian_packages chromium default-jre-headless directx-headers-dev
   conda_packages "$work/python-newest" python
   "$work/python-newest/bin/python" -m venv "$scratch/readme"
-  uv pip install -q --python "$scratch/readme" --group spark
+  uv pip install -q --python "$scratch/readme" --group spark -r pyproject.toml --extra test # faster than pip
   source "$scratch/readme/bin/activate"
   readme_command '^pip install \. && d3dfootprint' | tail -n 50
   readme_command '^pip install ".\[test\]" && ' | grep -v '^Requirement already' | tee "$scratch/readme.txt"

@@ -5,9 +5,11 @@ mingw=(--toolchain "$root/.ci/toolchains/mingw.cmake")
 windows_python=$work/windows-python
 
 # The tests that touch the operating system, and the conformance cases. The whole suite would take
-# too long under emulation, and so would the tests of which modules each command imports.
+# too long under emulation, and so would the tests of which modules each command imports. The
+# imitations of Windows' code pages are left to Linux, as tests/windows has the real thing.
 tests_under_wine=(tests/windows tests/cli tests/files/test_faults.py tests/d3d12/test_conformance.py
-  tests/d3d9/test_conformance.py -k "not need_no_pandas")
+  tests/d3d9/test_conformance.py --ignore tests/cli/test_comment.py
+  -k "not need_no_pandas and not utf_8_with_no_mark")
 
 # Builds with MinGW, and runs the C library and the Python package under Wine.
 windows() {
@@ -72,13 +74,13 @@ run_windows_python() {
   rm -rf "$package"
   cp -r python/d3dfootprint "$package"
   cp $builds/windows/cpp/_core*.pyd "$package/_core.pyd"
-  python -m compileall -q "$package"
+  python -m compileall -q "$package" tests
 
   # numpy needs functions that Wine 8's C runtime lacks, so use Microsoft's, which CPython brings.
   local -x WINEDLLOVERRIDES="$WINEDLLOVERRIDES;ucrtbase=n,b" WINEPATH=$windows_python/Library/bin
   wine "$windows_python/python.exe" -m d3dfootprint report 'examples\content' |
     grep '^8 resources counted'
-  wine "$windows_python/python.exe" -m pytest -q -p no:cacheprovider "${tests_under_wine[@]}"
+  wine "$windows_python/python.exe" -m pytest -q -p no:cacheprovider --assert plain "${tests_under_wine[@]}"
 }
 
 # Clang in its MSVC mode checks the code that is written for MSVC. It borrows MinGW's standard

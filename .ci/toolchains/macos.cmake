@@ -4,13 +4,10 @@ set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_PROCESSOR $ENV{MACOS_ARCHITECTURE})
 set(zig_options -target ${CMAKE_SYSTEM_PROCESSOR}-macos.13.3 -g0 -fno-sanitize=all)
 set(CMAKE_C_COMPILER $ENV{ZIG} cc ${zig_options})
-set(CMAKE_CXX_COMPILER $ENV{ZIG} c++ ${zig_options})
+set(CMAKE_CXX_COMPILER ${CMAKE_CURRENT_LIST_DIR}/zig-c++ ${zig_options})
 
 # Zig ignores the -bundle that CMake passes for a module, and would link a program.
-# It would also spend minutes building libc++, so those symbols are left for a Mac to supply.
-set(CMAKE_SHARED_LINKER_FLAGS_INIT "-nostdlib++ -undefined dynamic_lookup")
-set(CMAKE_MODULE_LINKER_FLAGS_INIT "-shared -nostdlib++")
-set(CMAKE_EXE_LINKER_FLAGS_INIT -nostdlib++)
+set(CMAKE_MODULE_LINKER_FLAGS_INIT -shared)
 
 # CMake insists on this tool, though only installing would use it.
 set(CMAKE_INSTALL_NAME_TOOL false)

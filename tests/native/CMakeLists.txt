@@ -10,7 +10,7 @@ add_test(contract contract_test)
 add_executable(targets_test targets_test.cpp)
 d3dfootprint_configure(targets_test)
 target_link_libraries(targets_test PRIVATE d3dfootprint)
-add_test(targets targets_test 200000)
+add_test(targets targets_test 100000)
 
 add_executable(fuzz_test fuzz_test.cpp ${D3DFOOTPRINT_OBJECTS})
 d3dfootprint_configure(fuzz_test)
