@@ -25,7 +25,7 @@ function(d3dfootprint_configure target)
   endif()
 endfunction()
 
-# Compiles some of a target's sources as one file, which halves the time of a whole build. Set
+# Compiles some of a target's sources as one file, which shortens a whole build. Set
 # CMAKE_UNITY_BUILD to OFF to rebuild less after an edit.
 function(d3dfootprint_join target group)
   if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
