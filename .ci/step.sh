@@ -6,6 +6,9 @@ for file in common python lint native windows macos; do
 done
 export SKBUILD_BUILD_DIR=$builds/$step-wheel
 
+# Most of the Windows step can use only one core, so it would end last if it had to share that.
+[ "$step" = windows ] || renice -n 10 $$ >/dev/null
+
 run_step() {
   (set -euo pipefail; "$step") </dev/null >"$log" 2>&1
 }
