@@ -38,7 +38,7 @@ def test_there_is_no_import_circle():
 
 def test_no_layer_imports_one_above_it():
     def layer(module):
-        return (module + ".").split(".")[1]
+        return (module.replace(".content.", ".") + ".").split(".")[1]
 
     found = {(layer(module), layer(each)) for module in IMPORTS for each in IMPORTS[module]}
     assert ("reports", "files") in found

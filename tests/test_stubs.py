@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint._keywords import ArrayKeywords
+from d3dfootprint._inputs.keywords import ArrayKeywords
 from enum_stubs import MODULES, SOURCES, stub_path, stub_text
 
 

@@ -52,29 +52,29 @@ from .tiles import PackedTiles, pack_tiles, unpack_tiles
 from .validation import explain, explain_alignment, validate
 
 if TYPE_CHECKING:
-    from .files.catalog import Catalog
-    from .files.found import Problem
-    from .files.loading import load, scan
-    from .files.packing import PackedFiles, PackError, pack_files
-    from .files.pixels import Texture, read_texture
-    from .reports.description import Description, describe
-    from .reports.diff import Diff, diff
-    from .reports.export import Export, export
-    from .reports.fit import Fit, measured
-    from .reports.report import Report, report
+    from .content.files.catalog import Catalog
+    from .content.files.found import Problem
+    from .content.files.loading import load, scan
+    from .content.files.packing import PackedFiles, PackError, pack_files
+    from .content.files.pixels import Texture, read_texture
+    from .content.reports.description import Description, describe
+    from .content.reports.diff import Diff, diff
+    from .content.reports.export import Export, export
+    from .content.reports.fit import Fit, measured
+    from .content.reports.report import Report, report
 
 # These modules need Arrow, and the calculations do not, so they load on first use.
 _LAZY_NAMES = {
-    "files.catalog": ["Catalog"],
-    "files.found": ["Problem"],
-    "files.loading": ["load", "scan"],
-    "files.packing": ["PackedFiles", "PackError", "pack_files"],
-    "files.pixels": ["Texture", "read_texture"],
-    "reports.description": ["Description", "describe"],
-    "reports.diff": ["Diff", "diff"],
-    "reports.export": ["Export", "export"],
-    "reports.fit": ["Fit", "measured"],
-    "reports.report": ["Report", "report"],
+    "content.files.catalog": ["Catalog"],
+    "content.files.found": ["Problem"],
+    "content.files.loading": ["load", "scan"],
+    "content.files.packing": ["PackedFiles", "PackError", "pack_files"],
+    "content.files.pixels": ["Texture", "read_texture"],
+    "content.reports.description": ["Description", "describe"],
+    "content.reports.diff": ["Diff", "diff"],
+    "content.reports.export": ["Export", "export"],
+    "content.reports.fit": ["Fit", "measured"],
+    "content.reports.report": ["Report", "report"],
 }
 
 __version__ = _core.VERSION

@@ -9,10 +9,10 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._batch import Batch
-from ._columns.fields import LARGEST, Field
-from ._columns.schema import Schema
-from ._outputs import check_out, dtype_with
+from ._inputs.batch import Batch
+from ._inputs.fields import LARGEST, Field
+from ._inputs.outputs import check_out, dtype_with
+from ._inputs.schema import Schema
 from .device import Device
 from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, Values, field_names
 from .errors import OnInvalid, should_raise

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from . import d3d9
-from ._columns.descs import ENUM_FIELDS
-from ._columns.own_output import is_own_output
-from ._columns.tables import named_columns
-from ._fields import contiguous
-from ._names import Named
-from ._outputs import Fields, dtype_with
+from ._inputs.contiguous import contiguous
+from ._inputs.descs import ENUM_FIELDS
+from ._inputs.names import Named
+from ._inputs.outputs import Fields, dtype_with
+from ._inputs.own_output import is_own_output
+from ._inputs.tables import named_columns
 from .analysis import AllocationInfo, analyze
 from .device import Device
 from .dtypes import FINDING, SUMMARY, Records, field_names
@@ -194,7 +194,7 @@ def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
     """Convert any table to Arrow. A column of mixed types, as with a bad cell, becomes text."""
     import pyarrow as pa
 
-    from ._arrow_columns import to_arrow
+    from .content.arrow_columns import to_arrow
 
     if hasattr(table, "iloc"):
         objects = ((name, cells) for name, cells in table.items() if cells.dtype == object)

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._batch import Batch
-from ._columns.binding import Binding
-from ._columns.cells import read_cells
-from ._columns.descs import FIELDS, field_of
-from ._columns.schema import Schema
+from ._inputs.batch import Batch
+from ._inputs.binding import Binding
+from ._inputs.cells import read_cells
+from ._inputs.descs import FIELDS, field_of
+from ._inputs.schema import Schema
 from .dtypes import RESOURCE_DESC1, DescsLike, Records, Values, field_names
 from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
@@ -22,7 +22,7 @@ from .errors import OnInvalid, bad_rows_error, should_raise
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._keywords import ArrayKeywords, Keywords, ReplaceKeywords
+    from ._inputs.keywords import ArrayKeywords, Keywords, ReplaceKeywords
 
 # The fields that a constructor does not take as keywords.
 _BARRED_IN_VOLUMES, _BARRED_ELSEWHERE = {"dimension", "array_size"}, {"dimension", "depth"}

@@ -1,7 +1,7 @@
 """The enums of d3d12.h and the validity rules, made from the core's tables."""
 
 from . import _core
-from ._names import NamedEnum, NamedFlags, define
+from ._inputs.names import NamedEnum, NamedFlags, define
 
 Format = define(
     NamedEnum,

@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex, TypeVar, overload
 import numpy as np
 import numpy.typing as npt
 
-from ._fields import contiguous
+from ._inputs.contiguous import contiguous
 from .dtypes import Records, field_names
 
 _Self = TypeVar("_Self", bound="Ragged")

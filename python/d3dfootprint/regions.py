@@ -8,10 +8,10 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._batch import Batch
-from ._columns.fields import LARGEST, Field
-from ._columns.schema import Schema
-from ._outputs import allocate_rows, empty_plan
+from ._inputs.batch import Batch
+from ._inputs.fields import LARGEST, Field
+from ._inputs.outputs import allocate_rows, empty_plan
+from ._inputs.schema import Schema
 from .device import Device
 from .dtypes import REGION_FOOTPRINT, TILE, UPLOAD_REQUEST, DescsLike, Records, Values
 from .errors import InvalidDescriptorError, OnInvalid, bad_rows_error, should_raise

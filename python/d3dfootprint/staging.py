@@ -10,8 +10,8 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
-from ._batch import Batch
-from ._memory import require_memory
+from ._inputs.batch import Batch
+from ._system.memory import require_memory
 from .device import Device
 from .dtypes import DescsLike, Records
 from .subresources import copyable_footprints

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from . import _core
-from ._batch import Batch
-from ._columns.fields import LARGEST, Field
-from ._columns.schema import Schema
-from ._outputs import Fields, empty_plan, rows_for
+from ._inputs.batch import Batch
+from ._inputs.fields import LARGEST, Field
+from ._inputs.outputs import Fields, empty_plan, rows_for
+from ._inputs.schema import Schema
 from .device import Device
 from .dtypes import FOOTPRINT, MIP, TILING, DescsLike, Records, Values
 from .errors import OnInvalid, bad_rows_error, should_raise

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from . import _core
-from ._batch import Batch
-from ._memory import require_memory
+from ._inputs.batch import Batch
+from ._system.memory import require_memory
 from .device import Device
 from .dtypes import TILE_COORDINATE, DescsLike, Records
 from .errors import bad_rows_error

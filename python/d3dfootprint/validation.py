@@ -7,10 +7,10 @@ import functools
 import numpy as np
 
 from . import _core
-from ._batch import Batch
-from ._columns.binding import Binding
-from ._columns.fields import Field
-from ._columns.schema import Schema
+from ._inputs.batch import Batch
+from ._inputs.binding import Binding
+from ._inputs.fields import Field
+from ._inputs.schema import Schema
 from .device import Device
 from .dtypes import DescsLike, Records, Values
 from .enums import HeapFlags, HeapType

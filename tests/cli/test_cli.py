@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.files import writers
+from d3dfootprint.content.files import writers
 from outside import ROOT, SHARED, needs_shared
 from texture_files import dx10_dds, ktx2
 from workloads import game

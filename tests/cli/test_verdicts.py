@@ -120,7 +120,7 @@ def test_sigterm_leaves_no_temporary_file(tmp_path):
     program = """
 import signal, sys
 from d3dfootprint.cli import main
-from d3dfootprint.files import writers
+from d3dfootprint.content.files import writers
 
 def write_until_stopped(tables, file):
     print(file.name, flush=True)

@@ -10,9 +10,9 @@ import pytest
 
 import d3dfootprint as fp
 from d3dfootprint import d3d9
-from d3dfootprint._columns import fields
-from d3dfootprint._columns.cells import read_cells
-from d3dfootprint._columns.descs import FIELDS
+from d3dfootprint._inputs import fields
+from d3dfootprint._inputs.cells import read_cells
+from d3dfootprint._inputs.descs import FIELDS
 from samples import mixed_descs
 
 DESCS = mixed_descs(1500)

@@ -5,7 +5,9 @@ import pyarrow as pa
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint import _batch, _cgroups, _memory, d3d9
+from d3dfootprint import d3d9
+from d3dfootprint._inputs import batch
+from d3dfootprint._system import cgroups, memory
 
 TEXTURE = {"width": 64, "height": 64, "format": 28, "mip_levels": 1}
 
@@ -151,9 +153,9 @@ def test_a_dictionary_that_chunks_share_is_parsed_once(kind, monkeypatch):
     texts = pa.array([hex(width) for width in range(1, 1001)], kind)
     whole = pa.DictionaryArray.from_arrays(np.arange(1000), texts)
     widths = pa.chunked_array([whole[first : first + 10] for first in range(0, 1000, 10)])
-    parsed, number = [], fp._columns.fields.Field.number
+    parsed, number = [], fp._inputs.fields.Field.number
     monkeypatch.setattr(
-        fp._columns.fields.Field, "number", lambda *given: parsed.append(1) or number(*given)
+        fp._inputs.fields.Field, "number", lambda *given: parsed.append(1) or number(*given)
     )
     assert fp.as_descs({"dimension": 1, "width": widths})["width"].tolist() == list(range(1, 1001))
     assert len(parsed) < 1010
@@ -176,9 +178,9 @@ def test_a_containers_limit_counts_as_memory(line, folder, names, tmp_path, monk
     (group / names[0]).write_text(f"{200 << 20}\n")
     (group / names[1]).write_text(f"{150 << 20}\n")
     (group / "memory.stat").write_text(f"{names[2]} {50 << 20}\n")
-    monkeypatch.setattr(_cgroups, "_OWN_CGROUPS", tmp_path / "cgroup")
-    monkeypatch.setattr(_cgroups, "_CGROUP_ROOT", tmp_path)
-    _memory.require_memory(100 << 20, "this")
+    monkeypatch.setattr(cgroups, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(cgroups, "_CGROUP_ROOT", tmp_path)
+    memory.require_memory(100 << 20, "this")
     with pytest.raises(MemoryError, match=r"0\.1 GiB of memory is free"):
         fp.copyable_footprints(fp.texture2d(np.full(300, 1024), 1024, 71, array_size=2048))
 
@@ -201,8 +203,8 @@ def test_the_default_thread_count_follows_a_quota(line, files, threads, tmp_path
     for name, text in {"cgroup": line, **files}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(_cgroups, "_OWN_CGROUPS", tmp_path / "cgroup")
-    monkeypatch.setattr(_cgroups, "_CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(cgroups, "_OWN_CGROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(cgroups, "_CGROUP_ROOT", tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
-    monkeypatch.setattr(_batch, "quota_threads", _cgroups.quota_threads.__wrapped__)
-    assert (_batch.thread_count(None), _batch.thread_count(5)) == (threads, 5)
+    monkeypatch.setattr(batch, "quota_threads", cgroups.quota_threads.__wrapped__)
+    assert (batch.thread_count(None), batch.thread_count(5)) == (threads, 5)

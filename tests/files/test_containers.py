@@ -16,7 +16,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.files import members
+from d3dfootprint.content.files import members
 from outside import SHARED, needs_shared
 from texture_files import dx10_dds, make_tree, saved_image
 

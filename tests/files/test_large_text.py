@@ -13,9 +13,9 @@ import pytest
 from hypothesis import strategies as st
 
 import d3dfootprint as fp
-from d3dfootprint.files import writers
-from d3dfootprint.files.options import ReadOptions
-from d3dfootprint.files.tables import csv_cells, csv_windows, json_lines, json_rows
+from d3dfootprint.content.files import writers
+from d3dfootprint.content.files.options import ReadOptions
+from d3dfootprint.content.files.tables import csv_cells, csv_windows, json_lines, json_rows
 
 ROW = {"name": "2020-01-01", "width": 8, "height": 8, "format": "BC1", "mips": 1}
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.files.tables import binary, convert, csv_cells, csv_windows, json_lines
+from d3dfootprint.content.files.tables import binary, convert, csv_cells, csv_windows, json_lines
 from json_hints import load_as_advised
 from samples import mixed_descs
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import d3dfootprint as fp
-from d3dfootprint.files.globs import Globs
+from d3dfootprint.content.files.globs import Globs
 from named_rows import textures
 from outside import ROOT
 from texture_files import dx10_dds

@@ -6,7 +6,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from d3dfootprint.reports import queries
+from d3dfootprint.content.reports import queries
 
 NAME = st.text("ab/\\\u00e9e\u0301\u5ca9", max_size=5)
 

@@ -20,7 +20,7 @@ def stub_text(module):
     lines = [
         "# Generated from the core's tables by tests/support/enum_stubs.py. Do not edit.",
         "",
-        "from d3dfootprint._names import NamedEnum, NamedFlags",
+        "from d3dfootprint._inputs.names import NamedEnum, NamedFlags",
     ]
     for name, each in vars(module).items():
         if isinstance(each, enum.EnumMeta) and each.__module__ == module.__name__:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._batch import thread_count
 from .._core import d3d9 as native
+from .._inputs.batch import thread_count
 from ..dtypes import FINDING, RESOURCE_DESC1, DescsLike, Records, field_names
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .enums import Rule

@@ -1,7 +1,7 @@
 """The enums of Direct3D 9 and the rules of its locks, made from the core's tables."""
 
 from .._core import d3d9 as _tables
-from .._names import NamedEnum, NamedFlags, define
+from .._inputs.names import NamedEnum, NamedFlags, define
 
 Type = define(
     NamedEnum,

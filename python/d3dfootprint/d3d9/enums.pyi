@@ -1,6 +1,6 @@
 # Generated from the core's tables by tests/support/enum_stubs.py. Do not edit.
 
-from d3dfootprint._names import NamedEnum, NamedFlags
+from d3dfootprint._inputs.names import NamedEnum, NamedFlags
 
 class Type(NamedEnum):
     TEXTURE = 3

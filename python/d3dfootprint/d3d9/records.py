@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from .._columns.binding import Binding
-from .._columns.fields import Field
-from .._columns.schema import Column, Schema
-from .._columns.tables import is_list_of_mappings, named_columns
 from .._core import d3d9 as native
-from .._names import Named
+from .._inputs.binding import Binding
+from .._inputs.fields import Field
+from .._inputs.names import Named
+from .._inputs.schema import Column, Schema
+from .._inputs.tables import is_list_of_mappings, named_columns
 from ..dtypes import DescsLike, Records, Values, field_names
 from .enums import Event, Face, Format, LockFlags, Multisample, Pool, Type, Usage
 

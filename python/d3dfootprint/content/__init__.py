@@ -1,0 +1,1 @@
+"""The gate: `files` reads content, `reports` sizes and checks it, and `views` words the results."""

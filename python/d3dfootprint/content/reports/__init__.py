@@ -1,0 +1,1 @@
+"""What the commands compute: sizes, totals and verdicts. Nothing here prints."""
