@@ -1,86 +1,15 @@
-// The Direct3D 12 calculations. Each takes a `call` tuple of (descriptors, device, threads, target,
-// unrestricted_pitch), which _batch.py builds. Arguments that may differ between descriptors come
-// as a Table, which Batch.bind builds.
+// The Direct3D 12 calculations on whole resources.
 #include <pybind11/stl.h>
 
 #include <cstring>
 
-#include "binding/binding.hpp"
+#include "binding/call.hpp"
 #include "common/strided_copy.hpp"
 #include "d3d12/batch/flat.hpp"
-#include "d3d12/batch/regions.hpp"
 #include "d3d12/explain.hpp"
-#include "d3d12/pack.hpp"
-#include "d3d12/tile_data.hpp"
 
 namespace d3dfp::binding {
 namespace {
-
-// `descs` is a Table, or an array of native records that is one-dimensional or contiguous.
-Source to_source(const py::handle descs) {
-  if (py::isinstance<py::array>(descs)) {
-    const auto records = py::reinterpret_borrow<py::array>(descs);
-    return {records.data(), static_cast<size_t>(records.size()),
-            records.ndim() == 1 ? records.strides(0) : records.itemsize(),
-            static_cast<size_t>(records.itemsize())};
-  }
-  const auto& table = descs.cast<const Table&>();
-  Desc defaults{};
-  std::memcpy(&defaults, table.defaults.data(), std::min(sizeof defaults, table.defaults.size()));
-  return {table.columns, table.row_count, defaults};
-}
-
-Pitch to_pitch(bool is_unrestricted) {
-  return is_unrestricted ? Pitch::unrestricted : Pitch::aligned;
-}
-
-Batch to_batch(const py::tuple& call) {
-  return {to_source(call[0]), call[1].cast<Device>(), interruptible(call[2].cast<u32>()),
-          available_targets()[call[3].cast<size_t>()], to_pitch(call[4].cast<bool>())};
-}
-
-// The table's defaults are the record that all descriptors share.
-template <class Record>
-class TableArguments : public Arguments<Record> {
- public:
-  TableArguments(const Batch& batch, const Table& table)
-      : Arguments<Record>{{&shared_, 0}, table.columns} {
-    if (table.row_count != batch.size() || table.defaults.size() != sizeof(Record)) {
-      throw py::value_error("the arguments passed to _core have the wrong size");
-    }
-    std::memcpy(&shared_, table.defaults.data(), sizeof(Record));
-  }
-  TableArguments(const TableArguments&) = delete;
-  TableArguments& operator=(const TableArguments&) = delete;
-
-  [[nodiscard]] Record at(size_t row) const {
-    const BlockArguments<Record> one(*this, row, 1);
-    Record record;
-    std::memcpy(&record, one.records.values, sizeof record);
-    return record;
-  }
-
- private:
-  Record shared_;
-};
-
-Desc desc_at(const Batch& batch, size_t row) {
-  if (row >= batch.size()) {
-    throw py::index_error("a row passed to _core is out of range");
-  }
-  return batch.source.at(row);
-}
-
-Plan to_plan(const Batch& batch, py::array& starts, py::array& valid) {
-  return {output<i64>(starts, batch.size() + 1), output<bool>(valid, batch.size())};
-}
-
-template <class Row>
-std::pair<const i64*, Row*> planned_rows(const Batch& batch, const py::array& starts,
-                                         py::array& rows) {
-  const i64* first = input<i64>(starts, batch.size() + 1);
-  return {first, output<Row>(rows, static_cast<size_t>(first[batch.size()]))};
-}
 
 // For each field of a row type, its offset in the rows that Python wants, or None if they lack it.
 // Without any, they are whole.
@@ -110,15 +39,6 @@ size_t plan_rows(const py::tuple& call, py::array starts, py::array valid) {
   const Batch batch = to_batch(call);
   const Plan plan = to_plan(batch, starts, valid);
   return without_gil([&] { return PlanRows(batch, plan); });
-}
-
-// For a plan that passes a `Found` for each descriptor to the fill. Returns the number of bad rows,
-// and those as an array of bytes.
-template <class Found, class PlanRows>
-std::pair<size_t, py::array> plan_and_keep(const Batch& batch, PlanRows plan_into) {
-  py::array bytes = py::array_t<u8>(static_cast<py::ssize_t>(batch.size() * sizeof(Found)));
-  auto* const found = output<Found>(bytes, batch.size());
-  return {without_gil([&] { return plan_into(found); }), bytes};
 }
 
 // Gives None if a column of `placements` has a bad value, and otherwise convert(findings).
@@ -244,119 +164,6 @@ void register_ragged(py::module_& module) {
              });
 }
 
-void register_regions(py::module_& module) {
-  module.def("region_footprints", [](const py::tuple& call, const Table& table, py::array out) {
-    const Batch batch = to_batch(call);
-    const TableArguments<TexelBox> boxes(batch, table);
-    auto* const rows = output<RegionRow>(out, batch.size());
-    return without_gil([&] { return region_footprints(batch, boxes, rows); });
-  });
-  module.def("plan_region_tiles",
-             [](const py::tuple& call, const Table& table, py::array starts, py::array valid) {
-               const Batch batch = to_batch(call);
-               const TableArguments<TexelBox> boxes(batch, table);
-               const Plan plan = to_plan(batch, starts, valid);
-               return plan_and_keep<TileBox>(batch, [&](TileBox* found) {
-                 return plan_region_tiles(batch, boxes, plan, found);
-               });
-             });
-  module.def("fill_region_tiles", [](const py::tuple& call, const py::array& found,
-                                     const py::array& starts, py::array rows) {
-    const Batch batch = to_batch(call);
-    const auto* const tiles = input<TileBox>(found, batch.size());
-    const auto planned = planned_rows<TileRow>(batch, starts, rows);
-    without_gil([&] { fill_region_tiles(batch, tiles, planned.first, planned.second); });
-  });
-  module.def("plan_upload_requests",
-             [](const py::tuple& call, const Table& max_bytes, py::array starts, py::array valid) {
-               const Batch batch = to_batch(call);
-               const TableArguments<i64> limits(batch, max_bytes);
-               const Plan plan = to_plan(batch, starts, valid);
-               return plan_and_keep<StagingFields>(batch, [&](StagingFields* found) {
-                 return plan_upload_requests(batch, limits, plan, found);
-               });
-             });
-  module.def(
-      "fill_upload_requests", [](const py::tuple& call, const Table& max_bytes,
-                                 const py::array& found, const py::array& starts, py::array rows) {
-        const Batch batch = to_batch(call);
-        const TableArguments<i64> limits(batch, max_bytes);
-        const auto* const wholes = input<StagingFields>(found, batch.size());
-        const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
-        without_gil(
-            [&] { fill_upload_requests(batch, limits, wholes, planned.first, planned.second); });
-      });
-}
-
-// Python has already checked that the descriptor has a footprint.
-void register_staging(py::module_& module) {
-  module.def("staging_sizes", [](const py::array& record, bool is_unrestricted) {
-    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    return std::pair(footprints.unpadded_bytes, footprints.total_bytes);
-  });
-  module.def("pack", [](const py::array& record, bool is_unrestricted, const py::array& data,
-                        py::array staging) {
-    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    const u8* const from = input<u8>(data, static_cast<size_t>(footprints.unpadded_bytes));
-    u8* const to = output<u8>(staging, static_cast<size_t>(footprints.total_bytes));
-    without_gil([&] { pack(footprints, from, to); });
-  });
-  module.def("unpack", [](const py::array& record, bool is_unrestricted, const py::array& staging,
-                          py::array data) {
-    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    const u8* const from = input<u8>(staging, static_cast<size_t>(footprints.total_bytes));
-    u8* const to = output<u8>(data, static_cast<size_t>(footprints.unpadded_bytes));
-    without_gil([&] { unpack(footprints, from, to); });
-  });
-}
-
-// Python has already checked that the descriptor has tile data.
-void register_tile_data(py::module_& module) {
-  const auto to_swizzle = [](bool is_standard) {
-    return is_standard ? Swizzle::standard : Swizzle::linear;
-  };
-  module.def("explain_no_tile_data", [=](const py::tuple& call, bool is_standard) {
-    const Batch batch = to_batch(call);
-    return explain_no_tile_data(desc_at(batch, 0), batch.device, to_swizzle(is_standard));
-  });
-  const auto sizes_of = [](const TileData& layout) {
-    return std::tuple(static_cast<size_t>(layout.data_bytes()),
-                      static_cast<size_t>(layout.tile_count() * tile_bytes),
-                      static_cast<size_t>(layout.tail_count() * layout.tail_bytes()));
-  };
-  py::class_<TileData>(module, "TileData")
-      .def(py::init([=](const py::tuple& call, bool is_standard) {
-        const Batch batch = to_batch(call);
-        return TileData(desc_at(batch, 0), batch.device, to_swizzle(is_standard));
-      }))
-      .def("sizes",
-           [](const TileData& layout) {
-             return std::tuple(layout.data_bytes(), layout.tile_count(), layout.tail_count(),
-                               layout.tail_bytes());
-           })
-      .def("write_coordinates",
-           [](const TileData& layout, py::array rows) {
-             layout.write_coordinates(
-                 output<TileCoordinate>(rows, static_cast<size_t>(layout.tile_count())));
-           })
-      .def("pack",
-           [=](const TileData& layout, const py::array& data, py::array tiles, py::array tails) {
-             const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);
-             const u8* const from = input<u8>(data, data_bytes);
-             u8* const to_tiles = output<u8>(tiles, tiles_bytes);
-             u8* const to_tails = output<u8>(tails, tails_bytes);
-             without_gil([&] { layout.pack(from, to_tiles, to_tails); });
-           })
-      .def("unpack", [=](const TileData& layout, const py::array& tiles, const py::array& tails,
-                         py::array data) {
-        const auto [data_bytes, tiles_bytes, tails_bytes] = sizes_of(layout);
-        const u8* const from_tiles = input<u8>(tiles, tiles_bytes);
-        const u8* const from_tails = input<u8>(tails, tails_bytes);
-        u8* const to = output<u8>(data, data_bytes);
-        without_gil([&] { layout.unpack(from_tiles, from_tails, to); });
-      });
-}
-
 // A (row, sentence) tuple for each finding. The sentence is None for a row with a bad cell, since
 // only Python knows what the cell held.
 py::list explain_findings(const Batch& batch, const TableArguments<Placement>& placements,
@@ -381,16 +188,6 @@ py::list explain_findings(const Batch& batch, const TableArguments<Placement>& p
     }
   });
   return sentences;
-}
-
-// Defines name(call, arguments, row), which returns reasons_for(batch, desc, that row's Record).
-template <class Record, class ReasonsFor>
-void define_reasons(py::module_& module, const char* name, ReasonsFor reasons_for) {
-  module.def(name, [reasons_for](const py::tuple& call, const Table& arguments, size_t row) {
-    const Batch batch = to_batch(call);
-    const Desc desc = desc_at(batch, row);
-    return reasons_for(batch, desc, TableArguments<Record>(batch, arguments).at(row));
-  });
 }
 
 void register_sentences(py::module_& module) {
@@ -428,19 +225,6 @@ void register_sentences(py::module_& module) {
         return explain_no_footprints(desc, batch.device, range.first_subresource,
                                      range.num_subresources, range.base_offset);
       });
-  define_reasons<TexelBox>(module, "explain_no_region_footprint",
-                           [](const Batch& batch, const Desc& desc, const TexelBox& box) {
-                             return explain_no_region_footprint(desc, batch.device, box);
-                           });
-  define_reasons<TexelBox>(module, "explain_no_region_tiles",
-                           [](const Batch& batch, const Desc& desc, const TexelBox& box) {
-                             return explain_no_region_tiles(desc, batch.device, box);
-                           });
-  define_reasons<i64>(module, "explain_no_upload_requests",
-                      [](const Batch& batch, const Desc& desc, i64 max_bytes) {
-                        return explain_no_upload_requests(desc, batch.device, max_bytes,
-                                                          batch.pitch);
-                      });
 }
 
 // Copies each one-dimensional view into the contiguous array beside it. All have the same length.
@@ -472,9 +256,6 @@ py::list to_list(const std::vector<Explanation>& explanations) {
 void register_calculations(py::module_& module) {
   register_flat(module);
   register_ragged(module);
-  register_regions(module);
-  register_staging(module);
-  register_tile_data(module);
   register_sentences(module);
   module.def("copy_columns", &copy_columns);
 }

@@ -6,6 +6,9 @@ PYBIND11_MODULE(_core, module) {
   register_tables(module);
   register_columns(module);
   register_calculations(module);
+  register_regions(module);
+  register_staging(module);
+  register_tile_data(module);
   register_files(module);
   register_d3d9(module);
 }
