@@ -194,7 +194,7 @@ def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
     """Convert any table to Arrow. A column of mixed types, as with a bad cell, becomes text."""
     import pyarrow as pa
 
-    from .content.arrow_columns import to_arrow
+    from ._inputs.arrow_cells import to_arrow
 
     if hasattr(table, "iloc"):
         objects = ((name, cells) for name, cells in table.items() if cells.dtype == object)

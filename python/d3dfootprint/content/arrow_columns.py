@@ -1,7 +1,6 @@
 """Converts columns to Arrow, and gives the columns of different files matching types."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,18 +8,10 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .words import printable_name
-
-_NO_CONVERSION = (pa.ArrowException, OverflowError, UnicodeError)
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
-
-
-def text_array(texts: Sequence[str | None]) -> Any:
-    """Make an Arrow array of strings, escaping any text that is not valid Unicode."""
-    try:
-        return pa.array(texts, pa.string())
-    except UnicodeError:
-        return pa.array([text and printable_name(text) for text in texts], pa.string())
+from .._inputs.arrow_cells import NO_CONVERSION, json_text
+from .._inputs.arrow_cells import text_array as text_array
+from .._inputs.arrow_cells import to_arrow as to_arrow
+from .._inputs.arrow_cells import to_json as to_json
 
 
 def arrow_buffer(text: str) -> Any:
@@ -47,8 +38,8 @@ def as_text(column: Any) -> Any:
     """Convert a column to text. Lists, structs and their like become JSON."""
     try:
         return column.cast(pa.string())
-    except _NO_CONVERSION:
-        return _json_text(python_values(column))
+    except NO_CONVERSION:
+        return json_text(python_values(column))
 
 
 def equals(column: Any, text: str) -> npt.NDArray[np.bool_]:
@@ -101,31 +92,6 @@ def _without_nanoseconds(kind: Any) -> Any:
     if "[ns" in str(kind) and hasattr(kind, "value_field"):
         return pa.large_list(member(kind.value_field))
     return pa.string() if getattr(kind, "unit", None) == "ns" else kind
-
-
-def to_json(value: Any) -> str:
-    """Encode one cell. JSON has no NaN or infinity, so those become null."""
-    text = _ENCODER.encode(value)
-    if "NaN" in text or "Infinity" in text:
-        return _ENCODER.encode(json.loads(text, parse_constant=lambda _: None))
-    return text
-
-
-def _json_text(values: Iterable[Any]) -> Any:
-    return text_array([v if v is None or isinstance(v, str) else to_json(v) for v in values])
-
-
-def to_arrow(values: Any) -> Any:
-    """Convert values to an Arrow array. Values of mixed types become text."""
-    if not isinstance(values, pa.Array):
-        try:
-            values = pa.array(values)
-        except _NO_CONVERSION:
-            return _json_text(values)
-    if pa.types.is_dictionary(values.type):
-        values = values.cast(values.type.value_type)
-    is_text = values.type in (pa.large_string(), pa.string_view(), pa.null())
-    return values.cast(pa.string()) if is_text else values
 
 
 def merged_types(column_sets: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

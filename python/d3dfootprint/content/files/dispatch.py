@@ -8,7 +8,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
-from ..._inputs.own_output import is_own_output
+from ..._inputs.api import is_own_output
 from ..words import printable_name, unreadable_kind
 from . import kinds
 from .archives import opened_archive

@@ -7,10 +7,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..._inputs.own_output import is_own_output
+from ..._inputs.api import is_own_output
 from ...dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names
 from ..arrow_columns import as_text, equals
+from ..messages import InputError
 from ..words import Json
+
+ProblemKind = Literal["unreadable", "unsupported_type", "bad_row", "recorded"]
 
 #: The column that lists the names by which links lead to a file, with this between them.
 OTHER_NAMES, NAME_SEPARATOR = "other_names", "|"
@@ -65,6 +68,12 @@ class Problem:
         How many rows the problem covers. It is above 1 when a whole table is unreadable, say.
     hides_names : bool
         Whether it may cover resources of any name, as a folder that cannot be searched does.
+    kind : str
+        "unsupported_type" for a type of file that may hold textures but that we do not read,
+        "bad_row" for a table's row, "recorded" for a problem that a saved analysis lists, and
+        "unreadable" for any other.
+    options : tuple of str
+        The keywords of `load` that would help, such as "encoding" or "exclude".
 
     Examples
     --------
@@ -77,6 +86,8 @@ class Problem:
     message: str
     count: int = 1
     hides_names: bool = dataclasses.field(default=False, repr=False, compare=False)
+    kind: ProblemKind = dataclasses.field(default="unreadable", repr=False, compare=False)
+    options: tuple[str, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
     def _json(self) -> Json:
         return {"name": self.name, "message": self.message, "count": self.count}
@@ -86,6 +97,8 @@ class Note(NamedTuple):
     """An assumption that was made, or why one file was skipped."""
 
     text: str
+    #: The keywords of `load` that the text suggests.
+    options: tuple[str, ...] = ()
 
 
 class NotRead(NamedTuple):
@@ -127,7 +140,7 @@ class Tally:
                 self.used_values |= found.used_values
             case Problem():
                 self.problems.append(found)
-            case Note(text):
+            case Note(text, _):
                 self.notes[text] = None
             case NotRead(extension, files, file_bytes):
                 self._files[extension] += files
@@ -152,5 +165,5 @@ class Tally:
         return [NotRead(x, self._files[x], self._file_bytes[x])._asdict() for x in order]
 
 
-class UnreadableError(ValueError):
+class UnreadableError(InputError):
     """A whole file cannot be read."""

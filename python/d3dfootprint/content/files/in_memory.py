@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..._inputs.descs import field_of
-from ..._inputs.tables import simplify
+from ..._inputs.api import field_of, simplify
 from ...arrow import beside
 from ...descriptors import as_descs
 from ..arrow_columns import to_arrow

@@ -12,10 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._inputs.batch import thread_count
-from ..._inputs.descs import DESCS, FIELDS, MULTIPLIERS, field_of
-from ..._inputs.fields import BAD, BLANK
-from ..._inputs.tables import simplify
+from ..._inputs.api import BAD, BLANK, DESCS, FIELDS, MULTIPLIERS, field_of, simplify, thread_count
 from ...descriptors import format_info
 from ...dtypes import RESOURCE_DESC, RESOURCE_DESC1
 from ...enums import Format

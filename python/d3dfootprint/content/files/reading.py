@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..._inputs.own_output import is_own_output
+from ..._inputs.api import is_own_output
 from . import atomic, kinds
 from .dispatch import Place, dispatch
 from .found import Found, Note, NotRead, Problem, Rows

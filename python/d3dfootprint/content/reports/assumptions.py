@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._inputs.descs import FIELDS
-from ..._inputs.fields import BAD, BLANK, Field
-from ..._inputs.tables import simplify
+from ..._inputs.api import BAD, BLANK, FIELDS, Field, simplify
 from ...analysis import analyze, drop_mips
 from ...descriptors import record_field, replace
 from ...device import Device, allowing_everything

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..._inputs.descs import ENUM_FIELDS
+from ..._inputs.api import ENUM_FIELDS
 from ...analysis import analyze
 from ...arrow import name_column, with_summary
 from ...device import DEFAULT_DEVICE, Device

@@ -9,9 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..._inputs.cells import read_cells
-from ..._inputs.fields import Field
-from ..._inputs.tables import simplify
+from ..._inputs.api import Field, read_cells, simplify
 from ...device import GPUS, Device
 from ...validation import explain
 from ..arrow_columns import as_text

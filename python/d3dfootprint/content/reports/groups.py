@@ -4,8 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ..._inputs.descs import ENUM_FIELDS
-from ..._inputs.tables import simplify
+from ..._inputs.api import ENUM_FIELDS, simplify
 from ...arrow import name_column
 from ...device import Device
 from ...dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..._inputs.contiguous import contiguous
+from ..._inputs.api import contiguous
 from ...device import Device
 from ...dtypes import RESOURCE_DESC1
 from ...enums import Rule

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._inputs.contiguous import contiguous
+from ..._inputs.api import contiguous
 from ...analysis import analyze
 from ...device import Device, allowing_everything
 from ...dtypes import Records

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...._inputs.names import parse_integer
+from ...._inputs.api import parse_integer
 from ...arrow_columns import as_text, text_array, to_arrow
 from ..found import Problem
 

@@ -10,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
-from ...._inputs.tables import named_columns
+from ...._inputs.api import named_columns
 from ..found import UnreadableError
 from .cells import ROWS_PER_PART, Cells, TableFile
 

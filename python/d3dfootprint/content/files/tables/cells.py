@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from ...._inputs.tables import NamedColumns
+from ...._inputs.api import NamedColumns
 
 ROWS_PER_PART = 1 << 17
 

@@ -9,9 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...._inputs.batch import Batch
-from ...._inputs.descs import DescBinding
-from ...._inputs.own_output import is_own_output
+from ...._inputs.api import Batch, DescBinding, is_own_output
 from ...arrow_columns import equals
 from .. import kinds
 from ..found import Found, Note, Problem, Rows, Skipped, UnreadableError

@@ -15,8 +15,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...._inputs.own_output import is_own_output
-from ...._inputs.tables import simplify
+from ...._inputs.api import is_own_output, simplify
 from ...arrow_columns import text_bytes
 from ...words import counted
 from ..found import UnreadableError

@@ -5,8 +5,7 @@ import dataclasses
 import re
 from collections.abc import Callable, Sequence
 
-from ...._inputs.names import find_number, parse_integer
-from ...._inputs.tables import simplify
+from ...._inputs.api import find_number, parse_integer, simplify
 from ....enums import Format
 from ..found import UnreadableError
 from .cells import Malformed

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...._inputs.cubes import may_mark_cubes
-from ...._inputs.tables import NamedColumns, columns_of_rows
+from ...._inputs.api import NamedColumns, columns_of_rows, may_mark_cubes
 from ..found import UnreadableError
 from ..kinds import suffix_of
 from ..options import ReadOptions

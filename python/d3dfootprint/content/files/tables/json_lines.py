@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.json
 
-from ...._inputs.tables import flattened, named_columns
+from ...._inputs.api import flattened, named_columns
 from ...arrow_columns import arrow_buffer
 from .cells import Cells
 

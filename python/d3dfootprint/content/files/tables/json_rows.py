@@ -10,12 +10,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...._inputs.cubes import is_cube_mark
-from ...._inputs.descs import FIELDS, MULTIPLIERS
-from ...._inputs.names import find_number
-from ...._inputs.own_output import is_own_output
-from ...._inputs.slices import CUBE_FACES
-from ...._inputs.tables import flattened, simplify
+from ...._inputs.api import (
+    CUBE_FACES,
+    FIELDS,
+    MULTIPLIERS,
+    find_number,
+    flattened,
+    is_cube_mark,
+    is_own_output,
+    simplify,
+)
 from ....enums import Format
 from ...words import quoted
 from ..found import UnreadableError

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from ...._inputs.binding import any_of
-from ...._inputs.own_output import is_own_output
-from ...._inputs.tables import simplify
+from ...._inputs.api import any_of, is_own_output, simplify
 from ...arrow_columns import as_text, to_arrow
 from .. import kinds
 from ..found import UnreadableError

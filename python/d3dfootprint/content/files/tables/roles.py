@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from ...._inputs.descs import match_descs
-from ...._inputs.own_output import needs_no_other_columns
-from ...._inputs.schema import Column
-from ...._inputs.tables import NamedColumns, simplify
+from ...._inputs.api import Column, NamedColumns, match_descs, needs_no_other_columns, simplify
 from ...arrow_columns import to_arrow
 from ..found import UnreadableError
 from ..options import ReadOptions

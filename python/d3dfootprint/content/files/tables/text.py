@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterator
 
-from ...._inputs.own_output import is_own_output
+from ...._inputs.api import is_own_output
 from ..found import UnreadableError
 from ..kinds import suffix_of
 from ..options import ReadOptions
