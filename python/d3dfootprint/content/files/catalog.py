@@ -17,7 +17,7 @@ from ..described import SHAPE, described
 from ..views.blocks import to_html
 from ..views.lists import DEFAULT_ROWS, catalog_view
 from ..words import Json
-from .found import Found, Note, NotRead, Problem, Rows, Skipped, Tally
+from .found import Found, NotRead, Problem, Rows, Skipped, Tally
 
 _ROWS_PER_BATCH = 1 << 14
 
@@ -119,7 +119,7 @@ class Catalog:
         """Return the stream that reading gave, so that a report on it is the same as on paths."""
         skipped = [Skipped(*each) for each in self._tally.skipped.items()]
         not_read = [NotRead(**each) for each in self.not_read]
-        return [*self.problems, *map(Note, self._tally.notes), *skipped, *not_read, self._rows()]
+        return [*self.problems, *self._tally.notes.values(), *skipped, *not_read, self._rows()]
 
 
 class _Row(tuple[Any, ...]):

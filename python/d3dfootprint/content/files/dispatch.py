@@ -20,7 +20,7 @@ from .tables.cells import TableFile
 from .tables.convert import Table
 from .tables.csv_headers import HEADER_SEARCH_BYTES
 from .tables.recognition import resource_titles
-from .textures import Head, problem_of, read_heads, sized_image
+from .textures import Head, problem_of, read_heads, sized_image, unsupported_type
 from .walk import NOT_A_FILE, File, Root
 
 #: A picture or a table that is still to be read, or else where a file has ended.
@@ -134,7 +134,7 @@ class _Sorter:
         if suffix in kinds.PICTURE_SUFFIXES:
             return Skipped("cooked") if self._neighbours.is_cooked(file) else head
         if suffix in kinds.CONTENT_SUFFIXES and not is_part:
-            return problem_of(file, unreadable_kind(suffix), suffix in kinds.PACKAGE_SUFFIXES)
+            return unsupported_type(file, unreadable_kind(suffix), suffix in kinds.PACKAGE_SUFFIXES)
         if head.file_bytes < 0 and (file.is_given or is_part or head.cause != NOT_A_FILE):
             return problem_of(file, head.cause, hides_names=True)
         is_table = is_part or (suffix in kinds.TABLE_SUFFIXES and head.file_bytes >= 0)
@@ -155,10 +155,10 @@ class _Sorter:
             return Note(f"{table.name} is not counted: it is a saved analysis")
         if not is_part:
             cause = f"this looks like a table of resources; {_WHAT_TO_DO}"
-            return problem_of(file, cause, hides_names=True) if titles else None
+            return problem_of(file, cause, True, ("exclude",)) if titles else None
         if not self._has_pictures and any(step.startswith("_") for step in steps):
             cause = "Spark would skip this part, as a name in its path starts with _"
-            return problem_of(file, f"{cause}; {_WHAT_TO_DO}", hides_names=True)
+            return problem_of(file, f"{cause}; {_WHAT_TO_DO}", True, ("exclude",))
         return self._table(head, table)
 
     def _table_file(self, head: Head) -> TableFile:

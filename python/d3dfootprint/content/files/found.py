@@ -128,7 +128,8 @@ class Tally:
         self.row_count = 0
         self.used_values: set[str] = set()
         self.problems: list[Problem] = []
-        self.notes: dict[str, None] = {}
+        #: Each note by its text, in the order first seen.
+        self.notes: dict[str, Note] = {}
         self.skipped = collections.Counter[Any]()
         self._files, self._file_bytes = collections.Counter[str](), collections.Counter[str]()
 
@@ -141,7 +142,7 @@ class Tally:
             case Problem():
                 self.problems.append(found)
             case Note(text, _):
-                self.notes[text] = None
+                self.notes[text] = found
             case NotRead(extension, files, file_bytes):
                 self._files[extension] += files
                 self._file_bytes[extension] += file_bytes

@@ -1,5 +1,6 @@
 """The first bytes of files, and descriptors from those that are textures or source images."""
 
+import dataclasses
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -99,9 +100,18 @@ def retarget(descs: Records, is_transcoded: npt.NDArray[np.bool_], target: Forma
         formats[rows] = np.where(is_srgb, getattr(Format, f"{target.name}_SRGB", target), target)
 
 
-def problem_of(file: File, cause: str, hides_names: bool = False) -> Problem:
+def problem_of(
+    file: File, cause: str, hides_names: bool = False, options: tuple[str, ...] = ()
+) -> Problem:
     """A file that has several names could be under any budget."""
-    return Problem(printable_name(file.name), cause, 1, hides_names or bool(file.other_names()))
+    hides_names = hides_names or bool(file.other_names())
+    return Problem(printable_name(file.name), cause, hides_names=hides_names, options=options)
+
+
+def unsupported_type(file: File, cause: str, hides_names: bool = False) -> Problem:
+    """Return the problem of a file whose type may hold textures, but is not one that we read."""
+    problem = problem_of(file, cause, hides_names)
+    return dataclasses.replace(problem, kind="unsupported_type", options=("exclude",))
 
 
 def sized_image(head: Head) -> Head | Problem:
@@ -114,7 +124,7 @@ def sized_image(head: Head) -> Head | Problem:
         if not head.is_foreign:
             raise UnreadableError(head.cause)
         if suffix in UNSIZED_SUFFIXES and (head.file.path or not head.file.uses):
-            raise UnreadableError(unreadable_kind(suffix, is_image=True))
+            return unsupported_type(head.file, unreadable_kind(suffix, is_image=True))
         return head._replace(image=read_header(head.member(), head.start, suffix, head.file.path))
     except (UnreadableError, OSError) as error:
         return problem_of(head.file, str(error))
