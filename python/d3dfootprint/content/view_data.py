@@ -1,0 +1,191 @@
+"""What a result hands to its view.
+
+Short parts are as in the JSON forms. A long list is an Arrow table, whose comment names the JSON
+form of its rows.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypedDict, TypeVar, cast
+
+import pyarrow as pa
+
+from ..device import Device
+from ..dtypes import Records
+from .json_forms import (
+    AssumeJson,
+    BrokenRuleJson,
+    BudgetJson,
+    DiffSideJson,
+    ExportCountsJson,
+    FaultCountsJson,
+    FitCountsJson,
+    GrowthLimitJson,
+    MaxSizeJson,
+    ModelErrorsJson,
+    NotReadJson,
+    ReportCountsJson,
+    SkippedImagesJson,
+    SourceImagesJson,
+    SummaryJson,
+    TotalsJson,
+    UnmeasuredJson,
+)
+from .problem_lines import ProblemLike
+
+#: The most causes that a comment lists.
+CAUSES_SHOWN = 5
+#: The most rows that a table of the web page has.
+MAX_PAGE_ROWS = 250_000
+
+_Row = TypeVar("_Row")
+
+
+def rows_of(table: pa.Table, form: type[_Row]) -> list[_Row]:
+    """Return a table's rows as dicts of a JSON form.
+
+    mypy cannot see the columns of a table, so this raises KeyError if one of the form's is missing.
+    """
+    columns = table.select(list(form.__annotations__))
+    return cast("list[_Row]", columns.to_pylist())
+
+
+class Cause(NamedTuple):
+    """A resource that a reviewer should look at first."""
+
+    name: str
+    why: str
+    #: Its bytes, or in a diff its growth. None for one that is invalid or unreadable.
+    size_bytes: int | None = None
+
+
+class Uncompressed(TypedDict):
+    """As `UncompressedJson`."""
+
+    textures: int
+    saved_bytes: int
+    largest: pa.Table  # UncompressedTextureJson
+
+
+class WithoutMips(TypedDict):
+    """As `WithoutMipsJson`."""
+
+    textures: int
+    heap_bytes: int
+    largest: pa.Table  # HeapResourceJson
+
+
+class Waste(TypedDict):
+    """As `WasteJson`."""
+
+    uncompressed: Uncompressed
+    without_mips: WithoutMips
+    saved_at_4kb_bytes: int
+    textures: int
+    by_folder: pa.Table  # FolderSavingJson
+    largest: pa.Table  # SizedResourceJson
+    near_misses: int
+    nearest: pa.Table  # SizedResourceJson
+    saved_msaa_bytes: int
+
+
+class Model(ModelErrorsJson):
+    """As `ModelJson`."""
+
+    worst: pa.Table  # MeasuredResourceJson
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ReportData:
+    """What the views of `report` show."""
+
+    failures: Sequence[str]
+    device: Device
+    measure: str
+    resources: ReportCountsJson
+    source_images: SourceImagesJson
+    totals: TotalsJson
+    unmeasured: UnmeasuredJson
+    budgets: Sequence[BudgetJson]
+    max_size: MaxSizeJson | None
+    assume: AssumeJson | None
+    by: Mapping[str, pa.Table]  # GroupJson
+    largest: pa.Table  # SizedResourceJson
+    waste: Waste
+    invalid: Sequence[BrokenRuleJson]
+    problems: Sequence[ProblemLike]
+    not_read: Sequence[NotReadJson]
+    #: How many rows each list shows.
+    top: int
+    causes: Sequence[Cause]
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class DiffData:
+    """What the view of `diff` shows."""
+
+    failures: Sequence[str]
+    device: Device
+    measure: str
+    old: DiffSideJson
+    new: DiffSideJson
+    unmeasured: UnmeasuredJson
+    growth_bytes: int
+    limit: GrowthLimitJson | None
+    limits: Sequence[GrowthLimitJson]
+    budgets: Sequence[BudgetJson]
+    assume: AssumeJson | None
+    by_folder: pa.Table  # FolderChangeJson
+    unsized: pa.Table  # UnsizedJson
+    added: pa.Table  # ChangeJson, as are the next four
+    removed: pa.Table
+    grew: pa.Table
+    shrank: pa.Table
+    changed: pa.Table
+    moved: pa.Table  # MoveJson
+    new_faults: FaultCountsJson
+    invalid: Sequence[BrokenRuleJson]
+    problems: Sequence[ProblemLike]
+    not_read: Sequence[NotReadJson]
+    #: How many rows each list shows.
+    top: int
+    causes: Sequence[Cause]
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ExportData:
+    """What the view of `export` shows."""
+
+    failures: Sequence[str]
+    device: Device
+    resources: ExportCountsJson
+    source_images: SkippedImagesJson
+    unmeasured: UnmeasuredJson
+    assume: AssumeJson | None
+    not_read: Sequence[NotReadJson]
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FitData:
+    """What the view of `measured` shows."""
+
+    failures: Sequence[str]
+    resources: FitCountsJson
+    #: Within a group, the best model comes first.
+    models: Sequence[Model]
+    problems: Sequence[ProblemLike]
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class DescriptionData:
+    """What the view of `describe` shows."""
+
+    desc: Records
+    device: Device
+    valid: bool
+    #: None if the resource is invalid on any device.
+    summary: SummaryJson | None
+    #: The value of a catalog's column `pixels`, if the resource came from a file.
+    pixels: str | None
