@@ -1,46 +1,75 @@
 """Converts cells of any type to an Arrow array. Only calls that return Arrow import this."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
+# The aliases are quoted because only the stubs' classes take a parameter.
+#: An Arrow array whose type is known only at run time.
+AnyArray: TypeAlias = "pa.Array[Any]"
+#: An Arrow table's column, whose type is known only at run time.
+AnyChunkedArray: TypeAlias = "pa.ChunkedArray[Any]"
+#: An Array or a ChunkedArray, of any type.
+ArrowColumn: TypeAlias = "pa.Array[Any] | pa.ChunkedArray[Any]"
+
+#: What Arrow raises when values do not fit a type.
 NO_CONVERSION = (pa.ArrowException, OverflowError, UnicodeError)
+
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
-def text_array(texts: Sequence[str | None]) -> Any:
+def text_array(texts: Sequence[str | None]) -> pa.StringArray:
     """Make an Arrow array of strings, escaping any text that is not valid Unicode."""
     try:
         return pa.array(texts, pa.string())
     except UnicodeError:
-        return pa.array(
-            [text and text.encode(errors="backslashreplace").decode() for text in texts],
-            pa.string(),
-        )
+        return pa.array([_escaped(text) for text in texts], pa.string())
 
 
-def to_json(value: Any) -> str:
+def _escaped(text: str | None) -> str | None:
+    if text is None:
+        return None
+    return text.encode(errors="backslashreplace").decode()
+
+
+def to_json(value: object) -> str:
     """Encode one cell. JSON has no NaN or infinity, so those become null."""
     text = _ENCODER.encode(value)
     if "NaN" in text or "Infinity" in text:
-        return _ENCODER.encode(json.loads(text, parse_constant=lambda _: None))
+        finite = json.loads(text, parse_constant=lambda _: None)
+        return _ENCODER.encode(finite)
     return text
 
 
-def json_text(values: Iterable[Any]) -> Any:
-    return text_array([v if v is None or isinstance(v, str) else to_json(v) for v in values])
+def json_text(values: Iterable[object]) -> pa.StringArray:
+    """Make an array of strings. Text and nulls stay as they are, and the rest becomes JSON."""
+    texts: list[str | None] = []
+    for value in values:
+        if value is None or isinstance(value, str):
+            texts.append(value)
+        else:
+            texts.append(to_json(value))
+    return text_array(texts)
 
 
-def to_arrow(values: Any) -> Any:
-    """Convert values to an Arrow array. Values of mixed types become text."""
-    if not isinstance(values, pa.Array):
+def to_arrow(values: Iterable[object]) -> AnyArray:
+    """Convert values to an Arrow array. Values of mixed types become text.
+
+    Dictionaries are decoded, and every kind of text, or a column of only nulls, becomes `string`.
+    """
+    if isinstance(values, pa.Array):
+        array = values
+    else:
         try:
-            values = pa.array(values)
+            array = pa.array(values)  # type: ignore[call-overload]  # the stubs need a known type
         except NO_CONVERSION:
             return json_text(values)
-    if pa.types.is_dictionary(values.type):
-        values = values.cast(values.type.value_type)
-    is_text = values.type in (pa.large_string(), pa.string_view(), pa.null())
-    return values.cast(pa.string()) if is_text else values
+    if pa.types.is_dictionary(array.type):
+        array = array.cast(array.type.value_type)
+    if array.type in (pa.large_string(), pa.string_view(), pa.null()):
+        return array.cast(pa.string())
+    return array

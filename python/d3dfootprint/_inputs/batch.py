@@ -18,7 +18,7 @@ from ..errors import InvalidDescriptorError, bad_rows_error
 from ..targets import target_index
 from .binding import Binding
 from .descs import DESCS, DescBinding, match_descs
-from .schema import Schema
+from .schema import Column, Schema
 from .tables import named_columns
 
 _NO_COLUMNS = Binding(DESCS, [])
@@ -93,7 +93,7 @@ class Batch:
         `values` has one for each of the schema's fields, in order.
         """
         given = [
-            (name, name, value)
+            Column(name, name, value)
             for name, value in zip(schema.fields, values)  # noqa: B905
             if value is not None or name not in schema.optional
         ]

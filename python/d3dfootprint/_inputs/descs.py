@@ -97,7 +97,7 @@ _RIVALS |= {"depth": [SLICES], "array_size": [SLICES]}
 def match_descs(named: NamedColumns) -> list[Column]:
     """Pair columns with fields. In the output of `analyze`, only exact field names match."""
     if needs_no_other_columns(named):
-        return [(t, t if t in DESCS.offsets else None, cells) for t, cells in named]
+        return [Column(t, t if t in DESCS.offsets else None, cells) for t, cells in named]
     return DESCS.match(named)
 
 

@@ -4,18 +4,24 @@ import functools
 import re
 import struct
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .fields import Field
 from .tables import NamedColumns, members_of, simplify
 
-#: A column's title, its field or None, and its cells.
-Column = tuple[Any, str | None, Any]
-
 # What captures put before a member's name: `Desc.Width`, `pDesc->Width`, `ResourceDesc.Width`.
 _DESC_PREFIX = re.compile(r"(p|m|d3d1[12])?(resource|texture|surface|volume|buffer)?desc1?")
+
+
+class Column(NamedTuple):
+    """One of a table's columns, and the field that it gives."""
+
+    title: Any
+    #: None if the column is not a field.
+    field: str | None
+    cells: Any
 
 
 class Schema:
@@ -68,10 +74,10 @@ class Schema:
         columns: list[Column] = []
         for title, cells in named:
             if (field := self.field_of(title)) or not self.is_struct(title):
-                columns.append((title, field, cells))
+                columns.append(Column(title, field, cells))
             else:
                 members = members_of(title, cells)
-                columns += [(name, self.field_of(name), each) for name, each in members]
+                columns += [Column(name, self.field_of(name), each) for name, each in members]
         return columns
 
 
