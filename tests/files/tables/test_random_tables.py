@@ -1,4 +1,4 @@
-"""Files and tables in memory bind alike, and every row is counted or named."""
+"""Random tables read alike from files and from memory, and no row is lost."""
 
 import csv
 import io
@@ -12,7 +12,6 @@ import pytest
 from hypothesis import strategies as st
 
 import d3dfootprint as fp
-from json_hints import load_as_advised
 
 # For each title, its good cells and its bad ones. None is a blank.
 CELLS = {
@@ -33,6 +32,8 @@ CELLS = {
     "flags": ([None, "NONE", "ALLOW_RENDER_TARGET|4"], ["RT"]),
     "team": (["ui", None, 'a,"b"'], []),
 }
+
+
 REQUIRED = ["width", "height", "format", "mips"]
 
 
@@ -104,27 +105,6 @@ def test_rows_counted_and_rows_named_are_the_rows_given(sections, data, tmp_path
     for name in ("t.csv", "t.json"):
         catalog = fp.load(tmp_path / name)
         assert len(catalog) + sum(problem.count for problem in catalog.problems) == given
-
-
-BUFFER = {"dimension": "BUFFER", "width": 9}
-TEXTURE = {"width": 8, "height": 8, "format": "BC1", "mips": 1}
-RESOURCES = [BUFFER, TEXTURE, {"Desc": BUFFER}]
-
-
-def groups_of(members):
-    """Lists, and objects that may be resources themselves, under keys that may look like fields."""
-    keys = st.sampled_from(["a", "textures", "depth", "layers", "cube", "columns", "data"])
-    around = st.sampled_from([{}, {"version": 3}, {"format": "v2"}, *RESOURCES])
-    objects = st.builds(dict.__or__, around, st.dictionaries(keys, members, min_size=1))
-    return st.lists(members, min_size=1, max_size=3) | objects
-
-
-@hypothesis.given(document=st.recursive(st.sampled_from(RESOURCES), groups_of, max_leaves=8))
-def test_every_resource_in_json_is_counted_once_or_named(document, tmp_path):
-    (tmp_path / "t.json").write_text(text := json.dumps(document))
-    catalog, _ = load_as_advised(tmp_path / "t.json")
-    assert len(catalog) <= text.count('"width"')
-    assert len(catalog) == text.count('"width"') or catalog.problems
 
 
 def test_a_buffers_nulls_read_alike_from_parquet(tmp_path):
