@@ -1,41 +1,62 @@
 """A resource's size and format in words, for a whole Arrow table at once."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrow import name_column
 from ..enums import Dimension, Format
+from .arrow_columns import ArrowColumn
 
 #: The fields that explain a resource's size.
 SHAPE = ("dimension", "width", "height", "depth_or_array_size", "format", "sample_count", "flags")
 
 
-def words_where(is_wanted: Any, *words: Any) -> Any:
-    """Join texts and columns in the rows that are wanted. The other rows are empty."""
+def joined(*pieces: str | ArrowColumn) -> ArrowColumn:
+    """Join texts and columns, row by row. At least one piece must be a column."""
+    texts = [piece if isinstance(piece, str) else piece.cast(pa.string()) for piece in pieces]
+    # The stubs do not know that a str stands for the same text in every row.
+    return cast("ArrowColumn", pc.binary_join_element_wise(*texts, ""))  # type: ignore[call-overload]
+
+
+def words_where(is_wanted: ArrowColumn, *pieces: str | ArrowColumn) -> str | ArrowColumn:
+    """Join texts and columns in the rows that are wanted. The other rows are empty.
+
+    If no row is wanted the result is just "", which saves making a column.
+    """
     if not pc.any(is_wanted).as_py():
         return ""
-    texts = (each if isinstance(each, str) else each.cast(pa.string()) for each in words)
-    joined = pc.binary_join_element_wise(*texts, "")
-    return joined if pc.all(is_wanted).as_py() else pc.if_else(is_wanted, joined, "")
+    words = joined(*pieces)
+    if pc.all(is_wanted).as_py():
+        return words
+    return cast("ArrowColumn", pc.if_else(is_wanted, words, ""))
 
 
-def size_texts(rows: Any) -> Any:
+def size_texts(rows: pa.Table) -> ArrowColumn:
     """Return texts such as 1024x1024, 64x64x64 for a volume, or 512x512[6] for an array."""
-    dimension, depth = rows["dimension"], rows["depth_or_array_size"]
-    is_volume = pc.equal(dimension, int(Dimension.TEXTURE3D))
-    return pc.binary_join_element_wise(
-        rows["width"].cast(pa.string()),
-        words_where(pc.greater_equal(dimension, int(Dimension.TEXTURE2D)), "x", rows["height"]),
-        words_where(is_volume, "x", depth),
-        words_where(pc.and_not(pc.not_equal(depth, 1), is_volume), "[", depth, "]"),
-        "",
+    dimension = rows["dimension"]
+    depth_or_array_size = rows["depth_or_array_size"]
+    has_height = pc.greater_equal(dimension, pa.scalar(int(Dimension.TEXTURE2D)))
+    is_volume = pc.equal(dimension, pa.scalar(int(Dimension.TEXTURE3D)))
+    is_array = pc.and_not(pc.not_equal(depth_or_array_size, pa.scalar(1)), is_volume)
+    return joined(
+        rows["width"],
+        words_where(has_height, "x", rows["height"]),
+        words_where(is_volume, "x", depth_or_array_size),
+        words_where(is_array, "[", depth_or_array_size, "]"),
     )
 
 
-def described(rows: Any, *names: str) -> Any:
-    """Return each resource's name, its size and format in words, and the columns in `names`."""
-    formats = name_column(Format, rows["format"].to_numpy()).cast(pa.string())
-    words = {"name": rows["name"], "size": size_texts(rows), "format": formats}
-    return pa.table(words | {name: rows[name] for name in names})
+def described(rows: pa.Table, *other_columns: str) -> pa.Table:
+    """Return each resource's name, its size and format in words, and some other columns."""
+    columns: dict[str, ArrowColumn] = {
+        "name": rows["name"],
+        "size": size_texts(rows),
+        "format": name_column(Format, rows["format"].to_numpy()).cast(pa.string()),
+    }
+    for name in other_columns:
+        columns[name] = rows[name]
+    return pa.Table.from_arrays(list(columns.values()), list(columns))

@@ -19,10 +19,13 @@ MEASURES = {
 }
 #: The GPUs whose models were fitted to sizes from real drivers.
 MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
+#: The three byte counts that every resource has, and the title of each in a table.
 BYTE_TITLES = {"texel_bytes": "Texels", "upload_bytes": "Upload", "heap_bytes": "GPU memory (est.)"}
+#: The lists of names that a diff has.
 CHANGE_KINDS = ("added", "removed", "grew", "shrank", "changed")
 MSAA_NOTE = "MSAA sizes are unmeasured on every GPU"
 
+# Control characters, line separators, and the marks that reverse the direction of text.
 _CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 # GitHub, Azure and TeamCity obey `##[error]` and its like anywhere in a line of a log.
 _CI_COMMAND = re.compile(r"##(?=[\w-]*\[)")
@@ -46,8 +49,12 @@ def printable(text: object) -> str:
     >>> print(printable("two\nlines"))
     two\nlines
     """
-    escaped = _CONTROL_CODE.sub(lambda code: code[0].encode("unicode_escape").decode(), str(text))
+    escaped = _CONTROL_CODE.sub(_backslash_escape, str(text))
     return _CI_COMMAND.sub(r"#\\#", escaped)
+
+
+def _backslash_escape(control_code: re.Match[str]) -> str:
+    return control_code[0].encode("unicode_escape").decode()
 
 
 def printable_name(name: str) -> str:
@@ -59,18 +66,18 @@ def quoted(argument: str) -> str:
     """Quote an option's value for the user's shell, if it needs that."""
     if re.fullmatch(r"[\w./-]+", argument):
         return argument
-    return f'"{argument}"' if os.name == "nt" else shlex.quote(argument)
+    if os.name == "nt":
+        return f'"{argument}"'
+    return shlex.quote(argument)
 
 
 def unreadable_kind(suffix: str, is_image: bool = False) -> str:
-    """Give the cause for a file of a kind that we cannot read. Lists show it once for all."""
-    what = f"a {suffix} image cannot be sized" if is_image else f"a {suffix} file may hold textures"
-    return f"{what}; to skip these: --exclude {quoted('*' + suffix)}"
-
-
-def is_unreadable_kind(cause: str) -> bool:
-    """Say whether a cause is one that `unreadable_kind` gave."""
-    return "; to skip these: --exclude " in cause
+    """Return the message for a type of file that we do not read, with the way to skip it."""
+    if is_image:
+        cause = f"a {suffix} image cannot be sized"
+    else:
+        cause = f"a {suffix} file may hold textures"
+    return f"{cause}; to skip these: --exclude {quoted('*' + suffix)}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -93,7 +100,9 @@ def counted(count: int, noun: str) -> str:
     >>> counted(1, "texture"), counted(2500, "texture")
     ('1 texture', '2,500 textures')
     """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
 
 
 def bytes_text(count: int) -> str:
@@ -114,22 +123,28 @@ def bytes_text(count: int) -> str:
     >>> bytes_text(512), bytes_text(1536)
     ('512 B', '1.5 KiB')
     """
-    return humanize.naturalsize(count, binary=True).replace("Bytes", "B").replace("Byte", "B")
+    text = humanize.naturalsize(count, binary=True)
+    return text.replace("Bytes", "B").replace("Byte", "B")
 
 
 def signed_bytes(count: int) -> str:
     """Write a change in bytes, with its sign."""
-    return f"{'-' if count < 0 else '+'}{bytes_text(abs(count))}"
+    sign = "-" if count < 0 else "+"
+    return sign + bytes_text(abs(count))
 
 
 def series(words: Iterable[str]) -> str:
     """Join words as in "a, b and c"."""
     *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+    if not others:
+        return last
+    return f"{', '.join(others)} and {last}"
 
 
 def gpu_basis(gpu: str) -> str:
     """Say what a GPU's model is based on."""
     if gpu not in MEASURED_GPUS:
         return "unmeasured, and follows the vendor's library"
-    return "fitted to real sizes" + (" (the card's vendor is inferred)" if gpu == "nvidia" else "")
+    if gpu == "nvidia":
+        return "fitted to real sizes (the card's vendor is inferred)"
+    return "fitted to real sizes"

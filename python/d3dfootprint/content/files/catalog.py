@@ -98,8 +98,7 @@ class Catalog:
         head = self[:DEFAULT_ROWS]._rows()
         fields = {name: head.descs[name] for name in (*SHAPE, "mip_levels")}
         first = described(pa.table({"name": head.names} | fields), "mip_levels")
-        problems = list(map(Problem._json, self.problems))
-        return to_html(catalog_view(first, len(self), problems, self.not_read))
+        return to_html(catalog_view(first, len(self), self.problems, self.not_read))
 
     def _descriptor_rows(self) -> Records:
         return self.descs

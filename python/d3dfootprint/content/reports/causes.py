@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ..described import described
 from ..files.found import Problem
-from ..views.lists import problem_lines, tuples
-from ..views.verdicts import CAUSES_SHOWN
+from ..problem_lines import problem_lines
+from ..view_data import CAUSES_SHOWN
 from ..words import Json, bytes_text
 from .inventory import Inventory
 from .limits import covered_by
@@ -44,7 +44,7 @@ def causes_of(
             inventory.faults.filter(pc.invert(inventory.faults["is_sized"]))
         )
         problems = inventory.source.tally.problems
-    by_kind, others = problem_lines([problem._json() for problem in problems])
+    by_kind, others = problem_lines(problems)
     lists: list[Iterable[Cause]] = [
         (Cause(name, rule["fix"]) for rule in rules for name in rule["names"][:1]),
         (Cause(name, why) for name, why in by_kind + others),
@@ -73,6 +73,11 @@ def crowded_folders(grown: Any, largest: Sequence[Cause]) -> list[Cause]:
         Cause(f"{folder}/", f"{count:,} resources are new or larger", size_bytes)
         for folder, count, size_bytes in tuples(ranked(folders, folders["bytes"], 2, is_crowded))
     ]
+
+
+def tuples(table: Any) -> list[tuple[Any, ...]]:
+    """Return an Arrow table's rows."""
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
 
 
 def _worst_gpu(limit: Json) -> str:

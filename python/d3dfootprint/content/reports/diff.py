@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ...device import Device
 from ..files.catalog import Catalog
 from ..files.found import Problem
+from ..view_data import DiffData
 from ..views.blocks import Block
 from ..views.diff import diff_view
 from ..words import CHANGE_KINDS, MEASURED_GPUS, Json
@@ -116,7 +117,34 @@ class Diff(Result):
     _causes: list[Cause]
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return diff_view(self._data(), self._top, self._causes, is_brief)
+        data = DiffData(
+            failures=self.failures,
+            device=self.device,
+            measure=self.measure,
+            old=self.old,
+            new=self.new,
+            unmeasured=self.unmeasured,
+            growth_bytes=self.growth_bytes,
+            limit=self.limit,
+            limits=self.limits,
+            budgets=self.budgets,
+            assume=self.assume,
+            unsized=self.unsized,
+            added=self.added,
+            removed=self.removed,
+            grew=self.grew,
+            shrank=self.shrank,
+            changed=self.changed,
+            moved=self.moved,
+            new_faults=self.new_faults,
+            invalid=self.invalid,
+            problems=self.problems,
+            not_read=self.not_read,
+            by_folder=self.by["folder"],
+            top=self._top,
+            causes=self._causes,
+        )
+        return diff_view(data, is_brief)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export a row for each name that changed."""

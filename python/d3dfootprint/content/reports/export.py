@@ -26,6 +26,7 @@ from ..files.found import Problem, Rows
 from ..files.options import PathLike
 from ..files.tables import baseline
 from ..files.writers import WRITERS, write_csv_stream
+from ..view_data import ExportData
 from ..views.blocks import Block
 from ..views.export import export_view
 from ..words import Json
@@ -66,7 +67,16 @@ class Export(Result):
     not_read: list[Json]
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return export_view(self._data())
+        data = ExportData(
+            failures=self.failures,
+            device=self.device,
+            resources=self.resources,
+            source_images=self.source_images,
+            unmeasured=self.unmeasured,
+            assume=self.assume,
+            not_read=self.not_read,
+        )
+        return export_view(data)
 
 
 def export(

@@ -15,6 +15,7 @@ from ...validation import explain
 from ..arrow_columns import as_text
 from ..described import SHAPE, described
 from ..files.found import Problem, Rows
+from ..view_data import FitData
 from ..views.blocks import Block
 from ..views.fit import fit_view
 from ..words import MEASURED_GPUS, Json
@@ -60,7 +61,13 @@ class Fit(Result):
     _rows: Any
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return fit_view(self._data(), is_brief)
+        data = FitData(
+            failures=self.failures,
+            resources=self.resources,
+            models=self.models,
+            problems=self.problems,
+        )
+        return fit_view(data, is_brief)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export each row's measurement and estimates."""

@@ -13,9 +13,8 @@ import pyarrow.compute as pc
 from ..arrow_columns import text_bytes
 from ..described import SHAPE
 from ..files.found import Problem
-from ..views.lists import tuples
 from ..words import CHANGE_KINDS
-from .causes import Cause, crowded_folders
+from .causes import Cause, crowded_folders, tuples
 from .inventory import Inventory
 from .limits import covered_by
 from .moves import Candidates, comparable, pair

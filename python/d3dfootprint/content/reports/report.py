@@ -16,6 +16,7 @@ from ..described import described
 from ..files.atomic import write_files
 from ..files.found import Problem
 from ..files.options import PathLike
+from ..view_data import MAX_PAGE_ROWS, ReportData
 from ..views.blocks import Block
 from ..views.report import report_view
 from ..words import BYTE_TITLES, MEASURED_GPUS, Json
@@ -118,7 +119,29 @@ class Report(Result):
     _causes: list[Cause]
 
     def _view(self, is_brief: bool) -> list[Block]:
-        return report_view(self._data(), self._top, self._causes, is_brief)
+        return report_view(self._view_data(), is_brief)
+
+    def _view_data(self) -> ReportData:
+        return ReportData(
+            failures=self.failures,
+            device=self.device,
+            measure=self.measure,
+            resources=self.resources,
+            source_images=self.source_images,
+            totals=self.totals,
+            unmeasured=self.unmeasured,
+            budgets=self.budgets,
+            max_size=self.max_size,
+            assume=self.assume,
+            by=self.by,
+            largest=self.largest,
+            waste=self.waste,
+            invalid=self.invalid,
+            problems=self.problems,
+            not_read=self.not_read,
+            top=self._top,
+            causes=self._causes,
+        )
 
     def to_html(self) -> str:
         """Return one self-contained web page, with charts and sortable tables.
@@ -133,12 +156,12 @@ class Report(Result):
         >>> fp.report("examples/content").to_html()[:15]
         '<!doctype html>'
         """
-        from ..views.page import MAX_TABLE_ROWS, render_page
+        from ..views.page import render_page
 
         rows = self._rows
-        largest = ranked(rows, rows["heap_bytes"], MAX_TABLE_ROWS, rows["is_sized"])
+        largest = ranked(rows, rows["heap_bytes"], MAX_PAGE_ROWS, rows["is_sized"])
         sizes = described(largest, "mip_levels", *BYTE_TITLES, "saved_as_bc_bytes")
-        return render_page(self._data(), sizes, self._title)
+        return render_page(self._view_data(), sizes, self._title)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export a row for each resource that is counted."""

@@ -19,8 +19,8 @@ from ..files.globs import Globs
 from ..files.in_memory import InMemory
 from ..files.options import PathLike, ReadOptions
 from ..files.reading import Reading
-from ..views.lists import problem_lines
-from ..words import counted, is_unreadable_kind
+from ..problem_lines import may_share_a_line, problem_lines
+from ..words import counted
 
 _PROBLEMS_TOLD = 200
 _EMPTY_FOLDER = ": it has no texture, image or Parquet file"
@@ -92,8 +92,8 @@ class Source:
             if isinstance(found, Note) and found.text not in tally.notes:
                 tell(f"note: {found.text}")
             tally.add(found)
-            if isinstance(found, Problem) and is_unreadable_kind(found.message):
-                of_a_kind.append(found._json())
+            if isinstance(found, Problem) and may_share_a_line(found):
+                of_a_kind.append(found)
             elif isinstance(found, Problem) and (told_count := told_count + 1) <= _PROBLEMS_TOLD:
                 rows = f" ({counted(found.count, 'row')})" if found.count > 1 else ""
                 tell(f"{found.name}: {found.message}{rows}")
@@ -101,7 +101,7 @@ class Source:
                 on_progress(len(found.descs) if isinstance(found, Rows) else 1)
             if isinstance(found, Rows) and len(found.descs):
                 yield found
-        for names, cause in problem_lines(of_a_kind)[0]:
+        for names, cause in itertools.chain(*problem_lines(of_a_kind)):
             tell(f"{names}: {cause}")
         self._require_content()
         if (more := told_count - _PROBLEMS_TOLD) > 0:

@@ -15,7 +15,7 @@ class Text(NamedTuple):
     Attributes
     ----------
     text : str
-        The words.
+        The words. They are a `Message` if they suggest an option.
     tone : {"", "heading", "pass", "fail", "details"}
         How to style them. "details" is a heading under which a comment folds all the rest.
     subject : str or None
@@ -45,7 +45,15 @@ class Text(NamedTuple):
         >>> Text("Passed.", "pass").plain()
         'Passed.'
         """
-        return self.text if self.subject is None else f"{self.subject}: {self.text}"
+        if self.subject is None:
+            return self.text
+        return f"{self.subject}: {self.text}"
+
+
+class MoreRows(Text):
+    """A `Text` such as "and 3 more", which ends the list above it and so needs no gap."""
+
+    __slots__ = ()
 
 
 class Table(NamedTuple):
@@ -84,23 +92,37 @@ def first_line(blocks: Iterable[Block]) -> str:
 
 def to_html(blocks: Iterable[Block]) -> str:
     """Write blocks as an HTML fragment."""
+    elements = []
+    for block in blocks:
+        if isinstance(block, Text):
+            elements.append(_text_html(block))
+        else:
+            elements.append(_table_html(block))
+    body = "\n".join(elements)
     # The classes stop a notebook from typesetting the text between two dollar signs as a formula.
-    body = "\n".join(map(_html_of, blocks))
     return f'<div class="tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 
 
-def _html_of(block: Block) -> str:
-    if isinstance(block, Text):
-        tag = "h3" if block.tone in ("heading", "details") else "p"
-        return _element(tag, block.plain(), _HTML_STYLES.get(block.tone, ""))
-    styles = [f"text-align:{'right' if kind == '>' else 'left'}" for kind in block.kinds]
-    lines = [("td", row) for row in block.rows]
-    lines[:0] = [("th", block.titles)] if any(block.titles) else []
-    rows = (
-        "".join(_element(tag, cell, style) for cell, style in zip(cells, styles, strict=True))
-        for tag, cells in lines
-    )
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+def _text_html(text: Text) -> str:
+    tag = "h3" if text.tone in ("heading", "details") else "p"
+    return _element(tag, text.plain(), _HTML_STYLES.get(text.tone, ""))
+
+
+def _table_html(table: Table) -> str:
+    rows = []
+    if any(table.titles):
+        rows.append(_row_html("th", table.titles, table.kinds))
+    for cells in table.rows:
+        rows.append(_row_html("td", cells, table.kinds))
+    return f"<table>{''.join(rows)}</table>"
+
+
+def _row_html(cell_tag: str, cells: Sequence[object], kinds: str) -> str:
+    elements = []
+    for cell, kind in zip(cells, kinds, strict=True):
+        side = "right" if kind == ">" else "left"
+        elements.append(_element(cell_tag, cell, f"text-align:{side}"))
+    return f"<tr>{''.join(elements)}</tr>"
 
 
 def _element(tag: str, text: object, style: str) -> str:

@@ -1,107 +1,93 @@
-"""What a result's totals rest on: GPU models, source images and what-ifs."""
+"""What a result's totals rest on: GPU models, source images, what-ifs and files not read."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..words import (
-    BYTE_TITLES,
-    MEASURED_GPUS,
-    MSAA_NOTE,
-    Json,
-    bytes_text,
-    counted,
-    gpu_basis,
-    series,
-    signed_bytes,
+from ..json_forms import (
+    AssumeJson,
+    NotReadJson,
+    SkippedImagesJson,
+    SourceImagesJson,
+    StillLargerJson,
+    UnmeasuredJson,
 )
-from .blocks import Blocks, Table, Text
+from ..words import MEASURED_GPUS, MSAA_NOTE, bytes_text, counted, gpu_basis, series
+from .blocks import Blocks, Text
+from .totals import before_and_after, byte_change_rows, count_change_row, gpus_by_value
 
-_EXTENSIONS_NAMED = 5
-_Cells = TypeVar("_Cells")
-
-
-def count_lines(lines: Mapping[str, int]) -> Blocks:
-    """Give each line with its count, unless that is 0."""
-    return (Text(f"{line}: {count:,}.") for line, count in lines.items() if count)
+_MAX_EXTENSIONS_NAMED = 5
+# An extension is the user's text, so a sentence names only one that cannot be taken for markup.
+_PLAIN_EXTENSION = re.compile(r"(\.\w{1,16})?")
 
 
-def not_read(kinds: list[Json]) -> Blocks:
-    """Sum up the files that are not read. An extension is the user's text, so it must be plain."""
-    if kinds:
-        files, file_bytes = (sum(each[key] for each in kinds) for key in ("files", "file_bytes"))
-        plain = [x["extension"] for x in kinds if re.fullmatch(r"(\.\w{1,16})?", x["extension"])]
-        named = [each or "no extension" for each in plain[:_EXTENSIONS_NAMED]]
-        named += [counted(len(kinds) - len(named), "other kind")] * (len(kinds) > len(named))
-        yield Text(
-            f"Not read: {counted(files, 'file')}, {bytes_text(file_bytes)}: {series(named)}."
-        )
+def count_line(label: str, count: int) -> Blocks:
+    """Yield a line such as "Multisampled: 3.", unless the count is 0."""
+    if count:
+        yield Text(f"{label}: {count:,}.")
 
 
-def models(gpus: Iterable[str]) -> Blocks:
-    """Say what the estimate is based on, for the GPUs where that is in doubt."""
-    doubtful = [gpu for gpu in gpus if gpu == "nvidia" or gpu not in MEASURED_GPUS]
-    for basis, alike in folded({gpu: gpu_basis(gpu) for gpu in doubtful}):
-        yield Text(f"The estimate for {alike} is {basis}.")
+def not_read(file_types: Sequence[NotReadJson]) -> Iterator[Text]:
+    """Yield one line that sums up the files that are not read, if there are any."""
+    if not file_types:
+        return
+    file_count = sum(each["files"] for each in file_types)
+    size_bytes = sum(each["file_bytes"] for each in file_types)
+    extensions = [each["extension"] for each in file_types]
+    plain = [extension for extension in extensions if _PLAIN_EXTENSION.fullmatch(extension)]
+    named = [extension if extension else "no extension" for extension in plain]
+    named = named[:_MAX_EXTENSIONS_NAMED]
+    if len(extensions) > len(named):
+        named.append(counted(len(extensions) - len(named), "other kind"))
+    files = counted(file_count, "file")
+    yield Text(f"Not read: {files}, {bytes_text(size_bytes)}: {series(named)}.")
 
 
-def folded(by_gpu: Mapping[str, _Cells]) -> list[tuple[_Cells, str]]:
-    """Give each distinct value once, with the names of the GPUs that have it."""
-    distinct = dict.fromkeys(by_gpu.values())
-    return [(each, series(gpu for gpu in by_gpu if by_gpu[gpu] == each)) for each in distinct]
+def uncertain_models(gpus: Iterable[str]) -> Blocks:
+    """Say what the estimate is based on, for the GPUs where that is not certain."""
+    # The sizes behind the nvidia model came from a card whose vendor we could only infer.
+    uncertain = [gpu for gpu in gpus if gpu == "nvidia" or gpu not in MEASURED_GPUS]
+    basis_by_gpu = {gpu: gpu_basis(gpu) for gpu in uncertain}
+    for basis, gpu_names in gpus_by_value(basis_by_gpu).items():
+        yield Text(f"The estimate for {gpu_names} is {basis}.")
 
 
-def msaa(unmeasured: Json) -> Blocks:
+def multisampled(unmeasured: UnmeasuredJson) -> Blocks:
     """Count the multisampled resources."""
-    return count_lines({f"Multisampled ({MSAA_NOTE})": unmeasured["msaa_resources"]})
+    return count_line(f"Multisampled ({MSAA_NOTE})", unmeasured["msaa_resources"])
 
 
-def images(counts: Json) -> Blocks:
+def source_images(counts: SourceImagesJson) -> Blocks:
     """Count the source images that are in the totals, and those that are not."""
-    lines = {
-        "assumed": "Source images, by default assumed to be uncompressed with a full mip chain",
-        "skipped": "Source images not counted, as a cooked file takes the place of each",
-    }
-    return count_lines({line: counts.get(key, 0) for key, line in lines.items()})
+    label = "Source images, by default assumed to be uncompressed with a full mip chain"
+    yield from count_line(label, counts["assumed"])
+    yield from skipped_images(counts)
 
 
-def unshrunk(counts: Json, size: str) -> Blocks:
-    """Count the textures that a `max_size` could not shrink enough."""
-    flat, others = counts["without_mips"], counts["still_larger"] - counts["without_mips"]
-    return count_lines(
-        {
-            f"Still above {size}, because they have no mips to drop": flat,
-            f"Still above {size}, because no smaller mip would be a valid texture": others,
-        }
-    )
+def skipped_images(counts: SkippedImagesJson) -> Blocks:
+    """Count the source images that are not in the totals."""
+    label = "Source images not counted, as a cooked file takes the place of each"
+    return count_line(label, counts["skipped"])
 
 
-def assumed(assume: Json | None) -> Blocks:
-    """Show the totals before and after the assumptions."""
-    if assume:
-        yield Text(
-            f"These figures include assumptions about {counted(assume['resources'], 'resource')}."
-        )
-        before, after = assume["before"], assume["after"]
-        rows = byte_changes(before, after)
-        if before["left_out"] or after["left_out"]:
-            rows.append(count_change("Could not be sized", before["left_out"], after["left_out"]))
-        yield Table(["", "Before", "After", "Change"], rows, "<>>>")
-        yield from unshrunk(assume, "their assumed max_size")
+def still_larger(counts: StillLargerJson, limit: str) -> Blocks:
+    """Count the textures that a `max_size` could not shrink enough. `limit` is it in words."""
+    without_mips = counts["without_mips"]
+    with_mips = counts["still_larger"] - without_mips
+    start = f"Still above {limit}, because"
+    yield from count_line(f"{start} they have no mips to drop", without_mips)
+    yield from count_line(f"{start} no smaller mip would be a valid texture", with_mips)
 
 
-def byte_changes(old: Json, new: Json) -> list[list[str]]:
-    """Return a table row for each kind of bytes: its title, both totals and the change."""
-
-    def cells(before: int, after: int) -> tuple[str, ...]:
-        return bytes_text(before), bytes_text(after), signed_bytes(after - before)
-
-    rows = [[BYTE_TITLES[x], *cells(old[x], new[x])] for x in ("texel_bytes", "upload_bytes")]
-    before, after = old["heap_bytes_by_gpu"], new["heap_bytes_by_gpu"]
-    heaps = folded({gpu: cells(before[gpu], after[gpu]) for gpu in after})
-    return rows + [[f"{BYTE_TITLES['heap_bytes']}, {gpus}", *each] for each, gpus in heaps]
-
-
-def count_change(title: str, old: int, new: int) -> list[str]:
-    """Return a table row with a title, both counts and the change."""
-    return [title, f"{old:,}", f"{new:,}", f"{new - old:+,}"]
+def assumptions(assume: AssumeJson | None) -> Blocks:
+    """Show the totals before and after the assumptions, if there are any."""
+    if assume is None:
+        return
+    resources = counted(assume["resources"], "resource")
+    yield Text(f"These figures include assumptions about {resources}.")
+    before = assume["before"]
+    after = assume["after"]
+    rows = byte_change_rows(before, after)
+    if before["left_out"] or after["left_out"]:
+        rows.append(count_change_row("Could not be sized", before["left_out"], after["left_out"]))
+    yield before_and_after(rows)
+    yield from still_larger(assume, "their assumed max_size")

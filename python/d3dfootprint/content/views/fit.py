@@ -1,48 +1,80 @@
 """What `measured` says."""
 
-from ..words import Json, counted, series
+from ..json_forms import MeasuredResourceJson
+from ..view_data import FitData, Model, rows_of
+from ..words import counted, series
 from . import lists, verdicts
 from .blocks import Block, Blocks, Table, Text
 
 
-def fit_view(fit: Json, is_brief: bool) -> list[Block]:
+def fit_view(fit: FitData, is_brief: bool) -> list[Block]:
     """Rank the models of each group. The brief form lists only the best model's worst rows."""
-    left_out = fit["resources"]["invalid"] + fit["resources"]["unreadable"]
-    body: list[Block] = [
-        Text(f"{counted(fit['resources']['compared'], 'row')} compared; {left_out:,} left out.")
+    models_by_group: dict[str | None, list[Model]] = {}
+    for model in fit.models:
+        models_by_group.setdefault(model["group"], []).append(model)
+
+    compared = counted(fit.resources["compared"], "row")
+    left_out_count = fit.resources["invalid"] + fit.resources["unreadable"]
+    body: list[Block] = [Text(f"{compared} compared; {left_out_count:,} left out.")]
+    for group, models in models_by_group.items():
+        body += _group_section(group, models, is_brief)
+    body += lists.problems(fit.problems, "Left out", lists.DEFAULT_ROWS)
+
+    outcome = verdicts.verdict(fit.failures, fit.resources)
+    if not is_brief:
+        return verdicts.verdict_last(outcome, body)
+    sentences = []
+    if len(models_by_group) == 1:
+        sentences.append(_best_fit(list(fit.models)))
+    return verdicts.verdict_first(outcome, body, sentences)
+
+
+def _group_section(group: str | None, models: list[Model], is_brief: bool) -> Blocks:
+    if group is not None:
+        subject = group if group else "(none)"
+        yield Text(counted(models[0]["rows"], "row"), "heading", subject)
+    titles = ["Model", "Exact", "Within 10%", "Mean error", "Total"]
+    yield Table(titles, [_model_cells(model) for model in models], "<>>>>")
+    yield _best_fit(models)
+    detailed = models[:1] if is_brief else models
+    for model in detailed:
+        yield from _worst_rows(model)
+
+
+def _model_cells(model: Model) -> list[str]:
+    name = model["gpu"]
+    if not model["is_measured"]:
+        name += " (unmeasured)"
+    return [
+        name,
+        _with_percentage(model["exact_rows"], model["rows"]),
+        _with_percentage(model["rows_within_10_percent"], model["rows"]),
+        f"{model['mean_error']:.1%}",
+        f"{model['total_error']:+.1%}",
     ]
-    all_models = fit["models"]
-    for group in dict.fromkeys(model["group"] for model in all_models):
-        models = [model for model in all_models if model["group"] == group]
-        if group is not None:
-            body.append(Text(counted(models[0]["rows"], "row"), "heading", group or "(none)"))
-        body += _ranking(models)
-        for model in models[: 1 if is_brief else None]:
-            if len(worst := model["worst"]):
-                body.append(Text(f"Worst rows of {model['gpu']}", "heading"))
-                body += lists.resources(
-                    worst, measured_bytes="Measured", estimated_bytes="Estimate", error="Error"
-                )
-    body += lists.problems(fit["problems"], "Left out", lists.DEFAULT_ROWS)
-    best = [x for x in body if isinstance(x, Text) and x.text.startswith("Best fit")]
-    headline = best if is_brief and len(best) == 1 else []
-    return verdicts.with_verdict(fit, fit["resources"], body, is_brief, headline)
 
 
-def _ranking(models: list[Json]) -> Blocks:
-    def share(model: Json, key: str) -> str:
-        return f"{model[key]:,} ({model[key] / model['rows']:.0%})"
+def _with_percentage(count: int, out_of: int) -> str:
+    return f"{count:,} ({count / out_of:.0%})"
 
+
+def _best_fit(ranked_models: list[Model]) -> Text:
+    """Name the first model, and any that tie with it."""
+    lowest_error = ranked_models[0]["mean_error"]
+    best = [model["gpu"] for model in ranked_models if model["mean_error"] == lowest_error]
+    return Text(f"Best fit: {series(best)}.")
+
+
+def _worst_rows(model: Model) -> Blocks:
     rows = [
         [
-            each["gpu"] + ("" if each["is_measured"] else " (unmeasured)"),
-            share(each, "exact_rows"),
-            share(each, "rows_within_10_percent"),
-            f"{each['mean_error']:.1%}",
-            f"{each['total_error']:+.1%}",
+            *lists.resource_cells(row),
+            f"{row['measured_bytes']:,}",
+            f"{row['estimated_bytes']:,}",
+            f"{row['error']:+.1%}",
         ]
-        for each in models
+        for row in rows_of(model["worst"], MeasuredResourceJson)
     ]
-    yield Table(["Model", "Exact", "Within 10%", "Mean error", "Total"], rows, "<>>>>")
-    best = [each["gpu"] for each in models if each["mean_error"] == models[0]["mean_error"]]
-    yield Text(f"Best fit: {series(best)}.")
+    if rows:
+        yield Text(f"Worst rows of {model['gpu']}", "heading")
+        yield from lists.resources(rows, "Measured", "Estimate", "Error")

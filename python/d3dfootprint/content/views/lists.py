@@ -1,88 +1,100 @@
 """The lists that several views share: resources, broken rules and problems."""
 
-from collections.abc import Container
-from typing import Any
+from collections.abc import Container, Sequence
 
-from ..words import Json, bytes_text, counted, is_unreadable_kind
+import pyarrow as pa
+
+from ..json_forms import BrokenRuleJson, HeapResourceJson, NotReadJson, ResourceJson
+from ..problem_lines import ProblemLike, problem_lines
+from ..view_data import rows_of
+from ..words import BYTE_TITLES, bytes_text, counted
 from . import caveats
-from .blocks import Block, Blocks, Table, Text
+from .blocks import Block, Blocks, MoreRows, Table, Text
 
 #: The length of a list in a view that has no `top` option.
 DEFAULT_ROWS = 10
 
 
-def catalog_view(first: Any, count: int, found: list[Json], not_read: list[Json]) -> list[Block]:
-    """Show the first of a catalog's `count` resources, and its problems."""
-    return [
-        Text(f"{counted(count, 'resource')}, {counted(len(found), 'problem')}."),
-        *caveats.not_read(not_read),
-        *resources(first, mip_levels="Mips"),
-        *more(count, len(first)),
-        *problems(found, "Problems", DEFAULT_ROWS),
-    ]
+class _CatalogRow(ResourceJson):
+    mip_levels: int
 
 
-def tuples(table: Any) -> list[tuple[Any, ...]]:
-    """Return an Arrow table's rows."""
-    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
-
-
-def resources(table: Any, **titles: str) -> Blocks:
-    """List names, sizes and formats. Each keyword adds a column, and gives its title."""
-
-    def cell(key: str, value: Any) -> str:
-        if key in ("measured_bytes", "estimated_bytes"):
-            return f"{value:,}"
-        if key == "error":
-            return f"{value:+.1%}"
-        return bytes_text(value) if key.endswith("_bytes") else str(value)
-
+def catalog_view(
+    first_rows: pa.Table,
+    resource_count: int,
+    found_problems: Sequence[ProblemLike],
+    not_read: Sequence[NotReadJson],
+) -> list[Block]:
+    """Show the first of a catalog's resources, and its problems."""
+    summary = f"{counted(resource_count, 'resource')}, {counted(len(found_problems), 'problem')}."
     rows = [
-        [row["name"], row["size"], row["format"], *(cell(key, row[key]) for key in titles)]
-        for row in table.to_pylist()
+        [*resource_cells(row), str(row["mip_levels"])] for row in rows_of(first_rows, _CatalogRow)
     ]
+    return [
+        Text(summary),
+        *caveats.not_read(not_read),
+        *resources(rows, "Mips"),
+        *more(resource_count, len(rows)),
+        *problems(found_problems, "Problems", DEFAULT_ROWS),
+    ]
+
+
+def resource_cells(resource: ResourceJson) -> list[str]:
+    """Return the cells that start each row of `resources`."""
+    return [resource["name"], resource["size"], resource["format"]]
+
+
+def resources(rows: list[list[str]], *figure_titles: str) -> Blocks:
+    """Yield a table, unless it is empty. A row has `resource_cells`, and then the figures."""
     if rows:
-        yield Table(["Name", "Size", "Format", *titles.values()], rows, "n><" + ">" * len(titles))
+        kinds = "n><" + ">" * len(figure_titles)
+        yield Table(["Name", "Size", "Format", *figure_titles], rows, kinds)
 
 
-def faults(rules: list[Json], count: int, title: str, top: int) -> Blocks:
-    """List each broken rule with its fix. `count` is the number of invalid resources."""
-    if rules:
-        yield Text(f"{title}: {counted(count, 'resource')}", "heading")
-    for rule in rules:
-        left_out = f"{rule['left_out']:,} not in the totals" if rule["left_out"] else "counted"
-        yield Text(f"{rule['rule']}: {counted(rule['resources'], 'resource')}, {left_out}", "fail")
-        yield Text(rule["fix"], subject=rule["names"][0])
-        if others := rule["names"][1:top]:
-            yield Table(["Also"], [[name] for name in others], "n")
-        yield from more(rule["resources"], 1 + len(others))
-
-
-def problem_lines(found: list[Json]) -> tuple[list[list[str]], list[list[str]]]:
-    """Return a name and a cause for each kind of unreadable file, and for each other problem."""
-    kinds, others = dict[str, list[str]](), []
-    for each in found:
-        if is_unreadable_kind(each["message"]):
-            kinds.setdefault(each["message"], []).append(each["name"])
-        else:
-            others.append([each["name"], each["message"]])
-    by_kind = [
-        [first + (f" and {len(rest):,} more" if rest else ""), cause]
-        for cause, (first, *rest) in kinds.items()
+def resources_with_heap(table: pa.Table) -> Blocks:
+    """List resources with their heap bytes."""
+    rows = [
+        [*resource_cells(row), bytes_text(row["heap_bytes"])]
+        for row in rows_of(table, HeapResourceJson)
     ]
-    return by_kind, others
+    return resources(rows, BYTE_TITLES["heap_bytes"])
 
 
-def problems(found: list[Json], title: str, top: int, shown: Container[str] = ()) -> Blocks:
-    """List the first problems with their causes, apart from those that are `shown` already."""
-    by_kind, others = ([x for x in lines if x[0] not in shown] for lines in problem_lines(found))
-    if by_kind or others:
-        yield Text(f"{title}: {counted(sum(x['count'] for x in found), 'resource')}", "heading")
-        yield Table(["Name", "Cause"], by_kind + others[:top], "nn")
-        yield from more(len(others), top)
+def broken_rules(
+    rules: Sequence[BrokenRuleJson], invalid_count: int, title: str, top: int
+) -> Blocks:
+    """List each broken rule, with its fix and the first `top` resources that break it."""
+    if rules:
+        yield Text(f"{title}: {counted(invalid_count, 'resource')}", "heading")
+    for rule in rules:
+        effect = "counted"
+        if rule["left_out"]:
+            effect = f"{rule['left_out']:,} not in the totals"
+        yield Text(f"{rule['rule']}: {counted(rule['resources'], 'resource')}, {effect}", "fail")
+        first_name, *other_names = rule["names"][:top]
+        yield Text(rule["fix"], subject=first_name)
+        if other_names:
+            yield Table(["Also"], [[name] for name in other_names], "n")
+        yield from more(rule["resources"], 1 + len(other_names))
 
 
-def more(count: int, shown: int) -> Blocks:
-    """Say how many rows a list leaves out."""
-    if count > shown:
-        yield Text(f"and {count - shown:,} more")
+def problems(
+    found: Sequence[ProblemLike], title: str, top: int, already_shown: Container[str] = ()
+) -> Blocks:
+    """List every unsupported type of file, and the first `top` other problems."""
+    lines = problem_lines(found)
+    unsupported = [line for line in lines.unsupported_types if line.names not in already_shown]
+    others = [line for line in lines.others if line.names not in already_shown]
+    if not unsupported and not others:
+        return
+    resource_count = sum(problem.count for problem in found)
+    yield Text(f"{title}: {counted(resource_count, 'resource')}", "heading")
+    rows = [[line.names, line.cause] for line in unsupported + others[:top]]
+    yield Table(["Name", "Cause"], rows, "nn")
+    yield from more(len(others), top)
+
+
+def more(row_count: int, shown_count: int) -> Blocks:
+    """Say how many rows a list leaves out, if any."""
+    if row_count > shown_count:
+        yield MoreRows(f"and {row_count - shown_count:,} more")

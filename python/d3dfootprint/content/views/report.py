@@ -1,126 +1,166 @@
 """What `report` says."""
 
-from typing import Any
+from typing import NamedTuple
 
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from ..arrow_columns import total
-from ..words import BYTE_TITLES, MEASURES, Json, bytes_text, counted
-from . import caveats, lists, verdicts
+from ..json_forms import GroupJson, MaxSizeJson, ReportCountsJson
+from ..view_data import ReportData, rows_of
+from ..words import BYTE_TITLES, MEASURES, bytes_text, counted
+from . import caveats, limits, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
-
-_HEAP_TITLE = BYTE_TITLES["heap_bytes"]
-# A saving below this share of the heap is not worth a reader's time.
-_TRIVIAL_SHARE = 0.01
+from .totals import gpus_by_value
+from .waste import savings
 
 
-def report_view(report: Json, top: int, causes: list[Any], is_brief: bool) -> list[Block]:
+class Total(NamedTuple):
+    """One of the figures at the top of a report."""
+
+    kind: str
+    amount: str
+    meaning: str
+
+
+def report_view(report: ReportData, is_brief: bool) -> list[Block]:
     """Return the whole report, or the form for a comment."""
-    body = [Table(["", "", ""], totals(report), "<><"), *basis(report)]
-    for name, groups in report["by"].items():
-        if len(groups) > 1 or name not in ("folder", "format"):
-            body += _groups(name, groups, top)
-    body += _section("Largest", lists.resources(report["largest"], heap_bytes=_HEAP_TITLE))
-    body += _section("Waste", waste(report))
-    body += lists.faults(report["invalid"], report["resources"]["invalid"], "Invalid", top)
-    body += lists.problems(report["problems"], "Unreadable", top, [x[0] for x in causes] * is_brief)
-    sentences = list(verdicts.budgets(report))
-    if is_brief and not sentences:
-        size = bytes_text(report["totals"]["heap_bytes"])
-        sentences.append(Text(f"The {MEASURES['heap']} is {size} on {report['device']['gpu']}."))
-    why = verdicts.causes(causes, is_change=False)
-    return verdicts.with_verdict(report, report["resources"], body, is_brief, sentences, why)
+    outcome = verdict(report)
+    sentences = verdicts.failed_limits_first(budget_sentences(report), report.failures)
+    if not is_brief:
+        body = list(_body(report, already_shown=[]))
+        return verdicts.verdict_last(outcome, body, sentences, report.not_read)
+
+    if not report.budgets:
+        size = bytes_text(report.totals["heap_bytes"])
+        sentences.append(Text(f"The {MEASURES['heap']} is {size} on {report.device.gpu}."))
+    body = list(_body(report, already_shown=[cause.name for cause in report.causes]))
+    causes = verdicts.causes_table(report.causes, "Memory", bytes_text)
+    return verdicts.verdict_first(outcome, body, sentences, report.not_read, causes)
 
 
-def _section(heading: str, blocks: Blocks) -> list[Block]:
-    found = list(blocks)
-    return [Text(heading, "heading"), *found] if found else []
+def verdict(report: ReportData) -> Text:
+    """Say whether the report passed, and if not, why."""
+    gpu_count = len(report.totals["heap_bytes_by_gpu"])
+    unmet = limits.unmet_limits(report.budgets, None, report.measure, gpu_count)
+    return verdicts.verdict(report.failures, report.resources, unmet)
 
 
-def totals(report: Json) -> list[tuple[str, str, str]]:
-    """Return each kind of bytes, its total and what it means."""
-    sums = report["totals"]
-    exactness = "an estimate" if sums["heap_is_estimate"] else "exact"
-    basis = "partly assumed" if report["source_images"]["assumed"] or report["assume"] else "exact"
-    heaps = {gpu: bytes_text(size) for gpu, size in sums["heap_bytes_by_gpu"].items()}
-    return [
-        ("Texels", bytes_text(sums["texel_bytes"]), f"{basis}: the pixels alone"),
-        ("Upload", bytes_text(sums["upload_bytes"]), f"{basis}: staging buffers, with padded rows"),
-        *(("Heap", x, f"{exactness}: GPU memory on {gpus}") for x, gpus in caveats.folded(heaps)),
-    ]
+def budget_sentences(report: ReportData) -> list[Text]:
+    """Return a sentence for each budget."""
+    return [limits.budget_sentence(budget, report.measure) for budget in report.budgets]
 
 
-def basis(report: Json) -> Blocks:
-    """Say what the totals hold."""
-    counts, capping = report["resources"], report["max_size"]
-    text = f"{counted(counts['counted'], 'resource')} counted"
-    if left_out := counts["left_out"] + counts["unreadable"]:
-        text += f"; {left_out:,} left out ({counts['unreadable']:,} unreadable, "
-        text += f"{counts['left_out']:,} invalid on any device)"
-    yield Text(f"{text}.")
-    yield from caveats.models(report["totals"]["heap_bytes_by_gpu"])
-    lines = {
-        "Invalid, but counted because some GPUs allow them": counts["invalid"] - counts["left_out"],
-        "Basis Universal textures, sized as their transcode target": counts["transcoded"],
-        "Not in the upload size, because they have no footprint": counts["without_footprint"],
-    }
-    yield from caveats.count_lines(lines)
-    yield from caveats.msaa(report["unmeasured"])
-    yield from caveats.images(report["source_images"])
-    yield from caveats.assumed(report["assume"])
-    if capping:
-        yield Text(
-            f"These figures leave out the mips above {capping['max_size']} texels a side. "
-            f"With all mips the heap is an estimated {bytes_text(capping['uncapped_heap_bytes'])}."
-        )
-        yield from caveats.unshrunk(capping, f"{capping['max_size']} texels")
-
-
-def _groups(name: str, groups: Any, top: int) -> Blocks:
-    shown = groups[: None if len(groups) <= top + 1 else top].to_pylist()
-    if len(rest := groups[len(shown) :]):
-        sums = {key: total(rest[key]) for key in ("resources", *BYTE_TITLES)}
-        shown.append(sums | {"key": f"({len(rest):,} others)"})
+def totals(report: ReportData) -> list[Total]:
+    """Return the texel bytes, the upload bytes, and each distinct figure for the heap."""
+    exactness = "exact"
+    if report.source_images["assumed"] or report.assume:
+        exactness = "partly assumed"
+    texels = bytes_text(report.totals["texel_bytes"])
+    upload = bytes_text(report.totals["upload_bytes"])
     rows = [
-        [
-            row["key"] or "(none)",
-            f"{row['resources']:,}",
-            *(bytes_text(row[k]) for k in BYTE_TITLES),
-        ]
-        for row in shown
+        Total("Texels", texels, f"{exactness}: the pixels alone"),
+        Total("Upload", upload, f"{exactness}: staging buffers, with padded rows"),
     ]
+    heap_exactness = "an estimate" if report.totals["heap_is_estimate"] else "exact"
+    heaps = {gpu: bytes_text(size) for gpu, size in report.totals["heap_bytes_by_gpu"].items()}
+    for heap, gpu_names in gpus_by_value(heaps).items():
+        rows.append(Total("Heap", heap, f"{heap_exactness}: GPU memory on {gpu_names}"))
+    return rows
+
+
+def what_is_counted(report: ReportData) -> Blocks:
+    """Say what the totals hold, what they leave out, and what they assume."""
+    counts = report.resources
+    yield _counts_sentence(counts)
+    yield from caveats.uncertain_models(report.totals["heap_bytes_by_gpu"])
+    yield from caveats.count_line(
+        "Invalid, but counted because some GPUs allow them", counts["invalid"] - counts["left_out"]
+    )
+    yield from caveats.count_line(
+        "Basis Universal textures, sized as their transcode target", counts["transcoded"]
+    )
+    yield from caveats.count_line(
+        "Not in the upload size, because they have no footprint", counts["without_footprint"]
+    )
+    yield from caveats.multisampled(report.unmeasured)
+    yield from caveats.source_images(report.source_images)
+    yield from caveats.assumptions(report.assume)
+    if report.max_size is not None:
+        yield from _dropped_mips(report.max_size)
+
+
+def _body(report: ReportData, already_shown: list[str]) -> Blocks:
+    """Yield all but the verdict and the budgets. Problems that are `already_shown` are omitted."""
+    yield Table(["", "", ""], [tuple(row) for row in totals(report)], "<><")
+    yield from what_is_counted(report)
+    for name, groups in report.by.items():
+        was_asked_for = name not in ("folder", "format")
+        if was_asked_for or len(groups) > 1:
+            yield from _totals_by(name, groups, report.top)
+    yield from _section("Largest", lists.resources_with_heap(report.largest))
+    yield from _section("Waste", savings(report))
+    yield from lists.broken_rules(
+        report.invalid, report.resources["invalid"], "Invalid", report.top
+    )
+    yield from lists.problems(report.problems, "Unreadable", report.top, already_shown)
+
+
+def _section(heading: str, blocks: Blocks) -> Blocks:
+    """Put a heading above some blocks, unless there are none."""
+    content = list(blocks)
+    if content:
+        yield Text(heading, "heading")
+        yield from content
+
+
+def _counts_sentence(counts: ReportCountsJson) -> Text:
+    start = f"{counted(counts['counted'], 'resource')} counted"
+    unreadable = counts["unreadable"]
+    invalid = counts["left_out"]
+    if not unreadable and not invalid:
+        return Text(f"{start}.")
+    return Text(
+        f"{start}; {unreadable + invalid:,} left out "
+        f"({unreadable:,} unreadable, {invalid:,} invalid on any device)."
+    )
+
+
+def _dropped_mips(effect: MaxSizeJson) -> Blocks:
+    limit = f"{effect['max_size']} texels"
+    yield Text(
+        f"These figures leave out the mips above {limit} a side. "
+        f"With all mips the heap is an estimated {bytes_text(effect['uncapped_heap_bytes'])}."
+    )
+    yield from caveats.still_larger(effect, limit)
+
+
+def _totals_by(name: str, groups: pa.Table, top: int) -> Blocks:
+    """List the `top` largest groups, and one row for all the others."""
+    if len(groups) <= top + 1:  # a row for the others would save no room
+        shown = rows_of(groups, GroupJson)
+    else:
+        shown = [*rows_of(groups[:top], GroupJson), _as_one_group(groups[top:])]
     yield Text(f"By {name}", "heading")
-    yield Table(["", "Resources", *BYTE_TITLES.values()], rows, "n>>>>")
+    titles = ["", "Resources", *BYTE_TITLES.values()]
+    yield Table(titles, [_group_cells(group) for group in shown], "n>>>>")
 
 
-def waste(report: Json) -> Blocks:
-    """Say what could be saved, and where."""
-    found, folders = report["waste"], report["by"]["folder"]
-    uncompressed, flat = found["uncompressed"], found["without_mips"]
-    trivial_bytes = report["totals"]["heap_bytes"] * _TRIVIAL_SHARE
-    if uncompressed["saved_bytes"] > trivial_bytes:
-        count = uncompressed["textures"]
-        saved = bytes_text(uncompressed["saved_bytes"])
-        textures = counted(count, "large uncompressed texture")
-        yield Text(f"BC formats would save an estimated {saved} on {textures}.")
-        yield from lists.resources(
-            uncompressed["largest"], bc_format="BC format", saved_as_bc_bytes="Saved (est.)"
-        )
-        yield from lists.more(count, len(uncompressed["largest"]))
-    if flat["heap_bytes"] > trivial_bytes:
-        count, heap = flat["textures"], bytes_text(flat["heap_bytes"])
-        yield Text(f"An estimated {heap} is in {counted(count, 'large texture')} with no mips.")
-        yield from lists.resources(flat["largest"], heap_bytes=_HEAP_TITLE)
-        yield from lists.more(count, len(flat["largest"]))
-    if found["saved_at_4kb_bytes"] > trivial_bytes:
-        count, saved = found["textures"], bytes_text(found["saved_at_4kb_bytes"])
-        yield Text(f"4KB alignment would save an estimated {saved} on {counted(count, 'texture')}.")
-        rows = [
-            [row["key"], bytes_text(row["saved_at_4kb_bytes"])]
-            for row in found["by_folder"].to_pylist()
-        ]
-        yield Table(["Folder", "Saved (est.)"], rows, "n>")
-        yield from lists.more(total(pc.greater(folders["saved_at_4kb_bytes"], 0)), len(rows))
-    if (saved_bytes := found["saved_msaa_bytes"]) > trivial_bytes:
-        saved = bytes_text(saved_bytes)
-        yield Text(f"64KB alignment of small MSAA textures would save an estimated {saved}.")
+def _as_one_group(groups: pa.Table) -> GroupJson:
+    return GroupJson(
+        key=f"({len(groups):,} others)",
+        resources=total(groups["resources"]),
+        texel_bytes=total(groups["texel_bytes"]),
+        upload_bytes=total(groups["upload_bytes"]),
+        heap_bytes=total(groups["heap_bytes"]),
+        saved_at_4kb_bytes=total(groups["saved_at_4kb_bytes"]),
+    )
+
+
+def _group_cells(group: GroupJson) -> list[str]:
+    return [
+        group["key"] if group["key"] else "(none)",
+        f"{group['resources']:,}",
+        bytes_text(group["texel_bytes"]),
+        bytes_text(group["upload_bytes"]),
+        bytes_text(group["heap_bytes"]),
+    ]
