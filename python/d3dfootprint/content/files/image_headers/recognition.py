@@ -1,0 +1,94 @@
+"""Choose an image's reader, by its magic number or else by its extension."""
+
+import re
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
+
+from ..found import UnreadableError
+from . import bmp, exr, gif, jpeg, png, psd, radiance, tga, tiff, webp
+from .header import ImageHeader
+from .source import Source
+
+IMAGE_SUFFIXES = frozenset({
+    ".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
+    ".tif", ".tiff", ".tx", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
+})  # fmt: skip
+_START_BYTES = 32
+_MAX_SIDE = 2**32 - 1
+
+
+class _Reader(NamedTuple):
+    container: str
+    read: Callable[[Source], ImageHeader]
+
+
+def _magic(pattern: bytes) -> re.Pattern[bytes]:
+    return re.compile(pattern, re.DOTALL)
+
+
+_READERS_BY_MAGIC = {
+    _magic(rb"\x89PNG"): _Reader("PNG", png.read_png),
+    _magic(re.escape(jpeg.SIGNATURE)): _Reader("JPEG", jpeg.read_jpeg),
+    _magic(rb"GIF8[79]a"): _Reader("GIF", gif.read_gif),
+    _magic(rb"BM"): _Reader("BMP", bmp.read_bmp),
+    _magic(rb"RIFF....WEBP"): _Reader("WebP", webp.read_webp),
+    _magic(rb"8BPS"): _Reader("PSD", psd.read_psd),
+    _magic(rb"(II|MM)([*+]\x00|\x00[*+])"): _Reader("TIFF", tiff.read_tiff),
+    _magic(rb"\x76\x2f\x31\x01"): _Reader("EXR", exr.read_exr),
+    _magic(rb"#\?"): _Reader("HDR", radiance.read_radiance),
+}
+# These have no magic number, so almost any file might pass for one.
+_READERS_BY_SUFFIX = {
+    ".tga": _Reader("TGA", tga.read_tga),
+    ".targa": _Reader("TGA", tga.read_tga),
+    ".dib": _Reader("BMP", bmp.read_dib),
+}
+# Browsers and phones often save these under another kind's extension. They are not damaged.
+_UNSUPPORTED_BY_MAGIC = {
+    _magic(rb"....ftypavi[fs]"): "AVIF",
+    _magic(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)"): "HEIF",
+    _magic(rb"\xff\x0a|\x00\x00\x00\x0cJXL "): "JPEG XL",
+    _magic(rb"\xff\x4f\xff\x51|\x00\x00\x00\x0cjP  "): "JPEG 2000",
+    _magic(rb"II\xbc"): "JPEG XR",
+    _magic(rb"\xabKTX 11"): "KTX 1",
+    _magic(rb"qoif"): "QOI",
+    _magic(rb"<svg"): "SVG",
+    _magic(rb"BA\x28\x00"): "OS/2 bitmap array",
+}
+
+
+def is_png_or_jpeg(start: bytes) -> bool:
+    """Say whether a file's first 8 bytes or more show an image, whatever the file is called."""
+    return start.startswith((png.SIGNATURE, jpeg.SIGNATURE))
+
+
+def read_image_header(stream: BinaryIO, size_bytes: int, suffix: str) -> ImageHeader:
+    """Read the image in a seekable stream, or raise UnreadableError.
+
+    The suffix is in lower case with its dot, or is empty. The stream's own errors pass through.
+    """
+    source = Source(stream, size_bytes)
+    reader = _choose_reader(source.read_up_to(0, _START_BYTES), suffix)
+    source.container = reader.container
+    header = reader.read(source)
+    if not (0 < header.width <= _MAX_SIDE and 0 < header.height <= _MAX_SIDE):
+        raise source.damaged(f"it gives a size of {header.width}x{header.height}")
+    return header
+
+
+def _choose_reader(start: bytes, suffix: str) -> _Reader:
+    for magic, reader in _READERS_BY_MAGIC.items():
+        if magic.match(start):
+            return reader
+    for magic, kind in _UNSUPPORTED_BY_MAGIC.items():
+        if magic.match(start):
+            raise UnreadableError(f"the image's format is {kind}, which is not supported")
+    if suffix in _READERS_BY_SUFFIX:
+        return _READERS_BY_SUFFIX[suffix]
+    if suffix in IMAGE_SUFFIXES:
+        raise UnreadableError(
+            f"this is not a {suffix} image, or its header is damaged or truncated"
+        )
+    raise UnreadableError(
+        "it has neither magic number of DDS or KTX2, nor the header of a PNG or other image"
+    )
