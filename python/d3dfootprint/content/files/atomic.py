@@ -3,63 +3,94 @@
 import contextlib
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from .kinds import PICTURE_SUFFIXES, suffix_of
 from .options import PathLike
 from .textures import head_of
 
 
+class _Output(NamedTuple):
+    """The paths that writing one file uses."""
+
+    #: The path as the user gave it, for messages.
+    given: str
+    #: Where the file must end up, with links resolved.
+    target: Path
+    #: Where the new file is written.
+    partial: Path
+    #: Where the old file waits until every new one is in place.
+    backup: Path
+
+
 def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
     """Raise ValueError if `output` is an input, or any existing texture or image."""
     if not os.path.exists(output):
         return
-    is_input = (os.path.exists(path) and os.path.samefile(output, path) for path in inputs)
-    real = os.path.realpath(output)
-    is_texture = os.path.isfile(real) and head_of(real).is_texture
-    if is_texture or suffix_of(os.path.basename(real)) in PICTURE_SUFFIXES or any(is_input):
+    is_input = any(os.path.exists(path) and os.path.samefile(output, path) for path in inputs)
+    if is_input or _is_texture_or_image(os.path.realpath(output)):
         raise ValueError(f"{output} may be an input; write to another file")
+
+
+def _is_texture_or_image(path: str) -> bool:
+    if suffix_of(os.path.basename(path)) in PICTURE_SUFFIXES:
+        return True
+    return os.path.isfile(path) and head_of(path).is_texture
 
 
 def write_files(writers: Mapping[str, Callable[[BinaryIO], object]]) -> None:
     """Have each writer fill a temporary file, and then move all of them into place, or none."""
-    targets = {path: _checked_target(path) for path in writers}
-    with contextlib.ExitStack() as cleanup:
-
-        def beside(target: Path) -> Path:
-            spare = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
-            cleanup.callback(_remove, spare)
-            return spare
-
-        partials = {path: beside(target) for path, target in targets.items()}
-        for path, write in writers.items():
-            with _named(path), partials[path].open("xb") as file:
-                if targets[path].exists():
-                    partials[path].chmod(stat.S_IMODE(targets[path].stat().st_mode))
-                write(file)
-        with contextlib.ExitStack() as undo:
-            # Move the old files away first, so that a new file is never seen beside an old one.
-            for path, target in reversed(targets.items()) if len(targets) > 1 else ():
-                with _named(path):
-                    if target.exists():
-                        undo.callback(target.replace(beside(target)).replace, target)
-                    else:
-                        undo.callback(_remove, target)
-            for path, target in targets.items():
-                with _named(path):
-                    partials[path].replace(target)
-            undo.pop_all()
+    outputs = [_checked_output(path) for path in writers]
+    try:
+        for output in outputs:
+            _write_partial(output, writers[output.given])
+        _move_into_place(outputs)
+    finally:
+        for output in outputs:
+            _remove(output.partial)
+            _remove(output.backup)
 
 
-def _checked_target(path: str) -> Path:
+def _checked_output(path: str) -> _Output:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise ValueError(f"cannot write {path}: it is a folder or a device, not a file")
     if target.exists() and not os.access(target, os.W_OK):
         raise ValueError(f"cannot write {path}: it is read-only")
-    return target
+    return _Output(path, target, _unused_path_beside(target), _unused_path_beside(target))
+
+
+def _unused_path_beside(target: Path) -> Path:
+    """Return a hidden path in the same folder, since a move is atomic only within one drive."""
+    return target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+
+
+def _write_partial(output: _Output, write: Callable[[BinaryIO], object]) -> None:
+    """Write the temporary file, with the permissions of the file that it will replace."""
+    with _errors_named(output.given), output.partial.open("xb") as file:
+        if output.target.exists():
+            output.partial.chmod(stat.S_IMODE(output.target.stat().st_mode))
+        write(file)
+
+
+def _move_into_place(outputs: Sequence[_Output]) -> None:
+    """Replace every target with its new file. If one move fails, put the old files back."""
+    with contextlib.ExitStack() as undo:
+        if len(outputs) > 1:
+            # Move the old files away first, so that a new file is never seen beside an old one.
+            for output in reversed(outputs):
+                with _errors_named(output.given):
+                    if output.target.exists():
+                        output.target.replace(output.backup)
+                        undo.callback(output.backup.replace, output.target)
+                    else:
+                        undo.callback(_remove, output.target)
+        for output in outputs:
+            with _errors_named(output.given):
+                output.partial.replace(output.target)
+        undo.pop_all()
 
 
 def _remove(path: Path) -> None:
@@ -68,7 +99,7 @@ def _remove(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def _named(path: str) -> Iterator[None]:
+def _errors_named(path: str) -> Iterator[None]:
     """Make an error name the output as the user gave it, and not our temporary file."""
     try:
         yield

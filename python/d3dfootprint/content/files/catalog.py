@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, SupportsIndex
 
 import numpy as np
 import numpy.typing as npt
@@ -12,11 +12,11 @@ import pyarrow as pa
 
 from ...arrow import to_table
 from ...dtypes import Records
-from ..arrow_columns import as_text, to_arrow
+from ..arrow_columns import AnyArray, as_text, to_arrow
 from ..described import SHAPE, described
+from ..json_forms import NotReadJson
 from ..views.blocks import to_html
 from ..views.lists import DEFAULT_ROWS, catalog_view
-from ..words import Json
 from .found import Found, NotRead, Problem, Rows, Skipped, Tally
 
 _ROWS_PER_BATCH = 1 << 14
@@ -57,7 +57,8 @@ class Catalog:
     columns: dict[str, npt.NDArray[Any]]
     problems: list[Problem]
     notes: list[str]
-    not_read: list[Json] = dataclasses.field(default_factory=list)
+    not_read: list[NotReadJson] = dataclasses.field(default_factory=list)
+    #: The totals of the reading that made it, which a report on it needs.
     _tally: Tally = dataclasses.field(default_factory=Tally)
 
     def __len__(self) -> int:
@@ -70,13 +71,10 @@ class Catalog:
             raise TypeError(
                 f"indexing a catalog selects rows; for {rows!r}, index its descs or its columns"
             )
-        chosen: Any = rows
-        if not isinstance(rows, slice):
-            chosen = np.atleast_1d(rows)
-            chosen = chosen if chosen.size else chosen.astype(np.intp)
-        columns = {title: cells[chosen] for title, cells in self.columns.items()}
+        index = _numpy_index(rows)
+        columns = {title: cells[index] for title, cells in self.columns.items()}
         return dataclasses.replace(
-            self, names=self.names[chosen], descs=self.descs[chosen], columns=columns
+            self, names=self.names[index], descs=self.descs[index], columns=columns
         )
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
@@ -84,44 +82,51 @@ class Catalog:
         table = self._table()
         row_type = type("Row", (_Row,), {"__slots__": (), "_fields": tuple(table.column_names)})
         for batch in table.to_batches(_ROWS_PER_BATCH):
-            yield from map(row_type, zip(*map(_python_values, batch.columns), strict=True))
+            columns = [_python_values(column) for column in batch.columns]
+            yield from map(row_type, zip(*columns, strict=True))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export the rows of `to_table` to Arrow, Polars and others."""
-        return self._table().__arrow_c_stream__(requested_schema)
+        return self._table().__arrow_c_stream__(requested_schema)  # type: ignore[no-untyped-call]
 
     def __repr__(self) -> str:
         """Return the numbers of resources and problems."""
         return f"<Catalog: {len(self)} resources, {len(self.problems)} problems>"
 
     def _repr_html_(self) -> str:
-        head = self[:DEFAULT_ROWS]._rows()
-        fields = {name: head.descs[name] for name in (*SHAPE, "mip_levels")}
-        first = described(pa.table({"name": head.names} | fields), "mip_levels")
+        """Show the first rows and the problems in a notebook."""
+        shown = self[:DEFAULT_ROWS]._rows()
+        columns: dict[str, AnyArray] = {"name": shown.names}
+        for field in (*SHAPE, "mip_levels"):
+            columns[field] = to_arrow(shown.descs[field])
+        first = described(pa.table(columns), "mip_levels")
         return to_html(catalog_view(first, len(self), self.problems, self.not_read))
 
     def _descriptor_rows(self) -> Records:
+        """Return the descriptors. This is how a calculation accepts a catalog."""
         return self.descs
 
-    def _table(self) -> Any:
+    def _table(self) -> pa.Table:
+        """Return what `to_table` gives: the name, the descriptor's fields and the other columns."""
         rows = self._rows()
-        table = to_table(self.descs).add_column(0, "name", rows.names)
+        table: pa.Table = to_table(self.descs).add_column(0, "name", rows.names)
         for title, cells in rows.columns.items():
             table = table.append_column(title, cells)
         return table
 
     def _rows(self) -> Rows:
+        """Return the resources with their names and columns in Arrow."""
         columns = {title: to_arrow(cells) for title, cells in self.columns.items()}
         return Rows(as_text(to_arrow(self.names)), self.descs, columns)
 
     def _found(self) -> list[Found]:
         """Return the stream that reading gave, so that a report on it is the same as on paths."""
-        skipped = [Skipped(*each) for each in self._tally.skipped.items()]
-        not_read = [NotRead(**each) for each in self.not_read]
+        skipped = [Skipped(rule, count) for rule, count in self._tally.skipped.items()]
+        not_read = [NotRead(**total) for total in self.not_read]
         return [*self.problems, *self._tally.notes.values(), *skipped, *not_read, self._rows()]
 
 
-class _Row(tuple[Any, ...]):
+class _Row(tuple[object, ...]):
     """A named tuple that is also indexed by title. pandas reads these faster than dicts."""
 
     __slots__ = ()
@@ -130,14 +135,25 @@ class _Row(tuple[Any, ...]):
     def keys(self) -> tuple[str, ...]:
         return self._fields
 
-    def __getitem__(self, key: Any) -> Any:
-        return super().__getitem__(self._fields.index(key) if isinstance(key, str) else key)
+    def __getitem__(self, key: str | SupportsIndex | slice) -> Any:
+        if isinstance(key, str):
+            key = self._fields.index(key)
+        return super().__getitem__(key)
 
 
-def _python_values(column: Any) -> list[Any]:
+def _numpy_index(rows: slice | npt.ArrayLike) -> slice | npt.NDArray[np.intp | np.bool_]:
+    """Return an index that gives an array, even for a single row number or for none."""
+    if isinstance(rows, slice):
+        return rows
+    index = np.atleast_1d(rows)
+    if index.size == 0:
+        return index.astype(np.intp)  # an empty list becomes floats, which cannot index
+    return index
+
+
+def _python_values(column: AnyArray) -> list[object]:
     """Convert through numpy, which is much faster, unless it would change nulls or times."""
-    is_plain = not column.null_count and str(column.type) in ("int64", "bool", "string")
-    values: list[Any] = (
-        column.to_numpy(zero_copy_only=False).tolist() if is_plain else column.to_pylist()
-    )
+    if column.null_count or str(column.type) not in ("int64", "bool", "string"):
+        return column.to_pylist()
+    values: list[object] = column.to_numpy(zero_copy_only=False).tolist()
     return values

@@ -1,57 +1,74 @@
-"""The places where a file or a row can end. Reading is a stream of these, so nothing is dropped."""
+"""What reading finds: resources, problems, notes, and files that are skipped or not read.
+
+Reading yields a stream of these. Every file and every table row is in one of them, so nothing is
+left out silently.
+"""
+
+from __future__ import annotations
 
 import collections
 import dataclasses
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
 from ..._inputs.api import is_own_output
 from ...dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names
-from ..arrow_columns import as_text, equals
+from ..arrow_columns import AnyArray, as_text, equals
+from ..json_forms import NotReadJson, ProblemJson
 from ..messages import InputError
-from ..words import Json
 
 ProblemKind = Literal["unreadable", "unsupported_type", "bad_row", "recorded"]
+#: "excluded" is by the `exclude` option. "cooked" is for an image that a texture replaces.
+SkipRule = Literal["excluded", "cooked"]
 
-#: The column that lists the names by which links lead to a file, with this between them.
-OTHER_NAMES, NAME_SEPARATOR = "other_names", "|"
+#: The column of a file's other names: those of links to it, and those that models give it.
+OTHER_NAMES = "other_names"
+#: What separates the names in one cell of that column.
+NAME_SEPARATOR = "|"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Rows:
-    """Resources that are counted. The names and the columns are Arrow arrays."""
+    """Resources that are counted, one in each row."""
 
-    names: Any
+    names: pa.StringArray
     descs: Records = dataclasses.field(default_factory=lambda: np.empty(0, RESOURCE_DESC1))
-    columns: dict[str, Any] = dataclasses.field(default_factory=dict)
+    #: The columns that are neither the name nor a field of the descriptor.
+    columns: dict[str, AnyArray] = dataclasses.field(default_factory=dict)
     #: The fields of the `values` option that at least one row used.
     used_values: frozenset[str] = frozenset()
 
     @property
-    def inputs(self) -> dict[str, Any]:
-        """The columns, without the results of an earlier `analyze`, which no report may rely on."""
-        stored = field_names(SUMMARY) if is_own_output(self.columns) else ()
-        return {title: cells for title, cells in self.columns.items() if title not in stored}
+    def inputs(self) -> dict[str, AnyArray]:
+        """The columns, without any results of an earlier `analyze`, which may be out of date."""
+        if not is_own_output(self.columns):
+            return dict(self.columns)
+        results = field_names(SUMMARY)
+        return {title: cells for title, cells in self.columns.items() if title not in results}
 
     @property
-    def other_names(self) -> Any:
-        """For each row, the names by which links lead to it, or null."""
-        cells = self.columns.get(OTHER_NAMES)
-        return pa.nulls(len(self.descs)) if cells is None else as_text(cells)
+    def other_names(self) -> pa.StringArray:
+        """The column `other_names`, or nulls if there is no such column."""
+        if OTHER_NAMES in self.columns:
+            return as_text(self.columns[OTHER_NAMES])
+        return pa.nulls(len(self.descs), pa.string())
 
-    def has_pixels(self, kind: str) -> Any:
-        """Say which rows have this in the column `pixels`."""
-        cells = self.columns.get("pixels")
-        return np.zeros(len(self.descs), np.bool_) if cells is None else equals(cells, kind)
+    def has_pixels(self, kind: str) -> npt.NDArray[np.bool_]:
+        """Say which rows have `kind`, such as "transcoded", in the column `pixels`."""
+        if "pixels" in self.columns:
+            return equals(self.columns["pixels"], kind)
+        return np.zeros(len(self.descs), np.bool_)
 
-    def where(self, is_kept: Any) -> "Rows":
-        """Select rows with a numpy mask."""
+    def where(self, is_kept: npt.NDArray[np.bool_]) -> Rows:
+        """Return the rows that a mask selects."""
         if is_kept.all():
             return self
-        columns = {title: cells.filter(is_kept) for title, cells in self.columns.items()}
-        return Rows(self.names.filter(is_kept), self.descs[is_kept], columns, self.used_values)
+        mask = pa.array(is_kept, pa.bool_())
+        columns = {title: cells.filter(mask) for title, cells in self.columns.items()}
+        return Rows(self.names.filter(mask), self.descs[is_kept], columns, self.used_values)
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -67,7 +84,9 @@ class Problem:
     count : int
         How many rows the problem covers. It is above 1 when a whole table is unreadable, say.
     hides_names : bool
-        Whether it may cover resources of any name, as a folder that cannot be searched does.
+        True if we do not know the names of the resources that were lost, as with a folder that
+        cannot be searched or a damaged archive. Any budget might have covered them, so every
+        budget fails. If it is False, only the budgets whose globs match `name` fail.
     kind : str
         "unsupported_type" for a type of file that may hold textures but that we do not read,
         "bad_row" for a table's row, "recorded" for a problem that a saved analysis lists, and
@@ -89,7 +108,7 @@ class Problem:
     kind: ProblemKind = dataclasses.field(default="unreadable", repr=False, compare=False)
     options: tuple[str, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
-    def _json(self) -> Json:
+    def _json(self) -> ProblemJson:
         return {"name": self.name, "message": self.message, "count": self.count}
 
 
@@ -102,7 +121,7 @@ class Note(NamedTuple):
 
 
 class NotRead(NamedTuple):
-    """Files of a kind that we do not read, and that is not known to hold textures."""
+    """Files of a type that we do not read, and that is not known to hold textures."""
 
     extension: str
     files: int
@@ -110,9 +129,10 @@ class NotRead(NamedTuple):
 
 
 class Skipped(NamedTuple):
-    """What `exclude` left out, or images that are each the source of a DDS or KTX2 file."""
+    """Files, folders or rows that a rule leaves out on purpose."""
 
-    rule: Literal["excluded", "cooked"]
+    rule: SkipRule
+    #: How many there are.
     names: int = 1
 
 
@@ -120,7 +140,7 @@ Found = Rows | Problem | Note | NotRead | Skipped
 
 
 class Tally:
-    """The sum of a stream of what was found, apart from the rows themselves."""
+    """Running totals of what reading has found. It keeps everything but the rows themselves."""
 
     def __init__(self, folders: tuple[str, ...] = ()) -> None:
         #: The folders that the resources' names are relative to.
@@ -130,24 +150,26 @@ class Tally:
         self.problems: list[Problem] = []
         #: Each note by its text, in the order first seen.
         self.notes: dict[str, Note] = {}
-        self.skipped = collections.Counter[Any]()
-        self._files, self._file_bytes = collections.Counter[str](), collections.Counter[str]()
+        self.skipped = collections.Counter[SkipRule]()
+        self._not_read: dict[str, NotRead] = {}
 
     def add(self, found: Found) -> None:
-        """Count one more item of the stream."""
+        """Add one item of the stream to the totals."""
         match found:
             case Rows():
                 self.row_count += len(found.descs)
                 self.used_values |= found.used_values
             case Problem():
                 self.problems.append(found)
-            case Note(text, _):
-                self.notes[text] = found
+            case Note():
+                self.notes[found.text] = found
             case NotRead(extension, files, file_bytes):
-                self._files[extension] += files
-                self._file_bytes[extension] += file_bytes
-            case Skipped(rule, names):
-                self.skipped[rule] += names
+                before = self._not_read.get(extension, NotRead(extension, 0, 0))
+                self._not_read[extension] = NotRead(
+                    extension, before.files + files, before.file_bytes + file_bytes
+                )
+            case Skipped():
+                self.skipped[found.rule] += found.names
 
     @property
     def unreadable(self) -> int:
@@ -156,14 +178,19 @@ class Tally:
 
     @property
     def hides_names(self) -> bool:
-        """Whether some problem may cover resources of any name."""
+        """Whether some problem lost resources whose names we do not know."""
         return any(problem.hides_names for problem in self.problems)
 
     @property
-    def not_read(self) -> list[Json]:
-        """The JSON key `not_read`."""
-        order = sorted(self._files, key=lambda each: (-self._file_bytes[each], each))
-        return [NotRead(x, self._files[x], self._file_bytes[x])._asdict() for x in order]
+    def not_read(self) -> list[NotReadJson]:
+        """The files that were not read, by extension, with the most bytes first."""
+        totals = sorted(
+            self._not_read.values(), key=lambda total: (-total.file_bytes, total.extension)
+        )
+        return [
+            {"extension": total.extension, "files": total.files, "file_bytes": total.file_bytes}
+            for total in totals
+        ]
 
 
 class UnreadableError(InputError):

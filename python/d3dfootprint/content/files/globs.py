@@ -10,13 +10,18 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import numpy.typing as npt
 
-# A set of characters, or else one character.
-_GLOB_STEP = re.compile(r"\[(?:!.|[^!])[^\]]*\]|.", re.DOTALL)
+# The command line's help imports this module, so Arrow is imported only where it is used.
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# A set of characters in brackets, or else one character.
+_GLOB_TOKEN = re.compile(r"\[(?:!.|[^!])[^\]]*\]|.", re.DOTALL)
+_NEVER_MATCHES = r"[^\s\S]"
 
 
 class Globs:
@@ -29,94 +34,146 @@ class Globs:
     """
 
     def __init__(self, globs: Iterable[str]) -> None:
-        given = [each.replace("\\", "/") for each in globs]
-        names = [form for each in given for form in _forms(each.removeprefix("./").rstrip("/"))]
-        self._name_globs = _whole(f"{start}{name}" for name in names for start in ("", "*/"))
-        paths = [each for each in given if "/" in each and not each.startswith("*")]
-        self._path_globs = _whole(form for each in paths for form in _absolute_forms(each))
-        self._names, self._paths = _compiled(self._name_globs), _compiled(self._path_globs)
+        for_names: list[str] = []
+        for_paths: list[str] = []
+        for given in globs:
+            pattern = given.replace("\\", "/")
+            for_names += _name_patterns(pattern)
+            if "/" in pattern and not pattern.startswith("*"):
+                for_paths += _path_patterns(pattern)
+        self._for_names = _Patterns(for_names)
+        self._for_paths = _Patterns(for_paths)
+        #: The folders that are put before a name to make it a path.
         self._folders: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         """Say whether there is any glob."""
-        return self._names is not None
+        return bool(self._for_names)
 
     def within(self, *folders: str) -> Globs:
         """Return the same globs, for names that are paths relative to any of `folders`."""
-        ways = (os.path.abspath, os.path.realpath) if self._paths else ()
-        spellings = (way(folder) for folder in folders for way in ways)
-        within = copy.copy(self)
-        within._folders = (*self._folders, *{_folded(each).rstrip("/") for each in spellings})
-        return within
+        if not self._for_paths:
+            return self
+        spellings = {*map(os.path.abspath, folders), *map(os.path.realpath, folders)}
+        globs = copy.copy(self)
+        globs._folders += tuple(folded(spelling).rstrip("/") for spelling in spellings)
+        return globs
 
     def matches(self, name: str, prefix: str = "") -> bool:
         """Say whether a name matches. `prefix` is shown before the name, but is not in its path."""
-        if self._names is None:
+        if not self:
             return False
-        name, paths = _folded(name), self._paths
-        return bool(
-            self._names.match(_folded(prefix) + name if prefix else name)
-            or (paths and any(paths.match(_joined(folder, name)) for folder in self._folders))
-        )
+        name = folded(name)
+        if self._for_names.matches(folded(prefix) + name):
+            return True
+        return any(self._for_paths.matches(_path_of(name, folder)) for folder in self._folders)
 
-    def mask(self, names: Any) -> npt.NDArray[np.bool_]:
-        """Say which of a column of names match. It is an Arrow array."""
+    def mask(self, names: pa.StringArray) -> npt.NDArray[np.bool_]:
+        """Say which names of a column match. It is `matches`, for many names at once."""
         if not self:
             return np.zeros(len(names), np.bool_)
-        import pyarrow.compute as pc  # the command line's help imports this module
+        import pyarrow.compute as pc
 
-        from ..arrow_columns import beyond_ascii
-
-        names = pc.replace_substring(pc.ascii_lower(beyond_ascii(names, _folded)), "\\", "/")
-        found = _matching(names, self._name_globs)
-        for folder in self._folders if self._path_globs else ():
-            found |= _matching(pc.binary_join_element_wise(folder, names, "/"), self._path_globs)
-        for row in np.flatnonzero(pc.starts_with(names, "../")) if self._path_globs else ():
-            found[row] |= self.matches(names[row].as_py())
-        return found
-
-
-def _joined(folder: str, name: str) -> str:
-    """A model may use an image outside the folder."""
-    return posixpath.normpath(f"{folder}/{name}") if name[:3] == "../" else f"{folder}/{name}"
+        names = _folded_column(names)
+        is_match = self._for_names.mask(names)
+        if not self._folders:
+            return is_match
+        for folder in self._folders:
+            paths = pc.binary_replace_slice(names, start=0, stop=0, replacement=f"{folder}/")
+            is_match |= self._for_paths.mask(paths)
+        # Arrow cannot resolve the `..` in a path, but few names have one.
+        for row in np.flatnonzero(pc.starts_with(names, "../")).tolist():
+            is_match[row] |= self.matches(names[row].as_py())
+        return is_match
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold().replace("\\", "/")
+class _Patterns:
+    """Patterns of `fnmatch`. Each matches a whole text, or a folder that the text starts with."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._patterns: list[str] = []
+        for pattern in map(folded, patterns):
+            self._patterns += [pattern, f"{pattern}/*"]
+        self._regex = re.compile(_any_of(map(fnmatch.translate, self._patterns)))
+
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
+    def matches(self, text: str) -> bool:
+        return self._regex.match(text) is not None
+
+    def mask(self, texts: pa.StringArray) -> npt.NDArray[np.bool_]:
+        import pyarrow.compute as pc
+
+        regex = _any_of(map(_arrow_regex, self._patterns))
+        return np.array(pc.match_substring_regex(texts, f"^(?:{regex})$"), np.bool_)
 
 
-def _forms(pattern: str) -> set[str]:
+def folded(name: str) -> str:
+    """Return a form of a name in which case, accents' Unicode form and slashes do not differ."""
+    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
+
+
+def _folded_column(names: pa.StringArray) -> pa.StringArray:
+    """Apply `folded` to a column. Arrow does the ASCII names, which are nearly all."""
+    import pyarrow.compute as pc
+
+    from ..arrow_columns import as_text, beyond_ascii
+
+    lower_case = pc.ascii_lower(as_text(beyond_ascii(names, folded)))
+    return pc.replace_substring(lower_case, "\\", "/")
+
+
+def _path_of(name: str, folder: str) -> str:
+    path = f"{folder}/{name}"
+    if name.startswith("../"):  # a model may use an image outside the folder
+        return posixpath.normpath(path)
+    return path
+
+
+def _name_patterns(pattern: str) -> list[str]:
+    """Return the patterns that match a glob at the start of a name, or after any slash in it."""
+    patterns = []
+    for reading in _bracket_readings(pattern.removeprefix("./").rstrip("/")):
+        patterns += [reading, f"*/{reading}"]
+    return patterns
+
+
+def _path_patterns(pattern: str) -> list[str]:
+    """Return the patterns that match a glob as an absolute path, with links resolved or not."""
+    path = os.path.abspath(pattern)
+    existing = _existing_part(path)
+    # The last link is not resolved, because excluding a link must not exclude its target.
+    folder, last_step = os.path.split(existing)
+    resolved = os.path.join(os.path.realpath(folder), last_step)
+
+    patterns = []
+    for start in {existing, resolved}:
+        for rest in _bracket_readings(path.removeprefix(existing)):
+            patterns.append(glob.escape(start) + rest)
+    return patterns
+
+
+def _existing_part(path: str) -> str:
+    """Return the longest start of an absolute path that exists."""
+    while not os.path.lexists(path) and os.path.dirname(path) != path:
+        path = os.path.dirname(path)
+    return path
+
+
+def _bracket_readings(pattern: str) -> set[str]:
     """Read brackets both as a set of characters and as part of a name like `rock[1].png`."""
     return {pattern, pattern.replace("[", "[[]")}
 
 
-def _absolute_forms(pattern: str) -> set[str]:
-    """Resolve the path's links, but not its last: excluding a link must keep its target."""
-    path = os.path.abspath(pattern)
-    head = path
-    while not os.path.lexists(head) and os.path.dirname(head) != head:
-        head = os.path.dirname(head)
-    folder, last = os.path.split(head)
-    heads = (head, os.path.join(os.path.realpath(folder), last))
-    return {glob.escape(each) + tail for each in heads for tail in _forms(path[len(head) :])}
+def _any_of(regexes: Iterable[str]) -> str:
+    return "|".join(regexes) or _NEVER_MATCHES
 
 
-def _whole(globs: Iterable[str]) -> list[str]:
-    """Extend each glob, so that one that matches a folder matches everything in it."""
-    return [_folded(each) + end for each in globs for end in ("", "/*")]
-
-
-def _compiled(globs: list[str]) -> re.Pattern[str] | None:
-    return re.compile("|".join(map(fnmatch.translate, globs))) if globs else None
-
-
-def _matching(texts: Any, globs: list[str]) -> npt.NDArray[np.bool_]:
-    """Translate a glob piece by piece, since Arrow lacks the regex syntax that fnmatch emits."""
-    import pyarrow.compute as pc
-
-    def translated(step: str) -> str:
-        return fnmatch.translate(step)[:-2].replace("(?!)", r"[^\s\S]")
-
-    choices = ("".join(map(translated, _GLOB_STEP.findall(each))) for each in globs)
-    pattern = f"^(?:{'|'.join(choices)})$" if globs else r"[^\s\S]"
-    return np.array(pc.match_substring_regex(texts, pattern), np.bool_)
+def _arrow_regex(pattern: str) -> str:
+    """Translate a token at a time, as Arrow lacks the syntax that fnmatch uses for a whole glob."""
+    pieces = []
+    for token in _GLOB_TOKEN.findall(pattern):
+        without_end_anchor = fnmatch.translate(token)[:-2]
+        pieces.append(without_end_anchor.replace("(?!)", _NEVER_MATCHES))
+    return "".join(pieces)

@@ -1,16 +1,16 @@
-"""`load` and `scan`."""
+"""`load` and `scan`, which collect what reading finds into catalogs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
-from ...dtypes import RESOURCE_DESC1
-from ..arrow_columns import conform, merged_types, to_numpy
-from ..words import Json
+from ...dtypes import RESOURCE_DESC1, Records
+from ..arrow_columns import conform, merged_types, nulls, to_numpy
 from .catalog import Catalog
 from .found import Found, Rows, Tally
 from .options import PathLike, ReadOptions
@@ -22,7 +22,7 @@ def load(
     exclude: Iterable[PathLike] = (),
     transcode_target: int | str = "BC7_UNORM",
     columns: Mapping[str, str] | None = None,
-    values: Mapping[str, Any] | None = None,
+    values: Mapping[str, object] | None = None,
     record: str | None = None,
     encoding: str | None = None,
     rows: str | Iterable[str] = (),
@@ -73,10 +73,17 @@ def load(
     <Catalog: 5 resources, 0 problems>
     """
     options = ReadOptions.checked(
-        exclude, transcode_target, columns, values, record, encoding, threads, rows
+        exclude=exclude,
+        transcode_target=transcode_target,
+        columns=columns,
+        values=values,
+        record=record,
+        encoding=encoding,
+        threads=threads,
+        rows=rows,
     )
     reading = Reading(paths, options)
-    return _catalog_of(list(reading), reading.folders)
+    return _catalog_of(list(reading), reading.folders, known_types={})
 
 
 def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
@@ -114,38 +121,66 @@ def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
 
 
 def _catalogs(reading: Reading) -> Iterator[Catalog]:
-    types, stream = merged_types(each.inputs for each in reading.samples()), []
+    """Yield a catalog for each batch of rows, with whatever else was found before that batch."""
+    types = merged_types(sample.inputs for sample in reading.samples())
+    pending: list[Found] = []
     for found in reading:
-        stream.append(found)
+        pending.append(found)
         if isinstance(found, Rows) and len(found.descs):
-            yield _catalog_of(stream, reading.folders, types)
-            stream = []
-    if not all(isinstance(found, Rows) for found in stream):
-        yield _catalog_of(stream, reading.folders, types)
+            yield _catalog_of(pending, reading.folders, types)
+            pending = []
+    if any(not isinstance(found, Rows) for found in pending):
+        yield _catalog_of(pending, reading.folders, types)
 
 
 def _catalog_of(
-    stream: list[Found], folders: tuple[str, ...], types: Json | None = None
+    stream: Sequence[Found], folders: tuple[str, ...], known_types: Mapping[str, pa.DataType]
 ) -> Catalog:
-    """Join rows end to end. A column that some of them lack is filled with nulls."""
-    tally, parts = Tally(folders), [found for found in stream if isinstance(found, Rows)]
+    """Make one catalog of a stream. It has the columns in `known_types`, even if no row does."""
+    tally = Tally(folders)
     for found in stream:
         tally.add(found)
-    descs = np.empty(tally.row_count, RESOURCE_DESC1)
-    if parts:
-        np.concatenate([part.descs.view("V64") for part in parts], out=descs.view("V64"))
-    types = dict(types or {})
-    for title, kind in merged_types(part.columns for part in parts).items():
-        types.setdefault(title, kind)
-    conformed = [conform(part.columns, types, len(part.descs)) for part in parts]
-    columns = {
-        title: to_numpy(pa.chunked_array([each[title] for each in conformed], kind))
-        for title, kind in types.items()
-    }
-    names = pa.chunked_array([part.names for part in parts], pa.string()).to_numpy()
+
     notes = list(tally.notes)
-    if count := tally.skipped["cooked"]:
+    cooked_count = tally.skipped["cooked"]
+    if cooked_count:
         notes.append(
-            f"source images not counted, as a cooked file takes the place of each: {count}"
+            f"source images not counted, as a cooked file takes the place of each: {cooked_count}"
         )
-    return Catalog(names, descs, columns, tally.problems, notes, tally.not_read, tally)
+
+    batches = [found for found in stream if isinstance(found, Rows)]
+    names = pa.chunked_array([batch.names for batch in batches], pa.string())
+    return Catalog(
+        names=names.to_numpy(),
+        descs=_joined_descs(batches),
+        columns=_joined_columns(batches, known_types),
+        problems=tally.problems,
+        notes=notes,
+        not_read=tally.not_read,
+        _tally=tally,
+    )
+
+
+def _joined_descs(batches: Sequence[Rows]) -> Records:
+    """Join the descriptors end to end. numpy copies plain bytes much faster than fields."""
+    as_bytes = f"V{RESOURCE_DESC1.itemsize}"
+    descs = np.empty(sum(len(batch.descs) for batch in batches), RESOURCE_DESC1)
+    if batches:
+        np.concatenate([batch.descs.view(as_bytes) for batch in batches], out=descs.view(as_bytes))
+    return descs
+
+
+def _joined_columns(
+    batches: Sequence[Rows], known_types: Mapping[str, pa.DataType]
+) -> dict[str, npt.NDArray[Any]]:
+    """Join each column end to end, with nulls for the batches that lack it."""
+    types = dict(known_types)
+    for title, column_type in merged_types(batch.columns for batch in batches).items():
+        types.setdefault(title, column_type)
+
+    conformed = [conform(batch.columns, types, len(batch.descs)) for batch in batches]
+    joined = {}
+    for title, column_type in types.items():
+        chunks = [columns[title] for columns in conformed]
+        joined[title] = to_numpy(pa.chunked_array(chunks or [nulls(0, column_type)]))
+    return joined

@@ -1,74 +1,129 @@
 """Naming rows and excluding them by name, for tables in files and in memory alike."""
 
+from __future__ import annotations
+
 import dataclasses
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrow_columns import as_text, text_array, to_arrow
+from ..words import printable_name
 from .found import NAME_SEPARATOR, Found, Problem, Rows, Skipped
 from .globs import Globs
 
+# The end of a name like `hero.glb/skin`, from the model's extension on.
 _INSIDE_MODEL = re.compile(r"\.(gltf|glb|vrm)/.*", re.IGNORECASE)
 
 
+class NamedRows(NamedTuple):
+    """The names of some rows."""
+
+    names: pa.StringArray
+    #: The rows that had no name of their own, and so are called "row N".
+    is_unnamed: npt.NDArray[np.bool_]
+
+
 class RowNames:
-    """Names the rows of one table, which may come in parts. A blank name becomes "row N"."""
+    """Names the rows of one table, which may come in batches. A blank name becomes "row N"."""
 
     def __init__(self, prefix: str = "") -> None:
-        self._start, self._row_count = text_array([f"{prefix}row "])[0], 0
+        self._before_number = printable_name(f"{prefix}row ")
+        self._next_number = 1
 
-    def of(self, cells: Any, count: int) -> tuple[Any, Any]:
-        """Name the next `count` rows, and mark those that had no name. `cells` may be None."""
-        first, self._row_count = self._row_count + 1, self._row_count + count
-        given = pa.nulls(count, pa.string()) if cells is None else as_text(to_arrow(cells))
-        is_unnamed = np.asarray(pc.equal(given, "").fill_null(True), np.bool_)
-        if not is_unnamed.any():
-            return given, is_unnamed
-        numbers = as_text(pa.array(np.arange(first, first + count)))
-        numbered = pc.binary_join_element_wise(self._start, numbers, "")
-        return numbered if cells is None else pc.if_else(is_unnamed, numbered, given), is_unnamed
+    def of(self, cells: Iterable[object] | None, count: int) -> NamedRows:
+        """Name the next `count` rows. `cells` is their name column, if the table has one."""
+        first_number = self._next_number
+        self._next_number += count
+        if cells is None:
+            return NamedRows(self._numbered(first_number, count), np.ones(count, np.bool_))
+
+        names = as_text(to_arrow(cells))
+        is_blank = np.asarray(pc.equal(names, pa.scalar("")).fill_null(True), np.bool_)
+        if is_blank.any():
+            names = pc.if_else(is_blank, self._numbered(first_number, count), names)
+        return NamedRows(names, is_blank)
+
+    def _numbered(self, first_number: int, count: int) -> pa.StringArray:
+        numbers = as_text(pa.array(np.arange(first_number, first_number + count)))
+        return pc.binary_replace_slice(numbers, start=0, stop=0, replacement=self._before_number)
 
 
 def excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
-    """Turn the rows and problems whose names match into counts of what was excluded."""
-    return _excluding(stream, exclude) if exclude else iter(stream)
-
-
-def _excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
+    """Replace the rows and problems whose names match with counts of what was excluded."""
+    if not exclude:
+        yield from stream
+        return
     for found in stream:
         if isinstance(found, Rows):
-            is_excluded = exclude.mask(found.names)
-            found = _following_other_names(found, is_excluded, exclude)
-            yield from [Skipped("excluded", int(is_excluded.sum()))] * bool(is_excluded.any())
-            yield found.where(~is_excluded)
+            kept = _kept_rows(found, exclude)
+            excluded_count = len(found.descs) - len(kept.descs)
+            if excluded_count:
+                yield Skipped("excluded", excluded_count)
+            yield kept
         elif isinstance(found, Problem) and exclude.matches(found.name):
             yield Skipped("excluded", found.count)
         else:
             yield found
 
 
-def _following_other_names(rows: Rows, is_excluded: Any, exclude: Globs) -> Rows:
-    """Change `is_excluded` for links and models, as a search of the folder would."""
-    others = rows.other_names
-    if others.null_count == len(others):
-        return rows
+def _kept_rows(rows: Rows, exclude: Globs) -> Rows:
+    """Return the rows that are not excluded.
+
+    A saved analysis must give what its folder would, so a row's other names have a say too.
+    """
+    is_excluded = exclude.mask(rows.names)
+    other_names = rows.other_names
+    if other_names.null_count == len(other_names):
+        return rows.where(~is_excluded)
+
     names = rows.names.to_pylist()
-    for row, text in enumerate(others.to_pylist()):
-        links, uses = list[str](), list[str]()
-        for name in filter(None, (text or "").split(NAME_SEPARATOR)):
-            is_use = _INSIDE_MODEL.search(name) and not _INSIDE_MODEL.search(names[row])
-            (uses if is_use else links).append(name)
-        if is_excluded[row] and (kept := [name for name in links if not exclude.matches(name)]):
-            names[row], is_excluded[row] = kept[0], False
-        if uses and all(map(exclude.matches, uses)):
-            # A model that is excluded is not read, so an image in the folder then stands alone.
-            models = (_INSIDE_MODEL.sub(r".\1", name) for name in uses)
-            is_excluded[row] |= names[row].startswith("../") or not all(
-                map(exclude.matches, models)
-            )
-    return dataclasses.replace(rows, names=text_array(names))
+    for row, cell in enumerate(other_names.to_pylist()):
+        if not cell:
+            continue
+        others = _split_other_names(cell, own_name=names[row] or "")
+        if is_excluded[row]:
+            # A search of the folder would still reach the file through a link, and name it so.
+            kept_links = [link for link in others.links if not exclude.matches(link)]
+            if kept_links:
+                names[row] = kept_links[0]
+                is_excluded[row] = False
+        if _is_excluded_through_models(names[row] or "", others.in_models, exclude):
+            is_excluded[row] = True
+    return dataclasses.replace(rows, names=text_array(names)).where(~is_excluded)
+
+
+class _OtherNames(NamedTuple):
+    """One cell of the column `other_names`."""
+
+    #: Names that lead to the file through links.
+    links: list[str]
+    #: What models call an image that has a file of its own, such as `hero.gltf/skin`.
+    in_models: list[str]
+
+
+def _split_other_names(cell: str, own_name: str) -> _OtherNames:
+    names = [name for name in cell.split(NAME_SEPARATOR) if name]
+    if _INSIDE_MODEL.search(own_name):
+        # An embedded image has no file of its own, so any one of its names is enough to keep it.
+        return _OtherNames(links=names, in_models=[])
+    return _OtherNames(
+        links=[name for name in names if not _INSIDE_MODEL.search(name)],
+        in_models=[name for name in names if _INSIDE_MODEL.search(name)],
+    )
+
+
+def _is_excluded_through_models(name: str, names_in_models: list[str], exclude: Globs) -> bool:
+    """Say whether an image file is left out because every model's name for it is excluded."""
+    if not names_in_models or not all(map(exclude.matches, names_in_models)):
+        return False
+    if name.startswith("../"):  # it lies outside the folder, so only a model leads to it
+        return True
+    # A model that is excluded whole is never read. The image is then an ordinary file, and counts.
+    models = [_INSIDE_MODEL.sub(r".\1", name_in_model) for name_in_model in names_in_models]
+    return not all(map(exclude.matches, models))

@@ -8,19 +8,30 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
 
 import numpy as np
 
-from ..._inputs.api import BAD, BLANK, DESCS, FIELDS, MULTIPLIERS, field_of, simplify, thread_count
+from ..._inputs.api import (
+    field_of,
+    field_value,
+    is_struct_title,
+    multiplies_size,
+    require_field,
+    simplify,
+    thread_count,
+)
 from ...descriptors import format_info
 from ...dtypes import RESOURCE_DESC, RESOURCE_DESC1
 from ...enums import Format
 from .globs import Globs
 
 PathLike = str | os.PathLike[str]
-_STRUCT_END = re.compile(r"\.|->|^m_")
+
+# What comes before a member's own name, as in `Texture.Width`, `desc->Width` and `m_Width`.
+_BEFORE_MEMBER = re.compile(r"\.|->|^m_")
 _RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
+# A JSON file repeats its keys in every row, so answers about titles are cached.
+_CACHED_TITLES = 4096
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,7 +42,9 @@ class ReadOptions:
     transcode_target: Format
     #: For a field or for "name", the title of the column that the user chose.
     columns: Mapping[str, str]
+    #: For a field, the value to use where a table has none.
     values: Mapping[str, int]
+    #: The struct in a raw dump.
     record: np.dtype[np.void] | None
     encoding: str | None
     #: Where a JSON file's rows are. With none, its shape must say.
@@ -43,90 +56,107 @@ class ReadOptions:
     @classmethod
     def checked(
         cls,
-        exclude: Iterable[PathLike] = (),
+        exclude: PathLike | Iterable[PathLike] = (),
         transcode_target: int | str = "BC7_UNORM",
         columns: Mapping[str, str] | None = None,
-        values: Mapping[str, Any] | None = None,
+        values: Mapping[str, object] | None = None,
         record: str | None = None,
         encoding: str | None = None,
         threads: int | None = None,
         rows: str | Iterable[str] = (),
     ) -> ReadOptions:
         """Check and parse the options as the user gave them."""
-        globs = [exclude] if isinstance(exclude, str | os.PathLike) else exclude
+        if isinstance(exclude, str | os.PathLike):
+            exclude = [exclude]
+        if isinstance(rows, str):
+            rows = [rows]
         return cls(
-            Globs([os.fspath(each) for each in globs]),
-            _target_format(transcode_target),
-            {
-                "name" if simplify(field) == "name" else _field(field): column
-                for field, column in (columns or {}).items()
-            },
-            {_field(key): _value(_field(key), each) for key, each in (values or {}).items()},
-            None if record is None else _record_dtype(record),
-            None if encoding is None else _codec(encoding),
-            (rows,) if isinstance(rows, str) else tuple(map(str, rows)),
-            thread_count(threads),
+            exclude=Globs([os.fspath(glob) for glob in exclude]),
+            transcode_target=_checked_target(transcode_target),
+            columns={_checked_role(role): title for role, title in (columns or {}).items()},
+            values=_checked_values(values or {}),
+            record=None if record is None else _checked_record(record),
+            encoding=None if encoding is None else _checked_encoding(encoding),
+            rows=tuple(map(str, rows)),
+            threads=thread_count(threads),
         )
 
     @functools.cached_property
     def role_of(self) -> Callable[[str], str | None]:
-        """Gives a title's field: the user's choice if there is one, or else the usual field.
+        """A function from a column's title to the field that it holds, to "name", or to None.
 
-        If the user's width is a member of a struct, as in `Texture.Width`, then the fields that
-        multiply the size are found in that struct too. Others, such as `Texture.Flags`, are not.
+        The user's choice comes first, and then the title's usual field. If the user's width is a
+        member of a struct, as in `Texture.Width`, then the fields that multiply the size are found
+        in that struct too. Others, such as `Texture.Flags`, are not.
         """
-        chosen = {simplify(title): role for role, title in self.columns.items()}
+        if not self.columns:
+            return field_of
+        chosen_roles = {simplify(title): role for role, title in self.columns.items()}
         width = self.columns.get("width", "")
-        prefixes = [simplify(width[: each.end()]) for each in _STRUCT_END.finditer(width)]
+        struct_prefixes = [simplify(width[: mark.end()]) for mark in _BEFORE_MEMBER.finditer(width)]
 
-        @functools.lru_cache(4096)
+        @functools.lru_cache(_CACHED_TITLES)
         def role_of(title: str) -> str | None:
-            simple = simplify(title)
-            inner = (field_of(simple.removeprefix(prefix)) for prefix in prefixes)
-            multiplier = next(filter(MULTIPLIERS.__contains__, inner), None)
-            return chosen.get(simple) or field_of(title) or multiplier
+            simple_title = simplify(title)
+            role = chosen_roles.get(simple_title) or field_of(title)
+            if role:
+                return role
+            for prefix in struct_prefixes:
+                field = field_of(simple_title.removeprefix(prefix))
+                if multiplies_size(field):
+                    return field
+            return None
 
-        return role_of if chosen else field_of
+        return role_of
 
     @functools.cached_property
     def is_struct(self) -> Callable[[str], bool]:
-        """Says whether a nested object with some title holds fields of the row around it."""
-        parents = {simplify(title.partition(".")[0]) for title in self.columns.values()}
-        return functools.lru_cache(4096)(
-            lambda title: DESCS.is_struct(title) or (bool(parents) and simplify(title) in parents)
-        )
+        """A function that says whether the nested object under a key holds fields of its row."""
+        chosen_structs = {simplify(title.partition(".")[0]) for title in self.columns.values()}
+
+        @functools.lru_cache(_CACHED_TITLES)
+        def is_struct(title: str) -> bool:
+            if is_struct_title(title):
+                return True
+            return bool(chosen_structs) and simplify(title) in chosen_structs
+
+        return is_struct
 
 
-def _field(name: str) -> str:
-    field = field_of(name)
-    if field is None:
-        raise ValueError(f"there is no field {name!r}; the fields are {', '.join(FIELDS)}")
-    return field
+def _checked_role(name: str) -> str:
+    """Return "name", or the field that `name` is a spelling of."""
+    if simplify(name) == "name":
+        return "name"
+    return require_field(name)
 
 
-def _value(field: str, given: Any) -> int:
-    number = FIELDS[field].number(given)
-    if number in (BAD, BLANK):
-        raise ValueError(FIELDS[field].refusal(given))
-    return number
+def _checked_values(given: Mapping[str, object]) -> dict[str, int]:
+    numbers = {}
+    for name, value in given.items():
+        field = require_field(name)
+        numbers[field] = field_value(field, value)
+    return numbers
 
 
-def _target_format(given: int | str) -> Format:
+def _checked_target(given: int | str) -> Format:
     format = Format.parse(given)
     if not format_info(format)["has_mips"]:
         raise ValueError(f"transcode_target is {format.name}, but must be a format with mips")
     return format
 
 
-def _record_dtype(given: Any) -> np.dtype[np.void]:
+def _checked_record(given: object) -> np.dtype[np.void]:
+    """Accept a struct's dtype, or its name, such as D3D12_RESOURCE_DESC1 or just DESC1."""
     for name, dtype in _RECORDS.items():
-        if given is dtype or str(given).upper() in (name, f"D3D12_{name}", name.split("_")[1]):
+        spellings = (name, f"D3D12_{name}", name.removeprefix("RESOURCE_"))
+        if given is dtype or str(given).upper() in spellings:
             return dtype
     raise ValueError(f"record is {given!r}, but must be {' or '.join(_RECORDS)}")
 
 
-def _codec(name: str) -> str:
+def _checked_encoding(name: str) -> str:
     try:
+        # Unlike `codecs.lookup`, this also refuses codecs that are not for text, such as base64.
         return io.TextIOWrapper(io.BytesIO(), name).encoding
     except LookupError:
         raise ValueError(
