@@ -13,7 +13,7 @@ IMAGE_SUFFIXES = frozenset({
     ".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
     ".tif", ".tiff", ".tx", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
 })  # fmt: skip
-_START_BYTES = 32
+_START_BYTES = 256
 _MAX_SIDE = 2**32 - 1
 
 
@@ -28,14 +28,15 @@ def _magic(pattern: bytes) -> re.Pattern[bytes]:
 
 _READERS_BY_MAGIC = {
     _magic(rb"\x89PNG"): _Reader("PNG", png.read_png),
-    _magic(re.escape(jpeg.SIGNATURE)): _Reader("JPEG", jpeg.read_jpeg),
+    _magic(rb"\xff\xd8"): _Reader("JPEG", jpeg.read_jpeg),
     _magic(rb"GIF8[79]a"): _Reader("GIF", gif.read_gif),
     _magic(rb"BM"): _Reader("BMP", bmp.read_bmp),
     _magic(rb"RIFF....WEBP"): _Reader("WebP", webp.read_webp),
     _magic(rb"8BPS"): _Reader("PSD", psd.read_psd),
     _magic(rb"(II|MM)([*+]\x00|\x00[*+])"): _Reader("TIFF", tiff.read_tiff),
     _magic(rb"\x76\x2f\x31\x01"): _Reader("EXR", exr.read_exr),
-    _magic(rb"#\?"): _Reader("HDR", radiance.read_radiance),
+    # Some writers leave out the first line, and then the FORMAT setting shows the kind.
+    _magic(rb"#\?|.*FORMAT=32-bit_rle_"): _Reader("HDR", radiance.read_radiance),
 }
 # These have no magic number, so almost any file might pass for one.
 _READERS_BY_SUFFIX = {
