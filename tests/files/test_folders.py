@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.content.files.tables.csv_cells import MAX_TITLE_ROWS
+from d3dfootprint.content.files.tables.csv_reader import MAX_TITLE_ROWS
 from texture_files import dx10_dds, make_tree, saved_image
 
 F = fp.Format

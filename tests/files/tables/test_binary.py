@@ -32,15 +32,15 @@ def test_a_pickle_is_never_loaded(tmp_path):
 
 @pytest.mark.parametrize("name", ["t.npy", "t.bin"])
 def test_a_file_cut_short_during_the_read_is_a_problem(name, tmp_path, monkeypatch):
-    def cut_short(part, *rest, to_rows=binary._to_rows):
+    def cut_short(part, *rest, to_part=binary._part_from_records):
         if len(part):
             os.truncate(path, 1000)
-        return to_rows(part, *rest)
+        return to_part(part, *rest)
 
     descs, path = mixed_descs(5000), tmp_path / name
     np.save(path, descs) if name == "t.npy" else descs.tofile(path)
     monkeypatch.setattr(binary, "ROWS_PER_PART", 2000)
-    monkeypatch.setattr(binary, "_to_rows", cut_short)
+    monkeypatch.setattr(binary, "_part_from_records", cut_short)
     catalog = fp.load(path, record="RESOURCE_DESC1")
     (problem,) = catalog.problems
     assert (len(catalog), problem.count, "cut short" in problem.message) == (2000, 3000, True)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.content.files.tables import convert
+from d3dfootprint.content.files.tables import reader
 from json_hints import load_as_advised
 from table_files import (
     BUFFER,
@@ -43,7 +43,7 @@ def test_a_malformed_row_saves_nothing(cli):
 
 
 def test_too_many_bad_rows_are_counted(tmp_path, monkeypatch):
-    monkeypatch.setattr(convert, "MAX_LISTED_PROBLEMS", 3)
+    monkeypatch.setattr(reader, "MAX_LISTED_PROBLEMS", 3)
     catalog = load_table(tmp_path, "t.csv", CLEAN + "x,-1,8,28,1,y\n" * 10)
     assert [problem.count for problem in catalog.problems] == [1, 1, 1, 7]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from d3dfootprint.content.files.tables import csv_cells
+from d3dfootprint.content.files.tables import csv_reader
 from table_files import (
     CLEAN,
     DESCS,
@@ -119,7 +119,7 @@ def test_an_unreadable_table_is_one_problem(name, content, cause, tmp_path):
 
 
 def test_a_table_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(csv_cells, "MAX_BYTES", 50)
+    monkeypatch.setattr(csv_reader, "MAX_BYTES", 50)
     assert "the limit for .csv is 50" in load_table(tmp_path, "t.csv", CLEAN).problems[0].message
 
 

@@ -16,15 +16,14 @@ from .found import Found, Note, NotRead, Skipped, UnreadableError
 from .models import Models, is_model
 from .naming import RowNames
 from .options import ReadOptions
-from .tables.cells import TableFile
-from .tables.convert import Table
-from .tables.csv_headers import HEADER_SEARCH_BYTES
-from .tables.recognition import resource_titles
+from .tables.reader import TableReader
+from .tables.recognition import HEADER_SEARCH_BYTES, resource_titles
+from .tables.table_file import TableFile
 from .textures import Head, problem_of, read_heads, sized_image, unsupported_type
 from .walk import NOT_A_FILE, File, Root
 
 #: A picture or a table that is still to be read, or else where a file has ended.
-Place = Head | Table | Found
+Place = Head | TableReader | Found
 
 # What Spark, Dask and Delta Lake keep beside a table.
 _TOOL_NAMES = {"_temporary", "_delta_log", "_change_data", "_spark_metadata"}
@@ -52,10 +51,10 @@ def dispatch(
         for head in own:
             places += in_models.get(head.file) or sorter.places_of(head)
         others = [each for each in places if not isinstance(each, Head)]
-        tables = [each for each in others if isinstance(each, Table)]
+        tables = [each for each in others if isinstance(each, TableReader)]
         yield [
             *[each for each in places if isinstance(each, Head)],
-            *(each for each in others if not isinstance(each, Table)),
+            *(each for each in others if not isinstance(each, TableReader)),
             *sorted(tables, key=lambda table: _in_number_order(table.file.name)),
             *[Skipped("excluded", root.excluded)] * bool(root.excluded),
         ]
@@ -171,12 +170,12 @@ class _Sorter:
             path = member.copy(wanted_bytes, "", member.size_bytes * (suffix == ".npy"))
         return TableFile(name, path, head.start, head.file_bytes, inner_name)
 
-    def _table(self, head: Head, file: TableFile) -> Table:
+    def _table(self, head: Head, file: TableFile) -> TableReader:
         """The parts in a folder are one table, so their rows are numbered together."""
         is_part = kinds.is_parquet(file.name, file.start) or not head.file.is_given
         if head.file.member or (is_part and os.path.isdir(self._root.given)):
-            return Table(file, self._options, self._folder_row_names, is_whole=False)
-        return Table(file, self._options, self._row_names(file.path), is_whole=True)
+            return TableReader(file, self._options, self._folder_row_names, is_whole=False)
+        return TableReader(file, self._options, self._row_names(file.path), is_whole=True)
 
     def _row_names(self, path: str) -> RowNames:
         return RowNames(f"{Path(path).name} " if self._has_company else "")

@@ -14,9 +14,9 @@ from .dispatch import Place, dispatch
 from .found import Found, Note, NotRead, Problem, Rows
 from .options import PathLike, ReadOptions
 from .paths import roots_of
-from .tables.cells import TableFile
-from .tables.convert import Table
+from .tables.reader import TableReader
 from .tables.recognition import resource_titles
+from .tables.table_file import TableFile
 from .textures import Head, read_pictures
 from .walk import File, Walk, identity
 
@@ -54,7 +54,7 @@ class Reading:
             if not root.is_shared and all(isinstance(each, NotRead | Note) for each in places):
                 self.empty_paths.append(root.given)
             self._places += places
-        self._tables = [each for each in self._places if isinstance(each, Table)]
+        self._tables = [each for each in self._places if isinstance(each, TableReader)]
         is_shared = any(root.is_shared for root in roots)
         files = [x.file for x in self._places if isinstance(x, Head) and (is_shared or x.file.uses)]
         self._has_links = any(map(File.other_names, files))
@@ -67,12 +67,12 @@ class Reading:
                 for first in range(0, len(places), _PICTURES_PER_PART):
                     batch = places[first : first + _PICTURES_PER_PART]
                     yield from read_pictures(batch, self._options, self._has_links)
-            elif kind is Table:
+            elif kind is TableReader:
                 yield from itertools.chain.from_iterable(map(self._read, places))
             else:
                 yield from places
 
-    def _read(self, table: Table) -> Iterator[Found]:
+    def _read(self, table: TableReader) -> Iterator[Found]:
         is_empty = table.is_whole
         for found in table.read():
             is_empty &= isinstance(found, Rows) and not len(found.descs)
@@ -92,7 +92,7 @@ class Reading:
                 pictures = read_pictures([], self._options, self._has_links)
                 yield from (each for each in pictures if isinstance(each, Rows))
             for place in run:
-                if isinstance(place, Table):
+                if isinstance(place, TableReader):
                     yield from place.samples(may_hold=place is self._tables[0])
 
     def refuse_to_overwrite(self, output: PathLike) -> None:

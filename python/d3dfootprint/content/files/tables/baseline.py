@@ -1,81 +1,140 @@
-"""How the output of `analyze` records problems, so that its rows are never taken for everything.
+"""Records problems in the output of `analyze`, so that its rows are never taken for everything.
 
-Parquet lists them in its metadata. Any other format has a row for each, which is told by its
-dimension. Its format is the cause, and its width is how many files or rows it stands for.
+Parquet lists them in its metadata. Every other format has a row for each, whose dimension is
+UNREADABLE. That row's format is the cause, and its width is how many files or rows it covers.
 """
 
+from __future__ import annotations
+
 import json
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import TypedDict
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
-from ...._inputs.api import parse_integer
-from ...arrow_columns import as_text, text_array, to_arrow
+from ...._inputs.api import NamedColumns, parse_integer
+from ...arrow_columns import AnyArray, as_text, nulls, text_array, to_arrow
 from ..found import Problem
+from .arrow_io import open_arrow_file
+from .table_file import TableFile
 
-#: What tells an entry in the manifest of `pack`, which describes textures but is no table of them.
-MANIFEST_KEYS = {"source", "format_name", "footprints"}
 _METADATA_KEY = b"d3dfootprint.unreadable"
-_UNREADABLE, _HIDES_NAMES = "UNREADABLE", "HIDES_NAMES"
+_PROBLEM_DIMENSION = "UNREADABLE"
+# A problem's flags say whether it may cover resources of any name, or only the one that it names.
+_ANY_NAME_FLAGS = "HIDES_NAMES"
+_ONE_NAME_FLAGS = "NONE"
 
 
-def as_metadata(problems: Sequence[Problem], schema: Any) -> Any:
+class _StoredProblems(TypedDict, total=False):
+    """The JSON in a Parquet file's metadata. Its keys are fixed, as users have such files."""
+
+    #: Each problem's name, message and count.
+    problems: list[tuple[str, str, int]]
+    #: The indices of the problems that may cover resources of any name. Version 0.2.0 lacks this.
+    hiding: list[int]
+    #: Whether there is any such problem.
+    hides_names: bool
+
+
+def as_metadata(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
     """Return a table with no rows, whose metadata records the problems."""
-    listed = [[each.name, each.message, each.count] for each in problems]
-    hiding = [at for at, each in enumerate(problems) if each.hides_names]
-    record = json.dumps({"problems": listed, "hides_names": bool(hiding), "hiding": hiding})
-    return schema.empty_table().replace_schema_metadata({_METADATA_KEY: record} if listed else None)
+    table = schema.empty_table()
+    if not problems:
+        return table.replace_schema_metadata(None)
+    any_name_indices = [index for index, problem in enumerate(problems) if problem.hides_names]
+    stored = _StoredProblems(
+        problems=[(problem.name, problem.message, problem.count) for problem in problems],
+        hides_names=bool(any_name_indices),
+        hiding=any_name_indices,
+    )
+    return table.replace_schema_metadata({_METADATA_KEY: json.dumps(stored).encode()})
 
 
-def in_metadata(path: str, name: str) -> list[Problem]:
-    """Return the problems that a Parquet file records."""
+def problems_in_metadata(file: TableFile) -> list[Problem]:
+    """Return the problems that `as_metadata` recorded in a Parquet file."""
     import pyarrow.parquet
 
-    with pa.OSFile(os.fsencode(path)) as file:
-        text = (pyarrow.parquet.read_metadata(file).metadata or {}).get(_METADATA_KEY)
+    with open_arrow_file(file.path) as opened:
+        metadata = pyarrow.parquet.read_metadata(opened).metadata or {}
+    text = metadata.get(_METADATA_KEY)
+    if not text:
+        return []
     try:
-        record: Any = json.loads(text) if text else {"problems": [], "hides_names": False}
-        listed = record["problems"]
-        # Version 0.2.0 says only whether any of them hides names.
-        hiding = set(record.get("hiding", range(len(listed) * bool(record["hides_names"]))))
-        return [
-            Problem(str(name), str(message), max(1, int(count)), at in hiding)
-            for at, (name, message, count) in enumerate(listed)
-        ]
+        return _restored(json.loads(text))
     except (ValueError, TypeError, KeyError, OverflowError):
-        return [Problem(name, "its list of unreadable resources is damaged", hides_names=True)]
+        message = "its list of unreadable resources is damaged"
+        return [Problem(file.name, message, hides_names=True)]
 
 
-def as_rows(problems: Sequence[Problem], schema: Any) -> Any:
+def _restored(stored: _StoredProblems) -> list[Problem]:
+    entries = stored["problems"]
+    if "hiding" in stored:
+        any_name_indices = set(stored["hiding"])
+    elif stored["hides_names"]:  # version 0.2.0 does not say which, so it may be any of them
+        any_name_indices = set(range(len(entries)))
+    else:
+        any_name_indices = set()
+    return [
+        _recorded_problem(str(name), str(message), int(count), index in any_name_indices)
+        for index, (name, message, count) in enumerate(entries)
+    ]
+
+
+def as_rows(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
     """Return a row for each problem. Its other numbers are 0, as for an invalid resource."""
     texts = {
-        "name": [each.name for each in problems],
-        "dimension": [_UNREADABLE for _ in problems],
-        "width": [str(each.count) for each in problems],
-        "format": [each.message for each in problems],
-        "flags": [_HIDES_NAMES if each.hides_names else "NONE" for each in problems],
+        "name": [problem.name for problem in problems],
+        "dimension": [_PROBLEM_DIMENSION] * len(problems),
+        "width": [str(problem.count) for problem in problems],
+        "format": [problem.message for problem in problems],
+        "flags": [_flags_of(problem) for problem in problems],
     }
-
-    def column(field: Any) -> Any:
+    zeros = pa.array(np.zeros(len(problems), np.int8))
+    columns: list[AnyArray] = []
+    for field in schema:
         if field.name in texts:
-            return text_array(texts[field.name]).cast(field.type)
-        if pa.types.is_integer(field.type) or pa.types.is_boolean(field.type):
-            return pa.array(np.zeros(len(problems), np.int8)).cast(field.type)
-        return pa.nulls(len(problems), field.type)
+            columns.append(text_array(texts[field.name]).cast(field.type))
+        elif pa.types.is_integer(field.type) or pa.types.is_boolean(field.type):
+            columns.append(zeros.cast(field.type))
+        else:
+            columns.append(nulls(len(problems), field.type))
+    return pa.table(columns, schema=schema)
 
-    return pa.table(list(map(column, schema)), schema=schema)
+
+def _flags_of(problem: Problem) -> str:
+    return _ANY_NAME_FLAGS if problem.hides_names else _ONE_NAME_FLAGS
 
 
-def in_rows(columns: Mapping[str, Any], names: Any, bad_rows: Any) -> Iterator[tuple[int, Problem]]:
-    """Find the rows that `as_rows` wrote, among those that are not descriptors."""
-    titles = ("dimension", "width", "format", "flags")
-    if len(bad_rows) and columns.keys() >= set(titles):
-        cells = [as_text(to_arrow(columns[title].take(bad_rows))).to_pylist() for title in titles]
-        rows = zip(bad_rows.tolist(), names.take(bad_rows).to_pylist(), *cells, strict=True)
-        for row, name, dimension, width, message, flags in rows:
-            if dimension == _UNREADABLE:
-                count = max(1, parse_integer(width or "") or 1)
-                yield row, Problem(name, message or "", count, flags != "NONE")
+def problems_in_rows(
+    columns: NamedColumns, names: pa.StringArray, bad_rows: npt.NDArray[np.intp]
+) -> dict[int, Problem]:
+    """Find which of the bad rows `as_rows` wrote. Return their problems, by the row's index."""
+    cells = dict(columns)
+    if not len(bad_rows) or not cells.keys() >= {"dimension", "width", "format", "flags"}:
+        return {}
+
+    def texts_of(title: str) -> list[str | None]:
+        return as_text(to_arrow(cells[title].take(bad_rows))).to_pylist()
+
+    rows = zip(
+        bad_rows.tolist(),
+        names.take(bad_rows).to_pylist(),
+        texts_of("dimension"),
+        texts_of("width"),
+        texts_of("format"),
+        texts_of("flags"),
+        strict=True,
+    )
+    problems = {}
+    for index, name, dimension, width, message, flags in rows:
+        if dimension == _PROBLEM_DIMENSION:
+            count = parse_integer(width or "") or 1
+            covers_any_name = flags != _ONE_NAME_FLAGS
+            problems[index] = _recorded_problem(name or "", message or "", count, covers_any_name)
+    return problems
+
+
+def _recorded_problem(name: str, message: str, count: int, covers_any_name: bool) -> Problem:
+    return Problem(name, message, max(1, count), hides_names=covers_any_name, kind="recorded")

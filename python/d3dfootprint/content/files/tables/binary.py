@@ -1,99 +1,135 @@
-"""Reads Parquet files, numpy arrays and raw dumps of descriptors."""
+"""Reads Parquet files, numpy arrays and raw dumps of descriptors.
+
+Each parser first yields a part with no rows, so that even an empty file shows its columns.
+"""
 
 import math
-import os
 import tokenize
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
-from ...._inputs.api import named_columns
+from ...._inputs.api import NamedColumns, named_columns
+from ....dtypes import Records
 from ..found import UnreadableError
-from .cells import ROWS_PER_PART, Cells, TableFile
+from .arrow_io import open_arrow_file
+from .raw_rows import RawRows
+from .table_file import TableFile
 
+ROWS_PER_PART = 1 << 17
 _MAX_NPY_HEADER_BYTES = 1 << 16
+# Without a buffer, Arrow would read a whole row group at once.
+_PARQUET_BUFFER_BYTES = 1 << 20
 
 
-def read_parquet(path: str) -> Iterator[Cells]:
-    """Read a Parquet file in batches."""
+class _NpyHeader(NamedTuple):
+    dtype: np.dtype[np.generic]
+    #: The size of the whole file, according to the header.
+    file_bytes: int
+
+
+def read_parquet(file: TableFile) -> Iterator[RawRows]:
+    """Read a Parquet file in parts."""
     import pyarrow.parquet
 
-    def to_rows(table: Any, first: int) -> Cells:
-        columns = [(name, column.combine_chunks()) for name, column in named_columns(table)]
-        return Cells(columns, np.arange(first, first + len(table)), [], parquet.metadata.num_rows)
-
-    # Use Arrow's own file, as a thread that held a Python object at exit would abort the process.
-    # Without a buffer size, Arrow would read a whole row group at once.
-    with pa.OSFile(os.fsencode(path)) as file:
-        parquet = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-        yield to_rows(parquet.schema_arrow.empty_table(), 1)
-        first = 1
+    with open_arrow_file(file.path) as opened:
+        parquet = pyarrow.parquet.ParquetFile(
+            opened, buffer_size=_PARQUET_BUFFER_BYTES, pre_buffer=False
+        )
+        file_row_count = parquet.metadata.num_rows
+        yield _part_from_arrow(parquet.schema_arrow.empty_table(), 0, file_row_count)
+        rows_before = 0
         for batch in parquet.iter_batches(ROWS_PER_PART):
-            yield to_rows(pa.table(batch), first)
-            first += len(batch)
+            yield _part_from_arrow(pa.Table.from_batches([batch]), rows_before, file_row_count)
+            rows_before += len(batch)
 
 
-def read_npy(file: TableFile) -> Iterator[Cells]:
-    """Read a structured array. A pickle is never loaded."""
-    npy = np.lib.format
-    with open(file.path, "rb") as raw:
+def read_npy(file: TableFile) -> Iterator[RawRows]:
+    """Read a structured array in parts. A pickle is never loaded."""
+    header = _read_npy_header(file.path)
+    if header.dtype.hasobject:
+        raise UnreadableError("the array holds Python objects, which are not safe to load")
+    if not header.dtype.names:
+        raise UnreadableError(f"the array's dtype is {header.dtype}, but it must have named fields")
+    if file.file_bytes < header.file_bytes:
+        raise UnreadableError(
+            f"the file is cut short: it has {file.file_bytes} bytes, but needs {header.file_bytes}"
+        )
+
+    # The map only tells us the layout. Reading through it would crash if the file shrank.
+    mapped = np.lib.format.open_memmap(file.path, mode="r", max_header_size=_MAX_NPY_HEADER_BYTES)
+    if mapped.flags.c_contiguous:
+        return _read_records(file.path, mapped.dtype, mapped.offset, mapped.size)
+    # An array in Fortran order does not have its rows one after another, so it is read whole.
+    records = np.load(file.path).reshape(-1)
+    return iter([_part_from_records(records, 0, mapped.size)])
+
+
+def _read_npy_header(path: str) -> _NpyHeader:
+    with open(path, "rb") as opened:
         try:
-            is_old = npy.read_magic(raw) == (1, 0)
-            # Version 3 differs from 2 only in its text's encoding, which the mapping below undoes.
-            shape, _, dtype = (npy.read_array_header_1_0 if is_old else npy.read_array_header_2_0)(
-                raw, max_header_size=_MAX_NPY_HEADER_BYTES
-            )
+            if np.lib.format.read_magic(opened) == (1, 0):
+                read_header = np.lib.format.read_array_header_1_0
+            else:
+                # Version 3 differs only in how fields' names are encoded, and we do not use those.
+                read_header = np.lib.format.read_array_header_2_0
+            shape, _, dtype = read_header(opened, max_header_size=_MAX_NPY_HEADER_BYTES)
         except (ValueError, SyntaxError, tokenize.TokenError):
             raise UnreadableError("the .npy header is damaged or cut short") from None
-        needed_bytes = raw.tell() + math.prod(shape) * dtype.itemsize
-    if dtype.hasobject:
-        raise UnreadableError("the array holds Python objects, which are not safe to load")
-    if not dtype.names:
-        raise UnreadableError(f"the array's dtype is {dtype}, but it must have named fields")
-    if file.file_bytes < needed_bytes:
-        raise UnreadableError(
-            f"the file is cut short: it has {file.file_bytes} bytes, but needs {needed_bytes}"
-        )
-    # Do not read the map itself, as that would crash if the file shrank.
-    mapped = npy.open_memmap(file.path, mode="r", max_header_size=_MAX_NPY_HEADER_BYTES)
-    if not mapped.flags.c_contiguous:
-        return iter([_to_rows(np.load(file.path).reshape(-1), 0, mapped.size)])
-    return _in_parts(file.path, mapped.dtype, mapped.offset, mapped.size)
+        return _NpyHeader(dtype, opened.tell() + math.prod(shape) * dtype.itemsize)
 
 
-def read_dump(file: TableFile, record: np.dtype[np.void]) -> Iterator[Cells]:
-    """Read a file that is a raw array of `record` structs."""
-    count, rest = divmod(file.file_bytes, record.itemsize)
-    if rest:
+def read_dump(file: TableFile, record: np.dtype[np.void]) -> Iterator[RawRows]:
+    """Read a file that is a raw array of `record` structs, in parts."""
+    row_count, spare_bytes = divmod(file.file_bytes, record.itemsize)
+    if spare_bytes:
         raise UnreadableError(
             f"the file has {file.file_bytes} bytes, which is not a multiple of the record's "
             f"{record.itemsize}; it is truncated, or holds the other record type"
         )
-    return _in_parts(file.path, record, 0, count)
+    return _read_records(file.path, record, 0, row_count)
 
 
-def _in_parts(path: str, record: np.dtype[Any], offset_bytes: int, count: int) -> Iterator[Cells]:
-    yield _to_rows(np.empty(0, record), 0, count)
-    with open(path, "rb") as file:
-        file.seek(offset_bytes)
-        for first in range(0, count, ROWS_PER_PART):
-            part = np.empty(min(ROWS_PER_PART, count - first), record)
-            if file.readinto(part.view(np.uint8).data) != part.nbytes:
+def _read_records(
+    path: str, record: np.dtype[np.void], offset_bytes: int, row_count: int
+) -> Iterator[RawRows]:
+    """Read `row_count` structs that lie one after another, from `offset_bytes` on."""
+    yield _part_from_records(np.empty(0, record), 0, row_count)
+    with open(path, "rb") as opened:
+        opened.seek(offset_bytes)
+        for rows_before in range(0, row_count, ROWS_PER_PART):
+            records = np.empty(min(ROWS_PER_PART, row_count - rows_before), record)
+            bytes_read = opened.readinto(records.view(np.uint8).data)
+            if bytes_read != records.nbytes:
                 raise UnreadableError("the file was cut short while it was being read")
-            yield _to_rows(part, first, count)
+            yield _part_from_records(records, rows_before, row_count)
 
 
-def _to_rows(part: npt.NDArray[Any], first: int, file_row_count: int) -> Cells:
-    columns = [(name, _one_cell_a_row(column)) for name, column in named_columns(part)]
-    return Cells(columns, np.arange(first + 1, first + 1 + len(part)), [], file_row_count)
+def _part_from_arrow(table: pa.Table, rows_before: int, file_row_count: int) -> RawRows:
+    columns = [(title, cells.combine_chunks()) for title, cells in named_columns(table)]
+    return _numbered_part(columns, len(table), rows_before, file_row_count)
 
 
-def _one_cell_a_row(column: npt.NDArray[Any]) -> npt.NDArray[Any]:
+def _part_from_records(records: Records, rows_before: int, file_row_count: int) -> RawRows:
+    columns = [(title, _plain_cells(cells)) for title, cells in named_columns(records)]
+    return _numbered_part(columns, len(records), rows_before, file_row_count)
+
+
+def _numbered_part(
+    columns: NamedColumns, row_count: int, rows_before: int, file_row_count: int
+) -> RawRows:
+    first_number = rows_before + 1
+    numbers = np.arange(first_number, first_number + row_count, dtype=np.int64)
+    return RawRows(columns, numbers, file_row_count=file_row_count)
+
+
+def _plain_cells(column: npt.NDArray[np.generic]) -> npt.NDArray[np.generic]:
+    """Give a column that Arrow accepts: one cell a row, text for bytes, and native byte order."""
     if column.ndim > 1:
         return np.fromiter(column.tolist(), object, len(column))
     if column.dtype.kind == "S":
-        return np.char.decode(column, "utf-8", "backslashreplace")
+        return np.char.decode(column.astype(np.bytes_, copy=False), "utf-8", "backslashreplace")
     return column.astype(column.dtype.newbyteorder("="), copy=False)

@@ -4,109 +4,157 @@ import csv
 import dataclasses
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from ...._inputs.api import find_number, parse_integer, simplify
-from ....enums import Format
+from ...._inputs.api import is_format_name, parse_integer, simplify
 from ..found import UnreadableError
-from .cells import Malformed
+from .csv_grid import CsvRow
+from .raw_rows import MalformedRow
 
-#: A file whose header is further in than this is not taken for a table, unless its path is given.
-HEADER_SEARCH_BYTES = 1 << 20
 _DELIMITERS = ",;\t|"
 _SIZE = re.compile(r"\s*\d[\d.,]*\s*([x\u00d7]\s*\d|[kmg]i?b)", re.IGNORECASE)  # 64x64, or 4 MB
+_MOST_NUMBERS_IN_HEADER = 2
+_FEWEST_CELLS_OF_RESOURCE = 4
 
-Row = Sequence[str]
-#: The field that a column's title stands for, if any.
-FieldOf = Callable[[str], str | None]
+#: Gives the field that a column's title stands for, or "name", or None.
+RoleOf = Callable[[str], str | None]
 
 
 @dataclasses.dataclass(frozen=True)
-class Layout:
-    """A CSV file's delimiter and first header."""
+class CsvLayout:
+    """What the first lines of a CSV file show about it."""
 
     delimiter: str
-    header: Row
+    #: The first header.
+    header: CsvRow
+    #: The number of the line on which the header ends, counted from 1.
     header_end_line: int
-    #: Rows above the header that look like data, not like titles.
-    strays: list[Malformed]
+    #: The rows above the header that look like data, not like titles.
+    rows_above_header: list[MalformedRow]
+    #: Whether cells are written like `"a", "b"`.
+    has_spaces_before_quotes: bool
 
 
-def used_cells(row: Row) -> int:
-    """Count a row's cells, without the empty ones at its end."""
-    return max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0)
+class _ParsedRow(NamedTuple):
+    cells: CsvRow
+    end_line: int
 
 
-def filled_cells(row: Row) -> int:
+class _HeaderGuess(NamedTuple):
+    """The row that is most like a header, if the file has this delimiter."""
+
+    delimiter: str
+    rows: list[_ParsedRow]
+    header_index: int
+
+
+def without_trailing_blanks(row: CsvRow) -> CsvRow:
+    """Drop the blank cells at the end of a row."""
+    length = len(row)
+    while length and not row[length - 1].strip():
+        length -= 1
+    return row[:length]
+
+
+def count_filled_cells(row: CsvRow) -> int:
     """Count the cells of a row that are not blank."""
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(1 for cell in row if cell.strip())
 
 
-def is_header(row: Row, field_of: FieldOf) -> bool:
-    """A header names the width and another field. It names no format, and has few numbers.
+def is_header(row: CsvRow, role_of: RoleOf) -> bool:
+    """Say whether a row names the width and another field, has few numbers, and names no format.
 
     A data row can name fields too, such as `cubemap,,,BC6H,,Cube`, and must not be lost.
     """
-    if sum(map(str.isdigit, row)) > 2 or "width" not in map(field_of, row):
+    if sum(map(str.isdigit, row)) > _MOST_NUMBERS_IN_HEADER:
         return False
-    numbers = sum(cell.lstrip()[:1].isdigit() for cell in row)
-    return _field_count(row, field_of) > max(1, numbers) and not _has_format(row)
+    if "width" not in map(role_of, row):
+        return False
+    field_count = _count_fields(row, role_of)
+    number_count = sum(1 for cell in row if cell.lstrip()[:1].isdigit())
+    return field_count > 1 and field_count > number_count and not _names_a_format(row)
 
 
-def find_layout(lines: list[str], field_of: FieldOf) -> Layout:
-    """Choose the delimiter and the header row that together name the most fields."""
-    parsed = {}
-    for delimiter in _DELIMITERS:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        parsed[delimiter] = [(reader.line_num, row) for row in reader if used_cells(row)]
-    ranked = [
-        (_field_count(row, field_of), -line, len(row), delimiter, index)
-        for delimiter, rows in parsed.items()
-        for index, (line, row) in enumerate(rows)
-    ]
-    if not ranked:
-        raise UnreadableError("the file is empty")
-    *_, delimiter, best = max(ranked, key=lambda found: found[:3])
-    rows = parsed[delimiter]
-    # An earlier section may have a header with fewer columns. A real header has numbers in the row
-    # below it, unlike a title that happens to mention some fields.
-    first = next(
-        (
-            index
-            for index in range(best)
-            if is_header(rows[index][1], field_of) and _integer_count(rows[index + 1][1])
-        ),
-        best,
+def find_layout(lines: list[str], role_of: RoleOf) -> CsvLayout:
+    """Find the delimiter and the first header in the first lines of a file."""
+    delimiter, rows, best_index = _guess_header(lines, role_of)
+    header_index = _first_header_index(rows, best_index, role_of)
+    header = rows[header_index]
+    rows_above_header = []
+    if _count_fields(header.cells, role_of):
+        rows_above_header = _find_resource_rows(rows[:header_index], role_of)
+    return CsvLayout(
+        delimiter=delimiter,
+        header=header.cells,
+        header_end_line=header.end_line,
+        rows_above_header=rows_above_header,
+        has_spaces_before_quotes=any(f'{delimiter} "' in line for line in lines),
     )
-    end_line, header = rows[first]
-    strays = _strays(rows[:first], field_of) if _field_count(header, field_of) else []
-    return Layout(delimiter, header, end_line, strays)
 
 
-def _strays(above: Sequence[tuple[int, Row]], field_of: FieldOf) -> list[Malformed]:
-    """Find rows with two numbers, with a format, or with a number under some column titles."""
-    strays, is_under_titles = [], False
-    for line, row in above:
-        if filled_cells(row) < 2:  # a title, unless it is a whole row with another delimiter
-            row = re.split(f"[{_DELIMITERS}]", "".join(row))
-            if filled_cells(row) < 4:
+def _guess_header(lines: list[str], role_of: RoleOf) -> _HeaderGuess:
+    """Try each delimiter, and choose the row that names the most fields.
+
+    Of rows that name equally many, the earliest wins, and then the one with the most cells.
+    """
+    guesses = []
+    for delimiter in _DELIMITERS:
+        rows = _parse_filled_rows(lines, delimiter)
+        guesses += [_HeaderGuess(delimiter, rows, index) for index in range(len(rows))]
+    if not guesses:
+        raise UnreadableError("the file is empty")
+
+    def rank(guess: _HeaderGuess) -> tuple[int, int, int]:
+        row = guess.rows[guess.header_index]
+        return _count_fields(row.cells, role_of), -row.end_line, len(row.cells)
+
+    return max(guesses, key=rank)
+
+
+def _parse_filled_rows(lines: list[str], delimiter: str) -> list[_ParsedRow]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return [_ParsedRow(cells, reader.line_num) for cells in reader if "".join(cells).strip()]
+
+
+def _first_header_index(rows: Sequence[_ParsedRow], best_index: int, role_of: RoleOf) -> int:
+    """Look above the best header for that of an earlier section, which names fewer fields."""
+    for index in range(best_index):
+        # A title may mention some fields too, but it has no numbers in the row below it.
+        if is_header(rows[index].cells, role_of) and _count_integers(rows[index + 1].cells):
+            return index
+    return best_index
+
+
+def _find_resource_rows(rows: Sequence[_ParsedRow], role_of: RoleOf) -> list[MalformedRow]:
+    """Of the rows above the header, find those that look like resources.
+
+    Such a row has two numbers, or a format, or a size under something like column titles.
+    """
+    found = []
+    is_under_titles = False
+    for cells, end_line in rows:
+        if count_filled_cells(cells) < 2:
+            # This is a title, unless it is a whole row that has another delimiter.
+            cells = re.split(f"[{_DELIMITERS}]", "".join(cells))
+            if count_filled_cells(cells) < _FEWEST_CELLS_OF_RESOURCE:
                 continue
-        integers = _integer_count(row)
-        has_size = integers or any(map(_SIZE.match, row))
-        if integers >= 2 or _has_format(row) or (has_size and is_under_titles):
+        integer_count = _count_integers(cells)
+        has_size = integer_count > 0 or any(map(_SIZE.match, cells))
+        if integer_count >= 2 or _names_a_format(cells) or (has_size and is_under_titles):
             reason = "it looks like a resource, but no header above it names its columns"
-            strays.append(Malformed(line, reason))
-        elif not integers:
-            is_under_titles = "name" in map(simplify, row) or _field_count(row, field_of) > 0
-    return strays
+            found.append(MalformedRow(end_line, reason))
+        elif integer_count == 0:
+            is_under_titles = "name" in map(simplify, cells) or _count_fields(cells, role_of) > 0
+    return found
 
 
-def _has_format(row: Row) -> bool:
-    return any(parse_integer(cell) is None and find_number(Format, cell) for cell in row)
+def _names_a_format(row: CsvRow) -> bool:
+    return any(map(is_format_name, row))
 
 
-def _field_count(row: Row, field_of: FieldOf) -> int:
-    return sum(bool(field_of(cell)) for cell in row)
+def _count_fields(row: CsvRow, role_of: RoleOf) -> int:
+    return sum(1 for cell in row if role_of(cell))
 
 
-def _integer_count(row: Row) -> int:
-    return sum(parse_integer(cell) is not None for cell in row)
+def _count_integers(row: CsvRow) -> int:
+    return sum(1 for cell in row if parse_integer(cell) is not None)

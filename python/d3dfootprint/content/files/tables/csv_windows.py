@@ -1,156 +1,177 @@
-"""Splits CSV text into cells, one window of the file at a time, so that memory stays bounded."""
+"""Splits CSV text into cells, a few megabytes at a time, so that memory stays bounded.
+
+Such a stretch of the file is a window. It may end inside a quoted cell, so its last row may be
+incomplete. The next window therefore starts with that row again.
+"""
 
 from __future__ import annotations
 
 import csv
-import dataclasses
 import re
 import statistics
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TextIO
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TextIO
 
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
-from ...arrow_columns import arrow_buffer
+from ...arrow_columns import arrow_buffer, as_text
 from ..found import UnreadableError
-from .csv_headers import Layout, Row
+from .arrow_io import open_arrow_buffer
+from .csv_grid import CsvRow, Grid, RowsByNumber
+from .csv_headers import CsvLayout
 
 MAX_ROW_CHARACTERS = 8 << 20
 # A row above the limit is longer than this, so it always lies across the end of a window.
 WINDOW_CHARACTERS = 4 << 20
-TOO_LONG = (
+ROW_TOO_LONG = (
     f"a row is longer than the limit of {MAX_ROW_CHARACTERS >> 20} MiB; a quote may have been left "
     "open, or the file may not be a table"
 )
-_MOST_ARROW_COLUMNS = 10_000
-
-
-@dataclasses.dataclass(frozen=True)
-class Grid:
-    """Rows of equal length, as Arrow columns of text, with each row's number in the file."""
-
-    columns: list[Any]
-    numbers: npt.NDArray[np.int64]
-
-    def where(self, is_kept: npt.NDArray[np.bool_]) -> Grid:
-        """Select rows with a mask."""
-        if is_kept.all():
-            return self
-        if not is_kept.any():
-            return self[:0]
-        return Grid([cells.filter(is_kept) for cells in self.columns], self.numbers[is_kept])
-
-    def __getitem__(self, run: slice) -> Grid:
-        return Grid([cells[run] for cells in self.columns], self.numbers[run])
-
-    def fitted(self, length: int, more_rows: Mapping[int, Row]) -> Grid:
-        """Add more rows, in the order of the file, and cut or pad every row to `length` cells."""
-        columns = [*self.columns, *[pa.repeat("", len(self.numbers))] * length][:length]
-        if not more_rows:
-            return Grid(columns, self.numbers)
-        numbers = np.concatenate([self.numbers, list(more_rows)])
-        order, rows = np.argsort(numbers), more_rows.values()
-        for at, cells in enumerate(columns):
-            more = pa.array([row[at] if at < len(row) else "" for row in rows], pa.string())
-            columns[at] = pa.concat_arrays([cells, more]).take(order)
-        return Grid(columns, numbers[order])
-
-    def rows(self) -> dict[int, Row]:
-        """Return each row's cells by its row number."""
-        cells = zip(*(column.to_pylist() for column in self.columns), strict=True)
-        return dict(zip(self.numbers.tolist(), cells, strict=True))
-
-    def is_filled(self, first_column: int = 0) -> npt.NDArray[np.bool_]:
-        """Mark the rows that have any text, from some column on."""
-        found = np.zeros(len(self.numbers), np.bool_)
-        for cells in self.columns[first_column:]:
-            if not found.all():
-                found |= pc.binary_length(pc.utf8_ltrim_whitespace(cells)).to_numpy() > 0
-        return found
+_MOST_GRID_COLUMNS = 10_000
+_SAMPLE_CHARACTERS = 1 << 14
+_SAMPLE_ROWS = 50
+_BYTE_ORDER_MARK = "\ufeff"
+_DOS_END_OF_FILE = "\x1a"
 
 
 class Window(NamedTuple):
     """The rows of one stretch of the file, without the blank ones."""
 
-    #: The rows that Arrow split, which all have one length.
+    #: The rows that have the usual number of cells.
     grid: Grid
-    #: The other rows, by row number.
-    odd: dict[int, Row]
-    #: The number of the last row, if the next window starts with that row again.
-    repeated_number: int | None
+    #: The rows that have more or fewer.
+    ragged_rows: RowsByNumber
+    #: The number of the last row, with which the next window starts. None for the last window.
+    overlap_number: int | None
 
 
-def windows(file: TextIO, text: str, layout: Layout) -> Iterator[Window]:
-    """Parse the rows after the header. `text` is the part of them that has been read already.
+class _ArrowRows(NamedTuple):
+    """Every row of a window, even the blank ones, as Arrow leaves them."""
 
-    A window may end inside a quoted cell, so the next one always starts with its last row.
-    """
-    first_number, delimiter, is_last = layout.header_end_line + 1, layout.delimiter, False
-    while not is_last:
-        more = file.read(WINDOW_CHARACTERS)
-        is_last = len(more) < WINDOW_CHARACTERS
-        text = "".join([text, more, file.readline(MAX_ROW_CHARACTERS + 1)])
-        end = len(text)
-        while not is_last and end and text[end - 1] in "\r\n":
-            end -= 1
-        grid, skipped = _parse(text, end, first_number, layout)
-        blank = f'{delimiter}" \t\r\n\x1a'
-        filled = {number: row for number, row in skipped.items() if row.strip(blank)}
-        rows = csv.reader(filled.values(), delimiter=delimiter)
-        odd: dict[int, Row] = dict(zip(filled, rows, strict=True))
-        if not is_last:
-            first_number += len(grid.numbers) + len(skipped) - 1
-            cells = grid[-1:].rows().get(first_number) or [skipped[first_number]]
-            start = _start_of_last_row(text, end, cells)
-            if end - start > MAX_ROW_CHARACTERS:
-                raise UnreadableError(TOO_LONG)
-            text = text[start:]
-        yield Window(grid.where(grid.is_filled()), odd, None if is_last else first_number)
+    grid: Grid
+    #: The text of each row that does not have the grid's number of cells, by row number.
+    unsplit_rows: dict[int, str]
 
 
-def _start_of_last_row(text: str, end: int, cells: Row) -> int:
-    """Find where the last row starts, by counting the line breaks in its cells."""
-    row = "".join(cells)
-    break_count = row.count("\r") + row.count("\n")
+def read_windows(file: TextIO, text_read: str, layout: CsvLayout) -> Iterator[Window]:
+    """Parse the rows after the header. `text_read` is as much of them as has been read already."""
+    first_number = layout.header_end_line + 1
+    text = text_read
+    while True:
+        more_text = file.read(WINDOW_CHARACTERS)
+        rest_of_line = file.readline(MAX_ROW_CHARACTERS + 1)
+        text = "".join([text, more_text, rest_of_line])
+        if len(more_text) < WINDOW_CHARACTERS:
+            break
+
+        end = _end_of_last_line(text)
+        rows = _parse_with_arrow(text, end, first_number, layout)
+        last_number = first_number + len(rows.grid.numbers) + len(rows.unsplit_rows) - 1
+        last_row_start = _start_of_last_row(text, end, _cells_of_last_row(rows, last_number))
+        if end - last_row_start > MAX_ROW_CHARACTERS:
+            raise UnreadableError(ROW_TOO_LONG)
+        text = text[last_row_start:]
+        first_number = last_number
+        yield _to_window(rows, layout.delimiter, overlap_number=last_number)
+
+    rows = _parse_with_arrow(text, len(text), first_number, layout)
+    yield _to_window(rows, layout.delimiter, overlap_number=None)
+
+
+def _to_window(rows: _ArrowRows, delimiter: str, overlap_number: int | None) -> Window:
+    """Drop the blank rows, and split the rows that Arrow did not."""
+    blank_characters = f'{delimiter}" \t\r\n{_DOS_END_OF_FILE}'
+    texts = {
+        number: text for number, text in rows.unsplit_rows.items() if text.strip(blank_characters)
+    }
+    cells = csv.reader(texts.values(), delimiter=delimiter)
+    ragged_rows: RowsByNumber = dict(zip(texts, cells, strict=True))
+    return Window(rows.grid.where(rows.grid.has_text()), ragged_rows, overlap_number)
+
+
+def _end_of_last_line(text: str) -> int:
+    """Return the text's length without its final line breaks. Stripping would copy it all."""
+    end = len(text)
+    while end and text[end - 1] in "\r\n":
+        end -= 1
+    return end
+
+
+def _cells_of_last_row(rows: _ArrowRows, last_number: int) -> CsvRow:
+    if last_number in rows.unsplit_rows:
+        return [rows.unsplit_rows[last_number]]
+    return rows.grid[-1:].to_rows()[last_number]
+
+
+def _start_of_last_row(text: str, end: int, cells: CsvRow) -> int:
+    """Find where the last row starts, by going back over as many line breaks as its cells have."""
+    content = "".join(cells)
+    break_count = content.count("\r") + content.count("\n")
     # Quoting at most doubles the text, and adds two quotes and a delimiter to each cell.
-    longest = 2 * len(row) + 3 * len(cells)
-    lines = re.split("[\r\n]", text[max(0, end - longest) : end])[-1 - break_count :]
-    return end - sum(map(len, lines)) - break_count
+    most_characters = 2 * len(content) + 3 * len(cells)
+    tail = text[max(0, end - most_characters) : end]
+    lines_of_row = re.split("[\r\n]", tail)[-1 - break_count :]
+    return end - sum(map(len, lines_of_row)) - break_count
 
 
-def _parse(text: str, end: int, first_number: int, layout: Layout) -> tuple[Grid, dict[int, str]]:
-    """Give the rows of one common length, and the text of the others. Any length would be right."""
-    skipped, delimiter = dict[int, str](), layout.delimiter
+def _parse_with_arrow(text: str, end: int, first_number: int, layout: CsvLayout) -> _ArrowRows:
+    """Parse the text up to `end`. Arrow splits only the rows that have one number of cells."""
+    unsplit_rows: dict[int, str] = {}
 
-    def skip(row: Any) -> str:
-        skipped[first_number + row.number - 1] = row.text
+    def set_aside(row: pyarrow.csv.InvalidRow) -> Literal["skip"]:
+        assert row.number is not None  # Arrow knows it unless it uses threads
+        unsplit_rows[first_number + row.number - 1] = row.text
         return "skip"
 
-    middle = text[end // 2 : end // 2 + (1 << 14)].splitlines()[1:-1][:50]
-    length = statistics.mode(map(len, [layout.header, *csv.reader(middle, delimiter=delimiter)]))
-    keys = list(map(str, range(min(max(length, 2), _MOST_ARROW_COLUMNS))))
-    # Arrow drops one leading byte order mark, but here that character is part of a cell.
-    buffer = arrow_buffer("\ufeff" * text.startswith("\ufeff") + text + "\n" * (not text))
-    buffer = buffer[: len(buffer) - len(text) + end] if end else arrow_buffer("\n")
-    # With threads, Arrow cannot number the rows that it skips.
-    reading = pyarrow.csv.ReadOptions(
-        use_threads=False, block_size=len(buffer) + 1, column_names=keys
+    column_names = [str(index) for index in range(_usual_cell_count(text, end, layout))]
+    buffer = _to_buffer(text, end)
+    table = pyarrow.csv.read_csv(
+        open_arrow_buffer(buffer),
+        pyarrow.csv.ReadOptions(
+            use_threads=False, block_size=len(buffer) + 1, column_names=column_names
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=layout.delimiter,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False, column_types=dict.fromkeys(column_names, pa.string())
+        ),
     )
-    parsing = pyarrow.csv.ParseOptions(
-        delimiter=delimiter,
-        newlines_in_values=True,
-        ignore_empty_lines=False,
-        invalid_row_handler=skip,
-    )
-    as_text = pyarrow.csv.ConvertOptions(
-        check_utf8=False, column_types=dict.fromkeys(keys, pa.string())
-    )
-    table = pyarrow.csv.read_csv(pa.BufferReader(buffer), reading, parsing, as_text)
-    numbers = np.arange(first_number, first_number + len(table) + len(skipped), dtype=np.int64)
-    numbers = np.delete(numbers, [number - first_number for number in skipped])
-    columns = [x.chunk(0) if x.num_chunks == 1 else x.combine_chunks() for x in table.columns]
-    return Grid(columns, numbers), skipped
+
+    row_count = len(table) + len(unsplit_rows)
+    all_numbers = np.arange(first_number, first_number + row_count, dtype=np.int64)
+    grid_numbers = np.delete(all_numbers, [number - first_number for number in unsplit_rows])
+    columns = [_as_one_array(column) for column in table.columns]
+    return _ArrowRows(Grid(columns, grid_numbers), unsplit_rows)
+
+
+def _usual_cell_count(text: str, end: int, layout: CsvLayout) -> int:
+    """Guess how many cells most rows have. A wrong guess makes reading slower, but not wrong."""
+    middle = end // 2
+    whole_lines = text[middle : middle + _SAMPLE_CHARACTERS].splitlines()[1:-1]
+    sample = csv.reader(whole_lines[:_SAMPLE_ROWS], delimiter=layout.delimiter)
+    cell_count = statistics.mode(map(len, [layout.header, *sample]))
+    return min(max(cell_count, 2), _MOST_GRID_COLUMNS)
+
+
+def _to_buffer(text: str, end: int) -> pa.Buffer:
+    """Encode the text up to `end`, after which it has only line breaks."""
+    if end == 0:
+        return arrow_buffer("\n")  # Arrow refuses an empty file
+    line_break_bytes = len(text) - end
+    if text.startswith(_BYTE_ORDER_MARK):
+        # Here the mark is part of a cell. Arrow drops a leading one, so give it another.
+        text = _BYTE_ORDER_MARK + text
+    buffer = arrow_buffer(text)
+    return buffer[: len(buffer) - line_break_bytes]
+
+
+def _as_one_array(column: pa.ChunkedArray[pa.StringScalar]) -> pa.StringArray:
+    if column.num_chunks == 1:
+        return as_text(column.chunks[0])  # combining would copy it
+    return as_text(column.combine_chunks())

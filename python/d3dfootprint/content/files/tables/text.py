@@ -9,9 +9,10 @@ from ...._inputs.api import is_own_output
 from ..found import UnreadableError
 from ..kinds import suffix_of
 from ..options import ReadOptions
-from .cells import TableFile
+from .table_file import TableFile
 
-_HEAD_BYTES = 1 << 16
+_SAMPLE_BYTES = 1 << 16
+_ENCODINGS_WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
 
 
 @contextlib.contextmanager
@@ -25,25 +26,31 @@ def open_text(
             f"{limit_bytes}; split it, or use Parquet"
         )
     with open(file.path, "rb") as raw:
-        head = raw.read(_HEAD_BYTES)
+        encoding = _choose_encoding(raw.read(_SAMPLE_BYTES), options.encoding)
         raw.seek(0)
-        codec: str = json.detect_encoding(head)
-        # Our own output is always UTF-8, so that `diff` can compare it with a table in a code page.
-        is_marked = codec in ("utf-8-sig", "utf-16", "utf-32")
-        if (
-            options.encoding
-            and not is_marked
-            and not is_own_output(head.decode("latin-1").split('"'))
-        ):
-            codec = options.encoding
+        errors = "replace" if options.is_lenient else "strict"
         try:
-            with io.TextIOWrapper(
-                raw, codec, "replace" if options.is_lenient else "strict", ""
-            ) as text:
+            with io.TextIOWrapper(raw, encoding, errors, newline="") as text:
                 yield text
         except UnicodeDecodeError as error:
-            expected = codec if codec == options.encoding else "Unicode (UTF-8, UTF-16 or UTF-32)"
+            expected = "Unicode (UTF-8, UTF-16 or UTF-32)"
+            if encoding == options.encoding:
+                expected = encoding
             raise UnreadableError(
                 f"the text is not {expected}: it has the byte {error.object[error.start]:#04x}; "
-                "save it as UTF-8, or name its code page, as in encoding='cp1252'"
+                "save it as UTF-8, or name its code page, as in encoding='cp1252'",
+                options=("encoding",),
             ) from None
+
+
+def _choose_encoding(start: bytes, users_encoding: str | None) -> str:
+    """Use the user's encoding, unless there is none or the file's start shows it to be Unicode."""
+    detected: str = json.detect_encoding(start)
+    if not users_encoding or detected in _ENCODINGS_WITH_BYTE_ORDER_MARK:
+        return detected
+    # Our own output is always UTF-8, so that `diff` can compare it with a table in a code page.
+    # It has its titles in quotes, in CSV and JSON alike.
+    quoted_texts = start.decode("latin-1").split('"')
+    if is_own_output(quoted_texts):
+        return detected
+    return users_encoding

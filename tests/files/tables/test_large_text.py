@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import d3dfootprint as fp
 from d3dfootprint.content.files import writers
 from d3dfootprint.content.files.options import ReadOptions
-from d3dfootprint.content.files.tables import csv_cells, csv_windows, json_lines, json_rows
+from d3dfootprint.content.files.tables import csv_reader, csv_windows, json_lines, json_rows
 
 ROW = {"name": "2020-01-01", "width": 8, "height": 8, "format": "BC1", "mips": 1}
 
@@ -54,7 +54,7 @@ def test_csv_reads_the_same_wherever_a_window_ends(lines, end, window, tmp_path)
     path.write_bytes(
         end.join(["name,width,height,format,mips,team", "z,8,8,28,1,x", *lines]).encode()
     )
-    with mock.patch.object(csv_cells, "MAX_TITLE_ROWS", 1):
+    with mock.patch.object(csv_reader, "MAX_TITLE_ROWS", 1):
         whole = outcome(path)
         with mock.patch.object(csv_windows, "WINDOW_CHARACTERS", window):
             assert outcome(path) == whole
@@ -98,13 +98,9 @@ def test_json_lines_read_the_same_whichever_parser_takes_them(lines, tmp_path):
 def test_python_parses_only_the_lines_that_arrow_cannot():
     lines = [json.dumps(ROW | {"SampleDesc": {"Count": 1}})] * 20_000
     lines[15_000] = "{broken"
-    plain = json_lines.PlainLines(json_rows.JsonRows(ReadOptions.checked()).of)
-    numbers = [
-        number
-        for number, _ in plain.read(
-            "\n".join(lines), lambda line: line[1] == "b" or json.loads(line)
-        )
-    ]
+    finder = json_rows.JsonRowFinder(ReadOptions.checked())
+    parser = json_lines.JsonLinesParser(json.JSONDecoder(), finder)
+    numbers = [number for number, _ in parser.parse("\n".join(lines))]
     assert 15_001 in numbers
     assert len(numbers) < 2000
 
