@@ -224,7 +224,7 @@ def test_names_stay_text(cli, tmp_path):
 
 
 def test_an_output_file_is_whole_or_untouched(cli, content, tmp_path, monkeypatch):
-    def fail(tables, file):
+    def fail(file):
         file.write(b"half")
         raise KeyboardInterrupt
 

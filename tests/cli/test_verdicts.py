@@ -122,7 +122,7 @@ import signal, sys
 from d3dfootprint.cli import main
 from d3dfootprint.content.files import writers
 
-def write_until_stopped(tables, file):
+def write_until_stopped(file):
     print(file.name, flush=True)
     sys.stdin.read()
 

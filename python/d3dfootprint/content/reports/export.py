@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import itertools
 import os
 from collections.abc import Generator
 from pathlib import Path
@@ -25,7 +24,7 @@ from ..files.atomic import write_files
 from ..files.found import Problem, Rows
 from ..files.options import PathLike
 from ..files.tables import baseline
-from ..files.writers import WRITERS, write_csv_stream
+from ..files.writers import WRITERS, csv_stream_writer
 from ..view_data import ExportData
 from ..views.blocks import Block
 from ..views.export import export_view
@@ -144,9 +143,10 @@ def export(
         assumptions.require_matches([opened])
 
     def write(file: Any) -> None:
-        writer = write_csv_stream if path is None else WRITERS[suffix]
-        with contextlib.closing(tables()) as stream:
-            writer(itertools.chain([next(stream)], stream), file)
+        writer = csv_stream_writer if path is None else WRITERS[suffix]
+        with writer(file) as write_table, contextlib.closing(tables()) as stream:
+            for table in stream:
+                write_table(table)
 
     if path is None:
         write(output)

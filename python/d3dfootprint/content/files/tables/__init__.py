@@ -2,4 +2,6 @@
 
 `opening` chooses the parser for a file, which yields it in parts, as `RawRows`. `convert` turns
 each part into descriptors and problems. `reader.TableReader` takes one file through both steps.
+
+`encoders` goes the other way, for `files.writers`.
 """

@@ -12,7 +12,7 @@ import d3dfootprint as fp
 from outside import ROOT
 from texture_files import ktx2
 
-STORED = Path(__file__).parent / "version-1"
+STORED = Path(__file__).parents[1] / "version-1"
 LATER, PROBLEMS_KEY = STORED.with_name("version-0.2.0"), b"d3dfootprint.unreadable"
 
 
