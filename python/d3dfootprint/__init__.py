@@ -63,7 +63,7 @@ if TYPE_CHECKING:
     from .content.reports.fit import Fit, measured
     from .content.reports.report import Report, report
 
-# These modules need Arrow, and the calculations do not, so they load on first use.
+# The gate needs Arrow and other libraries, and the calculator does not, so it loads on first use.
 _LAZY_NAMES = {
     "content.files.catalog": ["Catalog"],
     "content.files.found": ["Problem"],
