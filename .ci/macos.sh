@@ -22,6 +22,8 @@ macos() {
       -Dpybind11_DIR="$(python -m pybind11 --cmakedir)"
     llvm-nm-19 "$builds/macos-$MACOS_ARCHITECTURE"/cpp/{libd3dfootprint.dylib,_core*.so} >"$scratch/macos-symbols"
     grep -q ' T _\?d3dfp_analyze' "$scratch/macos-symbols"
+    # The extension's link leaves symbols for Python to supply. None may be ours or libc++'s.
+    if grep ' U __Z' "$scratch/macos-symbols"; then false; fi
     if grep ' U .*d3dfp' "$scratch/macos-symbols"; then false; fi
   done
 }

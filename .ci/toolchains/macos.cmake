@@ -4,7 +4,7 @@ set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_PROCESSOR $ENV{MACOS_ARCHITECTURE})
 set(zig_options -target ${CMAKE_SYSTEM_PROCESSOR}-macos.13.3 -g0 -fno-sanitize=all)
 set(CMAKE_C_COMPILER $ENV{ZIG} cc ${zig_options})
-set(CMAKE_CXX_COMPILER ${CMAKE_CURRENT_LIST_DIR}/zig-c++ ${zig_options})
+set(CMAKE_CXX_COMPILER $ENV{ZIG} c++ ${zig_options})
 
 # Zig ignores the -bundle that CMake passes for a module, and would link a program.
 set(CMAKE_MODULE_LINKER_FLAGS_INIT -shared)
