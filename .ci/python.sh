@@ -2,7 +2,7 @@
 
 # The README's own two commands, on conda-forge's newest Python, with every optional tool present.
 readme() {
-  debian_packages chromium default-jre-headless directx-headers-dev
+  debian_packages chromium default-jre-headless directx-headers-dev imagemagick
   conda_packages "$work/python-newest" python
   "$work/python-newest/bin/python" -m venv "$scratch/readme"
   uv pip install -q --python "$scratch/readme" --group spark -r pyproject.toml --extra test # faster than pip
