@@ -132,7 +132,8 @@ def test_an_image_beside_its_texture_is_its_source(cli, tmp_path):
 def test_an_image_that_cannot_be_sized_is_a_problem(suffix, tmp_path):
     make_tree(tmp_path, {f"sky.{suffix}": b"some other format", "notes.txt": b"no image"})
     (problem,) = fp.load(tmp_path).problems
-    assert (problem.name, f".{suffix} image" in problem.message) == (f"sky.{suffix}", True)
+    assert problem.name == f"sky.{suffix}"
+    assert suffix in problem.message.lower()
 
 
 def test_names_and_order(tmp_path):

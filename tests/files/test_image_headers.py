@@ -11,10 +11,10 @@ import pytest
 from d3dfootprint import Format
 from d3dfootprint.content.files.found import UnreadableError
 from d3dfootprint.content.files.image_headers import (
-    IMAGE_SUFFIXES,
     is_png_or_jpeg,
     read_image_header,
 )
+from d3dfootprint.content.files.kinds import IMAGE_SUFFIXES
 
 SAMPLES = Path(__file__).parent / "faults/images"
 R8 = Format.R8_UNORM

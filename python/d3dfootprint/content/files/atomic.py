@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from .kinds import PICTURE_SUFFIXES, suffix_of
 from .options import PathLike
-from .textures import head_of
+from .probes import probe_path
 
 
 class _Output(NamedTuple):
@@ -37,7 +37,7 @@ def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
 def _is_texture_or_image(path: str) -> bool:
     if suffix_of(os.path.basename(path)) in PICTURE_SUFFIXES:
         return True
-    return os.path.isfile(path) and head_of(path).is_texture
+    return os.path.isfile(path) and probe_path(path).is_texture
 
 
 def write_files(writers: Mapping[str, Callable[[BinaryIO], object]]) -> None:

@@ -3,117 +3,322 @@
 import collections
 import json
 import struct
-from typing import IO, Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import BinaryIO, NamedTuple
 
 from .found import UnreadableError
 
 GLB_MAGIC = b"glTF"
 MAX_JSON_BYTES = 512 << 20
-_GLB_HEADER, _CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
+
+# The version and the total length, and then the length of the first chunk, which is the JSON.
+_GLB_HEADER = struct.Struct("<4xIII4x")
+_CHUNK_HEADER = struct.Struct("<I4s")
 # A loader takes the first of these that a texture has, and otherwise the texture's own image.
 _PREFERRED_EXTENSIONS = ("MSFT_texture_dds", "KHR_texture_basisu", "EXT_texture_webp")
-_FILTERS_WITHOUT_MIPS = (9728, 9729)
+_FILTERS_WITHOUT_MIPS = (9728, 9729)  # NEAREST and LINEAR
+_SRGB_SLOTS = {
+    "baseColorTexture",
+    "emissiveTexture",
+    "sheenColorTexture",
+    "specularColorTexture",
+    "diffuseTransmissionColorTexture",
+    "diffuseTexture",
+    "specularGlossinessTexture",
+    "clearcoatTintTexture",
+}
+_NOT_GLTF = "the model's JSON is not as glTF requires"
+
+_JsonObject = Mapping[str, object]
+
+
+class Span(NamedTuple):
+    """A range of bytes within a file or a buffer."""
+
+    offset_bytes: int
+    size_bytes: int
+
+
+class Location(NamedTuple):
+    """Where an image's bytes are."""
+
+    #: A data URI or a path. None means the GLB file itself.
+    uri: str | None
+    #: The part that is the image. None means all of it.
+    span: Span | None
 
 
 class Image(NamedTuple):
-    """An entry of the model's `images`."""
+    """An entry of the model's `images` that some texture refers to."""
 
-    name: str
-    #: Whether a loader takes it. If not, it is only a fallback.
-    is_used: bool
+    #: Its own name if that is unique, and otherwise its index.
+    label: str
+    location: Location
+    #: Whether every texture that refers to it has another image, which a loader prefers.
+    is_fallback: bool
     has_mips: bool
-    #: A data URI or a path. None means the GLB file itself.
-    uri: str | None
-    #: The offset and length of its bytes, if they are only a part of what `uri` names.
-    stretch: tuple[int, int] | None
+    is_srgb: bool
 
 
-def read_images(stream: IO[bytes], file_bytes: int) -> tuple[list[Image], int]:
-    """Return the images that textures name, and how many others there are."""
-    text, binary = _chunks(stream, file_bytes)
-    try:
-        model = json.loads(text.rstrip(b"\0") if binary is not None else text)
-    except (ValueError, RecursionError) as error:
-        cause = error if isinstance(error, ValueError) else "it is nested too deeply"
-        raise UnreadableError(f"the model is not JSON: {cause}") from None
-    try:
-        if str(model.get("asset", {}).get("version", 2)).startswith("1"):
-            raise UnreadableError("this is glTF 1; convert it to glTF 2")
-        entries, (mips_of, named) = model.get("images", []), _uses(model)
-        name_counts = collections.Counter(entry.get("name") for entry in entries)
-        by_index = (
-            at for at, x in enumerate(entries) if not x.get("name") or name_counts[x["name"]] > 1
+class Model(NamedTuple):
+    """What a model says of its images."""
+
+    images: list[Image]
+    #: How many more it has, to which no texture refers.
+    unused_count: int
+    #: The URIs of its buffers, apart from a GLB file's own.
+    buffer_uris: list[str]
+
+
+class _Chunks(NamedTuple):
+    """Where the parts of a model's file are."""
+
+    text: Span
+    #: A `.gltf` file has none. That of a GLB file is empty if the file ends after the JSON.
+    binary: Span | None
+
+
+class _Usage(NamedTuple):
+    """The indices of images, by how the model uses them."""
+
+    #: All that a texture refers to, even as a fallback.
+    referred_to: set[int]
+    loaded: set[int]
+    with_mips: set[int]
+    srgb: set[int]
+
+
+class _Slot(NamedTuple):
+    """A material's reference to a texture."""
+
+    #: Such as "baseColorTexture".
+    name: str
+    texture_index: float
+
+
+def read_model(stream: BinaryIO, file_bytes: int) -> Model:
+    """Read a model's JSON. No image is opened."""
+    chunks = _find_chunks(stream, file_bytes)
+    document = _read_json(stream, chunks)
+    if str(_object_in(document, "asset").get("version", 2)).startswith("1"):
+        raise UnreadableError("this is glTF 1; convert it to glTF 2")
+
+    entries = [_as_object(entry) for entry in _list_in(document, "images")]
+    labels = _labels(entries)
+    usage = _usage(document)
+    images = [
+        Image(
+            label=labels[index],
+            location=_location(document, entries[index], chunks.binary),
+            is_fallback=index not in usage.loaded,
+            has_mips=index in usage.with_mips,
+            is_srgb=index in usage.srgb,
         )
-        name_counts.update(list(map(str, by_index)))
-        images = []
-        for at in sorted(named):
-            name = (entry := _item(model, "images", at)).get("name")
-            name = str(name if name and name_counts[name] == 1 else at)
-            place = _place(model, entry, binary)
-            images.append(Image(name, at in mips_of, mips_of.get(at, False), *place))
-    except (AttributeError, KeyError, TypeError) as error:
-        cause = (
-            f"{error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
-        )
-        raise UnreadableError(f"the model's JSON is not as glTF requires: {cause}") from None
-    return images, len(entries) - len(images)
+        for index in sorted(usage.referred_to)
+    ]
+    buffers = map(_as_object, _list_in(document, "buffers"))
+    buffer_uris = [str(buffer["uri"]) for buffer in buffers if buffer.get("uri") is not None]
+    return Model(images, len(entries) - len(images), buffer_uris)
 
 
-def _chunks(stream: IO[bytes], file_bytes: int) -> tuple[bytes, tuple[int, int] | None]:
-    """Return the JSON, and for a GLB file the offset and length of its binary chunk."""
-    start = stream.read(_GLB_HEADER.size + _CHUNK_HEADER.size)
-    offset, text_bytes, binary = 0, file_bytes, None
-    if start.startswith(GLB_MAGIC):
-        start, offset = start.ljust(20, b"\xff"), 20
-        _, version, total_bytes = _GLB_HEADER.unpack_from(start)
-        text_bytes, _ = _CHUNK_HEADER.unpack_from(start, _GLB_HEADER.size)
-        if max(total_bytes, offset + text_bytes) > file_bytes:
-            raise UnreadableError(f"the model is cut short: it has only {file_bytes} bytes")
-        if version != 2:
-            raise UnreadableError(f"this is glTF {version}; convert it to glTF 2")
-        data_offset = stream.seek(offset + text_bytes) + _CHUNK_HEADER.size
-        data_bytes, kind = _CHUNK_HEADER.unpack(stream.read(8).ljust(8))
-        binary = data_offset, min(data_bytes, file_bytes - data_offset) * (kind == b"BIN\0")
-    if text_bytes > MAX_JSON_BYTES:
+def _find_chunks(stream: BinaryIO, file_bytes: int) -> _Chunks:
+    stream.seek(0)
+    header = stream.read(_GLB_HEADER.size)
+    if not header.startswith(GLB_MAGIC):
+        return _Chunks(Span(0, file_bytes), None)
+
+    cut_short = UnreadableError(f"the model is cut short: it has only {file_bytes} bytes")
+    if len(header) < _GLB_HEADER.size:
+        raise cut_short
+    version, total_bytes, text_bytes = _GLB_HEADER.unpack(header)
+    text_end = _GLB_HEADER.size + text_bytes
+    if max(total_bytes, text_end) > file_bytes:
+        raise cut_short
+    if version != 2:
+        raise UnreadableError(f"this is glTF {version}; convert it to glTF 2")
+
+    binary = Span(text_end, 0)
+    stream.seek(text_end)
+    chunk_header = stream.read(_CHUNK_HEADER.size)
+    if len(chunk_header) == _CHUNK_HEADER.size:
+        stated_bytes, chunk_type = _CHUNK_HEADER.unpack(chunk_header)
+        if chunk_type == b"BIN\0":
+            start = text_end + _CHUNK_HEADER.size
+            binary = Span(start, min(stated_bytes, file_bytes - start))
+    return _Chunks(Span(_GLB_HEADER.size, text_bytes), binary)
+
+
+def _read_json(stream: BinaryIO, chunks: _Chunks) -> _JsonObject:
+    if chunks.text.size_bytes > MAX_JSON_BYTES:
         raise UnreadableError(f"its JSON is larger than the limit of {MAX_JSON_BYTES >> 20} MiB")
-    stream.seek(offset)
-    return stream.read(text_bytes), binary
+    stream.seek(chunks.text.offset_bytes)
+    text = stream.read(chunks.text.size_bytes)
+    if chunks.binary is not None:
+        text = text.rstrip(b"\0")  # some GLB writers pad with zeros, and not with spaces
+    try:
+        document = json.loads(text)
+    except ValueError as error:
+        raise UnreadableError(f"the model is not JSON: {error}") from None
+    except RecursionError:
+        raise UnreadableError("the model is not JSON: it is nested too deeply") from None
+    return _as_object(document)
 
 
-def _uses(model: Any) -> tuple[dict[int, bool], set[int]]:
-    """Say whether each image that is used needs mips, and give those and their fallbacks."""
-    mips_of, named = dict[int, bool](), set[int]()
-    for texture in model.get("textures", []):
-        extensions = texture.get("extensions", {})
-        choices = [*map(extensions.get, _PREFERRED_EXTENSIONS), texture, *extensions.values()]
-        if sources := [each["source"] for each in choices if each and "source" in each]:
-            sampler = _item(model, "samplers", texture["sampler"]) if "sampler" in texture else {}
-            has_mips = sampler.get("minFilter") not in _FILTERS_WITHOUT_MIPS
-            mips_of[sources[0]] = has_mips or mips_of.get(sources[0], False)
-            named.update(sources)
-    # Each of these images is one face of one mip of a cube map.
-    for light in model.get("extensions", {}).get("EXT_lights_image_based", {}).get("lights", []):
-        for faces in light.get("specularImages", []):
-            mips_of = dict.fromkeys(faces, False) | mips_of
-    return mips_of, named | mips_of.keys()
+def _labels(entries: Sequence[_JsonObject]) -> list[str]:
+    """Give each image a unique label: its own name if it can have that, or else its index."""
+    names = [str(entry.get("name") or "") for entry in entries]
+    counts = collections.Counter(names)
+    index_by_name = {name: index for index, name in enumerate(names) if name and counts[name] == 1}
+
+    # An image that is named "3" must go by its index too, if image 3 goes by its own.
+    numbered = [index for index, name in enumerate(names) if name not in index_by_name]
+    while numbered:
+        label = str(numbered.pop())
+        if label in index_by_name:
+            numbered.append(index_by_name.pop(label))
+    return [name if name in index_by_name else str(index) for index, name in enumerate(names)]
 
 
-def _place(model: Any, image: Any, binary: Any) -> tuple[str | None, tuple[int, int] | None]:
+def _usage(document: _JsonObject) -> _Usage:
+    usage = _Usage(referred_to=set(), loaded=set(), with_mips=set(), srgb=set())
+    slots = list(_material_slots(document))
+    srgb_textures = {slot.texture_index for slot in slots if slot.name in _SRGB_SLOTS}
+    thumbnail = _vrm_thumbnail(document, slots)
+
+    for texture_index, entry in enumerate(_list_in(document, "textures")):
+        texture = _as_object(entry)
+        sources = _sources(document, texture)
+        if not sources or texture_index == thumbnail:
+            continue
+        usage.referred_to.update(sources)
+        usage.loaded.add(sources[0])
+        if _is_sampled_with_mips(document, texture):
+            usage.with_mips.add(sources[0])
+        if texture_index in srgb_textures:
+            usage.srgb.add(sources[0])
+
+    for index in _light_images(document):
+        usage.referred_to.add(index)
+        usage.loaded.add(index)
+    return usage
+
+
+def _sources(document: _JsonObject, texture: _JsonObject) -> list[int]:
+    """Return the indices of a texture's images. A loader takes the first."""
+    extensions = _object_in(texture, "extensions")
+    choices = [*map(extensions.get, _PREFERRED_EXTENSIONS), texture, *extensions.values()]
+    return [
+        _checked_index(document, "images", choice["source"])
+        for choice in choices
+        if isinstance(choice, dict) and "source" in choice
+    ]
+
+
+def _is_sampled_with_mips(document: _JsonObject, texture: _JsonObject) -> bool:
+    if "sampler" not in texture:
+        return True
+    sampler = _item(document, "samplers", texture["sampler"])
+    return sampler.get("minFilter") not in _FILTERS_WITHOUT_MIPS
+
+
+def _material_slots(document: _JsonObject) -> Iterator[_Slot]:
+    """Yield the materials' references to textures, at any depth, as extensions nest them."""
+    pending = [document.get("materials")]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            for name, member in value.items():
+                if isinstance(member, dict) and isinstance(member.get("index"), int | float):
+                    yield _Slot(name, member["index"])
+
+
+def _vrm_thumbnail(document: _JsonObject, slots: Sequence[_Slot]) -> object:
+    """Return the index of the texture that is only a VRM 0 avatar's thumbnail, or None.
+
+    VRM 1 refers to its thumbnail as an image that no texture uses.
+    """
+    vrm = _object_in(_object_in(document, "extensions"), "VRM")
+    drawn: list[object] = [slot.texture_index for slot in slots]
+    for material in _list_in(vrm, "materialProperties"):
+        drawn += _object_in(_as_object(material), "textureProperties").values()
+    thumbnail = _object_in(vrm, "meta").get("texture")
+    return None if thumbnail in drawn else thumbnail
+
+
+def _light_images(document: _JsonObject) -> Iterator[int]:
+    """Yield the images of image-based lights. Each is one face of one mip of a cube map."""
+    extension = _object_in(_object_in(document, "extensions"), "EXT_lights_image_based")
+    for light in _list_in(extension, "lights"):
+        for faces in _list_in(_as_object(light), "specularImages"):
+            for face in _as_list(faces):
+                yield _checked_index(document, "images", face)
+
+
+def _location(document: _JsonObject, image: _JsonObject, binary: Span | None) -> Location:
     if "bufferView" not in image:
-        return str(image["uri"]), None
-    view = _item(model, "bufferViews", image["bufferView"])
-    uri = _item(model, "buffers", view["buffer"]).get("uri")
-    offset, size_bytes = view.get("byteOffset", 0), view["byteLength"]
-    if {type(offset), type(size_bytes)} != {int} or min(offset, size_bytes) < 0:
+        return Location(str(_required(image, "uri")), None)
+
+    view = _item(document, "bufferViews", image["bufferView"])
+    buffer = _item(document, "buffers", _required(view, "buffer"))
+    offset_bytes = _whole_number(view.get("byteOffset", 0))
+    size_bytes = _whole_number(_required(view, "byteLength"))
+    if offset_bytes is None or size_bytes is None:
         raise UnreadableError("an image's offset or length is not a whole number of bytes")
-    if uri is not None:
-        return str(uri), (offset, size_bytes)
-    if not binary or offset + size_bytes > binary[1]:
+
+    if buffer.get("uri") is not None:
+        return Location(str(buffer["uri"]), Span(offset_bytes, size_bytes))
+    if binary is None or offset_bytes + size_bytes > binary.size_bytes:
         raise UnreadableError("an image lies beyond the end of the model's binary chunk")
-    return None, (binary[0] + offset, size_bytes)
+    return Location(None, Span(binary.offset_bytes + offset_bytes, size_bytes))
 
 
-def _item(model: Any, key: str, at: Any) -> Any:
-    if type(at) is not int or not 0 <= at < len(model.get(key, [])):
-        raise UnreadableError(f"the model refers to {key}[{at!r}], which it does not have")
-    return model[key][at]
+def _item(document: _JsonObject, key: str, index: object) -> _JsonObject:
+    """Return an entry of one of the model's lists, such as "samplers"."""
+    return _as_object(_list_in(document, key)[_checked_index(document, key, index)])
+
+
+def _checked_index(document: _JsonObject, key: str, value: object) -> int:
+    index = _whole_number(value)
+    if index is None or index >= len(_list_in(document, key)):
+        raise UnreadableError(f"the model refers to {key}[{value!r}], which it does not have")
+    return index
+
+
+def _whole_number(value: object) -> int | None:
+    """Return a number that is whole and not negative, or else None. glTF allows 2.0 for 2."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if type(value) is int and value >= 0:
+        return value
+    return None
+
+
+def _required(parent: _JsonObject, key: str) -> object:
+    if key not in parent:
+        raise UnreadableError(f"{_NOT_GLTF}: {key!r} is missing")
+    return parent[key]
+
+
+def _object_in(parent: _JsonObject, key: str) -> _JsonObject:
+    """Return the object under a key, or an empty one if there is none."""
+    return _as_object(parent.get(key) or {})
+
+
+def _list_in(parent: _JsonObject, key: str) -> Sequence[object]:
+    """Return the list under a key, or an empty one if there is none."""
+    return _as_list(parent.get(key) or [])
+
+
+def _as_object(value: object) -> _JsonObject:
+    if not isinstance(value, dict):
+        raise UnreadableError(f"{_NOT_GLTF}: a value has the wrong type")
+    return value
+
+
+def _as_list(value: object) -> Sequence[object]:
+    if not isinstance(value, list):
+        raise UnreadableError(f"{_NOT_GLTF}: a value has the wrong type")
+    return value

@@ -3,20 +3,31 @@
 TEXTURE_SUFFIXES = {".dds", ".ktx2"}
 #: Images that are sized from their headers.
 IMAGE_SUFFIXES = {
-    ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
-    ".tif", ".tiff", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
+    ".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
+    ".tif", ".tiff", ".tx", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
 }  # fmt: skip
 #: Images and textures that we cannot size.
 UNSIZED_SUFFIXES = {
     ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
     ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
+    ".heif", ".jxr", ".wdp", ".j2k", ".dpx", ".sgi", ".pnm",
     ".ctex", ".ctexarray", ".ccube", ".ccubearray", ".ctex3d",  # Godot 4
     ".stex", ".texarr", ".tex3d",  # Godot 3
     ".vtf", ".vtex_c",  # Source
+    ".paa", ".blp", ".mbm", ".iwi",  # Arma, Blizzard, Kerbal Space Program and Call of Duty
+    ".ytd", ".txd",  # GTA and RenderWare
 }  # fmt: skip
+#: A picture is a texture or an image.
 PICTURE_SUFFIXES = TEXTURE_SUFFIXES | IMAGE_SUFFIXES | UNSIZED_SUFFIXES
 MODEL_SUFFIXES = {".gltf", ".glb", ".vrm"}
 ZIP_SUFFIXES = {".zip", ".pk3", ".pk4", ".usdz"}
+#: Documents and tools that happen to be zip archives. Their images are not a game's textures.
+ZIPPED_DOCUMENT_SUFFIXES = {
+    ".docx", ".docm", ".dotx", ".dotm", ".xlsx", ".xlsm", ".xlsb", ".xltx", ".xltm", ".xlam",
+    ".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm", ".ppam", ".thmx", ".vsdx", ".vsdm",
+    ".odt", ".ods", ".odp", ".odg", ".odf", ".odb", ".odm", ".ott", ".ots", ".otp", ".otg",
+    ".kra", ".ora", ".epub", ".jar", ".whl", ".nupkg", ".npz",
+}  # fmt: skip
 #: Unreal's files for one asset.
 ASSET_SUFFIXES = {".uasset", ".uexp", ".ubulk", ".uptnl", ".umap"}
 #: Packages and archives that we cannot read, whose contents may have any name.
@@ -24,10 +35,11 @@ PACKAGE_SUFFIXES = {
     ".pak", ".ucas", ".upk", ".utx", ".tfc",  # Unreal
     ".assets", ".ress", ".unity3d", ".bundle", ".assetbundle", ".unitypackage",  # Unity
     ".pck", ".vpk", ".gma", ".bsa", ".ba2", ".wad",  # Godot, Source, Bethesda and id
+    ".pbo", ".mpq", ".rpf",  # Arma, Blizzard and GTA
     ".7z", ".rar", ".cab",
     ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz", ".zst", ".lz4",
 }  # fmt: skip
-#: The kinds that are known to hold textures, and so are never merely tallied.
+#: The kinds that are known to hold textures, and so are either counted or a problem.
 CONTENT_SUFFIXES = (
     PICTURE_SUFFIXES | MODEL_SUFFIXES | ZIP_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
 )
@@ -43,12 +55,16 @@ _PARQUET_ENDINGS = (
 
 def suffix_of(name: str) -> str:
     """Return a name's extension in lower case, with its dot. `.gitignore` has none."""
-    stem, dot, last = name.rpartition("/")[2].rpartition(".")
-    return dot + last.lower() if stem else ""
+    file_name = name.rpartition("/")[2]
+    stem, dot, extension = file_name.rpartition(".")
+    if not stem:
+        return ""
+    return dot + extension.lower()
 
 
 def is_parquet(name: str, start: bytes) -> bool:
-    """Hive and Athena write parts with no extension, and Spark may end them in `.c000`."""
+    """Say whether a file is Parquet, given its name and its first bytes."""
     if name.lower().endswith(_PARQUET_ENDINGS):
         return True
+    # Hive and Athena write parts with no extension, and Spark may end them in `.c000`.
     return start.startswith(b"PAR1") and suffix_of(name).rstrip("0123456789") in ("", ".c")

@@ -145,7 +145,8 @@ def _catalog_of(
     cooked_count = tally.skipped["cooked"]
     if cooked_count:
         notes.append(
-            f"source images not counted, as a cooked file takes the place of each: {cooked_count}"
+            "source images not counted, because a DDS or KTX2 file of the same name is beside "
+            f"each: {cooked_count}"
         )
 
     batches = [found for found in stream if isinstance(found, Rows)]

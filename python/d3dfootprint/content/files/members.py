@@ -1,51 +1,56 @@
-"""Files inside other files, and the limits on unpacking them."""
+"""The bytes of files that lie inside other files, and the limits on unpacking them."""
 
 from __future__ import annotations
 
 import contextlib
 import dataclasses
 import io
-import lzma
 import os
-import struct
 import tempfile
 import weakref
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from typing import IO, Any
+from typing import TYPE_CHECKING, BinaryIO
 
 from ..words import bytes_text
 from .found import UnreadableError
 
-#: Each of these limits is for one file on disk, with all that lies inside it.
-MAX_DEPTH, MAX_UNPACKED_BYTES, MAX_MEMBERS = 4, 4 << 30, 500_000
-#: What the zip library raises for a damaged archive.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, OSError)
-ZIP_ERRORS += (NotImplementedError, OverflowError, ValueError)  # type: ignore[assignment]
-_CHUNK_BYTES = 1 << 20
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+# Each of these limits is for one file on disk, with all that lies inside it.
+MAX_DEPTH = 4
+MAX_UNPACKED_BYTES = 4 << 30
+MAX_MEMBERS = 500_000
+
+#: The most that is copied or unpacked in one step.
+CHUNK_BYTES = 1 << 20
+# Most reads are of a header, and reading ahead would mean unpacking more.
+_BUFFER_BYTES = 1 << 10
 
 
 @dataclasses.dataclass
 class Allowance:
-    """How much more of one file on disk we will unpack."""
+    """Counts the work spent on one file on disk, and refuses any beyond the limits."""
 
     unpacked_bytes: int = 0
-    members: int = 0
+    member_count: int = 0
 
-    def require(self, unpacked_bytes: int = 0, members: int = 0) -> None:
-        """Raise UnreadableError if this much more would pass a limit."""
-        if self.unpacked_bytes + unpacked_bytes > MAX_UNPACKED_BYTES:
+    def require_bytes(self, count: int) -> None:
+        """Raise UnreadableError if unpacking this much more would pass the limit."""
+        if self.unpacked_bytes + count > MAX_UNPACKED_BYTES:
             limit = bytes_text(MAX_UNPACKED_BYTES)
             raise UnreadableError(f"reading it would unpack more than the limit of {limit}")
-        if self.members + members > MAX_MEMBERS:
-            raise UnreadableError(f"it holds more than the limit of {MAX_MEMBERS:,} files")
 
-    def spend(self, unpacked_bytes: int = 0, members: int = 0) -> None:
-        """Count some work before it is done."""
-        self.require(unpacked_bytes, members)
-        self.unpacked_bytes += unpacked_bytes
-        self.members += members
+    def spend_bytes(self, count: int) -> None:
+        """Count unpacked bytes, or raise UnreadableError if they pass the limit."""
+        self.require_bytes(count)
+        self.unpacked_bytes += count
+
+    def spend_members(self, count: int) -> None:
+        """Count inner files, or raise UnreadableError if they pass the limit."""
+        if self.member_count + count > MAX_MEMBERS:
+            raise UnreadableError(f"it holds more than the limit of {MAX_MEMBERS:,} files")
+        self.member_count += count
 
 
 class TemporaryPath(str):
@@ -53,72 +58,124 @@ class TemporaryPath(str):
 
 
 @dataclasses.dataclass(frozen=True)
-class Member:
-    """The bytes of a file. They can be read only while the file around it is open."""
+class FileData:
+    """The bytes of a file. Those of an inner file can be read only while the outer one is open."""
 
     size_bytes: int
-    open: Callable[[], IO[bytes]]
+    #: Opens a seekable stream. If it is compressed, a seek costs as much as a read.
+    open: Callable[[], BinaryIO]
     is_compressed: bool = False
     #: How many files lie around it.
     depth: int = 0
+    #: It is shared by all that lies inside one file on disk.
     allowance: Allowance = dataclasses.field(default_factory=Allowance)
 
-    def inner(self, size_bytes: int, open: Any, is_compressed: bool = False) -> Member:
-        """Make a member that lies inside this one."""
-        return Member(size_bytes, open, is_compressed, self.depth + 1, self.allowance)
-
-    def chunks(self, wanted_bytes: int) -> Iterator[bytes]:
-        """Yield the first bytes."""
-        left_bytes = min(wanted_bytes, self.size_bytes)
-        try:
-            with self.open() as stream:
-                while left_bytes and (chunk := stream.read(min(left_bytes, _CHUNK_BYTES))):
-                    left_bytes -= len(chunk)
-                    yield chunk
-        except ZIP_ERRORS as error:
-            raise UnreadableError(f"it cannot be unpacked: {error}") from None
-        if left_bytes:
-            raise UnreadableError("it is cut short")
-
-    def copy(self, wanted_bytes: int, suffix: str, padded_bytes: int = 0) -> TemporaryPath:
-        """Copy the first bytes for a library that needs a path. Zeros pad the copy."""
-        self.allowance.spend(min(wanted_bytes, self.size_bytes))
-        descriptor, name = tempfile.mkstemp(suffix, "d3dfootprint-")
-        weakref.finalize(path := TemporaryPath(name), os.unlink, name)
-        with open(descriptor, "wb") as file:
-            file.writelines(self.chunks(wanted_bytes))
-            file.truncate(max(file.tell(), min(padded_bytes, MAX_UNPACKED_BYTES)))
-        return path
+    def inner(
+        self, size_bytes: int, open: Callable[[], BinaryIO], is_compressed: bool = False
+    ) -> FileData:
+        """Describe the bytes of a file that lies inside this one."""
+        return FileData(size_bytes, open, is_compressed, self.depth + 1, self.allowance)
 
     @contextlib.contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
-        """Open a model or an archive. One that is compressed must be unpacked first."""
+    def open_as_container(self) -> Iterator[BinaryIO]:
+        """Open a model or an archive. Those are read in any order, so unpack one if need be."""
         if self.depth >= MAX_DEPTH:
             raise UnreadableError(f"files are nested deeper than the limit of {MAX_DEPTH} levels")
-        path = self.copy(self.size_bytes, "") if self.is_compressed else None
-        with open(path, "rb") if path else self.open() as stream:
-            yield stream
+        if self.is_compressed:
+            path = self.temporary_copy(self.size_bytes)
+            with open(path, "rb") as stream:
+                yield stream
+        else:
+            with self.open() as stream:
+                yield stream
+
+    def temporary_copy(self, wanted_bytes: int, padded_bytes: int = 0) -> TemporaryPath:
+        """Copy the first `wanted_bytes` to a temporary file, and add zeros up to `padded_bytes`."""
+        left_bytes = min(wanted_bytes, self.size_bytes)
+        if self.is_compressed:
+            self.allowance.require_bytes(left_bytes)  # the stream counts them as it unpacks
+        else:
+            self.allowance.spend_bytes(left_bytes)
+
+        with _temporary_folder_errors():
+            descriptor, name = tempfile.mkstemp(prefix="d3dfootprint-")
+        path = TemporaryPath(name)
+        weakref.finalize(path, os.unlink, name)
+
+        with open(descriptor, "wb", buffering=0) as copy, self.open() as stream:
+            while left_bytes:
+                chunk = stream.read(min(left_bytes, CHUNK_BYTES))
+                if not chunk:
+                    raise UnreadableError("it is cut short")
+                left_bytes -= len(chunk)
+                with _temporary_folder_errors():
+                    while chunk:  # a write to a full disk is first short, and only then fails
+                        chunk = chunk[copy.write(chunk) :]
+            with _temporary_folder_errors():
+                copy.truncate(max(copy.tell(), min(padded_bytes, MAX_UNPACKED_BYTES)))
+        return path
 
 
-class Slice(io.RawIOBase):
-    """A stretch of a stream, as a stream of its own. Closing it leaves the whole one open."""
+@contextlib.contextmanager
+def _temporary_folder_errors() -> Iterator[None]:
+    """Blame a failure on the temporary folder, since the file being read is not at fault."""
+    try:
+        yield
+    except OSError as error:
+        raise UnreadableError(
+            f"it must be unpacked, but the temporary folder is full or cannot be written "
+            f"({error.strerror}); free some space, or set TMPDIR to another folder"
+        ) from None
 
-    def __init__(self, whole: IO[bytes], start: int, size_bytes: int) -> None:
-        self._whole, self._start, self._size_bytes, self._position = whole, start, size_bytes, 0
 
-    def seekable(self) -> bool:
-        """Return True."""
+def open_reader(read_at: Callable[[int, int], bytes], size_bytes: int) -> BinaryIO:
+    """Make a seekable stream of a function `read_at(offset, count)`.
+
+    The function may return fewer bytes than `count`. If it returns none, the file is cut short.
+    """
+    return io.BufferedReader(_RawReader(read_at, size_bytes), _BUFFER_BYTES)
+
+
+def open_slice(whole: BinaryIO, start_bytes: int, size_bytes: int) -> BinaryIO:
+    """Open a part of a stream as a stream of its own. Closing it leaves the whole one open."""
+
+    def read_at(offset: int, count: int) -> bytes:
+        whole.seek(start_bytes + offset)
+        return whole.read(count)
+
+    return open_reader(read_at, size_bytes)
+
+
+class _RawReader(io.RawIOBase):
+    """What `io.BufferedReader` needs around a `read_at` function."""
+
+    def __init__(self, read_at: Callable[[int, int], bytes], size_bytes: int) -> None:
+        self._read_at = read_at
+        self._size_bytes = size_bytes
+        self._position = 0
+
+    def readable(self) -> bool:
         return True
 
-    def seek(self, offset: int, whence: int = 0) -> int:
-        """Move to a place."""
-        self._position = max(0, (0, self._position, self._size_bytes)[whence] + offset)
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if whence == io.SEEK_CUR:
+            offset += self._position
+        elif whence == io.SEEK_END:
+            offset += self._size_bytes
+        self._position = max(0, offset)
         return self._position
 
-    def read(self, size: int = -1) -> bytes:
-        """Read some bytes, or all the rest."""
-        left_bytes = max(0, self._size_bytes - self._position)
-        self._whole.seek(self._start + self._position)
-        data = self._whole.read(left_bytes if size < 0 else min(size, left_bytes))
+    def readinto(self, buffer: WriteableBuffer) -> int:
+        view = memoryview(buffer)
+        count = min(len(view), self._size_bytes - self._position, CHUNK_BYTES)
+        if count <= 0:
+            return 0
+        data = self._read_at(self._position, count)
+        if not data:
+            raise UnreadableError("it is cut short")
+        view[: len(data)] = data
         self._position += len(data)
-        return data
+        return len(data)

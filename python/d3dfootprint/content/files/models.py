@@ -1,161 +1,136 @@
 """Counting each image that models use once, wherever it lies."""
 
-import binascii
-import contextlib
-import functools
-import io
-import os
-import posixpath
-import re
-import urllib.parse
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import IO
+import collections
+import dataclasses
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
 
 from ..words import printable_name
-from . import kinds
-from .found import Found, Note, Problem, Skipped, UnreadableError
-from .gltf import GLB_MAGIC, Image, read_images
-from .members import Member, Slice
-from .textures import Head, problem_of, read_heads, sized_image
-from .walk import File, Folder, Root, Use, identity
+from .file_tree import File, ImageUse
+from .found import Found, Note, Problem, Skipped
+from .gltf import Image
+from .kinds import IMAGE_SUFFIXES
+from .model_uris import FileFinder, name_from_uri
+from .open_models import OpenModel, open_model, own_file_uri
+from .probes import Probe, probe_file
+from .problems import READ_FAILURES, cause_of, problem_of
+from .textures import Picture, read_picture
+from .walk import Root
 
-_GEOMETRY_NOTE = "only the textures of models are counted, not their geometry"
-_UNUSED_NOTE = "images inside a model are not counted if no texture uses them, nor are fallbacks"
-# A URL, a drive letter, or a path from the root, which on Windows may name another machine.
-_NOT_RELATIVE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|/")
-_Opener = Callable[[str | None], tuple[IO[bytes], int]]
-
-
-def is_model(head: Head) -> bool:
-    """Say whether a file is a glTF model, by its magic number or its extension."""
-    return not head.is_texture and (
-        head.file.suffix in kinds.MODEL_SUFFIXES or head.start.startswith(GLB_MAGIC + b"\2\0")
-    )
+_GEOMETRY_NOTE = Note("only the textures of models are counted, not their geometry")
+_UNUSED_NOTE = Note(
+    "images inside a model are not counted if no texture uses them, nor are fallbacks"
+)
 
 
-class Models:
-    """Reads the models among some `files`, and adds to the `uses` of the images beside them.
+class ModelFile(NamedTuple):
+    """A model, and the root that it was found under."""
 
-    `members` are all the files of the archive that they lie in, even the excluded ones.
+    probe: Probe
+    root: Root
+
+
+class ModelResults(NamedTuple):
+    """What `read_models` gives."""
+
+    #: For each model, its notes and problems, and the images that only models lead to.
+    outcomes: Mapping[File, Sequence[Picture | Found]]
+    #: How the models use each image file.
+    uses: Mapping[Hashable, Sequence[ImageUse]]
+    #: The files that are their buffers.
+    buffers: set[File]
+
+
+def read_models(
+    models: Sequence[ModelFile], listed_files: Sequence[File], finder: FileFinder
+) -> ModelResults:
+    """Read some models, and the images in them or outside the folder.
+
+    An image among `listed_files` is not read here, as it gets an outcome of its own.
     """
+    if not models:
+        return ModelResults(outcomes={}, uses={}, buffers=set())
+    reader = _ModelReader(listed_files, finder)
+    first_pass = {model.probe.file: reader.read(model) for model in models}
+    # Only now are all the uses of an image known, since a later model may share it.
+    outcomes = {file: list(map(reader.with_all_uses, found)) for file, found in first_pass.items()}
+    return ModelResults(outcomes, dict(reader.uses), reader.buffers)
 
-    def __init__(self, files: Sequence[File], members: Sequence[File] = ()) -> None:
-        self._files, self._members = files, members
-        self._counted, self._inside = set(files), dict[Hashable, File]()
 
-    def places(self, head: Head, root: Root) -> list[Head | Found]:
-        """Return where a model's images end, apart from those that are among the `files`."""
-        places: list[Head | Found] = [Note(_GEOMETRY_NOTE)]
+class _ModelReader:
+    """Reads models one after another, and remembers which images have been counted."""
+
+    def __init__(self, listed_files: Sequence[File], finder: FileFinder) -> None:
+        self._finder = finder
+        self.buffers: set[File] = set()
+        # The keys of these are from `OpenModel.identity_of`.
+        self.uses = collections.defaultdict[Hashable, list[ImageUse]](list)
+        self._counted: set[Hashable] = set(listed_files)
+        #: The key of each image that was read here.
+        self._identities: dict[File, Hashable] = {}
+
+    def read(self, model_file: ModelFile) -> list[Picture | Found]:
+        """Return a model's outcomes. If the model itself is unreadable, that is one problem."""
+        file = model_file.probe.file
+        outcomes: list[Picture | Found] = [_GEOMETRY_NOTE]
         try:
-            with contextlib.ExitStack() as stack:
+            with open_model(file, model_file.probe.data(), self._finder) as model:
+                for image in model.images:
+                    outcomes += self._outcomes_of(image, model, model_file.root)
+                self.buffers.update(model.buffer_files())
+        except READ_FAILURES as error:
+            return [problem_of(file, cause_of(error), hides_names=True)]
+        if model.unused_count or any(image.is_fallback for image in model.images):
+            outcomes.append(_UNUSED_NOTE)
+        return outcomes
 
-                @functools.cache
-                def opened(uri: str | None) -> tuple[IO[bytes], int]:
-                    member = whole if uri is None else self._bytes_at(uri, head.file, whole)
-                    return stack.enter_context(member.seekable()), member.size_bytes
+    def with_all_uses(self, outcome: Picture | Found) -> Picture | Found:
+        """Give a picture every use that has been seen. Any other outcome stays as it is."""
+        if not isinstance(outcome, Picture):
+            return outcome
+        return dataclasses.replace(outcome, uses=self.uses[self._identities[outcome.probe.file]])
 
-                whole = head.member()
-                images, unused_count = read_images(*opened(None))
-                whole.allowance.spend(members=len(images))
-                for image in images:
-                    places += self._place(image, head.file, whole, root, opened)
-        except (UnreadableError, OSError) as error:
-            return [problem_of(head.file, str(error), hides_names=True)]
-        if unused_count or not all(image.is_used for image in images):
-            places.append(Note(_UNUSED_NOTE))
-        return places
-
-    def _place(
-        self,
-        image: Image,
-        model: File,
-        whole: Member,
-        root: Root,
-        opened: _Opener,
-    ) -> Iterator[Head | Found]:
-        name = f"{model.name}/{image.name}"
-        is_beside = image.stretch is None and not str(image.uri).startswith("data:")
-        names = [name, _name_beside(model, str(image.uri))] if is_beside else [name]
-        is_excluded = any(map(root.excludes, names))
-        use = Use(name, image.is_used and not is_excluded, image.has_mips, not image.is_used)
-        try:
-            if is_excluded:
-                yield Skipped("excluded")
-            if is_beside:
-                file = self._file_at(str(image.uri), model)
-            else:
-                file = self._file_inside(name, image, model)
-            file.uses += (use,)
-            if use.is_loaded and file not in self._counted:
-                self._counted.add(file)
-                if not is_beside:
-                    file.name, file.folder = name, model.as_folder()
-                    file.member = self._member_of(image, model, whole, opened)
-                yield from map(sized_image, read_heads([file]))
-        except (UnreadableError, OSError) as error:
-            if use.is_loaded:  # a baseline may know it by its path, so it hides names
-                yield Problem(printable_name(name), printable_name(str(error)), hides_names=True)
-
-    def _file_inside(self, name: str, image: Image, model: File) -> File:
-        """Images that are the same stretch of one file are one image."""
-        is_in_own_file = image.uri is None or image.uri.startswith("data:")
-        around = model if is_in_own_file else self._file_at(str(image.uri), model)
-        key = (
-            around,
-            image.uri if is_in_own_file and image.stretch else None,
-            image.stretch or name,
+    def _outcomes_of(self, image: Image, model: OpenModel, root: Root) -> list[Picture | Found]:
+        """Record one use of an image, and read the image if this is the first use that loads it."""
+        is_excluded = _is_excluded(image, model, root)
+        use = ImageUse(
+            name=model.name_of(image),
+            is_loaded=not is_excluded and not image.is_fallback,
+            is_fallback=image.is_fallback,
+            has_mips=image.has_mips,
+            is_srgb=image.is_srgb,
         )
-        return self._inside.setdefault(key, File(name, "", model.folder))
-
-    def _member_of(self, image: Image, model: File, whole: Member, opened: _Opener) -> Member:
-        if image.stretch is None:
-            return self._bytes_at(str(image.uri), model, whole)
-        (stream, buffer_bytes), (offset, size_bytes) = opened(image.uri), image.stretch
-        if offset + size_bytes > buffer_bytes:
-            raise UnreadableError("it lies beyond the end of its buffer")
-        return whole.inner(size_bytes, lambda: Slice(stream, offset, size_bytes))
-
-    def _bytes_at(self, uri: str, model: File, whole: Member) -> Member:
-        if not uri.startswith("data:"):
-            (head,) = read_heads([self._file_at(uri, model)])
-            return head.member()
-        kind, _, text = uri.partition(",")
+        outcomes: list[Picture | Found] = []
+        if is_excluded:
+            outcomes.append(Skipped("excluded"))
         try:
-            data = urllib.parse.unquote_to_bytes(text)
-            data = binascii.a2b_base64(data + b"==") if kind.endswith(";base64") else data
-        except ValueError:
-            raise UnreadableError("its data URI is damaged") from None
-        return whole.inner(len(data), lambda: io.BytesIO(data))
+            key = model.identity_of(image)
+            self.uses[key].append(use)
+            if use.is_loaded and key not in self._counted:
+                self._counted.add(key)
+                outcomes.append(self._read_image(image, model, key))
+        except READ_FAILURES as error:
+            if use.is_loaded:
+                # Budgets and baselines know the image by its file's name, which we could not find.
+                name = printable_name(use.name)
+                outcomes.append(Problem(name, cause_of(error), hides_names=True))
+        return outcomes
 
-    def _file_at(self, uri: str, model: File) -> File:
-        relative, name = _relative_path(uri), _name_beside(model, uri)
-        if _NOT_RELATIVE.match(relative):
-            raise UnreadableError(f"{uri[:200]!r} is remote or absolute, so it is never fetched")
-        if model.member:
-            file = self._known.get(name) or self._known.get(name.casefold())
-        elif os.path.isfile(path := os.path.join(os.path.dirname(model.path), relative)):
-            folder = Folder(name.removesuffix(posixpath.basename(name)), None)
-            file = self._known.setdefault(identity(path), File(name, path, folder))
-        else:
-            file = None
-        if file is None:
-            raise UnreadableError(f"the file {relative[:200]!r} is missing")
-        return file
-
-    @functools.cached_property
-    def _known(self) -> dict[Hashable, File]:
-        """An archive's files by name, in either letter case; or else files on disk by identity."""
-        known: dict[Hashable, File] = {file.name.casefold(): file for file in self._members}
-        known |= {file.name: file for file in self._members}
-        for file in () if self._members else reversed(self._files):
-            with contextlib.suppress(OSError):
-                known[identity(file.path)] = file
-        return known
+    def _read_image(self, image: Image, model: OpenModel, key: Hashable) -> Picture | Problem:
+        file = model.file_of(image)
+        self._identities[file] = key
+        suffix = file.suffix
+        # An embedded image's label is any text: one called `old.ktx` may well be a WebP.
+        if own_file_uri(image) is None and suffix not in IMAGE_SUFFIXES:
+            suffix = ""
+        return read_picture(probe_file(file), suffix, tuple(self.uses[key]))
 
 
-def _relative_path(uri: str) -> str:
-    return urllib.parse.unquote(uri).replace("\\", "/")
-
-
-def _name_beside(model: File, uri: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(model.name), _relative_path(uri)))
+def _is_excluded(image: Image, model: OpenModel, root: Root) -> bool:
+    """An image can be excluded by its name in the model, or by the name of its own file."""
+    if not root.exclude:
+        return False
+    if root.excludes(model.name_of(image)):
+        return True
+    uri = own_file_uri(image)
+    return uri is not None and root.excludes(name_from_uri(model.file, uri))

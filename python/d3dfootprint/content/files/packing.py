@@ -27,8 +27,8 @@ from .globs import Globs
 from .kinds import CONTENT_SUFFIXES, PICTURE_SUFFIXES, TEXTURE_SUFFIXES, suffix_of
 from .options import PathLike, ReadOptions
 from .pixels import Texture, read_texture
-from .textures import read_heads
-from .walk import NOT_A_FILE, Root, Walk
+from .probes import probe_files
+from .walk import NOT_A_FILE, files_in_folder
 
 #: This rises when a key is removed or changes its meaning.
 MANIFEST_VERSION = 1
@@ -220,13 +220,12 @@ def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[N
     name = Path(path).as_posix()
     if not os.path.isdir(path):
         return [] if exclude.within(".").matches(name) else [(name, path)]
-    root = Root(path, [("", path)], exclude.within(path), "" if is_alone else f"{name}/")
-    Walk([root])
+    files = files_in_folder(path, exclude.within(path), "" if is_alone else f"{name}/")
     textures, left_out = [], collections.Counter[str]()
-    for head in read_heads(root.files, threads=0):
+    for head in probe_files(files, threads=0):
         file, suffix = head.file, suffix_of(head.file.name)
-        if head.file_bytes < 0 and (head.cause != NOT_A_FILE or suffix in TEXTURE_SUFFIXES):
-            log.refuse(file.name, head.cause)
+        if head.file_bytes < 0 and (head.error != NOT_A_FILE or suffix in TEXTURE_SUFFIXES):
+            log.refuse(file.name, head.error)
         elif head.is_texture or suffix in TEXTURE_SUFFIXES:
             textures.append((file.name, file.path))
         elif suffix in CONTENT_SUFFIXES:

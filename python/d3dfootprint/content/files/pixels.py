@@ -19,7 +19,7 @@ from ...staging import Bytes, BytesLike, subresource_views
 from ...subresources import copyable_footprints
 from .found import UnreadableError
 from .options import PathLike
-from .textures import head_of
+from .probes import probe_path
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -116,8 +116,8 @@ def _uploadable_header(path: str) -> tuple[Records, bool, int]:
     """Return the descriptor of the stored mips, whether it is a cube, and the file's size."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise UnreadableError("this is a folder, a pipe or a device, not a texture file")
-    if (head := head_of(path)).cause:
-        raise UnreadableError(head.cause)
+    if (head := probe_path(path)).error:
+        raise UnreadableError(head.error)
     desc = np.frombuffer(bytearray(head.desc), RESOURCE_DESC1).reshape(())
     desc["mip_levels"] = head.stored_mips
     if refusal := _core.why_not_uploadable(int(desc["format"]), head.pixels):

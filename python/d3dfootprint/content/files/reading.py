@@ -2,30 +2,139 @@
 
 import contextlib
 import gc
-import itertools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..._inputs.api import is_own_output
 from . import atomic, kinds
-from .dispatch import Place, dispatch
+from .dispatch import Outcomes, dispatch
 from .found import Found, Note, NotRead, Problem, Rows
 from .options import PathLike, ReadOptions
-from .paths import roots_of
+from .paths import naming_folders, roots_of
 from .tables.reader import TableReader
 from .tables.recognition import resource_titles
 from .tables.table_file import TableFile
-from .textures import Head, read_pictures
-from .walk import File, Walk, identity
+from .textures import SOURCE_IMAGES_NOTE, Picture, rows_of
+from .walk import Listing, identity, walk
 
-_PICTURES_PER_PART = 8192
+_PICTURES_PER_BATCH = 8192
 _PROTECTED_SUFFIXES = kinds.CONTENT_SUFFIXES | kinds.TABLE_SUFFIXES | {".parquet"}
 
 
+class Reading:
+    """What some paths hold. Iterate over it once, to get the stream of what is found.
+
+    Making one reads the headers of textures and images. Tables are read during the iteration.
+    A missing path raises FileNotFoundError before anything is read.
+    """
+
+    def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
+        self._options = options
+        with _garbage_collection_paused():
+            self._roots = roots_of(paths, options.exclude)
+            listings, self._searched_folders = walk(self._roots)
+            self._outcomes = dispatch(listings, options)
+            self._has_other_names = _any_has_other_names(listings, self._outcomes)
+
+        self._tables: list[TableReader] = []
+        #: The folders that the resources' names are relative to.
+        self.folders = naming_folders(self._roots)
+        #: The given paths that hold nothing. An empty table is added once it has been read.
+        self.empty_paths: list[str] = []
+        for listing, outcomes in zip(listings, self._outcomes, strict=True):
+            self._tables += outcomes.tables
+            if _holds_nothing(listing, outcomes):
+                self.empty_paths.append(listing.root.given)
+
+    def __iter__(self) -> Iterator[Found]:
+        """For each path, yield its pictures in batches, its other files, and then its tables."""
+        for outcomes in self._outcomes:
+            for first in range(0, len(outcomes.pictures), _PICTURES_PER_BATCH):
+                batch = outcomes.pictures[first : first + _PICTURES_PER_BATCH]
+                if any(picture.image for picture in batch):
+                    yield SOURCE_IMAGES_NOTE
+                yield self._rows_of(batch)
+            yield from outcomes.others
+            for table in outcomes.tables:
+                yield from self._read_table(table)
+
+    @property
+    def has_entries(self) -> bool:
+        """False if all that was read is tables that failed as a whole, as with a wrong option."""
+        for outcomes in self._outcomes:
+            if outcomes.pictures or any(isinstance(found, Problem) for found in outcomes.others):
+                return True
+        return any(table.has_entries for table in self._tables)
+
+    def samples(self) -> Iterator[Rows]:
+        """Yield empty rows that between them have every column, before anything is iterated."""
+        for outcomes in self._outcomes:
+            if outcomes.pictures:
+                yield self._rows_of([])
+            for table in outcomes.tables:
+                # To bound memory, only the first table may keep what it parses here for later.
+                yield from table.samples(may_hold=table is self._tables[0])
+
+    def refuse_to_overwrite(self, output: PathLike) -> None:
+        """Raise ValueError for an input, or for content in a folder, even if it is excluded."""
+        inputs: list[PathLike] = [table.file.path for table in self._tables]
+        for root in self._roots:
+            inputs += [start.path for start in root.starts]
+        path = Path(output)
+        if path.is_file() and self._is_in_searched_folder(path) and self._may_be_content(path):
+            inputs.append(path)
+        atomic.refuse_to_overwrite(output, inputs)
+
+    def _rows_of(self, pictures: Sequence[Picture]) -> Rows:
+        return rows_of(pictures, self._options.transcode_target, self._has_other_names)
+
+    def _read_table(self, table: TableReader) -> Iterator[Found]:
+        is_empty = True
+        for found in table.read():
+            if not isinstance(found, Rows) or len(found.descs):
+                is_empty = False
+            yield found
+        if is_empty and table.is_whole:
+            self.empty_paths.append(table.file.path)
+
+    def _is_in_searched_folder(self, path: Path) -> bool:
+        """Say whether a path lies under a folder that was searched, or that a wildcard was in."""
+        folders = self._searched_folders | {
+            identity(root.base) for root in self._roots if not root.is_file
+        }
+        parents = {*Path(os.path.abspath(path)).parents, *path.resolve().parents}
+        return not folders.isdisjoint(map(identity, parents))
+
+    def _may_be_content(self, path: Path) -> bool:
+        """An empty file is not content, and nor is what an earlier `analyze` wrote."""
+        file_bytes = path.stat().st_size
+        if not file_bytes or kinds.suffix_of(path.name) not in _PROTECTED_SUFFIXES:
+            return False
+        table = TableFile(path.name, str(path), b"", file_bytes)
+        return not is_own_output(resource_titles(table, self._options))
+
+
+def _holds_nothing(listing: Listing, outcomes: Outcomes) -> bool:
+    """Say whether a path gave no resource and no problem, and nothing in it was skipped."""
+    if listing.has_repeats or outcomes.pictures or outcomes.tables:
+        return False
+    return all(isinstance(found, NotRead | Note) for found in outcomes.others)
+
+
+def _any_has_other_names(listings: Sequence[Listing], all_outcomes: Sequence[Outcomes]) -> bool:
+    """Say whether the rows need the column `other_names`."""
+    has_repeats = any(listing.has_repeats for listing in listings)
+    for outcomes in all_outcomes:
+        for picture in outcomes.pictures:
+            # Asking every file would be slow, and only links and models give other names.
+            if (has_repeats or picture.uses) and picture.probe.file.other_names(picture.uses):
+                return True
+    return False
+
+
 @contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
+def _garbage_collection_paused() -> Iterator[None]:
     """Listing files makes many objects and no garbage, so collecting would only waste time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -34,79 +143,3 @@ def _without_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-class Reading:
-    """What some paths hold. A missing path raises FileNotFoundError before anything is read."""
-
-    @_without_collection()
-    def __init__(self, paths: Iterable[PathLike], options: ReadOptions) -> None:
-        roots, self.folders = roots_of(paths, options.exclude)
-        self._options, self._given = options, [path for root in roots for _, path in root.starts]
-        self._searched = {
-            *Walk(roots).folders,
-            *(identity(x.base) for x in roots if not x.is_typed),
-        }
-        #: The paths that hold nothing. An empty table joins them once it has been read.
-        self.empty_paths: list[str] = []
-        self._places: list[Place] = []
-        for root, places in zip(roots, dispatch(roots, options), strict=True):
-            if not root.is_shared and all(isinstance(each, NotRead | Note) for each in places):
-                self.empty_paths.append(root.given)
-            self._places += places
-        self._tables = [each for each in self._places if isinstance(each, TableReader)]
-        is_shared = any(root.is_shared for root in roots)
-        files = [x.file for x in self._places if isinstance(x, Head) and (is_shared or x.file.uses)]
-        self._has_links = any(map(File.other_names, files))
-
-    def __iter__(self) -> Iterator[Found]:
-        """Read the pictures in batches, and each table in parts."""
-        for kind, run in itertools.groupby(self._places, type):
-            places: list[Any] = list(run)
-            if kind is Head:
-                for first in range(0, len(places), _PICTURES_PER_PART):
-                    batch = places[first : first + _PICTURES_PER_PART]
-                    yield from read_pictures(batch, self._options, self._has_links)
-            elif kind is TableReader:
-                yield from itertools.chain.from_iterable(map(self._read, places))
-            else:
-                yield from places
-
-    def _read(self, table: TableReader) -> Iterator[Found]:
-        is_empty = table.is_whole
-        for found in table.read():
-            is_empty &= isinstance(found, Rows) and not len(found.descs)
-            yield found
-        self.empty_paths += [table.file.path] * is_empty
-
-    @property
-    def has_entries(self) -> bool:
-        """False if all that was read is tables that failed as a whole, as with a wrong option."""
-        tables = (table.has_entries for table in self._tables)
-        return any(tables) or any(isinstance(place, Head | Problem) for place in self._places)
-
-    def samples(self) -> Iterator[Rows]:
-        """Yield rows that between them have every column, for those who must know in advance."""
-        for kind, run in itertools.groupby(self._places, type):
-            if kind is Head:
-                pictures = read_pictures([], self._options, self._has_links)
-                yield from (each for each in pictures if isinstance(each, Rows))
-            for place in run:
-                if isinstance(place, TableReader):
-                    yield from place.samples(may_hold=place is self._tables[0])
-
-    def refuse_to_overwrite(self, output: PathLike) -> None:
-        """Raise ValueError for an input, or for content in a folder, even if it is excluded."""
-        inputs, path = [*self._given, *(table.file.path for table in self._tables)], Path(output)
-        if path.is_file():
-            parents = {*Path(os.path.abspath(path)).parents, *path.resolve().parents}
-            is_inside = not self._searched.isdisjoint(map(identity, parents))
-            file = TableFile(path.name, str(path), b"", path.stat().st_size)
-            may_be_content = kinds.suffix_of(path.name) in _PROTECTED_SUFFIXES and file.file_bytes
-            if (
-                is_inside
-                and may_be_content
-                and not is_own_output(resource_titles(file, self._options))
-            ):
-                inputs.append(str(path))
-        atomic.refuse_to_overwrite(output, inputs)

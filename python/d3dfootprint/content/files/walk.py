@@ -10,33 +10,39 @@ import os
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from .file_tree import Entry, File, Folder
 from .globs import Globs
-from .kinds import CONTENT_SUFFIXES, suffix_of
-from .members import Member
 
-#: Git LFS keeps a copy of every texture in one of these.
+#: Folders that are never searched. Git LFS keeps a copy of every texture in one of these.
 VERSION_CONTROL = {".git", ".svn", ".hg", ".plastic"}
+#: The error of a file that would block or never end if it were read.
+NOT_A_FILE = "this is a pipe or a device, not a file"
+
+_BY_NAME = operator.attrgetter("name")
 
 
-@dataclasses.dataclass(eq=False)
+class Start(NamedTuple):
+    """A file or a folder that a search starts from."""
+
+    #: Its name in results. That of a folder which the user gave is empty.
+    name: str
+    path: str
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
 class Root:
-    """A path that the user gave, and what the walk finds there."""
+    """A path or a wildcard that the user gave."""
 
     given: str
-    #: The name and path of each file or folder to start from. A given folder's name is empty.
-    starts: list[tuple[str, str]]
+    #: The path itself, or each match of the wildcard.
+    starts: Sequence[Start]
     exclude: Globs
-    #: What each name starts with.
+    #: What each name starts with, to tell it from the names under other roots.
     prefix: str = ""
     #: Whether `given` is a file's own path, and not a folder or a wildcard.
-    is_typed: bool = False
+    is_file: bool = False
     #: The folder that names start from.
     base: str = ""
-    #: In order of name.
-    files: list[File] = dataclasses.field(default_factory=list)
-    excluded: int = 0
-    #: Whether some of what it leads to is listed under another name.
-    is_shared: bool = False
 
     def excludes(self, name: str) -> bool:
         """Say whether `exclude` matches a name that starts with `prefix`."""
@@ -44,180 +50,179 @@ class Root:
 
 
 @dataclasses.dataclass(eq=False)
-class Folder:
-    """A real folder. Its name is empty, or ends in a slash."""
+class Listing:
+    """What lies under one root."""
 
-    name: str
-    identity: Hashable
-    #: Each folder that leads here, with the name of its entry that does.
-    parents: list[tuple[Folder, str]] = dataclasses.field(default_factory=list)
-
-    @functools.cached_property
-    def names(self) -> set[str]:
-        """A name through each link that leads here. A loop is followed only once."""
-        names, paths_down, pending = {self.name}, {self: ""}, [self]
-        for folder in pending:
-            for parent, entry in folder.parents:
-                path_down = f"{entry}/{paths_down[folder]}" if entry else paths_down[folder]
-                names.add(parent.name + path_down)
-                if parent not in paths_down:
-                    paths_down[parent] = path_down
-                    pending.append(parent)
-        return names
+    root: Root
+    #: In order of name.
+    files: list[File] = dataclasses.field(default_factory=list)
+    #: How many files and folders `exclude` left out.
+    excluded_count: int = 0
+    #: Whether it also leads to a file or a folder that is listed under another name.
+    has_repeats: bool = False
 
 
-class Use(NamedTuple):
-    """How one model uses an image."""
+class Walk(NamedTuple):
+    """The result of `walk`."""
 
-    #: The image's name inside the model.
-    name: str
-    #: False if it is excluded by this name, or is only a fallback.
-    is_loaded: bool
-    has_mips: bool
-    is_fallback: bool
+    #: One for each root, in the same order.
+    listings: list[Listing]
+    #: The `identity` of each folder that was searched.
+    searched_folders: set[Hashable]
 
 
-@dataclasses.dataclass(eq=False, slots=True)
-class File:
-    """A file, or something in a file's place that cannot be opened."""
-
-    name: str
-    path: str
-    folder: Folder
-    #: Why it cannot be opened.
-    fault: str = ""
-    #: Whether the user gave its own path, or a wildcard that matches it.
-    is_given: bool = False
-    #: Whether the user gave its own path.
-    is_typed: bool = False
-    #: The other entries that lead to it, each with its folder.
-    links: tuple[tuple[Folder, str], ...] = ()
-    #: Its bytes, if it lies inside another file. It then has no path.
-    member: Member | None = None
-    uses: tuple[Use, ...] = ()
-
-    @property
-    def entry(self) -> str:
-        """Its name within its folder."""
-        return self.name.removeprefix(self.folder.name)
-
-    @property
-    def places(self) -> tuple[tuple[Folder, str], ...]:
-        """Each entry that leads to it, with that entry's folder."""
-        return ((self.folder, self.entry), *self.links)
-
-    @property
-    def suffix(self) -> str:
-        """Its extension. A link's may say more, as when content is stored by its hash."""
-        if not self.links:
-            return suffix_of(self.name)
-        suffixes = [suffix_of(self.name), *(suffix_of(entry) for _, entry in self.links)]
-        return next(filter(CONTENT_SUFFIXES.__contains__, suffixes), suffixes[0])
-
-    def as_folder(self) -> Folder:
-        """Return the folder that the files inside this one lie in."""
-        return Folder(f"{self.name}/", self, list(self.places))
-
-    def other_names(self) -> list[str]:
-        """List the names by which links, other paths and models lead to it."""
-        if not self.links and not self.uses and len(self.folder.names) == 1:
-            return []
-        names = {start + entry for folder, entry in self.places for start in folder.names}
-        names |= {use.name for use in self.uses if use.is_loaded}
-        return sorted(name for name in names if not f"/{self.name}".endswith(f"/{name}"))
+def walk(roots: Sequence[Root]) -> Walk:
+    """List the files under some roots. A file that is reached twice is listed the first time."""
+    return _Walker().walk(roots)
 
 
-#: The fault of a file that would block or never end if it were read.
-NOT_A_FILE = "this is a pipe or a device, not a file"
+def files_in_folder(path: str, exclude: Globs, prefix: str = "") -> list[File]:
+    """List the files under one folder, in order of name."""
+    root = Root(path, [Start("", path)], exclude, prefix)
+    return walk([root]).listings[0].files
 
 
 def identity(path: str | os.PathLike[str]) -> Hashable:
     """Return a key that is the same for every path to a file or a folder."""
     status = os.stat(path)
-    # Some network drives have no inode numbers.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+    if not status.st_ino:  # some network drives have no inode numbers
+        return os.path.realpath(path)
+    return (status.st_dev, status.st_ino)
 
 
-class Walk:
-    """Fills in some roots. Links are followed last, so that a file is listed by its real name."""
+class _Visit(NamedTuple):
+    """An entry that is still to be looked at. It may be a folder, a link or a given file."""
 
-    def __init__(self, roots: Sequence[Root]) -> None:
-        #: The folders that were searched, by identity.
-        self.folders: dict[Hashable, Folder] = {}
-        self._files: dict[tuple[Hashable, str], File] = {}
-        self._identity = functools.cache(identity)
-        self._pending = collections.deque[tuple[Root, Folder, str, str]]()
-        given_files: list[tuple[Root, Folder, str, str]] = []
-        for root in roots:
-            for name, path in root.starts:
-                if name and self._is_excluded(root, name):
-                    continue
-                start, slash, entry = name.rpartition("/")
-                parent = self._identity(os.path.dirname(path) or ".") if name else None
-                step = (root, Folder(root.prefix + start + slash, parent), entry, path)
-                (self._pending if os.path.isdir(path) else given_files).append(step)
+    listing: Listing
+    entry: Entry
+    path: str
+
+
+class _Walker:
+    """The state of one walk. Links are followed last, so that a file is listed by its real name."""
+
+    def __init__(self) -> None:
+        self._pending = collections.deque[_Visit]()
+        #: The folders that have been searched, by identity.
+        self._folders: dict[Hashable, Folder] = {}
+        #: The files that have been listed, by their real folder's identity and their real name.
+        self._files = collections.defaultdict[Hashable, dict[str, File]](dict)
+        self._folder_identity = functools.cache(identity)
+
+    def walk(self, roots: Sequence[Root]) -> Walk:
+        listings = [Listing(root) for root in roots]
+        given_files = []
+        for listing in listings:
+            for visit in self._first_visits(listing):
+                if os.path.isdir(visit.path):
+                    self._pending.append(visit)
+                else:
+                    given_files.append(visit)
+
         while self._pending:
-            self._follow(*self._pending.popleft())
-        for step in sorted(given_files, key=lambda step: os.path.islink(step[3])):
-            if file := self._follow(*step):
-                file.is_given, file.is_typed = True, file.is_typed or step[0].is_typed
-        for root in roots:
-            root.files.sort(key=operator.attrgetter("name"))
+            visit = self._pending.popleft()
+            if os.path.isdir(visit.path):
+                self._visit_folder(visit)
+            else:
+                self._visit_file(visit)
 
-    def _is_excluded(self, root: Root, name: str) -> bool:
-        root.excluded += (is_excluded := root.exclude.matches(name, root.prefix))
-        return is_excluded
+        # These come after the folders, so that a file in a folder keeps the name that it has there.
+        for visit in sorted(given_files, key=lambda visit: os.path.islink(visit.path)):
+            file = self._visit_file(visit)
+            file.is_given = True
+            if visit.listing.root.is_file:
+                file.is_given_by_path = True
 
-    def _follow(self, root: Root, folder: Folder, entry: str, path: str) -> File | None:
-        """List an entry that may be anything: a folder, a link, or a file that the user gave."""
-        name, key = folder.name + entry, (folder.identity, entry)
-        if os.path.isdir(path):
-            name += "/" if entry else ""
-            try:
-                self._search(root, name, path, (folder, entry))
-                return None
-            except OSError as error:
-                fault = f"the folder cannot be searched: {error.strerror}"
-                return self._add(root, File(name or root.given, path, folder, fault), key)
-        try:
-            os.stat(path)
-            fault = "" if os.path.isfile(path) else NOT_A_FILE
-            if not fault and os.path.islink(path):
-                real_folder, real_entry = os.path.split(os.path.realpath(path))
-                key = (self._identity(real_folder), real_entry)
-        except OSError as error:
-            fault = f"this link cannot be followed: {error.strerror}"
-        return self._add(root, File(name, path, folder, fault), key)
+        for listing in listings:
+            listing.files.sort(key=_BY_NAME)
+        return Walk(listings, set(self._folders))
 
-    def _add(self, root: Root, file: File, key: tuple[Hashable, str]) -> File:
-        first = self._files.setdefault((key[0] or file.path, os.path.normcase(key[1])), file)
-        if first is file:
-            root.files.append(file)
-        else:
-            first.links += ((file.folder, file.entry),)
-            root.is_shared = True
-        return first
-
-    def _search(self, root: Root, name: str, path: str, way_in: tuple[Folder, str]) -> None:
-        if (key := identity(path)) in self.folders:
-            self.folders[key].parents.append(way_in)
-            root.is_shared = True
-            return
-        with os.scandir(path) as scan:
-            entries = sorted(scan, key=operator.attrgetter("name"))
-        folder = self.folders[key] = Folder(name, key, [way_in])
-        start = name.removeprefix(root.prefix)
-        for entry in entries:
-            if root.exclude and self._is_excluded(root, start + entry.name):
+    def _first_visits(self, listing: Listing) -> list[_Visit]:
+        """Return a visit for each of a root's starts that is not excluded."""
+        root = listing.root
+        visits = []
+        for start in root.starts:
+            if start.name and root.excludes(root.prefix + start.name):
+                listing.excluded_count += 1
                 continue
-            if entry.is_file(follow_symlinks=False):
-                self._add(root, File(name + entry.name, entry.path, folder), (key, entry.name))
-            elif entry.name.lower() not in VERSION_CONTROL:
-                add = self._pending.append if _is_link(entry) else self._pending.appendleft
-                add((root, folder, entry.name, entry.path))
+            parent_identity = None
+            if start.name:
+                parent_identity = self._folder_identity(os.path.dirname(start.path) or ".")
+            parent_name, slash, entry_name = start.name.rpartition("/")
+            parent = Folder(root.prefix + parent_name + slash, parent_identity)
+            visits.append(_Visit(listing, Entry(parent, entry_name), start.path))
+        return visits
+
+    def _visit_folder(self, visit: _Visit) -> None:
+        """Search a folder. If that fails, list the folder itself, with the error."""
+        parent, entry_name = visit.entry
+        name = f"{parent.name}{entry_name}/" if entry_name else parent.name
+        try:
+            self._search(visit, name)
+        except OSError as error:
+            cause = f"the folder cannot be searched: {error.strerror}"
+            file = File(name or visit.listing.root.given, visit.path, parent, cause)
+            self._add(visit.listing, file, parent.identity or visit.path, entry_name)
+
+    def _search(self, visit: _Visit, name: str) -> None:
+        """List a folder's plain files, and queue its other entries."""
+        listing = visit.listing
+        key = identity(visit.path)
+        if key in self._folders:
+            self._folders[key].entries.append(visit.entry)
+            listing.has_repeats = True
+            return
+
+        with os.scandir(visit.path) as scan:
+            children = sorted(scan, key=_BY_NAME)
+        folder = Folder(name, key, [visit.entry])
+        self._folders[key] = folder
+
+        if listing.root.exclude:
+            kept = [child for child in children if not listing.root.excludes(name + child.name)]
+            listing.excluded_count += len(children) - len(kept)
+            children = kept
+
+        for child in children:
+            if child.is_file(follow_symlinks=False):
+                self._add(listing, File(name + child.name, child.path, folder), key, child.name)
+            elif child.name.lower() not in VERSION_CONTROL:
+                later_visit = _Visit(listing, Entry(folder, child.name), child.path)
+                if _is_link(child):
+                    self._pending.append(later_visit)
+                else:
+                    self._pending.appendleft(later_visit)
+
+    def _visit_file(self, visit: _Visit) -> File:
+        """List a given file, a link or a device. Return the file as it was first listed."""
+        folder, entry_name = visit.entry
+        file = File(folder.name + entry_name, visit.path, folder)
+        real_folder = folder.identity or visit.path
+        real_name = entry_name
+        try:
+            os.stat(visit.path)  # raises for a broken link
+            if not os.path.isfile(visit.path):
+                file.error = NOT_A_FILE
+            elif os.path.islink(visit.path):
+                target = os.path.realpath(visit.path)
+                real_folder = self._folder_identity(os.path.dirname(target))
+                real_name = os.path.basename(target)
+        except OSError as error:
+            file.error = f"this link cannot be followed: {error.strerror}"
+        return self._add(visit.listing, file, real_folder, real_name)
+
+    def _add(self, listing: Listing, file: File, real_folder: Hashable, real_name: str) -> File:
+        """List a file, or else record one more link to it. Return it as it was first listed."""
+        first = self._files[real_folder].setdefault(os.path.normcase(real_name), file)
+        if first is file:
+            listing.files.append(file)
+        else:
+            first.links += tuple(file.entries)
+            listing.has_repeats = True
+        return first
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    """A junction on Windows is a link too."""
+    """Say whether an entry is a symbolic link, or a junction on Windows."""
     is_junction = os.name == "nt" and bool(getattr(os.lstat(entry), "st_reparse_tag", 0))
     return entry.is_symlink() or is_junction

@@ -5,14 +5,11 @@ from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
 from ..found import UnreadableError
+from ..kinds import IMAGE_SUFFIXES
 from . import bmp, exr, gif, jpeg, png, psd, radiance, tga, tiff, webp
 from .header import ImageHeader
 from .source import Source
 
-IMAGE_SUFFIXES = frozenset({
-    ".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
-    ".tif", ".tiff", ".tx", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
-})  # fmt: skip
 _START_BYTES = 256
 _MAX_SIDE = 2**32 - 1
 

@@ -1,0 +1,48 @@
+"""Making the problem of a file that cannot be read."""
+
+from collections.abc import Sequence
+
+from ..words import printable_name
+from .file_tree import File, ImageUse
+from .found import Problem, ProblemKind, UnreadableError
+
+#: What reading one file may raise. Each becomes a problem, and the other files are still read.
+READ_FAILURES = (UnreadableError, OSError, MemoryError)
+
+
+def cause_of(error: Exception) -> str:
+    """Return the message for one of READ_FAILURES."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory to read it"
+    return printable_name(str(error))
+
+
+def problem_of(
+    file: File,
+    cause: str,
+    *,
+    hides_names: bool = False,
+    kind: ProblemKind = "unreadable",
+    options: tuple[str, ...] = (),
+    uses: Sequence[ImageUse] = (),
+) -> Problem:
+    """Return a file's problem. Pass `hides_names` if the file may hold resources of any name."""
+    # A problem records only one name, so a budget on another name of the file would miss it.
+    if file.other_names(uses):
+        hides_names = True
+    name = printable_name(file.name)
+    return Problem(name, cause, hides_names=hides_names, kind=kind, options=options)
+
+
+def unsupported_type(
+    file: File, cause: str, *, hides_names: bool = False, uses: Sequence[ImageUse] = ()
+) -> Problem:
+    """Return the problem of a file whose type may hold textures, but is not one that we read."""
+    return problem_of(
+        file,
+        cause,
+        hides_names=hides_names,
+        kind="unsupported_type",
+        options=("exclude",),
+        uses=uses,
+    )

@@ -1,0 +1,197 @@
+"""Unpacking a compressed member of a zip archive: only as far as is read, in bounded memory."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from collections.abc import Callable
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from .found import UnreadableError
+from .members import CHUNK_BYTES, Allowance, open_reader
+from .zip_directory import ZipEntry
+
+#: Given a number, unpacks at most that many more bytes. At the end it returns none.
+_Unpack = Callable[[int], bytes]
+
+STORED = 0
+_OTHER_METHOD_NAMES = {
+    1: "Shrink",
+    2: "Reduce",
+    3: "Reduce",
+    4: "Reduce",
+    5: "Reduce",
+    6: "Implode",
+    10: "PKWARE Implode",
+    18: "IBM TERSE",
+    19: "IBM LZ77",
+    94: "MP3",
+    95: "XZ",
+    96: "WinZip JPEG",
+    97: "WavPack",
+    98: "PPMd",
+}
+# What the libraries raise for damaged data.
+_DAMAGE_ERRORS = (zlib.error, struct.error, pa.ArrowInvalid, EOFError, OSError, ValueError)
+
+_PACKED_STEP_BYTES = 8 << 10
+# Going back this far or less needs no second unpacking.
+_KEPT_BYTES = 1 << 20
+# The start of a member does not count towards the limit, so that after one huge member the
+# headers of the others can still be read.
+_UNCOUNTED_BYTES = 16 << 10
+# An LZMA header may ask for 4 GiB. This is also the most that Zstandard takes by default.
+_MAX_DICTIONARY_BYTES = 128 << 20
+
+
+def _deflate(packed: BinaryIO) -> _Unpack:
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+
+    def unpack(count: int) -> bytes:
+        while not inflater.eof:
+            step = inflater.unconsumed_tail or packed.read(_PACKED_STEP_BYTES)
+            data = inflater.decompress(step, count)
+            if data or not step:
+                return data
+        return b""
+
+    return unpack
+
+
+def _deflate64(packed: BinaryIO) -> _Unpack:
+    import inflate64  # it is slow to import, and seldom needed
+
+    inflater = inflate64.Inflater()
+
+    def unpack(count: int) -> bytes:
+        while not inflater.eof:
+            data: bytes = inflater.inflate(b"", count)  # from the input that it already holds
+            if data or inflater.eof:
+                return data
+            step = packed.read(_PACKED_STEP_BYTES)
+            data = inflater.inflate(step, count)
+            if data or not step:
+                return data
+        return b""
+
+    return unpack
+
+
+def _bzip2(packed: BinaryIO) -> _Unpack:
+    import bz2  # Python can be built without it
+
+    return bz2.BZ2File(packed).read1
+
+
+def _lzma(packed: BinaryIO) -> _Unpack:
+    import lzma  # Python can be built without it
+
+    # One byte holds three settings, as (pb * 5 + lp) * 9 + lc.
+    settings, dictionary_bytes = struct.unpack("<4xBI", packed.read(9))
+    lzma_filter = {
+        "id": lzma.FILTER_LZMA1,
+        "lc": settings % 9,
+        "lp": settings // 9 % 5,
+        "pb": settings // 45,
+        "dict_size": min(dictionary_bytes, _MAX_DICTIONARY_BYTES),
+    }
+    try:
+        stream = lzma.LZMAFile(packed, format=lzma.FORMAT_RAW, filters=[lzma_filter])  # noqa: SIM115
+    except lzma.LZMAError as error:
+        raise ValueError(error) from None
+
+    def unpack(count: int) -> bytes:
+        try:
+            return stream.read1(count)
+        except lzma.LZMAError as error:
+            raise ValueError(error) from None
+
+    return unpack
+
+
+def _zstandard(packed: BinaryIO) -> _Unpack:
+    return pa.CompressedInputStream(pa.PythonFile(packed, mode="r"), "zstd").read
+
+
+# By the method's number in the archive. Zstandard had the number 20 before it was given 93.
+_METHODS = {8: _deflate, 9: _deflate64, 12: _bzip2, 14: _lzma, 20: _zstandard, 93: _zstandard}
+
+
+def why_unsupported(method: int) -> str:
+    """Return the message for a compression method that we do not read, or else nothing."""
+    if method == STORED or method in _METHODS:
+        return ""
+    name = f"method {method}"
+    if method in _OTHER_METHOD_NAMES:
+        name = f"{_OTHER_METHOD_NAMES[method]} ({name})"
+    return f"it is compressed with {name}, which is not supported; zip it again with Deflate"
+
+
+def open_unpacked(packed: BinaryIO, entry: ZipEntry, allowance: Allowance) -> BinaryIO:
+    """Open a compressed member as a seekable stream. `packed` has its bytes as they are stored."""
+    return open_reader(_Unpacker(packed, entry, allowance).read_at, entry.size_bytes)
+
+
+class _Unpacker:
+    """Reads at any offset of a compressed member, by unpacking up to there.
+
+    It keeps only the last bytes that it unpacked. To go back further, it starts again.
+    """
+
+    def __init__(self, packed: BinaryIO, entry: ZipEntry, allowance: Allowance) -> None:
+        self._packed = packed
+        self._entry = entry
+        self._allowance = allowance
+        self._restart()
+
+    def read_at(self, offset: int, count: int) -> bytes:
+        if offset < self._unpacked_bytes - len(self._recent):
+            self._restart()
+        if offset > max(self._unpacked_bytes, _UNCOUNTED_BYTES):
+            self._allowance.require_bytes(offset - self._unpacked_bytes)  # refuse before the work
+        while self._unpacked_bytes <= offset:
+            self._unpack_more(min(offset + count - self._unpacked_bytes, CHUNK_BYTES))
+        start = len(self._recent) - (self._unpacked_bytes - offset)
+        return bytes(self._recent[start : start + count])
+
+    def _restart(self) -> None:
+        self._packed.seek(0)
+        self._unpack: _Unpack | None = None
+        self._unpacked_bytes = 0
+        self._crc = 0
+        #: The last bytes that were unpacked.
+        self._recent = bytearray()
+
+    def _unpack_more(self, count: int) -> None:
+        data = self._next_bytes(count)
+        self._unpacked_bytes += len(data)
+        if self._unpacked_bytes > _UNCOUNTED_BYTES:
+            self._allowance.spend_bytes(len(data))
+
+        self._crc = zlib.crc32(data, self._crc)
+        if self._unpacked_bytes == self._entry.size_bytes and self._crc != self._entry.crc:
+            raise UnreadableError("its data in the archive is damaged: the checksum is wrong")
+
+        del self._recent[:-_KEPT_BYTES]
+        self._recent += data
+
+    def _next_bytes(self, count: int) -> bytes:
+        """Call the method's library, and put its failures in our own words."""
+        try:
+            if self._unpack is None:
+                self._unpack = _METHODS[self._entry.method](self._packed)
+            data = self._unpack(count)
+        except UnreadableError:
+            raise
+        except ImportError as error:
+            module = str(error.name).lstrip("_")
+            raise UnreadableError(
+                f"it cannot be unpacked, as this Python has no {module} module"
+            ) from None
+        except _DAMAGE_ERRORS:
+            raise UnreadableError("its data in the archive is damaged") from None
+        if not data:
+            raise UnreadableError("its data in the archive is cut short")
+        return data
