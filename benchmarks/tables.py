@@ -4,27 +4,33 @@ import functools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 
 import d3dfootprint as fp
+from d3dfootprint.dtypes import Records
 from timing import Ratio, Work, best_ns
 from workloads import game, scattered
 
-FILE_ROWS, BAD_ROWS, CALLS = 500_000, 50_000, 2000
+FILE_ROWS = 500_000
+BAD_ROWS = 50_000
+CALLS = 2000
 # The columns of a typical table. The other fields take their defaults.
 TITLES = ["dimension", "width", "height", "depth_or_array_size", "mip_levels", "format", "flags"]
 
 
-def columns_of(descs: Any) -> dict[str, Any]:
+def columns_of(descs: Records) -> dict[str, npt.NDArray[np.generic]]:
     """As people hold them: 64-bit numbers, and the formats by name."""
-    numbers = {title: descs[title].astype(np.int64) for title in TITLES}
-    return numbers | {"format": fp.Format.names(descs["format"])}
+    columns: dict[str, npt.NDArray[np.generic]] = {}
+    for title in TITLES:
+        columns[title] = descs[title].astype(np.int64)
+    columns["format"] = fp.Format.names(descs["format"])
+    return columns
 
 
 def text_columns(rows: int) -> Iterator[Ratio]:
@@ -56,9 +62,9 @@ def one_descriptor() -> Iterator[Ratio]:
     yield Ratio("One `texture2d` / `np.add`", "1 row", ours_ns, add_ns, most_cost=40)
 
 
-def named_table(rows: int) -> Any:
+def named_table(rows: int) -> pa.Table:
     names = [f"level{row % 97}/texture{row}.dds" for row in range(rows)]
-    return pa.table({"name": names} | columns_of(scattered(rows)))
+    return pa.Table.from_pydict({"name": names, **columns_of(scattered(rows))})
 
 
 def json_lines(folder: Path) -> Iterator[Ratio]:
@@ -75,27 +81,29 @@ def json_lines(folder: Path) -> Iterator[Ratio]:
         "write csv": lambda: fp.export(catalog, folder / "out.csv"),
         "write jsonl": lambda: fp.export(catalog, folder / "out.jsonl"),
     }
-    ns, size = best_ns(works, FILE_ROWS, rounds=3), f"{FILE_ROWS:,} rows"
+    ns = best_ns(works, FILE_ROWS, rounds=3)
+    size = f"{FILE_ROWS:,} rows"
     yield Ratio("`load` of CSV / Arrow's `read_csv`", size, ns["read csv"], ns["arrow"])
     for verb, what in {"read": "`load`", "write": "`export`"}.items():
-        ours_ns, csv_ns = ns[f"{verb} jsonl"], ns[f"{verb} csv"]
+        ours_ns = ns[f"{verb} jsonl"]
+        csv_ns = ns[f"{verb} csv"]
         yield Ratio(f"{what} of JSON Lines / of CSV", size, ours_ns, csv_ns, most_cost=2)
 
 
 def unknown_formats(folder: Path) -> Iterator[Ratio]:
     table = named_table(BAD_ROWS)
     pyarrow.csv.write_csv(table, folder / "good.csv")
-    for kinds in (10, BAD_ROWS):
+    # A real table has few unknown names. One on every row is the worst case, and has no goal.
+    for kinds, goal in [(10, 2), (BAD_ROWS, 0)]:
         names = pa.array([f"ASTC_{row % kinds}x4" for row in range(BAD_ROWS)])
-        pyarrow.csv.write_csv(
-            table.drop("format").append_column("format", names), folder / "bad.csv"
-        )
+        bad_table = table.drop_columns("format").append_column("format", names)
+        pyarrow.csv.write_csv(bad_table, folder / "bad.csv")
         works: dict[str, Work] = {
             name: functools.partial(fp.load, folder / f"{name}.csv") for name in ("bad", "good")
         }
         bad_ns, good_ns = best_ns(works, BAD_ROWS, rounds=3).values()
         what = f"`load`, {kinds:,} unknown format names / good rows"
-        yield Ratio(what, f"{BAD_ROWS:,} rows", bad_ns, good_ns, most_cost=2 * (kinds == 10))
+        yield Ratio(what, f"{BAD_ROWS:,} rows", bad_ns, good_ns, most_cost=goal)
 
 
 def measure(rows: int) -> Iterator[Ratio]:

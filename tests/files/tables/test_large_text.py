@@ -1,5 +1,6 @@
 """Large CSV and JSON Lines files are read in pieces, with the same results."""
 
+import collections
 import json
 from unittest import mock
 
@@ -11,13 +12,14 @@ from d3dfootprint.content.files.options import ReadOptions
 from d3dfootprint.content.files.tables import csv_reader, csv_windows, json_lines, json_rows
 
 ROW = {"name": "2020-01-01", "width": 8, "height": 8, "format": "BC1", "mips": 1}
+Outcome = collections.namedtuple("Outcome", "names descs columns problems")
 
 
 def outcome(path):
     catalog = fp.load(path)
     columns = {title: repr(cells.tolist()) for title, cells in catalog.columns.items()}
     problems = sorted((each.name, each.message, each.count) for each in catalog.problems)
-    return catalog.names.tolist(), catalog.descs.tolist(), columns, problems
+    return Outcome(catalog.names.tolist(), catalog.descs.tolist(), columns, problems)
 
 
 CSV_LINES = [
@@ -49,6 +51,7 @@ def test_csv_reads_the_same_wherever_a_window_ends(lines, end, window, tmp_path)
     )
     with mock.patch.object(csv_reader, "MAX_TITLE_ROWS", 1):
         whole = outcome(path)
+        assert whole.names[0] == "z"
         with mock.patch.object(csv_windows, "WINDOW_CHARACTERS", window):
             assert outcome(path) == whole
 
@@ -84,6 +87,8 @@ JSON_LINES = [
 def test_json_lines_read_the_same_whichever_parser_takes_them(lines, tmp_path):
     (path := tmp_path / "t.jsonl").write_text("\n".join([json.dumps(ROW)] * 2 + lines))
     whole = outcome(path)
+    if not any('"normal"' in line for line in lines):  # a resource inside a row refuses the file
+        assert whole.names[:2] == [ROW["name"]] * 2
     with mock.patch.object(json_lines, "_SMALLEST_BLOCK_CHARACTERS", 1):
         assert outcome(path) == whole
 

@@ -1,6 +1,7 @@
 """What earlier versions wrote still opens whole, and never stands in for fresh results."""
 
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,9 @@ from outside import ROOT
 from texture_files import ktx2
 
 STORED = Path(__file__).parents[1] / "version-1"
-LATER, PROBLEMS_KEY = STORED.with_name("version-0.2.0"), b"d3dfootprint.unreadable"
+STORED_0_2 = STORED.with_name("version-0.2.0")
+STORED_0_3 = STORED.with_name("version-0.3.0")
+PROBLEMS_KEY = b"d3dfootprint.unreadable"
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
@@ -95,18 +98,16 @@ def test_a_baselines_transcoded_rows_follow_the_target(cli, tmp_path):
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
 def test_the_output_of_version_0_2_0_opens_whole(suffix):
-    stored, plain = (
-        fp.load(LATER / f"analyzed.{suffix}"),
-        pd.read_parquet(LATER / "analyzed.parquet"),
-    )
+    stored = fp.load(STORED_0_2 / f"analyzed.{suffix}")
+    plain = pd.read_parquet(STORED_0_2 / "analyzed.parquet")
     assert (stored.problems, stored.names.tolist()) == ([], plain["name"].tolist())
     sizes = fp.analyze(stored, on_invalid="zero")["copyable_bytes"]
     assert sizes.tolist() == plain["copyable_bytes"].tolist()
 
 
 def test_a_baseline_of_version_0_2_0_keeps_its_problems():
-    rows, whole = fp.load(LATER / "baseline.csv"), fp.load(LATER / "baseline.parquet")
-    recorded = json.loads(pq.read_metadata(LATER / "baseline.parquet").metadata[PROBLEMS_KEY])
+    rows, whole = fp.load(STORED_0_2 / "baseline.csv"), fp.load(STORED_0_2 / "baseline.parquet")
+    recorded = json.loads(pq.read_metadata(STORED_0_2 / "baseline.parquet").metadata[PROBLEMS_KEY])
     assert (rows.names.tolist(), rows.problems) == (whole.names.tolist(), [])
     assert whole.problems == [fp.Problem(*each) for each in recorded["problems"]] != []
 
@@ -114,4 +115,66 @@ def test_a_baseline_of_version_0_2_0_keeps_its_problems():
 def test_json_keeps_the_keys_of_version_0_2_0():
     table = STORED / "input.csv"
     for name, result in {"report": fp.report(table), "diff": fp.diff(table, table)}.items():
-        assert json.loads((LATER / f"{name}.json").read_bytes()).keys() <= result.to_dict().keys()
+        assert (
+            json.loads((STORED_0_2 / f"{name}.json").read_bytes()).keys() <= result.to_dict().keys()
+        )
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
+def test_a_baseline_of_version_0_3_0_opens_whole(suffix):
+    stored = fp.load(STORED_0_3 / f"baseline.{suffix}")
+    plain = pd.read_parquet(STORED_0_3 / "baseline.parquet")
+    assert len(stored) == 12
+    assert stored.names.tolist() == plain["name"].tolist()
+    assert fp.analyze(stored)["copyable_bytes"].tolist() == plain["copyable_bytes"].tolist()
+    links = dict(zip(stored.names, stored.columns["other_names"], strict=True))
+    assert links["ui/cursor.dds"] == "props/shared/cursor.dds"
+
+    report = json.loads((STORED_0_3 / "report.json").read_bytes())
+    (problem,) = stored.problems
+    assert [problem] == [fp.Problem(**each) for each in report["problems"]]
+    assert (problem.kind, problem.hides_names) == ("recorded", False)
+    totals = fp.report(stored).to_dict()["totals"]
+    assert totals["texel_bytes"] == report["totals"]["texel_bytes"]
+
+
+def test_the_limits_of_version_0_3_0_still_apply(cli):
+    baseline = STORED_0_3 / "baseline.csv"
+    config = ["--config", STORED_0_3 / "textures.toml", "--json"]
+    report = json.loads(cli("report", baseline, *config)[1])
+    assert [each["budget_bytes"] for each in report["budgets"]] == [2 << 30, 64 << 20]
+
+
+@pytest.mark.parametrize("name", ["report", "diff"])
+def test_json_keeps_the_keys_of_version_0_3_0(name):
+    baseline = STORED_0_3 / "baseline.csv"
+    fresh = fp.report(baseline) if name == "report" else fp.diff(baseline, baseline)
+    assert json.loads((STORED_0_3 / f"{name}.json").read_bytes()).keys() <= fresh.to_dict().keys()
+
+
+def test_calculations_that_version_0_3_0_pickled_open_with_their_values():
+    stored = pickle.loads((STORED_0_3 / "calculations.pickle").read_bytes())
+    descs = fp.texture2d([64, 300], [64, 200], "R8G8B8A8_UNORM", mip_levels=0)
+    assert stored["device"] == fp.Device("12_2", gpu="amd-rdna3")
+
+    footprints = stored["footprints"]
+    assert footprints.total_bytes.tolist() == [32_260, 371_204]
+    np.testing.assert_array_equal(footprints.rows, fp.copyable_footprints(descs).rows)
+    assert footprints[1]["width"].tolist() == [300, 150, 75, 37, 18, 9, 4, 2, 1]
+    assert footprints.to_arrow().value_lengths().to_pylist() == [7, 9]
+
+    tilings = stored["tilings"]
+    assert tilings.shape == (2,)
+    assert tilings[1][0].tolist() == (3, 2, 1, 0)
+    assert tilings.tail_start_tile.tolist() == [0, 6]
+    assert tilings.tail_tiles.tolist() == [1, 2]
+
+    heap = stored["heap"]
+    assert heap.offsets.tolist() == [0, 65_536]
+    assert (heap.size, heap.alignment, heap.is_exact) == (458_752, 65_536, False)
+
+    error = stored["error"]
+    assert isinstance(error, fp.InvalidDescriptorError)
+    assert error.indices.tolist() == [0]
+    assert error.reasons == ["width is 0, but must be at least 1"]
+    assert str(error).startswith("1 of 1 row is bad")

@@ -150,7 +150,7 @@ def _bad_row_problems(
     """Make a problem for each row. One that had no name of its own could be any resource."""
     rows = zip(names.to_pylist(), messages, is_unnamed.tolist(), strict=True)
     return [
-        Problem(name or "", message, hides_names=has_no_name, kind="bad_row")
+        Problem(name or "", message, 1, has_no_name, "bad_row")
         for name, message, has_no_name in rows
     ]
 

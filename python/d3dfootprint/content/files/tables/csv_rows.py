@@ -62,7 +62,8 @@ class SectionReader:
 
         malformed = list(already_malformed)
         passed_rows = {}
-        for number, row in sorted(rows_to_check.items()):
+        for number in sorted(rows_to_check):
+            row = rows_to_check[number]
             fault = self._find_fault(row)
             if fault is None:
                 passed_rows[number] = row
@@ -98,22 +99,20 @@ class SectionReader:
 
     def _find_fault(self, row: CsvRow) -> _RowFault | None:
         """Look for an open quote, for too few cells, or for text beyond the last column."""
-        if not self._is_own_output:  # our own quotes are always closed
+        # In the output of `analyze`, quotes are always closed.
+        if not self._is_own_output and _has_line_break("".join(row)):
             fault = self._find_open_quote(row)
             if fault is not None:
                 return fault
-        text_beyond_header = "".join(row[len(self.titles) :]).strip()
-        if len(row) < self._fewest_cells or text_beyond_header:
+        extra_cells = row[len(self.titles) :]
+        if len(row) < self._fewest_cells or "".join(extra_cells).strip():
             cells = counted(len(row), "cell")
             return _RowFault(f"it has {cells}, but the header has {len(self.titles)}")
         return None
 
     def _find_open_quote(self, row: CsvRow) -> _RowFault | None:
         """Look for signs that a quote was left open, and has drawn later lines into a cell."""
-        text = "\0".join(row)
-        if not _has_line_break(text):
-            return None
-        inner_row_count = len(re.findall(self._row_inside_cell, text))
+        inner_row_count = len(re.findall(self._row_inside_cell, "\0".join(row)))
 
         name = "".join(row[index] for index in self._name_indices if index < len(row))
         if _has_line_break(name):

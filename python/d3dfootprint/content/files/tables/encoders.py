@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
@@ -129,7 +130,7 @@ def to_structured_array(table: pa.Table) -> Records:
             columns[title] = column
             dtypes[title] = np.asarray(column[:0]).dtype
         else:
-            texts = as_text(column.combine_chunks()).fill_null("")
+            texts = _as_text_without_nulls(column.combine_chunks())
             most_characters = pc.max(pc.utf8_length(texts)).as_py() or 1
             columns[title] = texts
             dtypes[title] = np.dtype(f"U{most_characters}")
@@ -149,6 +150,10 @@ def to_structured_array(table: pa.Table) -> Records:
     for title, cells in columns.items():
         records[title] = np.asarray(cells)
     return records
+
+
+def _as_text_without_nulls(column: AnyArray) -> pa.StringArray:
+    return cast(pa.StringArray, as_text(column).fill_null(""))  # the stubs lose the array's class
 
 
 def _is_number_or_boolean(kind: pa.DataType) -> bool:

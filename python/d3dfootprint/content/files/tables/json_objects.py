@@ -1,5 +1,6 @@
 """Says what a JSON object is, from its keys: a row, a table, rows by name, or something else."""
 
+import functools
 import re
 
 from ...._inputs.api import cell_multiplies_size, flattened, is_format_name, simplify
@@ -19,7 +20,8 @@ class ObjectClassifier:
     """Classifies objects. Which keys are fields depends on the user's `columns` option."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._role_of = options.role_of
+        # Rows' names can be keys, so there may be far more keys than the usual cache holds.
+        self._role_of = functools.cache(options.role_of)
         #: Says whether a key such as `Desc` holds fields of the row around it.
         self.is_struct = options.is_struct
 
