@@ -208,3 +208,25 @@ def test_the_default_thread_count_follows_a_quota(line, files, threads, tmp_path
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
     monkeypatch.setattr(batch, "quota_threads", cgroups.quota_threads.__wrapped__)
     assert (batch.thread_count(None), batch.thread_count(5)) == (threads, 5)
+
+
+def test_the_machines_free_memory_is_a_limit(tmp_path, monkeypatch):
+    (tmp_path / "meminfo").write_text("MemTotal: 9000000 kB\nMemAvailable:   102400 kB\nOdd:\n")
+    monkeypatch.setattr(memory, "_MEMINFO", tmp_path / "meminfo")
+    monkeypatch.setattr(cgroups, "_OWN_CGROUPS", tmp_path / "absent")
+    memory.require_memory(100 << 20, "this")
+    with pytest.raises(
+        MemoryError, match=r"^this would take 104857601 bytes .* is free; use less$"
+    ):
+        memory.require_memory((100 << 20) + 1, "this", "use less")
+
+
+def test_without_linuxs_files_the_whole_memory_is_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "_MEMINFO", tmp_path / "absent")
+    monkeypatch.setattr(cgroups, "_OWN_CGROUPS", tmp_path / "absent")
+    sizes = {"SC_PHYS_PAGES": 2**18, "SC_PAGE_SIZE": 4096}
+    monkeypatch.setattr("os.sysconf", sizes.get, raising=False)
+    with pytest.raises(MemoryError, match=r"at most 1\.0 GiB"):
+        memory.require_memory(2**30 + 1, "this")
+    monkeypatch.delattr("os.sysconf")  # as on Windows
+    memory.require_memory(2**60, "this")

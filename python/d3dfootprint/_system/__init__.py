@@ -1,1 +1,1 @@
-"""What the machine allows this process: cores and free memory."""
+"""What the machine offers this process: cores, free memory and pyarrow."""
