@@ -16,6 +16,8 @@ namespace py = pybind11;
 void register_tables(py::module_& module);
 void register_columns(py::module_& module);
 void register_calculations(py::module_& module);
+void register_replace(py::module_& module);
+void register_ragged_sums(py::module_& module);
 void register_regions(py::module_& module);
 void register_staging(py::module_& module);
 void register_tile_data(py::module_& module);

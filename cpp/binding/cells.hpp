@@ -5,7 +5,7 @@
 
 namespace d3dfp::binding {
 
-// Gives parse(cell) for every cell of a flat, contiguous array.
+// Gives parse(cell) for every cell of a flat array. Unless it is of StringDType, it is contiguous.
 py::array parse_cells(const py::array& cells, const py::function& parse);
 
 }  // namespace d3dfp::binding

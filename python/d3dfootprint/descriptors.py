@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import numpy.typing as npt
 
 from . import _core
-from ._inputs.batch import Batch
+from ._inputs.batch import Batch, thread_count
 from ._inputs.binding import Binding
-from ._inputs.cells import read_cells
-from ._inputs.descs import FIELDS, field_of
-from ._inputs.schema import Schema
+from ._inputs.columns import read_cells
+from ._inputs.descs import DESCS, FIELDS, DescBinding, field_of
+from ._inputs.schema import Column, Schema
 from .dtypes import RESOURCE_DESC1, DescsLike, Records, Values, field_names
 from .enums import Dimension
 from .errors import OnInvalid, bad_rows_error, should_raise
@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 
     from ._inputs.keywords import ArrayKeywords, Keywords, ReplaceKeywords
 
-# The fields that a constructor does not take as keywords.
-_BARRED_IN_VOLUMES, _BARRED_ELSEWHERE = {"dimension", "array_size"}, {"dimension", "depth"}
 # A table must have these columns, but a constructor can fill in the ones that it does not take.
 _REQUIRED_DEFAULTS = {"height": 1, "format": 0, "mip_levels": 1}
+# numpy copies plain bytes many times faster than it copies fields.
+_DESC_BYTES = np.dtype(f"V{RESOURCE_DESC1.itemsize}")
 
 
 def as_descs(table: DescsLike, *, on_invalid: OnInvalid = "raise") -> Records:
@@ -227,23 +227,45 @@ def texture3d(
     )
 
 
-def _make(dimension: Dimension, fields: Mapping[str, Any], **sizes: Values) -> Records:
-    barred = _BARRED_IN_VOLUMES if "depth" in sizes else _BARRED_ELSEWHERE
-    columns = {"dimension": dimension, **_REQUIRED_DEFAULTS, **sizes}
-    for name in fields:
-        if (field := field_of(name)) is None or field in barred:
-            known = ", ".join(field for field in FIELDS if field not in barred | sizes.keys())
-            raise TypeError(f"a {dimension.name} has no field {name!r}; it takes {known}")
+def _make(dimension: Dimension, fields: Mapping[str, object], **sizes: Values) -> Records:
+    """Make descriptors from a constructor's own arguments (`sizes`) and its other keywords."""
+    arguments = {"dimension": dimension, **_REQUIRED_DEFAULTS, **sizes}
+    keywords = []
+    for name, value in fields.items():
+        field = _keyword_field(dimension, name, sizes)
+        keywords.append(Column(name, field, value))
         if field not in sizes:
-            columns.pop(field, None)
-    descs = as_descs({**columns, **fields})
-    if not isinstance(depth := sizes.get("depth", 1), int):  # only a table's depth has a default
-        is_blank = np.broadcast_to(read_cells(FIELDS["depth"], depth).blanks, descs.shape)
-        if is_blank.any():
-            raise bad_rows_error(~is_blank, lambda _: ["depth is missing"])
-    if "mip_levels" in columns:
+            arguments.pop(field, None)
+    columns = [Column(field, field, value) for field, value in arguments.items()]
+    binding = DescBinding(columns + keywords)
+    binding.raise_if_unclear()
+    descs, fits = Batch(binding, None, None).copy()
+    if np.count_nonzero(fits) < fits.size:
+        raise bad_rows_error(fits, binding.problems)
+    if "depth" in sizes:
+        _require_depth(sizes["depth"], descs.shape)
+    if "mip_levels" in arguments:
         _core.set_default_mips(descs)
     return descs
+
+
+def _keyword_field(dimension: Dimension, name: str, sizes: Mapping[str, Values]) -> str:
+    """Find the field that a constructor's keyword stands for, or raise TypeError."""
+    not_taken = ("dimension", "array_size" if dimension == Dimension.TEXTURE3D else "depth")
+    field = field_of(name)
+    if field is None or field in not_taken:
+        known = ", ".join(each for each in FIELDS if each not in not_taken and each not in sizes)
+        raise TypeError(f"a {dimension.name} has no field {name!r}; it takes {known}")
+    return field
+
+
+def _require_depth(depth: Values, shape: tuple[int, ...]) -> None:
+    """Refuse a blank depth. Only in a table does it have a default."""
+    if isinstance(depth, int):
+        return
+    is_blank = np.broadcast_to(read_cells(FIELDS["depth"], depth).blanks, shape)
+    if is_blank.any():
+        raise bad_rows_error(~is_blank, lambda _: ["depth is missing"])
 
 
 def replace(descs: DescsLike, where: Values = None, **fields: Unpack[ReplaceKeywords]) -> Records:
@@ -279,34 +301,54 @@ def replace(descs: DescsLike, where: Values = None, **fields: Unpack[ReplaceKeyw
     >>> fp.replace(descs, where=[True, False], format="BC7_UNORM")["width"].tolist()
     [32, 30]
     """
-    old, mask = as_descs(descs), np.asarray(True if where is None else where)
-    if mask.dtype != np.bool_ and mask.size:
-        raise TypeError(f"where must be a mask of True and False, but its dtype is {mask.dtype}")
-    changed = list(map(record_field, fields))
-    for field in changed:
-        if changed.count(field) > 1:
-            raise TypeError(f"{field} is given twice")
-    binding = Binding(
-        _schema_of(*changed), list(zip(fields, changed, fields.values(), strict=True))
+    old = as_descs(descs)
+    is_chosen = np.asarray(True if where is None else where)
+    if is_chosen.dtype != np.bool_ and is_chosen.size:
+        raise TypeError(
+            f"where must be a mask of True and False, but its dtype is {is_chosen.dtype}"
+        )
+    is_chosen = is_chosen.astype(np.bool_, copy=False)  # an empty list has another dtype
+    changes = _bind_changes(fields)
+    values, is_bad = changes.read()  # before broadcasting, so that one value is read only once
+    changes.broadcast_with({"descs": old.shape, "where": is_chosen.shape})
+    shape = changes.shape
+    if np.count_nonzero(is_bad):
+        is_bad = np.broadcast_to(is_bad & is_chosen, shape)
+        if is_bad.any():
+            raise bad_rows_error(~is_bad, changes.problems)
+    places = [
+        (offset, DESCS.offsets[field], RESOURCE_DESC1[field].itemsize)
+        for field, offset in changes.schema.offsets.items()
+    ]
+    new = np.empty(shape, RESOURCE_DESC1)
+    _core.replace_fields(
+        _one_or_each(old.view(_DESC_BYTES), shape),
+        _one_or_each(is_chosen, shape),
+        _one_or_each(values, shape),
+        places,
+        new,
+        thread_count(None),
     )
-    values, is_bad = binding.read()  # before widening, so that one value is read only once
-    binding.widen({"descs": old.shape, "where": mask.shape})
-    mask, shape = mask.astype(np.bool_), binding.shape
-    if (is_bad := is_bad & mask).any() and math.prod(shape):
-        raise bad_rows_error(~np.broadcast_to(is_bad, shape), binding.problems)
-    # numpy copies plain bytes many times faster than it copies fields.
-    new: Records = np.broadcast_to(old.view(f"V{old.itemsize}"), shape).copy().view(old.dtype)
-    for field in changed:
-        np.copyto(new[field], values[field], where=mask)
-    if "format" in changed:
-        info = _core.FORMAT_ROWS.take(values["format"], mode="clip")
-        is_rounded = mask & info["block_compressed"] & (new["dimension"] >= Dimension.TEXTURE2D)
-        for side in ("width", "height"):
-            texels, block_texels = new[side], info[f"unit_{side}"].clip(1).astype(new[side].dtype)
-            padding = (block_texels - texels % block_texels) % block_texels
-            fits = texels <= np.iinfo(texels.dtype).max - padding
-            np.add(texels, padding, out=texels, where=is_rounded & fits)
     return new
+
+
+def _bind_changes(keywords: Mapping[str, object]) -> Binding:
+    """Bind the keywords of `replace` to a record that has only their fields."""
+    fields = [record_field(name) for name in keywords]
+    for field in fields:
+        if fields.count(field) > 1:
+            raise TypeError(f"{field} is given twice")
+    changes = Binding(_schema_of(*fields))
+    for name, field in zip(keywords, fields, strict=True):
+        changes.add(name, field, keywords[name])
+    return changes
+
+
+def _one_or_each(array: npt.NDArray[Any], shape: tuple[int, ...]) -> npt.NDArray[Any]:
+    """Give a contiguous array with either one item for all the rows, or an item for each."""
+    if array.size != 1 and array.shape != shape:
+        array = np.broadcast_to(array, shape)
+    return np.ascontiguousarray(array)
 
 
 @functools.lru_cache
@@ -318,8 +360,10 @@ def _schema_of(*fields: str) -> Schema:
 
 def record_field(name: str) -> str:
     """Find the field of RESOURCE_DESC1 that a keyword such as `mips` stands for."""
-    field, known = field_of(name), field_names(RESOURCE_DESC1)
-    field = "depth_or_array_size" if field in ("depth", "array_size") else field
+    field = field_of(name)
+    if field in ("depth", "array_size"):
+        return "depth_or_array_size"
+    known = field_names(RESOURCE_DESC1)
     if field is None or field not in known:
         raise TypeError(f"a descriptor has no field {name!r}; it has {', '.join(known)}")
     return field
@@ -352,5 +396,7 @@ def format_info(format: Values) -> Records:
     >>> int(fp.format_info("BC1_UNORM")["bits"])
     64
     """
-    formats = Binding(_schema_of("format"), [("format", "format", format)]).records()["format"]
+    binding = Binding(_schema_of("format"))
+    binding.add("format", "format", format)
+    formats = binding.records()["format"]
     return np.asarray(_core.FORMAT_ROWS.take(formats, mode="clip"))

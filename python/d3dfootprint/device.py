@@ -11,10 +11,12 @@ import numpy as np
 from . import _core
 
 
-def _guaranteed_at(level: int) -> dict[str, Any]:
+def _guaranteed_at(level: int) -> dict[str, int | str]:
+    """Give the value of each field at a feature level."""
     native = _core.Device(level)
     fields = {name: getattr(native, name) for name in _core.DEVICE_FIELDS}
-    return fields | {"gpu": GPUS[fields["gpu"]]}
+    fields["gpu"] = GPUS[fields["gpu"]]
+    return fields
 
 
 #: The names that `gpu` takes.
@@ -25,10 +27,12 @@ _LEVELS = {name: _guaranteed_at(number) for name, number in _core.FEATURE_LEVELS
 def _with_core_fields(cls: type[Any]) -> type[Any]:
     """Make the class a dataclass of the core's fields. A default that varies by level is None."""
     for name, (_, _, description) in _core.DEVICE_FIELDS.items():
-        default, *others = {defaults[name] for defaults in _LEVELS.values()}
+        defaults = {fields[name] for fields in _LEVELS.values()}
+        varies_by_level = len(defaults) > 1
+        default = defaults.pop()
         cls.__annotations__[name] = type(default)
         field = dataclasses.field(
-            default=None if others else default, metadata={"description": description}
+            default=None if varies_by_level else default, metadata={"description": description}
         )
         setattr(cls, name, field)
     return dataclasses.dataclass(frozen=True, init=False)(cls)
@@ -72,10 +76,10 @@ class Device:
             # `replace` passes its changes, then `_chosen`, then the old value of every other field.
             changes = itertools.takewhile(lambda item: item[0] != "_chosen", fields.items())
             fields = fields["_chosen"] | dict(changes)
-        for name in fields.keys() - _core.DEVICE_FIELDS.keys():
-            raise TypeError(
-                f"Device has no field {name!r}; it has {', '.join(_core.DEVICE_FIELDS)}"
-            )
+        for name in fields:
+            if name not in _core.DEVICE_FIELDS:
+                known = ", ".join(_core.DEVICE_FIELDS)
+                raise TypeError(f"Device has no field {name!r}; it has {known}")
         level = _checked_level(feature_level)
         chosen = {name: _checked(name, each) for name, each in fields.items() if each is not None}
         vars(self).update(_LEVELS[level] | chosen, feature_level=level, _chosen=chosen)
@@ -107,9 +111,11 @@ def _checked_level(given: str) -> str:
     return level
 
 
-def _checked(name: str, value: Any) -> int | str:
+def _checked(name: str, value: object) -> int | str:
+    """Give a field's value in its usual form, or raise ValueError."""
     if name == "gpu":
-        if (gpu := str(value).lower().replace("_", "-")) not in GPUS:
+        gpu = str(value).lower().replace("_", "-")
+        if gpu not in GPUS:
             raise ValueError(f"gpu is {value!r}, but must be one of {', '.join(GPUS)}")
         return gpu
     if isinstance(_LEVELS["12_0"][name], bool):
@@ -124,8 +130,11 @@ def _checked(name: str, value: Any) -> int | str:
 
 def allowing_everything(device: Device) -> Device:
     """Return a device with the same GPU, and every capability and limit at its highest."""
-    highest = {name: limit for name, (_, limit, _) in _core.DEVICE_FIELDS.items()}
-    return Device(max(_LEVELS), **highest | {"gpu": device.gpu})
+    fields: dict[str, int | str] = {
+        name: highest for name, (_, highest, _) in _core.DEVICE_FIELDS.items()
+    }
+    fields["gpu"] = device.gpu
+    return Device(max(_LEVELS), **fields)
 
 
 DEFAULT_DEVICE = Device()

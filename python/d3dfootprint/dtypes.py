@@ -48,6 +48,10 @@ _REGION_FIELDS = [(f"mip_region_{axis}", "u4") for axis in ("width", "height", "
 #: D3D12_RESOURCE_DESC and D3D12_RESOURCE_DESC1, byte for byte.
 RESOURCE_DESC: np.dtype[np.void] = np.dtype(_DESC_FIELDS, align=True)
 RESOURCE_DESC1: np.dtype[np.void] = np.dtype(_DESC_FIELDS + _REGION_FIELDS, align=True)
+# The four bytes after `dimension` are all the padding that RESOURCE_DESC1 has.
+_PADDING = np.dtype(
+    {"names": ["padding"], "formats": ["u4"], "offsets": [4], "itemsize": RESOURCE_DESC1.itemsize}
+)
 
 #: The rows of `analyze`, `validate`, `mip_chains`, `copyable_footprints` and `tilings`.
 SUMMARY = _core.SUMMARY
@@ -68,6 +72,15 @@ def field_names(dtype: np.dtype[Any]) -> tuple[str, ...]:
     return dtype.names or ()
 
 
-def as_dict(record: Any) -> dict[str, Any]:
+def zero_padding(descs: Records) -> Records:
+    """Clear the padding in an array of RESOURCE_DESC1, and return that array.
+
+    numpy copies records field by field, so its copies have stray memory between the fields.
+    """
+    descs.view(_PADDING)["padding"] = 0
+    return descs
+
+
+def as_dict(record: np.void | Records) -> dict[str, Any]:
     """Convert one row to a dict of Python numbers."""
     return dict(zip(field_names(record.dtype), record.item(), strict=True))

@@ -66,7 +66,8 @@ def bad_rows_error(
     """Make the error for the rows that are not `valid`. `reasons` explains one row."""
     indices = np.flatnonzero(~valid)
     verb = "is" if len(indices) == 1 else "are"
-    lines = [f"{len(indices)} of {valid.size} {'row' if valid.size == 1 else 'rows'} {verb} bad:"]
+    noun = "row" if valid.size == 1 else "rows"
+    lines = [f"{len(indices)} of {valid.size} {noun} {verb} bad:"]
     for row in indices[:_ROWS_EXPLAINED].tolist():
         lines += [f"  row {row}: {reason}" for reason in reasons(row)]
     if len(indices) > _ROWS_EXPLAINED:

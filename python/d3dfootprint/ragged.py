@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Iterator, Sequence
-from typing import Any, SupportsIndex, TypeVar, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 import numpy as np
 import numpy.typing as npt
 
+from . import _core
+from ._inputs.batch import thread_count
 from ._inputs.contiguous import contiguous
+from ._system.libraries import require_pyarrow
 from .dtypes import Records, field_names
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _Self = TypeVar("_Self", bound="Ragged")
 _Axis = SupportsIndex | slice | Sequence[int] | npt.NDArray[Any]
+_Positions = npt.NDArray[np.intp]
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -74,7 +82,7 @@ class Ragged:
             return self.rows[index]
         if isinstance(index, slice) and index.step in (None, 1):
             first, end, _ = index.indices(len(self))
-            return self._run(first, max(first, end))
+            return self._sliced(first, max(first, end))
         if isinstance(index, bool | np.bool_):
             raise IndexError("a mask needs a value for each descriptor")
         if isinstance(index, int | np.integer):
@@ -85,54 +93,102 @@ class Ragged:
             position = int(index) % len(self)
             return self.rows[self.starts[position] : self.starts[position + 1]]
         chosen = self._positions(index)
-        return self[int(chosen)] if chosen.ndim == 0 else self._taken(chosen)
+        if chosen.ndim == 0:
+            return self[int(chosen)]
+        return self._taken(chosen)
 
-    def _positions(self, index: Any) -> npt.NDArray[np.intp]:
-        """Let numpy index each axis's coordinates, which takes no memory for those not chosen."""
-        is_by_shape = isinstance(index, tuple) or index is Ellipsis
-        if not is_by_shape and not isinstance(index, slice):
-            is_by_shape = np.ndim(index) > 1 and np.asarray(index).dtype == np.bool_
-        shape = self.shape if is_by_shape else (len(self),)
-        if not is_by_shape and isinstance(index, slice):
+    def _positions(self, index: Any) -> _Positions:
+        """Find the flat positions of the descriptors that an index chooses."""
+        if isinstance(index, slice):
             return np.arange(*index.indices(len(self)))
-        if not is_by_shape and np.asarray(index).dtype.kind in "iu":
+        if isinstance(index, tuple) or index is Ellipsis:
+            return _positions_in(self.shape, index)
+        array = np.asarray(index)
+        if array.dtype.kind in "iu":
             self.valid[index]  # checks the bounds
             return np.asarray(index, np.intp) % len(self)
-        if len(shape) < 2:
-            return np.asarray(np.arange(len(self)).reshape(shape)[index])
-        places = [np.broadcast_to(axis, shape)[index] for axis in np.indices(shape, sparse=True)]
-        return np.asarray(np.ravel_multi_index(places, shape))
+        if array.dtype == np.bool_ and array.ndim > 1:
+            return _positions_in(self.shape, index)
+        return _positions_in((len(self),), index)
 
-    def _run(self: _Self, first: int, end: int) -> _Self:
+    def _sliced(self: _Self, first: int, end: int) -> _Self:
+        """Select consecutive descriptors, with a view of their rows."""
         starts = self.starts[first : end + 1]
         rows = self.rows[starts[0] : starts[-1]]
-        return self._with(rows, starts - starts[0], slice(first, end), (end - first,))
+        return self._selection(rows, starts - starts[0], slice(first, end), (end - first,))
 
-    def _taken(self: _Self, chosen: npt.NDArray[np.intp]) -> _Self:
+    def _taken(self: _Self, chosen: _Positions) -> _Self:
+        """Select any descriptors, with a copy of their rows."""
         flat = chosen.reshape(-1)
-        firsts, starts = self.starts[flat], np.zeros(len(flat) + 1, np.int64)
-        counts = self.starts[flat + 1] - firsts
-        np.cumsum(counts, out=starts[1:])
-        taken = np.repeat(firsts - starts[:-1], counts)
-        taken += np.arange(len(taken))
-        return self._with(self.rows.take(taken), starts, flat, chosen.shape)
+        old_starts = self.starts[flat]
+        counts = self.starts[flat + 1] - old_starts
+        new_starts = np.zeros(len(flat) + 1, np.int64)
+        np.cumsum(counts, out=new_starts[1:])
+        # Each new row comes from its own number, plus how far its descriptor's rows have moved.
+        old_rows = np.repeat(old_starts - new_starts[:-1], counts)
+        old_rows += np.arange(len(old_rows))
+        return self._selection(self.rows.take(old_rows), new_starts, flat, chosen.shape)
 
-    def _with(
-        self: _Self, rows: Records, starts: Any, chosen: Any, shape: tuple[int, ...]
+    def _selection(
+        self: _Self,
+        rows: Records,
+        starts: npt.NDArray[np.int64],
+        chosen: slice | _Positions,
+        shape: tuple[int, ...],
     ) -> _Self:
-        """Select from each attribute that has a value for every descriptor."""
-        each = {
-            name: values[chosen]
-            for name, values in vars(self).items()
-            if isinstance(values, np.ndarray) and name not in ("rows", "starts")
-        }
-        return dataclasses.replace(self, rows=rows, starts=starts, _shape=shape, **each)
+        """Make a result of these rows, selecting from each attribute that is per descriptor."""
+        selected: dict[str, Any] = {}
+        for name, values in vars(self).items():
+            if isinstance(values, np.ndarray) and name not in ("rows", "starts"):
+                selected[name] = values[chosen]
+        return dataclasses.replace(self, rows=rows, starts=starts, _shape=shape, **selected)
 
     def __iter__(self) -> Iterator[Records]:
         """Yield a view of each descriptor's rows."""
         return map(self.__getitem__, range(len(self)))
 
-    def to_arrow(self) -> Any:
+    def sum(self, field: str) -> npt.NDArray[np.int64]:
+        """Add up one field over each descriptor's rows.
+
+        Parameters
+        ----------
+        field
+            The name of a field of `rows`. For a field of True and False, the true rows are counted.
+
+        Returns
+        -------
+        numpy.ndarray
+            An int64 total for each descriptor, in `shape`. It is 0 for a descriptor with no rows.
+
+        Raises
+        ------
+        ValueError
+            If the rows have no such field.
+        OverflowError
+            If a total is too large for an int64.
+
+        Examples
+        --------
+        The second texture is invalid, so it has no rows:
+
+        >>> chains = fp.mip_chains(fp.texture2d([4, 0, 2], 1, "R8_UNORM"), on_invalid="zero")
+        >>> chains.sum("texel_bytes")
+        array([7, 0, 3])
+        """
+        names = field_names(self.rows.dtype)
+        if field not in names:
+            raise ValueError(f"the rows have no field {field!r}; they have {', '.join(names)}")
+        cells = self.rows[field]
+        if cells.dtype not in (np.int64, np.int32, np.bool_):  # only in rows that a user made
+            cells = cells.astype(np.int64, casting="safe")
+        starts = np.ascontiguousarray(self.starts, np.int64)
+        totals = np.empty(self.shape, np.int64)
+        is_exact = _core.sum_rows(cells, starts, totals, thread_count(None))
+        if not is_exact:
+            raise OverflowError(f"a descriptor's total of {field} is too large for an int64")
+        return totals
+
+    def to_arrow(self) -> pa.Array[Any]:
         """Convert the result to an Arrow array, with a list of rows for each descriptor.
 
         Returns
@@ -146,12 +202,14 @@ class Ragged:
         >>> fp.mip_chains(fp.buffer([100])).to_arrow().to_pylist()
         [[{'width': 100, 'height': 1, 'depth': 1, 'texel_bytes': 100}]]
         """
+        require_pyarrow("converting a result to Arrow")
         import pyarrow as pa
 
         names = field_names(self.rows.dtype)
         columns = contiguous([self.rows[name] for name in names])
-        rows = pa.StructArray.from_arrays(list(map(pa.array, columns)), names)
-        buffers = [pa.array(self.valid).buffers()[1], pa.py_buffer(self.starts)]
+        rows = pa.StructArray.from_arrays([pa.array(column) for column in columns], list(names))
+        _, valid_bits = pa.array(self.valid).buffers()
+        buffers: list[Any] = [valid_bits, pa.py_buffer(self.starts.data)]
         return pa.Array.from_buffers(pa.large_list(rows.type), len(self), buffers, children=[rows])
 
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
@@ -162,6 +220,15 @@ class Ragged:
     def __repr__(self) -> str:
         """Return the counts of rows and descriptors."""
         return f"<{type(self).__name__}: {len(self.rows)} rows of {len(self)} descriptors>"
+
+
+def _positions_in(shape: tuple[int, ...], index: Any) -> _Positions:
+    """Find the flat positions that an index chooses from an array of this shape."""
+    if len(shape) < 2:
+        return np.asarray(np.arange(math.prod(shape)).reshape(shape)[index])
+    # Indexing each axis's coordinates takes no memory for the positions that are not chosen.
+    coordinates = [np.broadcast_to(axis, shape)[index] for axis in np.indices(shape, sparse=True)]
+    return np.asarray(np.ravel_multi_index(coordinates, shape))
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)

@@ -16,9 +16,16 @@ def _index_of(name: str, given_as: str) -> int:
     return _core.TARGETS.index(name.lower())
 
 
-_VARIABLE = "D3DFOOTPRINT_TARGET"
-_FIRST_INDEX = _index_of(os.environ.get(_VARIABLE) or _core.TARGETS[0], _VARIABLE)
-target_index = contextvars.ContextVar("target_index", default=_FIRST_INDEX)
+def _default_index() -> int:
+    """Take the target that the environment names, or else the fastest."""
+    name = os.environ.get("D3DFOOTPRINT_TARGET")
+    if not name:
+        return 0
+    return _index_of(name, "D3DFOOTPRINT_TARGET")
+
+
+_DEFAULT_INDEX = _default_index()
+target_index = contextvars.ContextVar("target_index", default=_DEFAULT_INDEX)
 
 
 def available_targets() -> tuple[str, ...]:

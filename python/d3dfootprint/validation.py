@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+from typing import NoReturn
 
 import numpy as np
+import numpy.typing as npt
 
 from . import _core
 from ._inputs.batch import Batch
@@ -21,7 +23,6 @@ _PLACEMENT = Schema(
     Field("heap_type", np.dtype("u4"), HeapType),
     defaults={"heap_flags": 0, "heap_type": 0},
 )
-_explain_bad_heap = functools.lru_cache(_core.explain_bad_heap)
 
 
 def validate(
@@ -75,8 +76,9 @@ def validate(
     """
     batch = Batch(descs, device, threads)
     placements = _placements(batch, heap_flags, heap_type, reserved)
-    if (findings := _core.validate(batch.call, placements)) is None:
-        raise ValueError(_heap_fault(batch.arguments))
+    findings = _core.validate(batch.call, placements)
+    if findings is None:
+        _raise_for_heap(heap_flags, heap_type, reserved)
     return findings
 
 
@@ -124,15 +126,22 @@ def explain(
     """
     batch = Batch(desc, device, threads)
     placements = _placements(batch, heap_flags, heap_type, reserved)
-    if (findings := _core.explain(batch.call, placements)) is None:
-        raise ValueError(_heap_fault(batch.arguments))
+    findings = _core.explain(batch.call, placements)
+    if findings is None:
+        _raise_for_heap(heap_flags, heap_type, reserved)
     # The core has no sentence for a row with a bad cell.
-    bad_rows = [row for row, sentence in findings if not sentence]
-    cell_reasons = iter(batch.cells.reasons(bad_rows) if bad_rows else [])
-    return [
-        ("" if batch.size == 1 else f"row {row}: ") + (sentence or next(cell_reasons))
-        for row, sentence in findings
-    ]
+    bad_rows = [row for row, sentence in findings if sentence is None]
+    cell_reasons = {}
+    if bad_rows:
+        cell_reasons = dict(zip(bad_rows, batch.cells.reasons(bad_rows), strict=True))
+    sentences = []
+    for row, sentence in findings:
+        if sentence is None:
+            sentence = cell_reasons[row]
+        if batch.size != 1:
+            sentence = f"row {row}: {sentence}"
+        sentences.append(sentence)
+    return sentences
 
 
 def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
@@ -167,7 +176,8 @@ def explain_alignment(desc: DescsLike, *, device: Device | None = None) -> str:
     batch = Batch(desc, device, None)
     if batch.size != 1:
         raise ValueError(f"explain_alignment takes one descriptor, but got {batch.size}")
-    if (sentence := _core.explain_alignment(batch.call)) is None:
+    sentence = _core.explain_alignment(batch.call)
+    if sentence is None:
         raise batch.error(np.zeros(1, np.bool_))
     return sentence
 
@@ -176,22 +186,43 @@ def _placements(batch: Batch, flags: Values, heap_type: Values, reserved: Values
     """Bind the heap arguments, and check the single values. The core checks each row's own."""
     table = batch.bind(_PLACEMENT, flags, heap_type, flags is not None, reserved)
     singles = batch.arguments.singles
-    if fault := _explain_bad_heap(singles.get("heap_flags", 0), singles.get("heap_type")):
-        raise ValueError(fault)
-    if not batch.size and (fault := _heap_fault(batch.arguments)):
-        raise ValueError(fault)
+    _check_heap(singles.get("heap_flags", 0), singles.get("heap_type"))
+    if batch.size == 0:  # with no rows, the core would check nothing
+        _check_heap_arguments(flags, heap_type, reserved)
     return table
 
 
-def _heap_fault(placements: Binding) -> str:
-    """Describe the first heap argument that is bad, or give "" if none is."""
-    numbers = {}
-    for title, field, column in placements.columns:
-        alone = Binding(_PLACEMENT, [(title, field, column)])  # not broadcast with the others
-        heaps, is_bad = alone.read()
-        if is_bad.any():
-            return alone.problems(int(is_bad.argmax()))[0]
-        numbers[field] = heaps[title]
-    all_flags = int(np.bitwise_or.reduce(numbers.get("heap_flags", 0), axis=None))
-    types = np.unique(numbers["heap_type"]).tolist() if "heap_type" in numbers else [None]
-    return next(filter(None, (_explain_bad_heap(all_flags, each) for each in types)), "")
+def _raise_for_heap(flags: Values, heap_type: Values, reserved: Values) -> NoReturn:
+    """Say why the core refused the heap arguments."""
+    _check_heap_arguments(flags, heap_type, reserved)
+    raise AssertionError("the core refused heap arguments that are good")
+
+
+def _check_heap_arguments(flags: Values, heap_type: Values, reserved: Values) -> None:
+    """Raise ValueError for the first heap argument that is bad."""
+    all_flags = 0
+    if flags is not None:
+        all_flags = int(np.bitwise_or.reduce(_heap_numbers("heap_flags", flags), axis=None))
+    heap_types = [None]
+    if heap_type is not None:
+        heap_types = np.unique(_heap_numbers("heap_type", heap_type)).tolist()
+    _heap_numbers("reserved", reserved)
+    for each_type in heap_types:
+        _check_heap(all_flags, each_type)
+
+
+@functools.lru_cache
+def _check_heap(flags: int, heap_type: int | None) -> None:
+    fault = _core.explain_bad_heap(flags, heap_type)
+    if fault:
+        raise ValueError(fault)
+
+
+def _heap_numbers(field: str, column: Values) -> npt.NDArray[np.uint32]:
+    """Read one heap argument by itself. Raise ValueError for its first bad cell."""
+    binding = Binding(_PLACEMENT)
+    binding.add(field, field, column)
+    placements, is_bad = binding.read()
+    if is_bad.any():
+        raise ValueError(binding.problems(int(is_bad.argmax()))[0])
+    return placements[field]

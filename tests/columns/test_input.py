@@ -11,7 +11,7 @@ import pytest
 import d3dfootprint as fp
 from d3dfootprint import d3d9
 from d3dfootprint._inputs import fields
-from d3dfootprint._inputs.cells import read_cells
+from d3dfootprint._inputs.columns import read_cells
 from d3dfootprint._inputs.descs import FIELDS
 from samples import mixed_descs
 

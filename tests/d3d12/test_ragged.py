@@ -110,3 +110,44 @@ def test_analyze_arrow_takes_fields():
 def test_a_lazy_frame_is_told_to_collect():
     with pytest.raises(TypeError, match=r"LazyFrame.*\.collect\(\)"):
         fp.analyze(pl.LazyFrame({"width": [1]}))
+
+
+@pytest.mark.parametrize("call", [*CALLS, fp.region_tiles])
+def test_sum_adds_each_descriptors_rows(call):
+    result = call(GRID, on_invalid="zero")
+    for field in result.rows.dtype.names:
+        totals = result.sum(field)
+        assert (totals.dtype, totals.shape) == (np.int64, GRID.shape)
+        assert totals.ravel().tolist() == [sum(rows[field].tolist()) for rows in result]
+
+
+def test_sum_of_no_rows_one_descriptor_and_a_selection():
+    chains = fp.mip_chains(fp.texture2d([0, 4, 0, 0, 2, 0], 1, "R8_UNORM"), on_invalid="zero")
+    assert chains.sum("texel_bytes").tolist() == [0, 7, 0, 0, 3, 0]
+    assert chains[[4, 0, 1]].sum("texel_bytes").tolist() == [3, 0, 7]
+    assert chains[2:4].sum("texel_bytes").tolist() == [0, 0]
+    assert chains[:0].sum("texel_bytes").shape == (0,)
+    assert fp.mip_chains(fp.buffer(9)).sum("texel_bytes").tolist() == 9
+    with pytest.raises(ValueError, match="no field 'bytes'; they have width"):
+        chains.sum("bytes")
+
+
+def test_sum_on_several_threads():
+    descs = fp.texture2d(np.arange(100_000) % 999, 64, "R8_UNORM")
+    totals = fp.mip_chains(descs, on_invalid="zero").sum("texel_bytes")
+    assert np.array_equal(totals, fp.analyze(descs, on_invalid="zero")["texel_bytes"])
+
+
+def test_sum_is_exact_or_raises():
+    def sum_of(cells, dtype, end=2):
+        rows = np.array([(cell,) for cell in cells], [("x", dtype)])
+        return fp.Ragged(rows, np.array([0, end]), np.array([True])).sum("x").item()
+
+    assert sum_of([2**62, 2**62 - 1], "i8") == 2**63 - 1
+    assert sum_of([2**31 - 1, 2**31 - 1], "i4") == 2**32 - 2
+    assert sum_of([2**32 - 1, 1], "u4") == 2**32
+    assert sum_of([-5, 2], "i4") == -3
+    with pytest.raises(OverflowError, match="total of x is too large"):
+        sum_of([2**62, 2**62], "i8")
+    with pytest.raises(ValueError, match="outside the rows"):
+        sum_of([1, 2], "i8", end=3)

@@ -14,13 +14,13 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-import numpy.typing as npt
 
 from ..dtypes import Records
 from ..enums import Format
 from .batch import Batch, thread_count
 from .binding import Fault, any_of
-from .cells import Bools, Numbers, read_cells
+from .cells import Bools, Numbers, RowNumbers, Sentences
+from .columns import read_cells
 from .contiguous import contiguous
 from .cubes import is_cube_mark, may_mark_cubes
 from .descs import DESCS, ENUM_FIELDS, FIELDS, MULTIPLIERS, DescBinding, field_of, match_descs
@@ -145,7 +145,7 @@ class TableDescs:
     #: The fields whose entry in `values` was used by at least one row.
     used_values: frozenset[str]
     #: Takes the numbers of rows that do not fit, and gives a sentence for each that says why.
-    reasons: Callable[[npt.NDArray[np.intp]], npt.NDArray[np.object_]]
+    reasons: Callable[[RowNumbers], Sentences]
 
 
 def read_descs(
@@ -181,4 +181,4 @@ class ByteCounts:
 def read_byte_counts(name: str, cells: object) -> ByteCounts:
     """Read a column of sizes in bytes. `name` is what the reasons call it."""
     column = read_cells(Field(name, np.dtype("u8"), highest=_MOST_BYTES), cells)
-    return ByteCounts(column.numbers, lambda row: str(column.refusals(np.array([row]))[0]))
+    return ByteCounts(column.numbers, lambda row: str(column.refusals([row])[0]))

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import TypeGuard
 
 import numpy as np
-import numpy.typing as npt
 
 from .. import _core
 from .._system.cgroups import quota_threads
@@ -17,11 +16,13 @@ from ..dtypes import RESOURCE_DESC, RESOURCE_DESC1, DescsLike, Records, Values
 from ..errors import InvalidDescriptorError, bad_rows_error
 from ..targets import target_index
 from .binding import Binding
+from .cells import Bools
 from .descs import DESCS, DescBinding, match_descs
-from .schema import Column, Schema
+from .schema import Schema
 from .tables import named_columns
 
-_NO_COLUMNS = Binding(DESCS, [])
+_NO_COLUMNS = Binding(DESCS)
+_MOST_THREADS = 2**16
 
 
 def thread_count(threads: int | None) -> int:
@@ -30,21 +31,25 @@ def thread_count(threads: int | None) -> int:
         return quota_threads()
     if not isinstance(threads, (int, numbers.Integral)) or threads < 1:
         raise ValueError(f"threads is {threads!r}, but must be at least 1, or None for all cores")
-    return min(int(threads), 2**16)
+    return min(int(threads), _MOST_THREADS)
 
 
 def is_native(descs: object) -> TypeGuard[Records]:
+    """Say whether this is a plain array of Direct3D's own structs, which the core reads as is."""
     return type(descs) is np.ndarray and descs.dtype in (RESOURCE_DESC1, RESOURCE_DESC)
 
 
 def _rows_of(descs: DescsLike | Binding) -> Records | Binding:
+    """Give the descriptors as native records if they are that already, and otherwise as columns."""
+    if isinstance(descs, Binding):
+        return descs
     if hasattr(type(descs), "_descriptor_rows"):  # a Catalog, whose module imports this one
         descs = descs._descriptor_rows()  # type: ignore[union-attr]
     if isinstance(descs, (list, tuple)) and not descs:
         return np.empty(0, RESOURCE_DESC1)
-    if isinstance(descs, (np.void, np.memmap, np.recarray)) and is_native(np.asarray(descs)):
+    if isinstance(descs, (np.void, np.memmap, np.recarray)):
         descs = np.asarray(descs)
-    if is_native(descs) or isinstance(descs, Binding):
+    if is_native(descs):
         return descs
     binding = DescBinding(match_descs(named_columns(descs)))
     binding.raise_if_unclear()
@@ -85,50 +90,60 @@ class Batch:
     def _source(self) -> Records | _core.Table:
         if isinstance(self.rows, Binding):
             return self.rows.native()
-        return self.rows if self.rows.ndim < 2 else self.rows.reshape(-1)
+        if self.rows.ndim < 2:
+            return self.rows
+        return self.rows.reshape(-1)
 
     def bind(self, schema: Schema, *values: Values) -> _core.Table:
         """Bind a calculation's other arguments, such as a box, and broadcast with them.
 
         `values` has one for each of the schema's fields, in order.
         """
-        given = [
-            Column(name, name, value)
-            for name, value in zip(schema.fields, values)  # noqa: B905
-            if value is not None or name not in schema.optional
-        ]
-        binding = self.arguments = Binding(schema, given)
-        binding.widen({"descs": self.shape})
-        if (shape := binding.shape) != self.shape:
-            if isinstance(self.rows, Binding):
-                self.rows.widen({"arguments": shape})
-            else:
-                self.rows = np.broadcast_to(self.rows, shape)
-            self.shape, self.size = shape, math.prod(shape)
-            self.call = (self._source(), *self.call[1:])
-        return binding.native()
+        arguments = Binding(schema)
+        for name, value in zip(schema.fields, values):  # noqa: B905
+            if value is not None or name not in schema.optional:
+                arguments.add(name, name, value)
+        arguments.broadcast_with({"descs": self.shape})
+        self.arguments = arguments
+        if arguments.shape != self.shape:
+            self._broadcast_to(arguments.shape)
+        return arguments.native()
+
+    def _broadcast_to(self, shape: tuple[int, ...]) -> None:
+        if isinstance(self.rows, Binding):
+            self.rows.broadcast_with({"arguments": shape})
+        else:
+            self.rows = np.broadcast_to(self.rows, shape)
+        self.shape = shape
+        self.size = math.prod(shape)
+        self.call = (self._source(), *self.call[1:])
 
     def may_share_memory(self, array: Records) -> bool:
         if isinstance(self.rows, Binding):
             return self.rows.may_share_memory(array)
         return np.may_share_memory(array, self.rows)
 
-    def copy(self) -> tuple[Records, npt.NDArray[np.bool_]]:
+    def copy(self) -> tuple[Records, Bools]:
         """Return every row as RESOURCE_DESC1, and a mask of the rows whose cells all fit."""
-        descs, fits = np.empty(self.shape, RESOURCE_DESC1), np.empty(self.shape, np.bool_)
+        descs = np.empty(self.shape, RESOURCE_DESC1)
+        fits = np.empty(self.shape, np.bool_)
         _core.copy_descs(self.call, descs, fits)
         return descs, fits
 
     def error(
-        self, valid: npt.NDArray[np.bool_], refusal: Callable[[int], list[str]] = lambda _: []
+        self, valid: Bools, refusal: Callable[[int], list[str]] = lambda _: []
     ) -> InvalidDescriptorError:
         """Make the error for bad rows. `refusal` says why a valid descriptor has no answer."""
 
         def reasons(row: int) -> list[str]:
-            if problems := self.cells.problems(row):
-                return problems
-            findings = _core.explain_row(self.call, row)
-            errors = [sentence for is_error, sentence in findings if is_error]
-            return errors or self.arguments.problems(row) or refusal(row)
+            """Give the first of these that says anything, since it may cause the later ones."""
+            for explain in (self.cells.problems, self._broken_rules, self.arguments.problems):
+                sentences = explain(row)
+                if sentences:
+                    return sentences
+            return refusal(row)
 
         return bad_rows_error(valid, reasons)
+
+    def _broken_rules(self, row: int) -> list[str]:
+        return [sentence for is_error, sentence in _core.explain_row(self.call, row) if is_error]

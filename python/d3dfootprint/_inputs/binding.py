@@ -2,29 +2,43 @@
 
 import functools
 import math
-import operator
 from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 
 from .. import _core
 from ..dtypes import Records
 from ..errors import InvalidDescriptorError, bad_rows_error
-from .cells import Bools, Cells, Numbers, read_cells
+from .cells import Bools, FieldCells, Mask, NativeColumn, Numbers, RowNumbers, Sentences
+from .columns import read_cells
 from .fields import BAD, BLANK, Field
 from .schema import Column, Schema
 
 # Calls in a loop tend to repeat their arguments. `typed` keeps True apart from 1.
 _number_of = functools.lru_cache(maxsize=1024, typed=True)(Field.number)
 _SINGLE_TYPES = (int, str, np.integer, np.bool_)
+_MOST_TITLES_LISTED = 30
 
 
 class Fault(NamedTuple):
-    rows: Bools
+    """Rows that cannot become records, though each of their cells may be good by itself."""
+
+    rows: Mask
     reason: str
     #: Whether the rows have two possible readings, so that the user must change the columns.
     is_ambiguity: bool = False
+
+
+class _BadCells(NamedTuple):
+    """A column that has bad cells."""
+
+    title: object
+    cells: FieldCells
+    #: Each bad cell's own index, and -1 for the others. For widths [8, "x", 4] it is [-1, 1, -1].
+    #: Broadcasting this tells each of the table's rows which cell is to blame.
+    indices: Numbers
 
 
 class Binding:
@@ -34,42 +48,60 @@ class Binding:
     never assigned is read in place. Each column and each mask of rows broadcasts to `shape`.
     """
 
-    def __init__(self, schema: Schema, columns: Sequence[Column]) -> None:
-        self.schema, self.columns = schema, columns
+    def __init__(self, schema: Schema, columns: Sequence[Column] = ()) -> None:
+        self.schema = schema
+        self.columns = columns
         self.shape: tuple[int, ...] = ()
         #: Each field that was given has either one good number for all rows, or a column.
         self.singles: dict[str, int] = {}
-        self.arrays: dict[str, Cells] = {}
+        self.arrays: dict[str, FieldCells] = {}
         #: The rows that need a field that has no column.
         self.missing: Fault | None = None
-        self._given: list[tuple[Any, Cells]] = []
+        # Each column's title and cells as they were given, for messages.
+        self._given: list[tuple[object, FieldCells]] = []
         self._faults: list[Fault] = []
-        for title, field, column in columns:
+        for title, field, cells in columns:
             if field in schema.fields:
-                self.add(title, field, column)
+                self.add(title, field, cells)
 
-    def add(self, title: Any, name: str, column: Any) -> None:
-        """Read a column. If its field has one already, merge the two."""
+    def add(self, title: object, name: str, column: object) -> None:
+        """Read a column of the field `name`. If that field has one already, merge the two."""
         field = self.schema.fields[name]
         is_first = name not in self.singles and name not in self.arrays
-        number = _number_of(field, column) if isinstance(column, _SINGLE_TYPES) else BAD
-        if is_first and number > BLANK:
-            self.singles[name] = number
-            return
+        if is_first and isinstance(column, _SINGLE_TYPES):
+            number = _number_of(field, column)
+            if number > BLANK:  # neither blank nor bad
+                self.singles[name] = number
+                return
         cells = read_cells(field, column)
+        if cells.axis_names:
+            self._require_same_axes(title, cells)
         self._given.append((title, cells))
-        self.widen({title: cells.shape})
+        if cells.shape != self.shape:
+            self.broadcast_with({title: cells.shape})
         if is_first:
             self.arrays[name] = cells
         else:
             self.merge(name, cells.numbers, title)
 
-    def widen(self, shapes: Mapping[Any, tuple[int, ...]]) -> None:
+    def _require_same_axes(self, title: object, cells: FieldCells) -> None:
+        """Refuse to pair axes that have different names, which xarray would make a grid of."""
+        for other_title, other in self._given:
+            pairs = zip(reversed(cells.axis_names), reversed(other.axis_names), strict=False)
+            if any(name != other_name for name, other_name in pairs):
+                raise ValueError(
+                    f"{other_title} has the axes {other.axis_names}, but {title} has "
+                    f"{cells.axis_names}; give them the same axes with xarray.broadcast"
+                )
+
+    def broadcast_with(self, shapes: Mapping[object, tuple[int, ...]]) -> None:
         """Broadcast the table with more shapes. Their names are for the error, if that fails."""
         try:
             for shape in shapes.values():
-                if shape and shape != self.shape:
-                    self.shape = np.broadcast_shapes(self.shape, shape) if self.shape else shape
+                if not self.shape:
+                    self.shape = shape
+                elif shape and shape != self.shape:
+                    self.shape = np.broadcast_shapes(self.shape, shape)
         except ValueError:
             named = {title: cells.shape for title, cells in self._given} | dict(shapes)
             listed = ", ".join(f"{title} is {shape}" for title, shape in named.items() if shape)
@@ -89,14 +121,16 @@ class Binding:
         self.refuse(numbers == BAD, f"{field} is too large")
         return numbers
 
-    def __setitem__(self, field: str, numbers: Any) -> None:
+    def __setitem__(self, field: str, numbers: npt.ArrayLike) -> None:
         self.singles.pop(field, None)
-        self.arrays[field] = Cells.of_numbers(self.schema.fields[field], np.asarray(numbers))
+        self.arrays[field] = FieldCells.of_numbers(self.schema.fields[field], np.asarray(numbers))
 
     def make_column(self, field: str) -> None:
         """Copy a field into an array of its own, with the table's shape unless it is one number."""
         numbers = self[field]
-        self[field] = np.broadcast_to(numbers, self.shape) if numbers.ndim else numbers
+        if numbers.ndim:
+            numbers = np.broadcast_to(numbers, self.shape)
+        self[field] = numbers
 
     def pop(self, field: str) -> Numbers:
         """Remove a field, to combine it into another. Its bad cells still make their rows bad."""
@@ -106,68 +140,92 @@ class Binding:
         return numbers
 
     def rename(self, field: str, new_field: str) -> None:
-        fields: Any = self.arrays if field in self.arrays else self.singles
-        fields[new_field] = fields.pop(field)
+        if field in self.arrays:
+            self.arrays[new_field] = self.arrays.pop(field)
+        else:
+            self.singles[new_field] = self.singles.pop(field)
 
-    def with_blanks(self) -> list[str]:
+    def fields_with_blanks(self) -> list[str]:
         """List the fields whose column has a blank cell."""
         return [name for name, cells in self.arrays.items() if cells.has_blanks]
 
-    def blanks(self, field: str) -> Any:
+    def blanks(self, field: str) -> Mask:
         """Mark the rows in which a field is blank, or has no column."""
-        return self.arrays[field].blanks if field in self.arrays else np.bool_(field not in self)
+        if field in self.arrays:
+            return self.arrays[field].blanks
+        return np.bool_(field not in self.singles)
 
-    def is_among(self, field: str, choices: Iterable[int]) -> Bools:
+    def is_among(self, field: str, choices: Iterable[int]) -> Mask:
         """Like `np.isin`, but several times faster for a few choices."""
         numbers = self[field]
-        return any_of(numbers == each for each in choices)
+        return any_of(numbers == choice for choice in choices)
 
-    def title_of(self, field: str) -> Any:
-        return next((title for title, each, _ in self.columns if each == field), field)
+    def title_of(self, field: str) -> object:
+        """Give the title of a field's first column, or the field's own name if it has none."""
+        for column in self.columns:
+            if column.field == field:
+                return column.title
+        return field
 
-    def fill(self, field: str, value: Any, where: Any = True) -> bool:
+    def fill(self, field: str, value: int, where: Mask = np.True_) -> bool:
         """Put a value in a field's blank cells, and say whether there were any."""
-        if is_any := bool(np.count_nonzero(is_filled := self.blanks(field) & where)):
-            self[field] = np.where(is_filled, value, self[field])
-        return is_any
+        is_filled = self.blanks(field) & where
+        if not np.count_nonzero(is_filled):
+            return False
+        self[field] = np.where(is_filled, value, self[field])
+        return True
 
     def fill_defaults(self, required: Container[str]) -> list[str]:
         """Fill the blank cells of all but the required fields, and list the fields filled."""
-        optional = [name for name in self.with_blanks() if name not in required]
-        return [name for name in optional if self.fill(name, self.schema.defaults[name])]
+        optional = [name for name in self.fields_with_blanks() if name not in required]
+        for name in optional:
+            self.fill(name, self.schema.defaults[name])
+        return optional
 
-    def merge(self, field: str, others: Numbers, other_title: Any) -> None:
+    def merge(self, field: str, others: Numbers, other_title: object) -> None:
         """Add a second column of a field. It fills the first's blanks, and must agree elsewhere."""
         numbers = self[field]
         differ = (numbers != others) & (numbers != BLANK) & (others != BLANK)
-        self.doubt(differ, disagreement(self.title_of(field), other_title))
+        self.refuse_as_ambiguous(differ, disagreement(self.title_of(field), other_title))
         self[field] = np.where(numbers == BLANK, others, numbers)
 
-    def refuse(self, rows: Any, reason: str, is_ambiguity: bool = False) -> None:
+    def refuse(self, rows: Mask, reason: str) -> None:
         """Mark some rows as bad."""
         if np.count_nonzero(rows):
-            self._faults.append(Fault(rows, reason, is_ambiguity))
+            self._faults.append(Fault(rows, reason))
 
-    def doubt(self, rows: Any, reason: str) -> None:
-        """Mark some rows as ambiguous."""
-        self.refuse(rows, reason, is_ambiguity=True)
+    def refuse_as_ambiguous(self, rows: Mask, reason: str) -> None:
+        """Mark some rows as bad because they could be read in two ways."""
+        if np.count_nonzero(rows):
+            self._faults.append(Fault(rows, reason, is_ambiguity=True))
 
-    def require(self, needs: Mapping[str, Any], advice: str = "") -> None:
+    def require(self, needs: Mapping[str, Mask], advice: str = "") -> None:
         """Refuse the rows that need a field with no column. `needs` has a mask for each field."""
-        if names := [name for name, rows in needs.items() if name not in self and np.any(rows)]:
-            titles = ", ".join(str(title) for title, _, _ in self.columns[:30]) or "none"
-            reason = f"there is no column for {', '.join(names)}{advice}; the columns are {titles}"
-            self.missing = Fault(any_of(needs[name] for name in names), reason)
-            self._faults.append(self.missing)
+        names = [name for name, rows in needs.items() if name not in self and rows.any()]
+        if not names:
+            return
+        titles = ", ".join(str(column.title) for column in self.columns[:_MOST_TITLES_LISTED])
+        reason = (
+            f"there is no column for {', '.join(names)}{advice}; the columns are {titles or 'none'}"
+        )
+        self.missing = Fault(any_of(needs[name] for name in names), reason)
+        self._faults.append(self.missing)
 
-    def doubt_closed_structs(self) -> None:
-        """Doubt the rows in which a column such as `SampleDesc` is text, which hides its fields."""
-        for title, field, column in self.columns:
-            if field is None and (member := self.schema.field_in_struct(title)):
-                cells = read_cells(self.schema.fields[member], column)
-                self.widen({title: cells.shape})
-                reason = f"column {title!r} must hold structs, with named members"
-                self.doubt(self.blanks(member) & ~cells.blanks, reason)
+    def refuse_structs_given_as_text(self) -> None:
+        """Refuse the rows whose `SampleDesc`, or other struct, is a plain cell such as "{4, 0}".
+
+        Its members cannot be read, and would silently take their defaults.
+        """
+        for column in self.columns:
+            if column.field is not None:
+                continue
+            member = self.schema.field_in_struct(column.title)
+            if member is None:
+                continue
+            cells = read_cells(self.schema.fields[member], column.cells)
+            self.broadcast_with({column.title: cells.shape})
+            reason = f"column {column.title!r} must hold structs, with named members"
+            self.refuse_as_ambiguous(self.blanks(member) & ~cells.blanks, reason)
 
     def raise_if_unclear(self) -> None:
         """Raise if a column is missing or ambiguous, even where bad rows are allowed.
@@ -176,31 +234,41 @@ class Binding:
         """
         if self.missing:
             raise ValueError(self.missing.reason)
-        for rows, reason, _ in filter(lambda fault: fault.is_ambiguity, self._faults):
-            has_bad_cell = self._any_of(places >= 0 for _, _, places in self._bad_cells)
-            if len(found := np.flatnonzero(rows & ~has_bad_cell)):
-                message = f"row {found[0]} is ambiguous (rows affected: {len(found)}): {reason}"
-                raise InvalidDescriptorError(message, np.flatnonzero(self.read()[1]), [reason])
+        for fault in self._faults:
+            if not fault.is_ambiguity:
+                continue
+            has_bad_cell = self._rows_in_any(column.indices >= 0 for column in self._bad_cells)
+            rows = np.flatnonzero(fault.rows & ~has_bad_cell)
+            if len(rows):
+                message = f"row {rows[0]} is ambiguous (rows affected: {len(rows)}): {fault.reason}"
+                _, is_bad = self.read()
+                raise InvalidDescriptorError(message, np.flatnonzero(is_bad), [fault.reason])
 
     def native(self) -> _core.Table:
         """Give the table as the core takes it: one record for the shared numbers, and columns."""
-        record, columns = self.schema.defaults | self.singles, []
+        record = self.schema.defaults | self.singles
+        columns = []
         for name, cells in self.arrays.items():
             if cells.has_blanks or cells.shape not in ((), self.shape):
                 self.make_column(name)
             record[name] = 0  # a field narrower than its member fills only the low bytes
             columns.append(self.arrays[name].native(self.schema.offsets[name]))
         if self._faults:
-            # The core learns of refused rows from an extra column that is BAD in those rows.
             # It comes first, so that any real column of the same field overwrites it.
-            name, marks = next(iter(record)), self._any_of(fault.rows for fault in self._faults)
-            dictionary = np.array([record[name], BAD])
-            columns.insert(0, (self.schema.dtype[name], 0, [marks.reshape(-1)], dictionary))
+            columns.insert(0, self._column_of_faults(record))
         return _core.Table(math.prod(self.shape), self.schema.pack(*record.values()), columns)
+
+    def _column_of_faults(self, record: Mapping[str, int]) -> NativeColumn:
+        """Tell the core of refused rows, by a column of the first field that is BAD in them."""
+        first_field = next(iter(record))
+        is_refused = self._rows_in_any(fault.rows for fault in self._faults)
+        dictionary = np.array([record[first_field], BAD])
+        return self.schema.dtype[first_field], 0, [is_refused.reshape(-1)], dictionary
 
     def read(self) -> tuple[Records, Bools]:
         """Copy the table into records, and mark the bad rows."""
-        records, is_bad = np.empty(self.shape, self.schema.dtype), np.empty(self.shape, np.bool_)
+        records = np.empty(self.shape, self.schema.dtype)
+        is_bad = np.empty(self.shape, np.bool_)
         self.native().read(records, is_bad)
         return records, is_bad
 
@@ -213,46 +281,57 @@ class Binding:
 
     def problems(self, row: int) -> list[str]:
         """Say why a row cannot become a record. The list is empty if it can."""
-        return list(filter(None, self.reasons([row]))) if self._bad_cells or self._faults else []
+        if not self._bad_cells and not self._faults:
+            return []
+        return [reason for reason in self.reasons([row]) if reason]
 
-    def reasons(self, rows: Any, with_titles: bool = False) -> Any:
+    def reasons(self, rows: RowNumbers, with_titles: bool = False) -> Sentences:
         """Say why each row is bad. A bad cell comes first, since it may cause the other faults."""
         reasons = np.full(len(rows), "", object)
-        for title, cells, all_places in self._bad_cells:
-            found = (places := np.broadcast_to(all_places, self.shape).flat[rows]) >= 0
-            reasons[found & (reasons != "")] += "; also, "
-            prefix = f"column {title!r}: " if with_titles else ""
-            reasons[found] += prefix + cells.refusals(places[found])
+        for column in self._bad_cells:
+            indices = np.broadcast_to(column.indices, self.shape).flat[rows]
+            is_to_blame = indices >= 0
+            reasons[is_to_blame & (reasons != "")] += "; also, "
+            if with_titles:
+                reasons[is_to_blame] += f"column {column.title!r}: "
+            reasons[is_to_blame] += column.cells.refusals(indices[is_to_blame])
         for fault in self._faults:
-            found = np.broadcast_to(fault.rows, self.shape).flat[rows]
-            reasons[found & (reasons == "")] = fault.reason
+            is_to_blame = np.broadcast_to(fault.rows, self.shape).flat[rows]
+            reasons[is_to_blame & (reasons == "")] = fault.reason
         return reasons
 
     @functools.cached_property
-    def _bad_cells(self) -> list[tuple[Any, Cells, Numbers]]:
-        """The columns that have bad cells. For widths [8, "x", 4], the places are [-1, 1, -1].
-
-        Broadcasting the places tells each row which of the column's own cells is to blame.
-        """
+    def _bad_cells(self) -> list[_BadCells]:
         found = []
         for title, cells in self._given:
+            _, is_bad = cells.read()
             # A blank cell is bad only if nothing has filled it.
-            is_unfilled = cells.field.name in self and self.blanks(cells.field.name)
-            if (is_bad := np.where(cells.blanks, is_unfilled, cells.read()[1])).any():
-                places = np.arange(math.prod(cells.shape)).reshape(cells.shape)
-                found.append((title, cells, np.where(is_bad, places, -1)))
+            name = cells.field.name
+            is_unfilled = self.blanks(name) if name in self else np.False_
+            is_bad = np.where(cells.blanks, is_unfilled, is_bad)
+            if is_bad.any():
+                indices = np.arange(math.prod(cells.shape)).reshape(cells.shape)
+                found.append(_BadCells(title, cells, np.where(is_bad, indices, -1)))
         return found
 
     def may_share_memory(self, array: Records) -> bool:
-        return any(np.may_share_memory(array, c) for _, cells in self._given for c in cells.chunks)
+        for _, cells in self._given:
+            if any(np.may_share_memory(array, chunk) for chunk in cells.chunks):
+                return True
+        return False
 
-    def _any_of(self, masks: Iterable[Bools]) -> Bools:
-        return any_of([np.zeros(self.shape, np.bool_), *masks])
+    def _rows_in_any(self, masks: Iterable[Mask]) -> Bools:
+        """Combine masks into one that has the table's shape."""
+        return np.asarray(np.zeros(self.shape, np.bool_) | any_of(masks))
 
 
-def any_of(masks: Iterable[Any]) -> Bools:
-    return np.asarray(functools.reduce(operator.or_, masks, np.False_))
+def any_of(masks: Iterable[Mask]) -> Mask:
+    """Mark the rows that any of the masks marks. The masks broadcast together."""
+    combined: Mask = np.False_
+    for mask in masks:
+        combined = combined | mask
+    return combined
 
 
-def disagreement(title: Any, other_title: Any) -> str:
+def disagreement(title: object, other_title: object) -> str:
     return f"columns {title!r} and {other_title!r} give the same field, but disagree; keep one"

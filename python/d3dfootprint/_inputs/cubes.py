@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from ..enums import Dimension
 from .binding import Binding, any_of
-from .cells import Bools, read_cells
+from .cells import Mask, Numbers
+from .columns import read_cells
 from .fields import BLANK, Field
 from .names import parse_integer
 from .own_output import needs_no_other_columns
@@ -30,21 +30,27 @@ _NAMES_A_CUBE = -(2**62) - 8
 
 
 class _TypeOrFlags(Field):
-    def number(self, cell: Any) -> int:
+    def number(self, cell: object) -> int:
         """Combine every number in a cell such as `0x4 | 0x1`. No cell is bad."""
         if isinstance(cell, Mapping):  # as the column `type.name` would be read
-            cell = {simplify(key): each for key, each in cell.items()}.get("name")
+            members = {simplify(key): member for key, member in cell.items()}
+            cell = members.get("name")
         text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+        if _CUBE_TYPE.search(simplify(text)):
+            return _NAMES_A_CUBE
         bits = 0
         for word in re.findall(r"[\w.]+", text):
-            bits |= (parse_integer(word) or 0) % 2**32
-        return _NAMES_A_CUBE if _CUBE_TYPE.search(simplify(text)) else bits
+            number = parse_integer(word)
+            if number is not None:
+                bits |= number % 2**32
+        return bits
 
 
-_CELLS = _TypeOrFlags("type", np.dtype("i8"))
+_TYPE_OR_FLAGS = _TypeOrFlags("type", np.dtype("i8"))
 
 
 def may_mark_cubes(title: object) -> bool:
+    """Say whether a column with this title, though not a field, could say that a row is a cube."""
     return _is_misc_flags(title) or bool(_TYPE_TITLE.fullmatch(bare_title(title)))
 
 
@@ -52,28 +58,36 @@ def _is_misc_flags(title: object) -> bool:
     return bare_title(title).endswith(("miscflags", "miscflag"))
 
 
-def is_cube_mark(title: object, cell: Any) -> bool:
+def is_cube_mark(title: object, cell: object) -> bool:
     """Say whether one cell, in a column that is not a field, marks a cube map."""
-    return may_mark_cubes(title) and bool(_marks_cube(title, _CELLS.number(cell)))
+    return may_mark_cubes(title) and bool(_marks_cube(title, _TYPE_OR_FLAGS.number(cell)))
 
 
-def _marks_cube(title: object, bits: Any) -> Any:
-    flag = _D3D11_RESOURCE_MISC_TEXTURECUBE if _is_misc_flags(title) else 0
-    return (bits == _NAMES_A_CUBE) | ((bits & flag) != 0)
+def _marks_cube(title: object, numbers: Numbers | int) -> Mask | bool:
+    is_cube = numbers == _NAMES_A_CUBE
+    if _is_misc_flags(title):
+        is_cube |= (numbers & _D3D11_RESOURCE_MISC_TEXTURECUBE) != 0
+    return is_cube
 
 
-def add_cube_marks(table: Binding) -> Bools:
+def add_cube_marks(table: Binding) -> Mask:
     """Add what other columns say to is_cube. Give the rows that MiscFlags marks as cubes."""
     d3d11_marks = []
     for title, field, cells in table.columns:
-        if field is None and may_mark_cubes(title):
+        if field is not None or not may_mark_cubes(title):
+            continue
+        if isinstance(cells, list | tuple) and len(table.shape) < 2:
             # Each item of a list is one cell, even if it is a tuple such as an image's shape.
-            is_list = isinstance(cells, list | tuple) and len(table.shape) < 2
-            bits = read_cells(_CELLS, np.fromiter(cells, object) if is_list else cells).numbers
-            is_cube = _marks_cube(title, bits)
-            if is_cube.any() and not needs_no_other_columns([(t, c) for t, _, c in table.columns]):
-                is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
-                table.add(title, "is_cube", np.where(is_marked, 1.0, np.nan))
-                if _is_misc_flags(title):
-                    d3d11_marks.append(is_cube)
+            cells = np.fromiter(cells, object)
+        is_cube = np.asarray(_marks_cube(title, read_cells(_TYPE_OR_FLAGS, cells).numbers))
+        if not is_cube.any() or _has_whole_descs(table):
+            continue
+        is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
+        table.add(title, "is_cube", np.where(is_marked, 1.0, np.nan))  # NaN is a blank cell
+        if _is_misc_flags(title):
+            d3d11_marks.append(is_cube)
     return any_of(d3d11_marks)
+
+
+def _has_whole_descs(table: Binding) -> bool:
+    return needs_no_other_columns([(column.title, column.cells) for column in table.columns])

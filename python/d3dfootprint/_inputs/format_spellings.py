@@ -1,7 +1,5 @@
 """The names that engines, tools and other APIs use for formats, without underscores or hyphens."""
 
-import itertools
-
 #: What apitrace and the FourCCs call some Direct3D 9 formats.
 D3D9_SPELLINGS = {
     "ATI1N": "ATI1",
@@ -76,17 +74,25 @@ _SUFFIXES = {
 
 def dxgi_spellings() -> dict[str, str]:
     """Map spellings to DXGI names. The caller drops names that do not exist, as for `RGB8`."""
+    spellings = {}
+    for short_stem, stem in _stems().items():
+        for kind, suffixes in _SUFFIXES.items():
+            for suffix in suffixes:
+                spellings[short_stem + suffix] = f"{stem}_{kind}"
+    for spelling in AMBIGUOUS_SPELLINGS:
+        del spellings[spelling]
+    for name, others in _IRREGULAR.items():
+        for spelling in others.split():
+            spellings[spelling] = name
+    return spellings
+
+
+def _stems() -> dict[str, str]:
+    """Map the start of a spelling, such as `RG8`, to the start of a DXGI name, such as `R8G8`."""
     stems = {f"BC{number}": f"BC{number}" for number in (1, 2, 3, 4, 5, 7)}
-    for channels, bits in itertools.product(
-        ["R", "RG", "RGB", "RGBA", "BGRA", "BGRX"], [8, 16, 32]
-    ):
-        stem = "".join(f"{channel}{bits}" for channel in channels)
-        stems |= {f"{channels}{bits}": stem, stem: stem}
-    regular = {
-        short + suffix: f"{stem}_{kind}"
-        for short, stem in stems.items()
-        for kind, suffixes in _SUFFIXES.items()
-        for suffix in suffixes
-    }
-    regular = {each: name for each, name in regular.items() if each not in AMBIGUOUS_SPELLINGS}
-    return regular | {each: name for name, others in _IRREGULAR.items() for each in others.split()}
+    for channels in ("R", "RG", "RGB", "RGBA", "BGRA", "BGRX"):
+        for bits in (8, 16, 32):
+            stem = "".join(f"{channel}{bits}" for channel in channels)
+            stems[f"{channels}{bits}"] = stem
+            stems[stem] = stem
+    return stems

@@ -5,9 +5,9 @@ from __future__ import annotations
 import decimal
 import enum
 import functools
-import operator
 import re
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -20,11 +20,25 @@ _MEMBER_NAMES = {
     "64KB_UNDEFINED_SWIZZLE": "UNDEFINED_SWIZZLE_64KB",
     "64KB_STANDARD_SWIZZLE": "STANDARD_SWIZZLE_64KB",
 } | {f"{count}_SAMPLES": f"SAMPLES_{count}" for count in range(2, 17)}
-_DIMENSION_SPELLINGS = {f"{start}{n}D": f"TEXTURE{n}D" for n in (1, 2, 3) for start in ("", "TEX")}
+_DIMENSION_SPELLINGS = {
+    "1D": "TEXTURE1D",
+    "2D": "TEXTURE2D",
+    "3D": "TEXTURE3D",
+    "TEX1D": "TEXTURE1D",
+    "TEX2D": "TEXTURE2D",
+    "TEX3D": "TEXTURE3D",
+}
+_MOST_CHARACTERS_SHOWN = 80
 _HOW_TO_USE = """\
 An argument or column of this type takes a member, a number or a name. `parse` finds one member,
 and `names` turns an array of numbers into names."""
 _Self = TypeVar("_Self", bound="Named")
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def _cached(function: _Function) -> _Function:
+    """Cache a function and keep its signature. The stubs of lru_cache refuse a class as a key."""
+    return cast("_Function", functools.lru_cache(maxsize=256)(function))
 
 
 class Named:
@@ -109,31 +123,40 @@ def define(
     """Make an enum from a table in the core. `prefixes` are what the SDK puts before its names."""
     renamed = {_member_name(text): value for text, value in members.items()}
     defined = base(name, renamed, module=module)
-    defined.__prefixes__, defined.__doc__ = prefixes, f"{doc}\n\n{_HOW_TO_USE}"
+    defined.__prefixes__ = prefixes
+    defined.__doc__ = f"{doc}\n\n{_HOW_TO_USE}"
     return defined
 
 
 def _member_name(text: str) -> str:
-    return _MEMBER_NAMES.get(text, text.replace("-", "_").upper() if text.islower() else text)
+    if text.islower():  # the id of a rule, such as `bc-size-multiple`
+        return text.replace("-", "_").upper()
+    return _MEMBER_NAMES.get(text, text)
 
 
-@functools.cache
-def _numbers_by_name(names: Any) -> dict[str, int]:
+@_cached
+def _numbers_by_name(names: type[Named]) -> dict[str, int]:
     return {name.upper(): int(member) for name, member in names.__members__.items()}
 
 
-@functools.cache
-def _numbers_by_spelling(names: Any) -> dict[str, int]:
+@_cached
+def _numbers_by_spelling(names: type[Named]) -> dict[str, int]:
     """Map the other names of an enum's members, without underscores or hyphens, to numbers."""
-    known, spellings = _numbers_by_name(names), _MEMBER_NAMES | _DIMENSION_SPELLINGS
+    known = _numbers_by_name(names)
+    spellings = _MEMBER_NAMES | _DIMENSION_SPELLINGS
     if "D3DFMT_" in names.__prefixes__:
         spellings |= D3D9_SPELLINGS
     if "DXGI_FORMAT_" in names.__prefixes__:
-        spellings |= dxgi_spellings() | {name: name for name in known}
-        spellings |= {
-            start + each: name for each, name in spellings.items() for start in ("PF", "D3DFMT")
-        }
-    return {each.replace("_", ""): known[name] for each, name in spellings.items() if name in known}
+        spellings |= dxgi_spellings()
+        spellings |= {name: name for name in known}
+        for spelling, name in list(spellings.items()):  # as Unreal and Direct3D 9 write them
+            spellings[f"PF{spelling}"] = name
+            spellings[f"D3DFMT{spelling}"] = name
+    numbers = {}
+    for spelling, name in spellings.items():
+        if name in known:
+            numbers[spelling.replace("_", "")] = known[name]
+    return numbers
 
 
 _DECIMAL = re.compile(r"[+-]?\d{1,40}(\.\d{0,40})?(e[+-]?\d{1,2})?")
@@ -160,63 +183,95 @@ def parse_integer(text: str) -> int | None:
         return None
     number = decimal.Decimal(text)
     has_every_digit = int(number.as_tuple().exponent) <= 0
-    return int(number) if has_every_digit and number == int(number) else None
+    if not has_every_digit or number != int(number):
+        return None
+    return int(number)
 
 
-def find_number(names: Any, text: str) -> int | None:
+def find_number(names: type[Named], text: str) -> int | None:
     """Parse a name, a number, or flags joined by `|`. Give None if any part is unknown."""
     if "|" in text and issubclass(names, enum.Flag):
-        numbers = [find_number(names, part) for part in text.split("|")]
-        return None if None in numbers else functools.reduce(operator.or_, numbers)
+        return _combined_flags(names, text.split("|"))
     name = _bare_name(names, text)
     number = _numbers_by_name(names).get(name)
     if number is None:
         number = _numbers_by_spelling(names).get(name.replace("_", ""))
-    return parse_integer(text) if number is None else number
+    if number is None:
+        number = parse_integer(text)
+    return number
 
 
-def unknown_name(names: Any, text: str, suggest: bool = True) -> str:
+def _combined_flags(names: type[Named], parts: list[str]) -> int | None:
+    flags = 0
+    for part in parts:
+        number = find_number(names, part)
+        if number is None:
+            return None
+        flags |= number
+    return flags
+
+
+def unknown_name(names: type[Named], text: str, suggest: bool = True) -> str:
     """Give a message about a text that `find_number` could not parse."""
     if "|" in text and issubclass(names, enum.Flag):
-        text = next((part for part in text.split("|") if find_number(names, part) is None), text)
-    meanings = AMBIGUOUS_SPELLINGS.get(_bare_name(names, text).replace("_", ""))
+        unknown_parts = [part for part in text.split("|") if find_number(names, part) is None]
+        if unknown_parts:
+            text = unknown_parts[0]
+    name = _bare_name(names, text)
+    meanings = AMBIGUOUS_SPELLINGS.get(name.replace("_", ""))
     if meanings and "DXGI_FORMAT_" in names.__prefixes__:
         return f"{text.strip()!r} is ambiguous: write {meanings[0]}, or {meanings[1]} for Unity's"
-    hint = _suggestion(names, _bare_name(names, text)[:80]) if suggest else ""
-    return f"{text.strip()[:80]!r} is not a known {names.__name__} name{hint}"
+    message = f"{text.strip()[:_MOST_CHARACTERS_SHOWN]!r} is not a known {names.__name__} name"
+    if suggest:
+        message += _suggestion(names, name[:_MOST_CHARACTERS_SHOWN])
+    return message
 
 
-@functools.cache
-def _prefixes(names: Any) -> tuple[str, ...]:
+@_cached
+def _prefixes(names: type[Named]) -> tuple[str, ...]:
     return (f"{names.__name__.upper()}.", *names.__prefixes__)
 
 
-def _bare_name(names: Any, text: str) -> str:
+def _bare_name(names: type[Named], text: str) -> str:
     name = text.strip().upper()
-    if name.startswith(prefixes := _prefixes(names)):
+    prefixes = _prefixes(names)
+    if name.startswith(prefixes):
         for prefix in prefixes:
             name = name.removeprefix(prefix)
     return name.replace("-", "_")
 
 
-@functools.lru_cache(maxsize=256)
-def _suggestion(names: Any, name: str) -> str:
+@_cached
+def _suggestion(names: type[Named], name: str) -> str:
     import difflib
 
     known = _numbers_by_name(names)
     if "CUBE" in name and "TEXTURE2D" in known:
         return "; a cube map is a TEXTURE2D, with is_cube or 6 faces"
-    similar = [other for other in known if name and other.startswith(name)]
-    close = similar[:3] or difflib.get_close_matches(name, known, n=1)
-    return f"; did you mean {' or '.join(close)}?" if close else ""
+    close = []
+    if name:
+        close = [other for other in known if other.startswith(name)][:3]
+    if not close:
+        close = difflib.get_close_matches(name, known, n=1)
+    if not close:
+        return ""
+    return f"; did you mean {' or '.join(close)}?"
 
 
 def name_of(names: type[Named], number: int) -> str:
+    """Name a number. Flags are joined with `|`, and those without a name come last, in hex."""
     known: dict[int, str] = {}
     for name, member in names.__members__.items():
         known.setdefault(int(member), name)
     if not issubclass(names, enum.Flag) or number <= 0:
         return known.get(number, str(number))
-    bits = [1 << shift for shift in range(number.bit_length()) if number >> shift & 1]
-    unnamed = sum(bit for bit in bits if bit not in known)
-    return "|".join([known[bit] for bit in bits if bit in known] + [hex(unnamed)] * (unnamed > 0))
+    parts = []
+    unnamed_bits = number
+    for shift in range(number.bit_length()):
+        bit = 1 << shift
+        if number & bit and bit in known:
+            parts.append(known[bit])
+            unnamed_bits -= bit
+    if unnamed_bits:
+        parts.append(hex(unnamed_bits))
+    return "|".join(parts)

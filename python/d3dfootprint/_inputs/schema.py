@@ -3,11 +3,12 @@
 import functools
 import re
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..dtypes import field_names
 from .fields import Field
 from .tables import NamedColumns, members_of, simplify
 
@@ -45,27 +46,33 @@ class Schema:
         self.dtype = dtype
         self.offsets = {name: place[1] for name, place in (dtype.fields or {}).items()}
         self.fields = {name: Field(name, dtype[name]) for name in self.offsets}
-        self.fields |= {field.name: field for field in fields}
+        for field in fields:
+            self.fields[field.name] = field
         self.defaults = {name: int(defaults.get(name, 0)) for name in self.offsets}
         #: The fields that were given a default. As arguments, only these may be None.
         self.optional = set(defaults)
-        codes = "".join(dtype[name].char for name in self.offsets)
-        #: Makes one record's bytes from a number for each field.
-        self.pack = struct.Struct(f"{codes}{dtype.itemsize - struct.calcsize(codes)}x").pack
+        #: Makes one record's bytes from a number for each field. Its padding is zero.
+        self.pack = _struct_of(dtype).pack
         self._structs = {simplify(title): field for title, field in structs.items()}
-        by_title = {
-            simplify(title): name
-            for name in self.fields
-            for title in (name, *other_titles.get(name, ()))
-        }
-        #: Gives the field that a title stands for, or None.
-        self.field_of = functools.lru_cache(4096)(lambda title: by_title.get(bare_title(title)))
+        by_title = {}
+        for name in self.fields:
+            for title in (name, *other_titles.get(name, ())):
+                by_title[simplify(title)] = name
+
+        @functools.lru_cache(maxsize=4096)
+        def field_of(title: object) -> str | None:
+            """Give the field that a title stands for, or None."""
+            return by_title.get(bare_title(title))
+
+        self.field_of: Callable[[object], str | None] = field_of
 
     def is_struct(self, title: object) -> bool:
+        """Say whether a column with this title holds several fields."""
         bare = bare_title(title)
         return bare in self._structs or bool(_DESC_PREFIX.fullmatch(bare))
 
     def field_in_struct(self, title: object) -> str | None:
+        """Give the field that would be wrong if this column's structs were not read."""
         field = self._structs.get(bare_title(title))
         return field if field in self.fields else None
 
@@ -73,12 +80,19 @@ class Schema:
         """Pair each column with its field. A column of structs gives a column for each member."""
         columns: list[Column] = []
         for title, cells in named:
-            if (field := self.field_of(title)) or not self.is_struct(title):
-                columns.append(Column(title, field, cells))
+            field = self.field_of(title)
+            if field is None and self.is_struct(title):
+                for member_title, member_cells in members_of(title, cells):
+                    columns.append(Column(member_title, self.field_of(member_title), member_cells))
             else:
-                members = members_of(title, cells)
-                columns += [Column(name, self.field_of(name), each) for name, each in members]
+                columns.append(Column(title, field, cells))
         return columns
+
+
+def _struct_of(dtype: np.dtype[np.void]) -> struct.Struct:
+    codes = "".join(dtype[name].char for name in field_names(dtype))
+    end_padding_bytes = dtype.itemsize - struct.calcsize(codes)
+    return struct.Struct(f"{codes}{end_padding_bytes}x")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -86,4 +100,6 @@ def bare_title(title: object) -> str:
     """Simplify a title, and remove any prefix such as `Desc.`."""
     simple = simplify(title)
     prefix = _DESC_PREFIX.match(simple)
-    return (prefix and simple[prefix.end() :]) or simple
+    if prefix is None or prefix.end() == len(simple):
+        return simple
+    return simple[prefix.end() :]

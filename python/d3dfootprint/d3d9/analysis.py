@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .._core import d3d9 as native
@@ -9,7 +11,7 @@ from .._inputs.batch import thread_count
 from ..dtypes import FINDING, RESOURCE_DESC1, DescsLike, Records, field_names
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .enums import Rule
-from .records import LOCKS, RESOURCES, ParsedTable
+from .records import LOCKS, RESOURCES, ParsedRecords
 
 LOCK_RESULT = native.LOCK_RESULT
 CONVERSION = native.CONVERSION
@@ -70,12 +72,11 @@ def analyze_locks(
     (0, 128, 136)
     """
     raises = should_raise(on_invalid)
-    created, calls = RESOURCES.read(resources), LOCKS.read(locks)
+    created = RESOURCES.read(resources)
+    calls = LOCKS.read(locks)
     results = np.empty(calls.records.shape, LOCK_RESULT)
-    if (
-        native.analyze_locks(created.records, calls.records, thread_count(threads), results)
-        and raises
-    ):
+    bad_count = native.analyze_locks(created.records, calls.records, thread_count(threads), results)
+    if raises and bad_count:
         raise bad_rows_error(results["valid"], lambda row: lock_sentences(created, calls, row))
     return results
 
@@ -145,12 +146,13 @@ def explain_locks(resources: DescsLike, locks: DescsLike) -> list[str]:
     >>> d3d9.explain_locks(d3d9.resources("INDEXBUFFER", "INDEX16", 60), d3d9.locks(level=1))
     ['level is 1, but the last level is 0']
     """
-    created, calls = RESOURCES.read(resources), LOCKS.read(locks)
-    prefix = "" if calls.records.size == 1 else "row {}: "
-    rows = np.unique(_findings(created, calls, None)["row"]).tolist()
-    return [
-        prefix.format(row) + text for row in rows for text in lock_sentences(created, calls, row)
-    ]
+    created = RESOURCES.read(resources)
+    calls = LOCKS.read(locks)
+    sentences = []
+    for row in np.unique(_findings(created, calls, None)["row"]).tolist():
+        prefix = "" if calls.records.size == 1 else f"row {row}: "
+        sentences += [prefix + sentence for sentence in lock_sentences(created, calls, row)]
+    return sentences
 
 
 def to_d3d12(
@@ -187,7 +189,7 @@ def to_d3d12(
     >>> fp.Format(int(desc["format"])).name, desc[["depth_or_array_size", "mip_levels"]].item()
     ('BC3_UNORM', (6, 9))
     """
-    return _convert(resources, threads, on_invalid)[0]
+    return _convert(resources, threads, on_invalid).descs
 
 
 def conversions(
@@ -228,25 +230,33 @@ def conversions(
     >>> d3d9.conversions(texture)[["swizzle", "is_converted"]].item()
     (b'rrrg', True)
     """
-    return _convert(resources, threads, on_invalid)[1]
+    return _convert(resources, threads, on_invalid).conversions
 
 
-def _convert(
-    resources: DescsLike, threads: int | None, on_invalid: OnInvalid
-) -> tuple[Records, Records]:
-    def reasons(row: int) -> list[str]:
-        return resource_sentences(created, row) or [native.explain_no_equivalent(created.at(row))]
-
-    raises, created = should_raise(on_invalid), RESOURCES.read(resources)
-    descs, needs = (
-        np.empty(created.records.shape, dtype) for dtype in (RESOURCE_DESC1, CONVERSION)
-    )
-    if native.to_d3d12(created.records, thread_count(threads), descs, needs) and raises:
-        raise bad_rows_error(needs["valid"], reasons)
-    return descs, needs
+class _Converted(NamedTuple):
+    descs: Records
+    conversions: Records
 
 
-def _findings(created: ParsedTable, calls: ParsedTable, threads: int | None) -> Records:
+def _convert(resources: DescsLike, threads: int | None, on_invalid: OnInvalid) -> _Converted:
+    raises = should_raise(on_invalid)
+    created = RESOURCES.read(resources)
+    descs = np.empty(created.records.shape, RESOURCE_DESC1)
+    changes = np.empty(created.records.shape, CONVERSION)
+    bad_count = native.to_d3d12(created.records, thread_count(threads), descs, changes)
+    if raises and bad_count:
+        raise bad_rows_error(changes["valid"], lambda row: _why_not_converted(created, row))
+    return _Converted(descs, changes)
+
+
+def _why_not_converted(created: ParsedRecords, row: int) -> list[str]:
+    reasons = resource_sentences(created, row)
+    if reasons:
+        return reasons
+    return [native.explain_no_equivalent(created.at(row))]
+
+
+def _findings(created: ParsedRecords, calls: ParsedRecords, threads: int | None) -> Records:
     findings = native.validate_locks(created.records, calls.records, thread_count(threads))
     rows = findings["row"]
     from_bad_cell = np.zeros(len(rows), np.bool_)
@@ -254,25 +264,28 @@ def _findings(created: ParsedTable, calls: ParsedTable, threads: int | None) -> 
         from_bad_cell |= calls.has_bad_cell[rows]
     if created.has_bad_cell is not None:
         indices = calls.records["resource"].reshape(-1)[rows]
+        # The extra False is for the locks whose resource does not exist.
         from_bad_cell |= np.append(created.has_bad_cell, False).take(indices, mode="clip")
     # A row with a bad cell gets the one finding CELL_VALUE, instead of those that the core gave it.
     findings["rule"][from_bad_cell] = Rule.CELL_VALUE
-    return findings.compress(~from_bad_cell | (np.diff(rows, prepend=-1) != 0))
+    is_first_of_row = np.diff(rows, prepend=-1) != 0
+    return findings.compress(~from_bad_cell | is_first_of_row)
 
 
-def resource_sentences(created: ParsedTable, index: int) -> list[str]:
+def resource_sentences(created: ParsedRecords, index: int) -> list[str]:
     """Return the reasons why one resource cannot be created."""
-    return created.problems(index) or [
-        text for _, text in native.explain_resource(created.at(index))
-    ]
+    problems = created.problems(index)
+    if problems:
+        return problems
+    return [sentence for _, sentence in native.explain_resource(created.at(index))]
 
 
-def lock_sentences(created: ParsedTable, calls: ParsedTable, row: int) -> list[str]:
+def lock_sentences(created: ParsedRecords, calls: ParsedRecords, row: int) -> list[str]:
     """Return a sentence for each finding of one lock."""
     index = int(calls.at(row)["resource"][0])
-    problems = calls.problems(row) or (
-        created.problems(index) if index < created.records.size else []
-    )
+    problems = calls.problems(row)
+    if not problems and index < created.records.size:
+        problems = created.problems(index)
     if problems:
         return ["; also, ".join(problems)]
-    return [text for _, text in native.explain_lock(created.records, calls.at(row))]
+    return [sentence for _, sentence in native.explain_lock(created.records, calls.at(row))]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import contextlib
 import io
 import json
 import os
@@ -61,21 +60,11 @@ def read_dump(
     (3, 11, 1)
     """
     reader = native.TraceReader(checked_frames_in_flight(frames_in_flight))
-    with contextlib.ExitStack() as stack:
-        file = (
-            stack.enter_context(open(dump, "rb")) if isinstance(dump, str | os.PathLike) else dump
-        )
-        chunk = file.read(_CHUNK_BYTES)
-        if isinstance(chunk, str):
-            raise TypeError("open the dump in binary mode, or pass its path")
-        # Everything that is parsed is ASCII, so bad bytes in shader text can be replaced.
-        decoder = codecs.getincrementaldecoder(json.detect_encoding(chunk))("replace")
-        lines = io.IncrementalNewlineDecoder(decoder, translate=True)
-        while chunk:
-            reader.feed(lines.decode(chunk))
-            if on_progress:
-                on_progress(len(chunk))
-            chunk = file.read(_CHUNK_BYTES)
+    if isinstance(dump, str | os.PathLike):
+        with open(dump, "rb") as file:
+            _feed(reader, file, on_progress)
+    else:
+        _feed(reader, dump, on_progress)
     report = reader.finish()
     if not report["calls"]:
         raise ValueError(
@@ -92,3 +81,20 @@ def read_dump(
     for entry in (*report["findings"], *report["by_resource"]):
         entry["address"] = hex(entry["address"])
     return {"version": JSON_VERSION, "frames_in_flight": frames_in_flight} | report
+
+
+def _feed(
+    reader: native.TraceReader, file: BinaryIO, on_progress: Callable[[int], None] | None
+) -> None:
+    """Decode a file, and pass its text to the reader a chunk at a time."""
+    chunk = file.read(_CHUNK_BYTES)
+    if isinstance(chunk, str):
+        raise TypeError("open the dump in binary mode, or pass its path")
+    # Everything that is parsed is ASCII, so bad bytes in shader text can be replaced.
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(chunk))("replace")
+    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    while chunk:
+        reader.feed(lines.decode(chunk))
+        if on_progress:
+            on_progress(len(chunk))
+        chunk = file.read(_CHUNK_BYTES)

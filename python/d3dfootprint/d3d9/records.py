@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,13 +18,13 @@ from ..dtypes import DescsLike, Records, Values, field_names
 from .enums import Event, Face, Format, LockFlags, Multisample, Pool, Type, Usage
 
 
-def _aligned(*fields: tuple[str, Any], then: np.dtype[np.void]) -> np.dtype[np.void]:
-    return np.dtype([*fields, *((name, then[name]) for name in field_names(then))], align=True)
+def _fields_of(dtype: np.dtype[np.void]) -> list[tuple[str, np.dtype[Any]]]:
+    return [(name, dtype[name]) for name in field_names(dtype)]
 
 
-RESOURCE = _aligned(then=native.RESOURCE)
-LOCK = _aligned(then=native.LOCK)
-EVENT = _aligned(("kind", "u4"), ("destination", "u4"), then=native.LOCK)
+RESOURCE = np.dtype(_fields_of(native.RESOURCE), align=True)
+LOCK = np.dtype(_fields_of(native.LOCK), align=True)
+EVENT = np.dtype([("kind", "u4"), ("destination", "u4"), *_fields_of(native.LOCK)], align=True)
 
 _EDGES = ("left", "top", "right", "bottom", "front", "back")
 _REGION_FIELDS = (*_EDGES, "offset", "size")
@@ -32,8 +32,14 @@ _REGION_FIELDS = (*_EDGES, "offset", "size")
 _REGION_STRUCTS = ("Rect", "pRect", "pDirtyRect", "Box", "pBox", "pDirtyBox")
 _LOCKED_STRUCTS = ("LockedRect", "pLockedRect", "LockedBox", "pLockedBox", "pLockedVolume")
 _STRUCTS = dict.fromkeys(_REGION_STRUCTS, "right") | dict.fromkeys(_LOCKED_STRUCTS)
-_ONES = dict.fromkeys(["height", "depth", "levels", "back"], 1)
+_DEFAULTS = dict.fromkeys(["height", "depth", "levels", "back"], 1)
 _TYPES_WITH_HEIGHT = set(Type) - {Type.VERTEXBUFFER, Type.INDEXBUFFER, Type.CUBETEXTURE}
+
+
+def _titles_in(structs: Iterable[str], member: str) -> list[str]:
+    return [f"{struct}.{member}" for struct in structs]
+
+
 _OTHER_TITLES = {
     "width": ["Length", "EdgeLength"],
     "levels": ["LevelCount", "num_levels", "mip_levels", "mips", "mip_count", "num_mips"],
@@ -44,12 +50,13 @@ _OTHER_TITLES = {
     "offset": ["OffsetToLock"],
     "size": ["SizeToLock"],
     "observed_pitch": [
-        f"{struct}.{member}"
-        for struct in ("", *_LOCKED_STRUCTS)
-        for member in ("Pitch", "RowPitch")
+        "Pitch",
+        "RowPitch",
+        *_titles_in(_LOCKED_STRUCTS, "Pitch"),
+        *_titles_in(_LOCKED_STRUCTS, "RowPitch"),
     ],
-    "observed_slice_pitch": [f"{struct}.SlicePitch" for struct in ("", *_LOCKED_STRUCTS)],
-    **{edge: [f"{struct}.{edge}" for struct in _REGION_STRUCTS] for edge in _EDGES},
+    "observed_slice_pitch": ["SlicePitch", *_titles_in(_LOCKED_STRUCTS, "SlicePitch")],
+    **{edge: _titles_in(_REGION_STRUCTS, edge) for edge in _EDGES},
 }
 _ENUMS: Mapping[str, type[Named]] = {
     "type": Type,
@@ -63,7 +70,7 @@ _ENUMS: Mapping[str, type[Named]] = {
 }
 
 
-class ParsedTable(NamedTuple):
+class ParsedRecords(NamedTuple):
     """A table converted to contiguous records, with the cells that could not be converted.
 
     `has_bad_cell` marks the rows that have such a cell, and `problems(row)` describes those cells.
@@ -87,29 +94,29 @@ class RecordKind(Schema):
     def __init__(
         self, dtype: np.dtype[np.void], required: list[str], invalid_marker: int = 0
     ) -> None:
-        self._required, self._invalid_marker = required, invalid_marker
-        enums = [Field(n, dtype[n], _ENUMS[n]) for n in field_names(dtype) if n in _ENUMS]
+        self._required = required
+        self._invalid_marker = invalid_marker
+        names = field_names(dtype)
+        enums = [Field(name, dtype[name], _ENUMS[name]) for name in names if name in _ENUMS]
         super().__init__(
-            dtype, *enums, defaults=_ONES, other_titles=_OTHER_TITLES, structs=_STRUCTS
+            dtype, *enums, defaults=_DEFAULTS, other_titles=_OTHER_TITLES, structs=_STRUCTS
         )
 
-    def read(self, table: DescsLike) -> ParsedTable:
+    def read(self, table: DescsLike) -> ParsedRecords:
         """Convert a table. In a list of rows, which a person typed, an unknown key is an error."""
         has_dtype = isinstance(table, np.ndarray | np.void) and table.dtype == self.dtype
         if has_dtype and not np.ma.isMaskedArray(table):
-            return ParsedTable(np.require(np.asarray(table), requirements=["C", "A"]))
+            return ParsedRecords(np.require(np.asarray(table), requirements=["C", "A"]))
         if isinstance(table, list | tuple) and not table:
-            return ParsedTable(np.empty(0, self.dtype))
+            return ParsedRecords(np.empty(0, self.dtype))
         columns = self.match(named_columns(table))
         if isinstance(table, Sized) and is_list_of_mappings(table):
-            # Every mapping is a row, even an empty one.
-            given = self._checked_fields(columns)
-            absent = [name for name in self._required or ["resource"] if name not in given]
-            columns += [(name, name, np.full(len(table), np.nan)) for name in absent]
+            columns += self._blank_columns(columns, len(table))
         binding = self._bind(columns)
         records, is_bad = binding.read()
-        records[field_names(self.dtype)[0]][is_bad] = self._invalid_marker
-        return ParsedTable(_with_square_cubes(records), is_bad.reshape(-1), binding.problems)
+        first_field = field_names(self.dtype)[0]
+        records[first_field][is_bad] = self._invalid_marker
+        return ParsedRecords(_with_square_cubes(records), is_bad.reshape(-1), binding.problems)
 
     def make(self, arguments: Mapping[str, Values], keywords: Mapping[str, Values]) -> Records:
         """Convert a function's arguments.
@@ -118,10 +125,18 @@ class RecordKind(Schema):
         """
         others = self.match(list(keywords.items()))
         replaced = self._checked_fields(others)
-        kept = [(name, name, value) for name, value in arguments.items() if name not in replaced]
-        return _with_square_cubes(self._bind([*kept, *others]).records())
+        kept = [Column(name, name, arguments[name]) for name in arguments if name not in replaced]
+        return _with_square_cubes(self._bind(kept + others).records())
+
+    def _blank_columns(self, columns: list[Column], row_count: int) -> list[Column]:
+        """Make the columns that a list of rows lacks, so that even an empty mapping is a row."""
+        given = self._checked_fields(columns)
+        wanted = self._required if self._required else ["resource"]
+        blanks = np.full(row_count, np.nan)
+        return [Column(name, name, blanks) for name in wanted if name not in given]
 
     def _checked_fields(self, columns: list[Column]) -> set[str | None]:
+        """Give the columns' fields, or raise TypeError for a title that is unknown."""
         for title, field, _ in columns:
             if field is None and not self.is_struct(title):
                 known = ", ".join(self.fields)
@@ -130,12 +145,15 @@ class RecordKind(Schema):
 
     def _bind(self, columns: list[Column]) -> Binding:
         binding = Binding(self, columns)
-        binding.doubt_closed_structs()
-        # A lock needs no particular column, but a table with none of them is not of locks.
-        needed = self._required or ([] if binding.singles or binding.arrays else self.fields)
-        binding.require(dict.fromkeys(needed, True))
-        for name in filter(binding.__contains__, _REGION_FIELDS):
-            binding.fill("has_region", True, ~binding.blanks(name))
+        binding.refuse_structs_given_as_text()
+        if self._required:
+            binding.require(dict.fromkeys(self._required, np.True_))
+        elif not binding.singles and not binding.arrays:
+            # A lock needs no particular column, but a table with none of them is not of locks.
+            binding.require(dict.fromkeys(self.fields, np.True_))
+        for name in _REGION_FIELDS:
+            if name in binding:
+                binding.fill("has_region", True, ~binding.blanks(name))
         if self.dtype == RESOURCE and "type" in binding:
             lacks_height = binding.blanks("height") & binding.is_among("type", _TYPES_WITH_HEIGHT)
             binding.refuse(lacks_height, "height is missing; only a buffer or a cube needs none")
@@ -153,7 +171,8 @@ def _with_square_cubes(records: Records) -> Records:
 
 
 RESOURCES = RecordKind(RESOURCE, ["type", "format", "width"])
-LOCKS, EVENTS = RecordKind(LOCK, [], invalid_marker=2**32 - 1), RecordKind(EVENT, ["kind"])
+LOCKS = RecordKind(LOCK, [], invalid_marker=2**32 - 1)
+EVENTS = RecordKind(EVENT, ["kind"])
 
 
 def resources(

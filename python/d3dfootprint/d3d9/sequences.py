@@ -13,7 +13,7 @@ from ..dtypes import DescsLike, Records, field_names
 from ..errors import OnInvalid, bad_rows_error, should_raise
 from .analysis import lock_sentences, resource_sentences
 from .enums import Event
-from .records import EVENTS, LOCK, RESOURCES, ParsedTable
+from .records import EVENTS, LOCK, RESOURCES, ParsedRecords
 
 TOTALS = native.TOTALS
 
@@ -65,13 +65,13 @@ class Replay:
         >>> d3d9.replay(buffer, d3d9.events(["lock", "release"])).explain()
         ['call 0 locks a static vertex buffer and never unlocks it; add the unlock']
         """
-        return [
-            f"call {row} "
-            + native.explain_occurrence(
-                self._resources[index, ...], self._events[row, ...], rule, other
-            )
-            for row, _, other, index, rule, _ in self.findings.tolist()
-        ]
+        sentences = []
+        for row, _, other, index, rule, _ in self.findings.tolist():
+            resource = self._resources[index, ...]
+            event = self._events[row, ...]
+            sentence = native.explain_occurrence(resource, event, rule, other)
+            sentences.append(f"call {row} {sentence}")
+        return sentences
 
 
 def checked_frames_in_flight(count: int) -> int:
@@ -127,8 +127,10 @@ def replay(
     >>> d3d9.replay(buffer, calls).by_frame["stalls"]
     array([0, 1])
     """
-    raises, frames = should_raise(on_invalid), checked_frames_in_flight(frames_in_flight)
-    created, calls = RESOURCES.read(resources), EVENTS.read(events)
+    raises = should_raise(on_invalid)
+    frames = checked_frames_in_flight(frames_in_flight)
+    created = RESOURCES.read(resources)
+    calls = EVENTS.read(events)
     valid = np.empty(calls.records.size, np.bool_)
     results = native.replay(created.records, calls.records, frames, valid)
     if raises and not valid.all():
@@ -136,15 +138,21 @@ def replay(
     return Replay(*results, valid, created.records.reshape(-1), calls.records.reshape(-1))
 
 
-def _why_bad(created: ParsedTable, calls: ParsedTable, row: int) -> list[str]:
+def _why_bad(created: ParsedRecords, calls: ParsedRecords, row: int) -> list[str]:
+    problems = calls.problems(row)
+    if problems:
+        return problems
     event = calls.at(row)
-    kind, destination = int(event["kind"][0]), int(event["destination"][0])
-    if calls.problems(row) or kind not in list(Event):
-        return calls.problems(row) or [f"kind is {kind}, which is not a member of d3d9.Event"]
-    if kind == Event.UPDATE and destination >= created.records.size:
-        return [
-            f"destination is {destination}, but the number of resources is {created.records.size}"
-        ]
-    if kind == Event.UPDATE and (reasons := resource_sentences(created, destination)):
-        return reasons
-    return lock_sentences(created, ParsedTable(event[list(field_names(LOCK))].astype(LOCK)), 0)
+    kind = int(event["kind"][0])
+    if kind not in list(Event):
+        return [f"kind is {kind}, which is not a member of d3d9.Event"]
+    if kind == Event.UPDATE:
+        destination = int(event["destination"][0])
+        count = created.records.size
+        if destination >= count:
+            return [f"destination is {destination}, but the number of resources is {count}"]
+        reasons = resource_sentences(created, destination)
+        if reasons:
+            return reasons
+    lock = event[list(field_names(LOCK))].astype(LOCK)
+    return lock_sentences(created, ParsedRecords(lock), 0)
