@@ -3,6 +3,8 @@
 import ast
 import graphlib
 import importlib.util
+import subprocess
+import sys
 from pathlib import Path
 
 import d3dfootprint as fp
@@ -75,3 +77,10 @@ def test_only_a_module_that_defines_a_result_imports_a_view():
 
 def test_the_commands_use_only_the_public_api():
     assert not imports_between(inside("cli"), inside("content", "_inputs", "_system"))
+
+
+def test_a_calculation_does_not_wait_for_arrow_to_load():
+    program = "import sys, d3dfootprint as fp; fp.analyze(fp.buffer(1)); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "numpy" in modules
+    assert "pyarrow" not in modules
