@@ -19,11 +19,11 @@ def batched(size, **columns):
 
 @given(names=st.lists(NAME), size=st.integers(1, 5))
 def test_grouping_by_folder(names, size):
-    keys = queries.folder_keys(batched(size, name=names)["name"], None)
+    groups = queries.group_by_folder(batched(size, name=names)["name"])
     paths = [unicodedata.normalize("NFC", name.replace("\\", "/")) for name in names]
     expected = [path.rpartition("/")[0] or "." for path in paths]
-    assert keys.to_pylist() == expected
-    totals = queries.totals_by(keys, {"count": pa.repeat(1, len(names))}).to_pydict()
+    assert groups.key_of_each_row().to_pylist() == expected
+    totals = queries.sum_by_group(groups, {"count": pa.repeat(1, len(names))}).to_pydict()
     assert sorted(zip(*totals.values(), strict=True)) == sorted(
         (key, expected.count(key)) for key in set(expected)
     )

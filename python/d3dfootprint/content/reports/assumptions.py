@@ -1,152 +1,191 @@
-"""What-ifs: descriptors as they would be in another format, or with their top mips dropped."""
+"""The option `assume`: descriptors as they would be with another format, size or mip count."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..._inputs.api import BAD, BLANK, FIELDS, Field, simplify
-from ...analysis import analyze, drop_mips
+from ..._inputs.api import field_value, simplify, whole_number
+from ...analysis import analyze
 from ...descriptors import record_field, replace
 from ...device import Device, allowing_everything
 from ...dtypes import Records
 from ...enums import Dimension
 from ..files.found import Rows
-from ..files.textures import ASSUMED
-from .options import listed
-from .sources import Mask, Source
+from .columns import Integers, Mask
+from .name_globs import names_matching
+from .options import listed, parse_assignments
+from .shrinking import halved_to_fit, is_above, is_valid_on, without_top_mips
 
 Assume = str | Iterable[str] | Mapping[str, str | Mapping[str, int | str]] | None
 
-_MAX_SIZE = Field("max_size", np.dtype("u4"))
-_NO_LIMIT = 2**62
+#: The value of a field in a row for which nothing is assumed.
+_NOT_ASSUMED = -1
+#: A maximum size that no texture is above.
+_NO_MAX_SIZE = 2**62
+#: A buffer has no format or mips, so `*:format=BC7` must leave it alone.
+_BUFFER_FIELDS = ("width", "flags", "alignment")
 
 
-class Assumed(NamedTuple):
-    """Descriptors after the assumptions."""
+class Assumption(NamedTuple):
+    """The values that the resources which match a glob are assumed to have."""
 
-    descs: Records
+    glob: str
+    #: The keys are fields of a descriptor, or "max_size".
+    values: dict[str, int]
+
+
+class AssumedValues(NamedTuple):
+    """What the assumptions say about each row of one part. `_NOT_ASSUMED` marks a gap."""
+
+    formats: Integers
+    mip_levels: Integers
+    #: `_NO_MAX_SIZE` where none is assumed.
+    max_sizes: Integers
+    #: The other fields that some assumption sets.
+    other_fields: dict[str, Integers]
+    #: The rows for which anything is assumed.
     is_matched: Mask
-    #: Each row's assumed `max_size`.
-    max_sizes: Any
+    #: The globs that matched some row.
+    matched_globs: set[str]
 
 
-class Assumptions:
-    """The `assume` option. For each field, the last assumption that matches a resource wins."""
-
-    def __init__(self, given: Assume) -> None:
-        pairs = given.items() if isinstance(given, Mapping) else map(_split, listed(given))
-        self._rules = [(glob, _fields_of(glob, fields)) for glob, fields in pairs]
-        self._unmatched = [glob for glob, _ in self._rules]
-
-    def __bool__(self) -> bool:
-        """Say whether there is any assumption."""
-        return bool(self._rules)
-
-    def apply(
-        self, source: Source, part: Rows, device: Device, max_size: int = _NO_LIMIT
-    ) -> Assumed:
-        """Return the descriptors as they are assumed to be. `max_size` resizes source images."""
-        descs = part.descs
-        is_texture, is_matched = descs["dimension"] != Dimension.BUFFER, np.zeros(len(descs), bool)
-        values: dict[str, Any] = {}
-        for glob, fields in self._rules:
-            matches = source.matching(glob, part.names, part.other_names)
-            if matches.any() and glob in self._unmatched:
-                self._unmatched.remove(glob)
-            for field, value in fields.items():
-                # A buffer has no format or mips, so `*:format=BC7` must leave it alone.
-                rows = matches if field in ("width", "flags", "alignment") else matches & is_texture
-                values[field] = np.where(rows, value, values.get(field, BLANK))
-                is_matched |= rows
-        max_sizes, mips = values.pop("max_size", BLANK), values.pop("mip_levels", BLANK)
-        max_sizes = np.where(max_sizes == BLANK, _NO_LIMIT, max_sizes)
-        formats = values.pop("format", BLANK)
-        for field, cells in values.items():
-            descs = replace(descs, cells != BLANK, **{field: cells.clip(0)})
-        # A cooker resizes a source image, and then compresses it. A BC format rounds the sides.
-        limits = np.minimum(max_sizes, max_size)
-        is_resized = part.has_pixels(ASSUMED) & exceeds(descs, limits)
-        descs = _resized(descs, is_resized, limits)
-        if np.any(is_rounded := is_resized | (formats != BLANK)):
-            formats = np.where(formats == BLANK, descs["format"].astype(np.int64), formats)
-            descs = replace(descs, is_rounded, format=formats)
-        if np.any(mips != BLANK):  # start from a full chain, so that max_size has mips to drop
-            chained = replace(descs, mip_levels=0)
-            can_chain = _field(chained, "valid", allowing_everything(device))
-            descs = replace(descs, (mips != BLANK) & can_chain, mip_levels=0)
-        if np.any(max_sizes != _NO_LIMIT):
-            descs = capped(descs, max_sizes, device)
-        if np.any(mips > 0):
-            chains = _field(descs, "resolved_mip_levels", allowing_everything(device))
-            descs = replace(descs, mips > 0, mip_levels=np.minimum(mips, chains).clip(1))
-        return Assumed(descs, is_matched, max_sizes)
-
-    def require_matches(self, sources: Iterable[Source]) -> None:
-        """Raise ValueError for a glob that matched nothing, not even an unreadable resource."""
-        for glob in self._unmatched:
-            if not any(source.matching(glob, source.problem_names()).any() for source in sources):
-                raise ValueError(f"the glob {glob!r} of an assumption matches no resource")
+def parse_assumptions(given: Assume) -> list[Assumption]:
+    """Parse `assume`."""
+    if isinstance(given, Mapping):
+        return [_parse_assumption(glob, values) for glob, values in given.items()]
+    assumptions = []
+    for text in listed(given):
+        if not isinstance(text, str) or ":" not in text:
+            raise ValueError(
+                f"the assumption {text!r} has no glob; write it like '*:format=BC7_UNORM'"
+            )
+        glob, _, values = text.rpartition(":")
+        assumptions.append(_parse_assumption(glob, values))
+    return assumptions
 
 
-def _resized(descs: Records, is_larger: Mask, max_sizes: Any) -> Records:
-    """Halve the sides of some images until they fit, whether or not they have mips."""
-    while is_larger.any():
-        width, height = (np.maximum(descs[side] // 2, 1) for side in ("width", "height"))
-        mips = descs["mip_levels"] - (descs["mip_levels"] > 1)
-        descs = replace(descs, is_larger, width=width, height=height, mip_levels=mips)
-        is_larger = is_larger & exceeds(descs, max_sizes)
-    return descs
-
-
-def capped(descs: Records, max_sizes: Any, device: Device) -> Records:
-    """Drop top mips, but only if the result is valid on `device`. The input need not be valid."""
-    is_larger = exceeds(descs, max_sizes)
-    rows, limits = descs[is_larger], np.broadcast_to(max_sizes, len(descs))[is_larger]
-    starts, is_invalid = rows.copy(), ~_field(rows, "valid", device)
-    starts[is_invalid] = drop_mips(
-        rows[is_invalid], 1, device=allowing_everything(device), on_invalid="zero"
-    )
-    smaller = drop_mips(starts, max_size=limits, device=device, on_invalid="zero")
-    is_refused = smaller["width"] == 0
-    smaller[is_refused] = rows[is_refused]
-    result = replace(descs)
-    result[is_larger] = smaller
-    return result
-
-
-def exceeds(descs: Records, max_sizes: Any) -> Mask:
-    """Say which rows are textures with a side above their limit."""
-    dimension, limits = descs["dimension"], np.asarray(max_sizes, np.uint64)
-    depths = np.where(dimension == Dimension.TEXTURE3D, descs["depth_or_array_size"], 0)
-    sides = np.maximum(np.maximum(descs["width"], descs["height"]), depths)
-    return np.asarray((dimension != Dimension.BUFFER) & (sides > limits))
-
-
-def _field(descs: Records, name: str, device: Device) -> Any:
-    return analyze(descs, fields=[name], device=device, on_invalid="zero")[name]
-
-
-def _split(text: str) -> tuple[str, str]:
-    glob, colon, fields = text.rpartition(":") if isinstance(text, str) else ("", "", "")
-    if not colon:
-        raise ValueError(f"the assumption {text!r} has no glob; write it like '*:format=BC7_UNORM'")
-    return glob, fields
-
-
-def _fields_of(glob: str, given: str | Mapping[str, Any]) -> dict[str, int]:
+def _parse_assumption(glob: str, given: str | Mapping[str, int | str]) -> Assumption:
+    """`given` is a mapping, or text such as "format=BC7,mips=0"."""
     if isinstance(given, str):
-        given = dict(each.partition("=")[::2] for each in given.split(","))
-    fields = {}
-    for name, value in given.items():
-        try:
-            field = _MAX_SIZE if simplify(name) == "maxsize" else FIELDS[record_field(name)]
-        except TypeError as error:
-            message = f"in the assumption for {glob!r}, {error}; max_size is also accepted"
-            raise ValueError(message) from None
-        fields[field.name] = number = field.number(value)
-        if number in (BAD, BLANK):
-            raise ValueError(f"in the assumption for {glob!r}, {field.refusal(value)}")
-        if field is _MAX_SIZE and not number:
-            raise ValueError(f"in the assumption for {glob!r}, max_size must be at least 1")
-    return fields
+        given = parse_assignments(given.split(","))
+    values = {}
+    try:
+        for name, value in given.items():
+            field = _field_named(name)
+            values[field] = _parse_value(field, value)
+    except ValueError as error:
+        raise ValueError(f"in the assumption for {glob!r}, {error}") from None
+    return Assumption(glob, values)
+
+
+def _field_named(name: str) -> str:
+    if simplify(name) == "maxsize":
+        return "max_size"
+    try:
+        return record_field(name)
+    except TypeError as error:
+        raise ValueError(f"{error}; max_size is also accepted") from None
+
+
+def _parse_value(field: str, value: int | str) -> int:
+    if field != "max_size":
+        return field_value(field, value)
+    max_size = whole_number("max_size", value)
+    if max_size == 0:
+        raise ValueError("max_size must be at least 1")
+    return max_size
+
+
+def assumed_values(
+    assumptions: Sequence[Assumption], part: Rows, folders: Sequence[str]
+) -> AssumedValues:
+    """Match the assumptions against a part's names. For each field, the last that matches wins."""
+    row_count = len(part.descs)
+    is_texture = part.descs["dimension"] != Dimension.BUFFER
+    nothing_assumed = np.full(row_count, _NOT_ASSUMED)
+    by_field: dict[str, Integers] = {}
+    is_matched = np.zeros(row_count, np.bool_)
+    matched_globs = set()
+    for glob, values in assumptions:
+        matches = names_matching(glob, folders, part.names, part.other_names)
+        if matches.any():
+            matched_globs.add(glob)
+        for field, value in values.items():
+            applies = matches if field in _BUFFER_FIELDS else matches & is_texture
+            by_field[field] = np.where(applies, value, by_field.get(field, nothing_assumed))
+            is_matched |= applies
+
+    formats = by_field.pop("format", nothing_assumed)
+    mip_levels = by_field.pop("mip_levels", nothing_assumed)
+    max_sizes = by_field.pop("max_size", nothing_assumed)
+    return AssumedValues(
+        formats=formats,
+        mip_levels=mip_levels,
+        max_sizes=np.where(max_sizes == _NOT_ASSUMED, _NO_MAX_SIZE, max_sizes),
+        other_fields=by_field,
+        is_matched=is_matched,
+        matched_globs=matched_globs,
+    )
+
+
+def with_assumed_values(
+    descs: Records,
+    values: AssumedValues,
+    is_source_image: Mask,
+    device: Device,
+    image_max_size: int = _NO_MAX_SIZE,
+) -> Records:
+    """Return descriptors as they are assumed to be. Source images must fit `image_max_size` too.
+
+    The steps are in a cooker's order: resize an image, compress it, and then make its mips.
+    """
+    for field, cells in values.other_fields.items():
+        change = {field: cells.clip(0)}
+        descs = replace(descs, cells != _NOT_ASSUMED, **change)
+
+    image_max_sizes = np.minimum(values.max_sizes, image_max_size)
+    is_resized = is_source_image & is_above(descs, image_max_sizes)
+    descs = halved_to_fit(descs, is_resized, image_max_sizes)
+    descs = _with_formats(descs, values.formats, is_resized)
+
+    # Start from a full chain, so that a maximum size has mips to drop.
+    descs = _with_full_chains(descs, values.mip_levels != _NOT_ASSUMED, device)
+    if np.any(values.max_sizes != _NO_MAX_SIZE):
+        descs = without_top_mips(descs, values.max_sizes, device)
+    return _with_shortened_chains(descs, values.mip_levels, device)
+
+
+def _with_formats(descs: Records, formats: Integers, is_resized: Mask) -> Records:
+    """Set the assumed formats. `replace` then rounds the sides up to whole blocks.
+
+    A resized image needs that rounding too, so it is given the format that it already has.
+    """
+    has_new_format = formats != _NOT_ASSUMED
+    is_set = has_new_format | is_resized
+    if not is_set.any():
+        return descs
+    formats = np.where(has_new_format, formats, descs["format"].astype(np.int64))
+    return replace(descs, is_set, format=formats)
+
+
+def _with_full_chains(descs: Records, is_wanted: Mask, device: Device) -> Records:
+    """Give the wanted rows a full chain of mips, unless no device would allow one."""
+    if not is_wanted.any():
+        return descs
+    may_have_chain = is_valid_on(replace(descs, mip_levels=0), allowing_everything(device))
+    return replace(descs, is_wanted & may_have_chain, mip_levels=0)
+
+
+def _with_shortened_chains(descs: Records, most_mips: Integers, device: Device) -> Records:
+    """Cut each chain to its number in `most_mips`, where that is positive."""
+    is_cut = most_mips > 0
+    if not is_cut.any():
+        return descs
+    summary = analyze(
+        descs, fields=["resolved_mip_levels"], device=allowing_everything(device), on_invalid="zero"
+    )
+    mip_levels = np.minimum(most_mips, summary["resolved_mip_levels"])
+    return replace(descs, is_cut, mip_levels=mip_levels.clip(1))

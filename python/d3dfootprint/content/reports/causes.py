@@ -1,102 +1,184 @@
-"""The few resources that a reviewer should look at first."""
+"""Chooses the few resources that a reviewer should look at first.
+
+There is a list of causes for the invalid resources, one for the unreadable ones, and one for each
+limit that is exceeded. The lists take turns, so that a long one cannot crowd out the others.
+"""
+
+from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..arrow_columns import ArrowColumn, python_values
 from ..described import described
 from ..files.found import Problem
+from ..json_forms import BrokenRuleJson, BudgetJson, GrowthLimitJson, ResourceJson
 from ..problem_lines import problem_lines
-from ..view_data import CAUSES_SHOWN
-from ..words import Json, bytes_text
+from ..view_data import CAUSES_SHOWN, Cause, rows_of
+from ..words import bytes_text
+from . import columns
+from .growth_causes import largest_growths
 from .inventory import Inventory
-from .limits import covered_by
-from .queries import folder_keys, ranked, totals_by
+from .matching import Match
+from .moves import Moves
+from .queries import ranked
+from .rule_errors import broken_rules
 
 
-class Cause(NamedTuple):
-    """A resource, why it matters, and its bytes. A fault has none."""
+class Faults(NamedTuple):
+    """Some invalid resources, by the rule that they break, and some unreadable ones."""
 
+    rules: Sequence[BrokenRuleJson]
+    problems: Sequence[Problem]
+
+    def is_empty(self) -> bool:
+        """Say whether there are none."""
+        return not self.rules and not self.problems
+
+
+class _FailedLimit(NamedTuple):
+    """A budget or a growth limit that is not met."""
+
+    #: None if the limit is on everything.
+    glob: str | None
+    #: The GPU that is furthest over the limit.
+    worst_gpu: str
+    #: False if it fails only because something could not be sized.
+    is_over: bool
+    leaves_something_out: bool
+
+
+class _LargeResource(NamedTuple):
     name: str
-    why: str
-    size_bytes: int | None = None
+    #: Such as "512x512 BC1_UNORM".
+    description: str
+    budgeted_bytes: int
 
 
-#: Lists what grew most on a GPU, under a glob or anywhere, up to a count.
-Growths = Callable[[str, str | None, int], list[Cause]]
-
-
-def causes_of(
-    inventory: Inventory,
-    limits: Sequence[Json],
-    rules: Sequence[Json],
-    problems: Sequence[Problem],
-    growths: Growths | None = None,
+def report_causes(
+    inventory: Inventory, budgets: Sequence[BudgetJson], faults: Faults
 ) -> list[Cause]:
-    """Take turns between the faults and the limits that failed. A diff gives its `growths`."""
-    failed = [each for each in limits if each["exceeded"]][:CAUSES_SHOWN]
-    if any(each["left_out"] for each in failed) and not (rules or problems):  # an old fault
-        rules = inventory.broken_rules(
-            inventory.faults.filter(pc.invert(inventory.faults["is_sized"]))
-        )
-        problems = inventory.source.tally.problems
-    by_kind, others = problem_lines(problems)
-    lists: list[Iterable[Cause]] = [
-        (Cause(name, rule["fix"]) for rule in rules for name in rule["names"][:1]),
-        (Cause(name, why) for name, why in by_kind + others),
-    ]
-    for limit in (each for each in failed if each["exceeded_on"]):
-        gpu, glob = _worst_gpu(limit), limit.get("glob")
-        grown = growths(gpu, glob, CAUSES_SHOWN) if growths else []
-        lists.append(grown or _largest(inventory, gpu, glob, is_diff=bool(growths)))
-    if growths and not (failed or rules or problems):
-        lists.append(growths(inventory.gpus[0], None, CAUSES_SHOWN))
-    turns = itertools.zip_longest(*(itertools.islice(each, CAUSES_SHOWN) for each in lists))
-    by_name: dict[str, Cause] = {}
-    for cause in filter(None, itertools.chain.from_iterable(turns)):
-        by_name.setdefault(cause.name, cause)
-    return list(by_name.values())[:CAUSES_SHOWN]
+    """Choose among the faults, and the largest resources under each budget that is exceeded."""
+    lists = _fault_causes(faults)
+    for limit in _failed_limits([], budgets):
+        if limit.is_over:
+            largest = _largest_resources(inventory, limit)
+            lists.append([Cause(name, why, size_bytes) for name, why, size_bytes in largest])
+    return _take_turns(lists)
 
 
-def crowded_folders(grown: Any, largest: Sequence[Cause]) -> list[Cause]:
-    """Name the folders whose many small growths add up to more than the `largest` ones do."""
-    if len(grown) <= len(largest):
-        return []
-    columns = {"count": np.ones(len(grown), np.int64), "bytes": grown["bytes"]}
-    folders = totals_by(folder_keys(grown["name"], None), columns)
-    is_crowded = pc.greater(folders["bytes"], sum(each.size_bytes or 0 for each in largest))
-    return [
-        Cause(f"{folder}/", f"{count:,} resources are new or larger", size_bytes)
-        for folder, count, size_bytes in tuples(ranked(folders, folders["bytes"], 2, is_crowded))
-    ]
+def diff_causes(
+    match: Match,
+    moves: Moves,
+    growth_limits: Sequence[GrowthLimitJson],
+    budgets: Sequence[BudgetJson],
+    new_faults: Faults,
+) -> list[Cause]:
+    """Choose among the new faults, and what grew most under each limit that is exceeded.
+
+    If nothing is wrong, the causes are what grew most anywhere.
+    """
+    inventory = match.new.inventory
+    failed = _failed_limits(growth_limits, budgets)
+    if not failed and new_faults.is_empty():
+        growths = largest_growths(match, moves, inventory.sizing.device.gpu, glob=None)
+        return _take_turns([growths])
+
+    faults = new_faults
+    if new_faults.is_empty() and any(limit.leaves_something_out for limit in failed):
+        # The limit fails because of a fault that the old side had too.
+        faults = _faults_left_out(inventory)
+    lists = _fault_causes(faults)
+    for limit in failed:
+        if limit.is_over:
+            lists.append(_causes_of_excess(match, moves, limit))
+    return _take_turns(lists)
 
 
-def tuples(table: Any) -> list[tuple[Any, ...]]:
-    """Return an Arrow table's rows."""
-    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+def _failed_limits(
+    growth_limits: Sequence[GrowthLimitJson], budgets: Sequence[BudgetJson]
+) -> list[_FailedLimit]:
+    """Return the first few limits that are not met."""
+    failed = [_failed_growth_limit(limit) for limit in growth_limits if limit["exceeded"]]
+    failed += [_failed_budget(budget) for budget in budgets if budget["exceeded"]]
+    return failed[:CAUSES_SHOWN]
 
 
-def _worst_gpu(limit: Json) -> str:
-    amounts = limit.get("used_bytes_by_gpu") or limit["growth_bytes_by_gpu"]
-    allowed = limit.get("allowed_bytes_by_gpu", {})
-    return str(max(amounts, key=lambda gpu: amounts[gpu] - allowed.get(gpu, 0)))
+def _failed_growth_limit(limit: GrowthLimitJson) -> _FailedLimit:
+    growth = limit["growth_bytes_by_gpu"]
+    allowed = limit["allowed_bytes_by_gpu"]
+    return _FailedLimit(
+        glob=None,
+        worst_gpu=max(growth, key=lambda gpu: growth[gpu] - allowed[gpu]),
+        is_over=len(limit["exceeded_on"]) > 0,
+        leaves_something_out=limit["left_out"] > 0,
+    )
 
 
-def _largest(inventory: Inventory, gpu: str, glob: str | None, is_diff: bool) -> list[Cause]:
-    """In a diff these did not grow, so their bytes go with the reason and not with the changes."""
-    rows, measure = inventory.rows, f"measure {gpu}"
-    where = rows["is_sized"]
-    if glob is not None:
-        where = pc.and_(where, pa.array(covered_by(glob, inventory)))
+def _failed_budget(budget: BudgetJson) -> _FailedLimit:
+    used = budget["used_bytes_by_gpu"]
+    return _FailedLimit(
+        glob=budget["glob"],
+        worst_gpu=max(used, key=lambda gpu: used[gpu]),
+        is_over=len(budget["exceeded_on"]) > 0,
+        leaves_something_out=budget["left_out"] > 0,
+    )
+
+
+def _faults_left_out(inventory: Inventory) -> Faults:
+    """Return the faults that keep a resource out of the totals."""
+    errors = inventory.rule_errors
+    rules = broken_rules(errors.where(~errors.is_sized), inventory.sizing.device)
+    return Faults(rules, inventory.summary.problems)
+
+
+def _fault_causes(faults: Faults) -> list[list[Cause]]:
+    """Return two lists: the first resource that breaks each rule, and the problems."""
+    invalid = [Cause(rule["names"][0], rule["fix"]) for rule in faults.rules]
+    lines = problem_lines(faults.problems)
+    first_lines = [*lines.unsupported_types, *lines.others][:CAUSES_SHOWN]
+    unreadable = [Cause(line.names, line.cause) for line in first_lines]
+    return [invalid, unreadable]
+
+
+def _causes_of_excess(match: Match, moves: Moves, limit: _FailedLimit) -> list[Cause]:
+    """Return what grew most under a limit or, if nothing grew, what was already largest."""
+    growths = largest_growths(match, moves, limit.worst_gpu, limit.glob)
+    if growths:
+        return growths
     causes = []
-    for row in described(ranked(rows, rows[measure], CAUSES_SHOWN, where), measure).to_pylist():
-        why = f"{row['size']} {row['format']}"
-        if is_diff:
-            causes.append(Cause(row["name"], f"already takes {bytes_text(row[measure])}: {why}"))
-        else:
-            causes.append(Cause(row["name"], why, row[measure]))
+    for resource in _largest_resources(match.new.inventory, limit):
+        # In a diff, a cause's bytes are read as growth, so these go in the text instead.
+        why = f"already takes {bytes_text(resource.budgeted_bytes)}: {resource.description}"
+        causes.append(Cause(resource.name, why))
     return causes
+
+
+def _largest_resources(inventory: Inventory, limit: _FailedLimit) -> list[_LargeResource]:
+    """Return the resources under a limit that take the most on its worst GPU."""
+    rows = inventory.rows
+    column = columns.budgeted_bytes_on(limit.worst_gpu)
+    is_covered: ArrowColumn = rows[columns.IS_SIZED]
+    if limit.glob is not None:
+        is_covered = pc.and_(is_covered, pa.array(inventory.rows_matching(limit.glob)))
+    largest = ranked(rows, rows[column], CAUSES_SHOWN, is_covered)
+
+    resources = []
+    words = rows_of(described(largest), ResourceJson)
+    for row, size_bytes in zip(words, python_values(largest[column]), strict=True):
+        resources.append(_LargeResource(row["name"], f"{row['size']} {row['format']}", size_bytes))
+    return resources
+
+
+def _take_turns(lists: Sequence[Sequence[Cause]]) -> list[Cause]:
+    """Take the first cause of each list, then the second of each, and so on, each name once."""
+    by_name: dict[str, Cause] = {}
+    for turn in itertools.islice(itertools.zip_longest(*lists), CAUSES_SHOWN):
+        for cause in turn:
+            if cause is not None and cause.name not in by_name:
+                by_name[cause.name] = cause
+    return list(by_name.values())[:CAUSES_SHOWN]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from copy import deepcopy
 from typing import cast
 
 from ...analysis import analyze
@@ -10,16 +11,16 @@ from ...descriptors import as_descs
 from ...device import DEFAULT_DEVICE, Device, allowing_everything
 from ...dtypes import DescsLike, Records, as_dict
 from ..files.catalog import Catalog
-from ..json_forms import SummaryJson
+from ..json_forms import DescriptionJson, SummaryJson
 from ..view_data import DescriptionData
 from ..views.blocks import Block
 from ..views.description import description_view
 from .options import Names, Option, failure_kinds, split_options
-from .results import Result
+from .results import Result, device_json
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Description(Result):
+class Description(Result[DescriptionJson]):
     """The result of `describe`. A notebook shows it step by step.
 
     Attributes
@@ -55,6 +56,14 @@ class Description(Result):
             pixels=self._pixels,
         )
         return description_view(data, is_brief)
+
+    def _json(self) -> DescriptionJson:
+        return {
+            **self._verdict_json(),
+            "device": device_json(self.device),
+            "valid": self.valid,
+            "summary": deepcopy(self.summary),
+        }
 
 
 def describe(resource: DescsLike, *, fail_on: Names = None, **options: Option) -> Description:

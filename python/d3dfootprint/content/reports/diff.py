@@ -3,49 +3,75 @@
 from __future__ import annotations
 
 import dataclasses
-import os
 import re
 from collections.abc import Iterable
-from typing import Any
+from copy import deepcopy
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...device import Device
-from ..files.catalog import Catalog
-from ..files.found import Problem
-from ..view_data import DiffData
+from ..files.found import Note, Problem
+from ..json_forms import (
+    AssumeJson,
+    BrokenRuleJson,
+    BudgetJson,
+    BudgetSummaryJson,
+    ChangeJson,
+    DiffJson,
+    DiffSideJson,
+    FaultCountsJson,
+    FolderChangeJson,
+    GrowthLimitJson,
+    MoveJson,
+    NotReadJson,
+    UnmeasuredJson,
+    UnsizedJson,
+)
+from ..view_data import Cause, DiffData, rows_of
 from ..views.blocks import Block
 from ..views.diff import diff_view
-from ..words import CHANGE_KINDS, MEASURED_GPUS, Json
-from .assumptions import Assume, Assumptions
-from .causes import Cause, causes_of
-from .inventory import Inventory
-from .limits import budget_keys, judge_budget, judge_growth
-from .matching import Match
-from .moves import with_move_columns
+from ..words import MEASURED_GPUS
+from . import columns
+from .assumptions import Assume
+from .causes import Faults, diff_causes
+from .changes import find_changes, folder_changes
+from .inventory import Inventory, take_inventory
+from .limits import any_exceeded, budget_summary, judge_budget, judge_growth
+from .listener import Listener, OnMessage, OnProgress
+from .matching import match_by_name
+from .moves import find_moves, move_columns, moves_table
+from .new_faults import new_problems, new_rule_errors
 from .options import (
     Budgets,
     Names,
     Option,
     Size,
-    budgets_of,
-    checked_measure,
-    failure_kinds,
-    growth_of,
     listed,
+    parse_budgets,
+    parse_growth_limit,
     positive,
-    split_options,
+    positive_or_none,
 )
-from .results import Result
-from .sizing import Sizing
-from .sources import OnMessage, OnProgress, Source, SourceLike, paths_in, require_used_options
+from .results import Result, arrow_stream, broken_rules_json, device_json, problems_json
+from .rule_errors import broken_rules
+from .settings import parse_settings, refuse_unused_options
+from .sources import SourceLike, folders_of, open_source
+from .totals import (
+    assume_totals,
+    byte_totals,
+    resource_counts,
+    source_image_counts,
+    unmeasured_parts,
+)
 
-_BY_POSITION = "rows without names are matched by position; name them with columns={'name': COLUMN}"
+_MATCHED_BY_POSITION = Note(
+    "rows without names are matched by position; name them with columns={'name': COLUMN}",
+    options=("columns",),
+)
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Diff(Result):
+class Diff(Result[DiffJson]):
     """The result of `diff`. `to_table` turns it into a row for each name that changed.
 
     Each attribute is a key of `diff --json`; docs/cli.md lists what is inside them.
@@ -91,30 +117,46 @@ class Diff(Result):
 
     device: Device
     measure: str
-    old: Json
-    new: Json
-    unmeasured: Json
+    old: DiffSideJson
+    new: DiffSideJson
+    unmeasured: UnmeasuredJson
     growth_bytes: int
-    limit: Json | None
-    limits: list[Json]
-    budget: Json | None
-    budgets: list[Json]
-    assume: Json | None
-    by: dict[str, Any]
-    unsized: Any
-    added: Any
-    removed: Any
-    grew: Any
-    shrank: Any
-    changed: Any
-    moved: Any
-    new_faults: Json
-    invalid: list[Json]
+    limit: GrowthLimitJson | None
+    limits: list[GrowthLimitJson]
+    budget: BudgetSummaryJson | None
+    budgets: list[BudgetJson]
+    assume: AssumeJson | None
+    by: dict[str, pa.Table]
+    unsized: pa.Table
+    added: pa.Table
+    removed: pa.Table
+    grew: pa.Table
+    shrank: pa.Table
+    changed: pa.Table
+    moved: pa.Table
+    new_faults: FaultCountsJson
+    invalid: list[BrokenRuleJson]
     problems: list[Problem]
-    not_read: list[Json]
+    not_read: list[NotReadJson]
     notes: list[str]
+    #: How many rows each list shows.
     _top: int
     _causes: list[Cause]
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Export a row for each name that changed."""
+        by_kind = {
+            "added": self.added,
+            "removed": self.removed,
+            "grew": self.grew,
+            "shrank": self.shrank,
+            "changed": self.changed,
+        }
+        tables = [
+            table.add_column(1, "change", pa.repeat(kind, len(table)))
+            for kind, table in by_kind.items()
+        ]
+        return arrow_stream(pa.concat_tables(tables), requested_schema)
 
     def _view(self, is_brief: bool) -> list[Block]:
         data = DiffData(
@@ -129,6 +171,7 @@ class Diff(Result):
             limits=self.limits,
             budgets=self.budgets,
             assume=self.assume,
+            by_folder=self.by["folder"],
             unsized=self.unsized,
             added=self.added,
             removed=self.removed,
@@ -140,19 +183,39 @@ class Diff(Result):
             invalid=self.invalid,
             problems=self.problems,
             not_read=self.not_read,
-            by_folder=self.by["folder"],
             top=self._top,
             causes=self._causes,
         )
         return diff_view(data, is_brief)
 
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """Export a row for each name that changed."""
-        tables = {kind: getattr(self, kind) for kind in CHANGE_KINDS}
-        return pa.concat_tables(
-            table.add_column(1, "change", pa.repeat(kind, len(table)))
-            for kind, table in tables.items()
-        ).__arrow_c_stream__(requested_schema)
+    def _json(self) -> DiffJson:
+        return {
+            **self._verdict_json(),
+            "device": device_json(self.device),
+            "measure": self.measure,
+            "old": deepcopy(self.old),
+            "new": deepcopy(self.new),
+            "unmeasured": deepcopy(self.unmeasured),
+            "growth_bytes": self.growth_bytes,
+            "limit": deepcopy(self.limit),
+            "limits": deepcopy(self.limits),
+            "budget": deepcopy(self.budget),
+            "budgets": deepcopy(self.budgets),
+            "assume": deepcopy(self.assume),
+            "by": {title: rows_of(table, FolderChangeJson) for title, table in self.by.items()},
+            "unsized": rows_of(self.unsized, UnsizedJson),
+            "added": rows_of(self.added, ChangeJson),
+            "removed": rows_of(self.removed, ChangeJson),
+            "grew": rows_of(self.grew, ChangeJson),
+            "shrank": rows_of(self.shrank, ChangeJson),
+            "changed": rows_of(self.changed, ChangeJson),
+            "moved": rows_of(self.moved, MoveJson),
+            "new_faults": deepcopy(self.new_faults),
+            "invalid": broken_rules_json(self.invalid),
+            "problems": problems_json(self.problems),
+            "not_read": deepcopy(self.not_read),
+            "notes": list(self.notes),
+        }
 
 
 def diff(
@@ -210,68 +273,93 @@ def diff(
     >>> result.passed, result.grew["reason"].to_pylist()
     (False, ['512x512 BC1 to 1024x1024 RGBA8'])
     """
-    devices, reading = split_options(options, MEASURED_GPUS)
-    budgets, measure, kinds = budgets_of(budget), checked_measure(measure), failure_kinds(fail_on)
-    assumptions, top = Assumptions(assume), positive("top", top)
-    growths = list(map(growth_of, listed(max_growth)))
-    depth = None if depth is None else positive("depth", depth)
+    settings = parse_settings(
+        options, MEASURED_GPUS, fail_on=fail_on, measure=measure, assume=assume
+    )
+    sizing = settings.sizing
+    budgets = parse_budgets(budget)
+    growth_limits = [parse_growth_limit(each) for each in listed(max_growth)]
+    top = positive("top", top)
+    depth = positive_or_none("depth", depth)
+
     # A path that is excluded from one side must leave the other too, or it would seem a saving.
-    folders = [path for path in paths_in(old) + paths_in(new) if os.path.isdir(path)]
-    for side in (old, new):
-        folders += side._tally.folders if isinstance(side, Catalog) else []
-    sources = [Source(side, reading, folders) for side in (old, new)]
-    sizing = Sizing(devices, measure, assumptions)
+    folders = folders_of(old) + folders_of(new)
+    old_source = open_source(old, settings.read_keywords, folders)
+    new_source = open_source(new, settings.read_keywords, folders)
+    old_listener = Listener(on_message, on_progress, prefix="old: ")
+    new_listener = Listener(on_message, on_progress, prefix="new: ")
+    before = take_inventory(old_source, sizing, old_listener, move_columns)
+    after = take_inventory(new_source, sizing, new_listener, move_columns)
+    matched_globs = before.matched_globs | after.matched_globs
+    refuse_unused_options(settings, [before.summary, after.summary], matched_globs)
 
-    def inventory_of(source: Source, label: str) -> Inventory:
-        parts = source.parts(on_message, on_progress, label)
-        return Inventory(
-            source, devices, (with_move_columns(sizing.of(rows, source)) for rows in parts)
-        )
+    notes = list(after.summary.notes)
+    if _has_unnamed_rows(before) or _has_unnamed_rows(after):
+        notes.append(_MATCHED_BY_POSITION.text)
+        Listener(on_message, on_progress).tell_note(_MATCHED_BY_POSITION)
 
-    before, after = inventory_of(sources[0], "old: "), inventory_of(sources[1], "new: ")
-    require_used_options(sources, reading)
-    assumptions.require_matches(sources)
-    notes = list(after.source.tally.notes)
-    first_names = [name for side in (before, after) for name in side.rows["name"][:1].to_pylist()]
-    if any(re.fullmatch(r"row \d+", name) for name in first_names):
-        notes.append(_BY_POSITION)
-        if on_message:
-            on_message(f"note: {_BY_POSITION}")
+    match = match_by_name(before, after)
+    growth = {gpu: match.total_growth(columns.budgeted_bytes_on(gpu)) for gpu in sizing.gpus}
+    judged_limits = [judge_growth([each], growth, before, after) for each in growth_limits]
+    tightest_limit = judge_growth(growth_limits, growth, before, after) if growth_limits else None
+    judged_budgets = [judge_budget(each, after) for each in budgets]
 
-    match = Match(before, after)
-    grown = {gpu: int(match.growth(f"measure {gpu}").sum()) for gpu in after.gpus}
-    limit = judge_growth(growths, grown, before, after) if growths else None
-    judged = [judge_budget(each, after) for each in budgets]
-    faults, problems = match.new_faults(), match.new_problems()
-    new_faults = {
-        "invalid": pc.count_distinct(faults["row"]).as_py(),
+    moves = find_moves(match)
+    errors = new_rule_errors(match, moves)
+    rules = broken_rules(errors, sizing.device)
+    problems = new_problems(match)
+    fault_counts: FaultCountsJson = {
+        "invalid": errors.resource_count(),
         "unreadable": sum(problem.count for problem in problems),
     }
-    happened = new_faults | {"budget": any(each and each["exceeded"] for each in [limit, *judged])}
-    limits, rules = (
-        [judge_growth([x], grown, before, after) for x in growths],
-        after.broken_rules(faults),
-    )
+    changes = find_changes(match, new_source.options.threads)
     return Diff(
-        failures=[kind for kind in kinds if happened[kind]],
-        device=devices[0],
-        measure=measure,
-        old=before.counts() | before.other_counts() | before.totals(),
-        new=after.counts() | after.other_counts() | after.totals(),
-        unmeasured=after.unmeasured(),
-        growth_bytes=int(match.growth("heap_bytes").sum()),
-        limit=limit,
-        limits=limits,
-        **budget_keys(judged),
-        assume=after.assumed(),
-        by={"folder": match.by_folder(depth)},
-        **match.changes(),
-        moved=match.moved(),
-        new_faults=new_faults,
+        failures=settings.failures(
+            invalid=fault_counts["invalid"],
+            unreadable=fault_counts["unreadable"],
+            is_over_limit=any_exceeded([*judged_limits, *judged_budgets]),
+        ),
+        device=sizing.device,
+        measure=sizing.measure,
+        old=_side_totals(before),
+        new=_side_totals(after),
+        unmeasured=unmeasured_parts(after),
+        growth_bytes=match.total_growth(columns.HEAP_BYTES),
+        limit=tightest_limit,
+        limits=judged_limits,
+        budget=budget_summary(judged_budgets),
+        budgets=judged_budgets,
+        assume=assume_totals(after.rows, sizing.gpus),
+        by={"folder": folder_changes(match, depth)},
+        unsized=changes.unsized,
+        added=changes.added,
+        removed=changes.removed,
+        grew=changes.grew,
+        shrank=changes.shrank,
+        changed=changes.changed,
+        moved=moves_table(match, moves),
+        new_faults=fault_counts,
         invalid=rules,
         problems=problems,
-        not_read=after.source.tally.not_read,
+        not_read=after.summary.not_read,
         notes=notes,
         _top=top,
-        _causes=causes_of(after, limits + judged, rules, problems, match.largest_growths),
+        _causes=diff_causes(match, moves, judged_limits, judged_budgets, Faults(rules, problems)),
     )
+
+
+def _has_unnamed_rows(inventory: Inventory) -> bool:
+    """Say whether the first name is like "row 1", which a table with no names is given."""
+    if len(inventory.rows) == 0:
+        return False
+    first_name = inventory.rows[columns.NAME][0].as_py()
+    return re.fullmatch(r"row \d+", first_name) is not None
+
+
+def _side_totals(inventory: Inventory) -> DiffSideJson:
+    return {
+        **resource_counts(inventory),
+        "excluded": inventory.summary.excluded_count,
+        "source_images": source_image_counts(inventory),
+        **byte_totals(inventory.rows, inventory.sizing.gpus),
+    }

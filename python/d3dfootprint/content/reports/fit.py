@@ -3,37 +3,38 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import Any
+from collections.abc import Sequence
+from copy import deepcopy
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ..._inputs.api import Field, read_cells, simplify
-from ...device import GPUS, Device
-from ...validation import explain
-from ..arrow_columns import as_text
+from ...device import GPUS
+from ..arrow_columns import python_values
 from ..described import SHAPE, described
-from ..files.found import Problem, Rows
-from ..view_data import FitData
+from ..files.found import Problem
+from ..json_forms import FitCountsJson, FitJson, MeasuredResourceJson, ModelJson
+from ..view_data import FitData, Model, rows_of
 from ..views.blocks import Block
 from ..views.fit import fit_view
-from ..words import MEASURED_GPUS, Json
-from .groups import column_named, group_texts
-from .options import Names, Option, failure_kinds, positive, split_options
-from .queries import folder_keys, keys_of, ranked
-from .results import Result
-from .sizing import sized
-from .sources import OnMessage, OnProgress, Source, SourceLike, require_used_options
+from ..words import MEASURED_GPUS
+from . import columns
+from .groups import group_title, is_folder_of_name
+from .listener import Listener, OnMessage, OnProgress
+from .measurements import GROUP, MEASURED_BYTES, Measurements, estimated_bytes_on
+from .options import Names, Option, positive
+from .queries import group_by, group_by_folder, ranked
+from .reading import read_source
+from .results import Result, arrow_stream, problems_json
+from .settings import parse_settings, refuse_unused_options
+from .sources import SourceLike, open_source
 
-_COMPARED = ("allocation_bytes", "min_allocation_bytes")
-_MEASURED_BYTES = Field("measured_bytes", np.dtype("u8"), highest=2**62)
-_CLOSE = 0.1
-_MAX_GROUPS, _MAX_EXPLAINED = 100, 200
+_TEN_PERCENT = 0.1
+_MAX_GROUPS = 100
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Fit(Result):
+class Fit(Result[FitJson]):
     """The result of `measured`. `to_table` turns it into each row's measurement and estimates.
 
     Attributes
@@ -55,10 +56,16 @@ class Fit(Result):
     {'compared': 1, 'invalid': 0, 'unreadable': 0}
     """
 
-    resources: Json
-    models: list[Json]
+    resources: FitCountsJson
+    models: list[Model]
     problems: list[Problem]
-    _rows: Any
+    #: The rows that were compared.
+    _rows: pa.Table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Export each row's measurement and estimates."""
+        others = [name for name in self._rows.column_names if name not in (columns.NAME, *SHAPE)]
+        return arrow_stream(described(self._rows, *others), requested_schema)
 
     def _view(self, is_brief: bool) -> list[Block]:
         data = FitData(
@@ -69,10 +76,13 @@ class Fit(Result):
         )
         return fit_view(data, is_brief)
 
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """Export each row's measurement and estimates."""
-        others = [name for name in self._rows.column_names if name not in ("name", *SHAPE)]
-        return described(self._rows, *others).__arrow_c_stream__(requested_schema)
+    def _json(self) -> FitJson:
+        return {
+            **self._verdict_json(),
+            "resources": deepcopy(self.resources),
+            "models": [_model_json(model) for model in self.models],
+            "problems": problems_json(self.problems),
+        }
 
 
 def measured(
@@ -120,98 +130,93 @@ def measured(
     >>> fp.measured(table).models[0]["exact_rows"]
     1
     """
-    devices, reading = split_options(options, GPUS)
-    kinds, top, opened = failure_kinds(fail_on), positive("top", top), Source(source, reading)
-    group = None if by is None else column_named(by, opened)
-    left_out = {"invalid": list[Problem](), "unreadable": list[Problem]()}
-    parts = (part for part in opened.parts(on_message, on_progress) if len(part.descs))
-    batches = [_compared(part, devices, group, left_out) for part in parts]
-    require_used_options([opened], reading)
-    problems = [*opened.tally.problems, *left_out["unreadable"], *left_out["invalid"]]
-    if not any(map(len, batches)):
+    settings = parse_settings(options, GPUS, fail_on=fail_on)
+    top = positive("top", top)
+    opened = open_source(source, settings.read_keywords)
+    title = None if by is None else group_title(by, opened.column_types)
+
+    measurements = Measurements(settings.sizing.devices, title)
+    summary = read_source(opened, Listener(on_message, on_progress), measurements.add_part)
+    refuse_unused_options(settings, [summary])
+    problems = [*summary.problems, *measurements.unreadable, *measurements.invalid]
+    if not measurements.tables:
         raise ValueError(f"no row can be compared; {problems[0].name}: {problems[0].message}")
-    rows, groups = pa.Table.from_batches(batches), [None]
-    if group is not None:
-        is_by_path = group == "folder" and group not in opened.column_types
-        keys = folder_keys(rows["name"], None) if is_by_path else keys_of(rows["group"])
-        rows = rows.set_column(rows.column_names.index("group"), "group", keys.cast(pa.string()))
-        groups = keys.dictionary.to_pylist()
-    if len(groups) > _MAX_GROUPS:
-        raise ValueError(f"{by} has {len(groups)} values, but at most {_MAX_GROUPS} can be fitted")
-    models = []
-    for key in groups:
-        members = rows if key is None else rows.filter(pc.equal(rows["group"], key))
-        fits: list[Json] = [{"group": key} | _fit(members, each.gpu, top) for each in devices]
-        models += sorted(fits, key=lambda fit: (fit["mean_error"], -fit["exact_rows"]))
-    counts = {kind: len(problems) for kind, problems in left_out.items()}
-    counts["unreadable"] += opened.tally.unreadable
+    rows = pa.concat_tables(measurements.tables)
+
+    gpus = settings.sizing.gpus
+    if title is None:
+        models = _models_best_first(rows, None, gpus, top)
+    else:
+        if is_folder_of_name(title, opened.column_types):
+            groups = group_by_folder(rows[columns.NAME])
+        else:
+            groups = group_by(rows[GROUP])
+        keys = python_values(groups.keys)
+        if len(keys) > _MAX_GROUPS:
+            raise ValueError(
+                f"{by} has {len(keys)} values, but at most {_MAX_GROUPS} can be fitted"
+            )
+        rows = rows.set_column(rows.column_names.index(GROUP), GROUP, groups.key_of_each_row())
+        models = []
+        for group_id, key in enumerate(keys):
+            models += _models_best_first(rows.filter(groups.ids == group_id), key, gpus, top)
+
+    counts: FitCountsJson = {
+        "compared": len(rows),
+        "invalid": len(measurements.invalid),
+        "unreadable": len(measurements.unreadable) + summary.unreadable_count,
+    }
     return Fit(
-        failures=[kind for kind in kinds if counts.get(kind)],
-        resources={"compared": len(rows)} | counts,
+        failures=settings.failures(invalid=counts["invalid"], unreadable=counts["unreadable"]),
+        resources=counts,
         models=models,
         problems=problems,
         _rows=rows,
     )
 
 
-def _compared(
-    part: Rows, devices: list[Device], group: str | None, left_out: dict[str, list[Problem]]
-) -> Any:
-    """Return the rows that can be compared, and add the others to `left_out`."""
-    descs, columns = part.descs, {simplify(title): cells for title, cells in part.inputs.items()}
-    if "measuredbytes" not in columns:
-        others = ", ".join(part.inputs) or "none"
-        raise ValueError(
-            f"there is no column measured_bytes; the columns that are not fields are {others}"
-        )
-    cells = read_cells(_MEASURED_BYTES, columns["measuredbytes"])
-    measured_bytes = cells.numbers
-    compare_with = as_text(columns.get("comparewith", pa.nulls(len(descs))))
-    encoded = compare_with.fill_null("").dictionary_encode()
-    spellings, positions = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-    known = {simplify(name): number for number, name in enumerate(_COMPARED)} | {"": 0}
-    choices = np.array([known.get(simplify(each), -1) for each in spellings])[positions]
-
-    table = {"name": part.names} | {name: descs[name] for name in SHAPE}
-    if group:
-        table["group"] = group_texts(group, part, descs, devices[0])
-    table["measured_bytes"] = measured_bytes
-    for device in devices:
-        summary = sized(descs, device, _COMPARED)[0]
-        estimates = np.where(choices == 0, *(summary[name] for name in _COMPARED))
-        table[f"estimated_bytes_{device.gpu}"] = estimates
-    is_compared = summary["valid"] & (measured_bytes > 0) & (choices >= 0)
-    bad_rows = np.flatnonzero(~is_compared)
-    for row, name in zip(bad_rows.tolist(), part.names.take(bad_rows).to_pylist(), strict=True):
-        kind = "unreadable"
-        if not summary["valid"][row]:
-            kind, cause = "invalid", "the descriptor is invalid on any device"
-            if len(left_out[kind]) < _MAX_EXPLAINED:
-                cause = "; ".join(explain(descs[row], device=devices[0]))
-        elif measured_bytes[row] < 0:
-            cause = cells.refusals([row])[0]
-        elif measured_bytes[row] == 0:
-            cause = "measured_bytes is 0, but must be above 0"
-        else:
-            given = spellings[positions[row]]
-            cause = f"compare_with must be {' or '.join(_COMPARED)}, not {given}"
-        left_out[kind].append(Problem(name, cause))
-    return pa.record_batch(table).filter(is_compared)
+def _models_best_first(
+    rows: pa.Table, group: str | None, gpus: Sequence[str], top: int
+) -> list[Model]:
+    """Compare each GPU's model with the rows of one group."""
+    models = [_model_errors(rows, group, gpu, top) for gpu in gpus]
+    return sorted(models, key=lambda model: (model["mean_error"], -model["exact_rows"]))
 
 
-def _fit(rows: Any, gpu: str, top: int) -> Json:
-    real, estimated = (rows[x].to_numpy() for x in ("measured_bytes", f"estimated_bytes_{gpu}"))
-    errors = (estimated - real) / real
-    misses, is_inexact = abs(errors), estimated != real
-    rows = rows.append_column("estimated_bytes", [estimated]).append_column("error", [errors])
-    worst = ranked(rows, pa.array(misses), top, pa.array(is_inexact))
+def _model_errors(rows: pa.Table, group: str | None, gpu: str, top: int) -> Model:
+    """Say how far one GPU's estimates are from the measurements, as fractions of those."""
+    measured_bytes = rows[MEASURED_BYTES].to_numpy()
+    estimated_bytes = rows[estimated_bytes_on(gpu)].to_numpy()
+    errors = (estimated_bytes - measured_bytes) / measured_bytes
+    absolute_errors = np.abs(errors)
+    is_exact = estimated_bytes == measured_bytes
+    total_error = estimated_bytes.sum(dtype=float) / measured_bytes.sum(dtype=float) - 1
+
+    rows = rows.append_column("estimated_bytes", pa.array(estimated_bytes))
+    rows = rows.append_column("error", pa.array(errors))
+    worst = ranked(rows, pa.array(absolute_errors), top, where=pa.array(~is_exact))
     return {
+        "group": group,
         "gpu": gpu,
         "is_measured": gpu in MEASURED_GPUS,
         "rows": len(rows),
-        "exact_rows": len(rows) - int(is_inexact.sum()),
-        "rows_within_10_percent": int((misses <= _CLOSE).sum()),
-        "mean_error": float(misses.mean()),
-        "total_error": float(estimated.sum(dtype=float) / real.sum(dtype=float) - 1),
-        "worst": described(worst, "measured_bytes", "estimated_bytes", "error"),
+        "exact_rows": int(np.count_nonzero(is_exact)),
+        "rows_within_10_percent": int(np.count_nonzero(absolute_errors <= _TEN_PERCENT)),
+        "mean_error": float(absolute_errors.mean()),
+        "total_error": float(total_error),
+        "worst": described(worst, MEASURED_BYTES, "estimated_bytes", "error"),
+    }
+
+
+def _model_json(model: Model) -> ModelJson:
+    return {
+        "group": model["group"],
+        "gpu": model["gpu"],
+        "is_measured": model["is_measured"],
+        "rows": model["rows"],
+        "exact_rows": model["exact_rows"],
+        "rows_within_10_percent": model["rows_within_10_percent"],
+        "mean_error": model["mean_error"],
+        "total_error": model["total_error"],
+        "worst": rows_of(model["worst"], MeasuredResourceJson),
     }

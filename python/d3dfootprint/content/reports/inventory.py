@@ -1,151 +1,156 @@
-"""One Arrow table of every resource with its bytes, and another of the rules that they break."""
+"""From a source to one table of all its resources and their bytes: `take_inventory`."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..._inputs.api import contiguous
-from ...device import Device
-from ...dtypes import RESOURCE_DESC1
-from ...enums import Rule
-from ...validation import explain, validate
-from ..arrow_columns import total
 from ..described import SHAPE
-from ..files.found import OTHER_NAMES
-from ..words import BYTE_TITLES, MEASURED_GPUS, Json
-from .sizing import SizedPart
+from ..files.found import Rows
+from . import columns
+from .columns import Column, Columns, Mask
+from .listener import Listener
+from .name_globs import names_matching
+from .queries import table_of
+from .reading import SourceSummary, read_source
+from .rule_errors import RuleErrors, find_rule_errors, join_rule_errors
+from .sizing import SizedPart, Sizes, Sizing, size_part
 from .sources import Source
 
-MAX_NAMES_PER_RULE = 1000
-# These are needed only while a part is in hand.
-_NOT_KEPT = ("min_heap_bytes", "min_alignment")
-# These hold the fields of any row that can be sized, and the others' fields are never shown.
-_NARROW_TYPES = {"dimension": np.uint8, "format": np.uint8, "sample_count": np.uint8}
+#: A byte holds these fields of any row that can be sized. Those of other rows are never shown.
+_ONE_BYTE_FIELDS = (columns.DIMENSION, columns.FORMAT, columns.SAMPLE_COUNT)
+#: Below this, adding or subtracting two totals cannot overflow an int64.
+_MAX_TOTAL_BYTES = 2**62
 
 
+@dataclasses.dataclass(frozen=True, eq=False)
 class Inventory:
-    """All the resources of one source. Tables are for the first of `gpus`."""
+    """All that is known about one source, once it has been read."""
 
-    def __init__(self, source: Source, devices: Sequence[Device], parts: Iterable[SizedPart]):
-        self.source, self.devices = source, devices
-        self.gpus: list[str] = [each.gpu for each in devices]
-        batches, faults, row_count = [], [], 0
-        rough_totals = np.zeros(len(BYTE_TITLES))
-        for part in parts:
-            batches.append(_batch_of(part))
-            faults.append(_faults_of(part, devices[0], row_count))
-            row_count += len(part.descs)
-            rough_totals += [part.columns[name].sum(dtype=float) for name in BYTE_TITLES]
-        for name, rough_bytes in zip(BYTE_TITLES, rough_totals, strict=True):
-            if rough_bytes >= 2**62:
-                raise ValueError(f"{name} adds up to more than the limit of 2^62; check the widths")
-        #: A row that is not `is_sized` has 0 bytes.
-        self.rows = pa.concat_tables(batches, promote_options="default")
-        #: Each error's `rule`, and the `row`, `name`, `is_sized` and `desc` of its resource.
-        self.faults = pa.Table.from_batches(faults)
+    #: A row for each resource. The module `columns` names the columns.
+    rows: pa.Table
+    rule_errors: RuleErrors
+    summary: SourceSummary
+    #: The options that the rows were sized with.
+    sizing: Sizing
+    #: The globs of the assumptions that matched some resource.
+    matched_globs: frozenset[str]
 
-    def counts(self) -> Json:
-        """Return how many resources are counted, invalid, left out and unreadable."""
-        return {
-            "counted": total(self.rows["is_sized"]),
-            "invalid": self.count_without("valid"),
-            "left_out": self.count_without("is_sized"),
-            "unreadable": self.source.tally.unreadable,
-        }
-
-    def other_counts(self) -> Json:
-        """Return the JSON keys `excluded` and `source_images`."""
-        skipped, assumed = self.source.tally.skipped, self.counted_among("is_source_image")
-        images = {"assumed": assumed, "skipped": skipped["cooked"]}
-        return {"excluded": skipped["excluded"], "source_images": images}
-
-    def count_without(self, mask_name: str) -> int:
-        """Return how many rows are false in a column."""
-        return len(self.rows) - total(self.rows[mask_name])
-
-    def counted_among(self, mask: Any) -> int:
-        """Return how many of the counted rows are true in a mask, or in the column of that name."""
-        mask = self.rows[mask] if isinstance(mask, str) else mask
-        return total(pc.and_(mask, self.rows["is_sized"]))
-
-    def totals(self, prefix: str = "") -> Json:
-        """Return the total bytes. The prefix `stored_` gives those before any what-if."""
-        by_gpu = {gpu: total(self.rows[f"{prefix}heap {gpu}"]) for gpu in self.gpus}
-        return {name: total(self.rows[prefix + name]) for name in BYTE_TITLES} | {
-            "heap_is_estimate": self.counted_among("heap_is_estimate") > 0,
-            "heap_bytes_by_gpu": by_gpu,
-        }
-
-    def assumed(self) -> Json | None:
-        """Return the JSON key `assume`: what the assumptions cover, and what they change."""
-        if "is_assumed" not in self.rows.column_names:
-            return None
-        before, after = (
-            self.totals(prefix) | {"left_out": self.count_without(f"{prefix}is_sized")}
-            for prefix in ("stored_", "")
-        )
-        counts = {"resources": total(self.rows["is_assumed"])} | self.unshrunk("is_above_assumed")
-        return counts | {"before": before, "after": after}
-
-    def unshrunk(self, mask_name: str) -> Json:
-        """Count the textures that are still above a size limit, and those of them with no mips."""
-        flat_count = self.counted_among(pc.and_(self.rows[mask_name], self.rows["had_no_mips"]))
-        return {"still_larger": self.counted_among(mask_name), "without_mips": flat_count}
-
-    def unmeasured(self) -> Json:
-        """Return the JSON key `unmeasured`."""
-        return unmeasured(self.gpus, self.counted_among(pc.greater(self.rows["sample_count"], 1)))
-
-    def broken_rules(self, faults: Any) -> list[Json]:
-        """List the rules that some of `self.faults` break, the commonest first."""
-        device, rules = self.devices[0], []
-        for number in pc.unique(faults["rule"]).to_pylist():
-            found = faults.filter(pc.equal(faults["rule"], number))
-            first = np.frombuffer(found["desc"][0].as_py(), RESOURCE_DESC1)[0]
-            position = validate(first, device=device)["rule"].tolist().index(number)
-            rules.append(
-                {
-                    "rule": Rule(number).name.lower().replace("_", "-"),
-                    "fix": explain(first, device=device)[position],
-                    "resources": len(found),
-                    "left_out": len(found) - total(found["is_sized"]),
-                    "names": found["name"][:MAX_NAMES_PER_RULE].to_pylist(),
-                }
-            )
-        return sorted(rules, key=lambda rule: (-rule["resources"], rule["rule"]))
+    def rows_matching(self, glob: str) -> Mask:
+        """Say which rows match a glob."""
+        masks = [np.empty(0, np.bool_)]
+        for batch in self.rows.to_batches():
+            names = batch[columns.NAME]
+            other_names = batch[columns.OTHER_NAMES]
+            masks.append(names_matching(glob, self.summary.folders, names, other_names))
+        return np.concatenate(masks)
 
 
-def unmeasured(gpus: Iterable[str], msaa_count: int) -> Json:
-    """Say which parts of the estimate no real driver has confirmed."""
-    return {"gpus": [gpu for gpu in gpus if gpu not in MEASURED_GPUS], "msaa_resources": msaa_count}
+def take_inventory(
+    source: Source,
+    sizing: Sizing,
+    listener: Listener,
+    extra_columns: Callable[[SizedPart], Columns],
+) -> Inventory:
+    """Read and size a source, a part at a time.
+
+    Of each part, only the inventory's own columns and those from `extra_columns` are kept.
+    """
+    tables = []
+    errors = []
+    matched_globs: set[str] = set()
+    row_count = 0
+
+    def add_part(rows: Rows) -> None:
+        nonlocal row_count
+        part = size_part(rows, sizing, source.folders)
+        tables.append(inventory_rows(part, extra_columns(part)))
+        errors.append(find_rule_errors(part, sizing.device, first_row=row_count))
+        matched_globs.update(part.matched_globs)
+        row_count += len(part.descs)
+
+    summary = read_source(source, listener, add_part)
+    all_rows = pa.concat_tables(tables, promote_options="default")
+    refuse_huge_totals(all_rows)
+    return Inventory(all_rows, join_rule_errors(errors), summary, sizing, frozenset(matched_globs))
 
 
-def _batch_of(part: SizedPart) -> Any:
-    """Arrow does not copy the numbers, so two names for one array take the memory of one."""
-    shape = dict(zip(SHAPE, contiguous([part.descs[name] for name in SHAPE]), strict=True))
-    shape |= {name: shape[name].astype(kind) for name, kind in _NARROW_TYPES.items()}
-    sizes = {name: cells for name, cells in part.columns.items() if name not in _NOT_KEPT}
-    links = part.rows.other_names
-    return pa.table({"name": part.rows.names, OTHER_NAMES: links} | shape | sizes)
+def inventory_rows(part: SizedPart, extra_columns: Columns) -> pa.Table:
+    """Return an inventory's rows for one part.
 
-
-def _faults_of(part: SizedPart, device: Device, first_row: int) -> Any:
-    invalid_rows = np.flatnonzero(~part.columns["valid"])
-    findings = validate(part.assumed[invalid_rows], device=device)
-    errors = findings[findings["is_error"]]
-    rows = invalid_rows[errors["row"]]
-    descs = pa.py_buffer(part.assumed[rows].tobytes())
-    return pa.record_batch(
+    Arrow does not copy the numbers, so two columns of one array take the memory of one.
+    """
+    sizes = part.sizes
+    return table_of(
         {
-            "rule": errors["rule"],
-            "row": rows + first_row,
-            "name": part.rows.names.take(rows),
-            "is_sized": part.columns["is_sized"][rows],
-            "desc": pa.Array.from_buffers(
-                pa.binary(RESOURCE_DESC1.itemsize), len(rows), [None, descs]
-            ),
+            columns.NAME: part.stored.names,
+            columns.OTHER_NAMES: part.stored.other_names,
+            **_shape_columns(part),
+            columns.MIP_LEVELS: sizes.mip_levels,
+            columns.VALID: sizes.is_valid,
+            columns.HAS_BUDGETED_BYTES: sizes.has_budgeted_bytes,
+            columns.HAS_FOOTPRINT: sizes.has_footprint,
+            columns.IS_TRANSCODED: part.stored.has_pixels("transcoded"),
+            columns.IS_SOURCE_IMAGE: part.is_source_image,
+            columns.HEAP_IS_ESTIMATE: sizes.heap_is_estimate,
+            columns.SMALL_TILE_COUNT: sizes.small_tile_count,
+            **_totalled_columns(sizes),
+            **_budgeted_columns(sizes),
+            **_what_if_columns(part),
+            **extra_columns,
         }
     )
+
+
+def refuse_huge_totals(rows: pa.Table) -> None:
+    """Raise ValueError if a column of bytes adds up to so much that a sum could overflow."""
+    for column in columns.BYTES:
+        rough_total = sum(np.asarray(chunk).sum(dtype=float) for chunk in rows[column].chunks)
+        if rough_total >= _MAX_TOTAL_BYTES:
+            raise ValueError(f"{column} adds up to more than the limit of 2^62; check the widths")
+
+
+def _shape_columns(part: SizedPart) -> Columns:
+    """Return the descriptors' fields that explain a size."""
+    arrays = contiguous([part.descs[field] for field in SHAPE])
+    shape = dict(zip(SHAPE, arrays, strict=True))
+    for field in _ONE_BYTE_FIELDS:
+        shape[field] = shape[field].astype(np.uint8)
+    return shape
+
+
+def _totalled_columns(sizes: Sizes) -> Columns:
+    """Return the columns that the totals are made from."""
+    return {
+        columns.IS_SIZED: sizes.is_sized,
+        columns.TEXEL_BYTES: sizes.texel_bytes,
+        columns.UPLOAD_BYTES: sizes.upload_bytes,
+        columns.HEAP_BYTES: sizes.heap_bytes,
+        **{columns.heap_bytes_on(gpu): cells for gpu, cells in sizes.heap_bytes_by_gpu.items()},
+    }
+
+
+def _budgeted_columns(sizes: Sizes) -> Columns:
+    by_gpu = sizes.budgeted_bytes_by_gpu
+    return {columns.budgeted_bytes_on(gpu): cells for gpu, cells in by_gpu.items()}
+
+
+def _what_if_columns(part: SizedPart) -> Columns:
+    """Return the columns that say what `assume` and `max_size` did."""
+    if part.assume is None and part.max_size is None:
+        return {}
+    had_no_mips = (part.sizes.mip_levels == 1) & (part.stored.descs["mip_levels"] == 1)
+    what_if: dict[str, Column] = {columns.HAD_NO_MIPS: had_no_mips}
+    if part.assume is not None:
+        what_if[columns.MATCHES_ASSUMPTION] = part.assume.is_matched
+        what_if[columns.IS_ABOVE_ASSUMED_MAX_SIZE] = part.assume.is_still_larger
+        for column, cells in _totalled_columns(part.assume.stored_sizes).items():
+            what_if[columns.stored(column)] = cells
+    if part.max_size is not None:
+        what_if[columns.UNCAPPED_HEAP_BYTES] = part.max_size.uncapped_heap_bytes
+        what_if[columns.IS_ABOVE_MAX_SIZE] = part.max_size.is_still_larger
+    return what_if

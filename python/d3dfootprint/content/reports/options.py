@@ -1,14 +1,14 @@
-"""Checking the options that reports share, whether they come from Python or the command line."""
+"""Parses the value of each option that the reports share."""
 
 import dataclasses
 import fractions
 import numbers
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypedDict, cast, overload
 
 from ...device import Device
-from ..files.options import PathLike, ReadOptions
+from ..files.options import PathLike
 from ..words import MEASURES
 
 #: What can make a call fail: the values of `fail_on`.
@@ -20,10 +20,29 @@ Names = str | Iterable[str] | None
 #: A `Device`, the value of one of its fields, or the value of an option of `load`.
 Option = Device | int | PathLike | Iterable[PathLike] | Mapping[str, int | str] | None
 
-_NUMBER = r"(\d{1,30}(?:\.\d+)?) ?"
-_READ_OPTIONS = {field.name: field.name for field in dataclasses.fields(ReadOptions)}
-del _READ_OPTIONS["is_lenient"]
-_READ_OPTIONS |= {"column": "columns", "set": "values"}
+_NUMBER = r"(?P<number>\d{1,30}(?:\.\d+)?) ?"
+_SIZE = re.compile(rf"{_NUMBER}(?:(?P<prefix>[kmgt])(?P<binary>i?)b|b?)")
+_PERCENTAGE = re.compile(rf"{_NUMBER}%")
+_POWER_OF_PREFIX = {"k": 1, "m": 2, "g": 3, "t": 4}
+
+
+class ReadKeywords(TypedDict, total=False):
+    """The keywords of `load` that the user gave. `ReadOptions.checked` checks their values."""
+
+    exclude: Iterable[PathLike]
+    transcode_target: int | str
+    columns: Mapping[str, str]
+    values: Mapping[str, int | str]
+    record: str
+    encoding: str
+    rows: str | Iterable[str]
+    threads: int
+
+
+#: The command line's names for two of those keywords.
+_KEYWORD_OF_ALIAS = {"column": "columns", "set": "values"}
+_READ_OPTIONS = (*ReadKeywords.__annotations__, *_KEYWORD_OF_ALIAS)
+_DEVICE_FIELDS = tuple(field.name for field in dataclasses.fields(Device))
 
 
 class Budget(NamedTuple):
@@ -34,63 +53,100 @@ class Budget(NamedTuple):
     limit_bytes: int
 
 
-class Growth(NamedTuple):
-    """A growth limit, as a number of bytes or as a share of the old total."""
+class GrowthLimit(NamedTuple):
+    """How much a total may grow: a number of bytes, or a share of the old total."""
 
-    extra_bytes: int
-    share: fractions.Fraction
+    extra_bytes: int = 0
+    share: fractions.Fraction = fractions.Fraction(0)
 
     def allowed_bytes(self, old_bytes: int) -> int:
         """Return how many bytes a total may grow by."""
         return self.extra_bytes + int(self.share * old_bytes)
 
 
-def listed(given: Any) -> list[Any]:
+class DevicesAndKeywords(NamedTuple):
+    """What the `**options` of a report ask for."""
+
+    #: One for each chosen GPU.
+    devices: list[Device]
+    read_keywords: ReadKeywords
+
+
+@overload
+def listed(given: Names) -> Sequence[str]: ...
+@overload
+def listed(given: Size | Iterable[Size] | None) -> Sequence[Size]: ...
+@overload
+def listed(given: object) -> Sequence[object]: ...
+def listed(given: object) -> Sequence[object]:
     """Return a repeatable option as a list. It may be one value, several, or None."""
+    if given is None:
+        return []
     if isinstance(given, str) or not isinstance(given, Iterable):
-        return [] if given is None else [given]
+        return [given]
     return list(given)
 
 
-def byte_count(size: Size) -> int:
-    """Parse a size. KiB, MiB and GiB are powers of 1024, and KB, MB and GB are powers of 1000."""
-    match = re.fullmatch(rf"{_NUMBER}(?:([kmgt])(i?)b|b?)", str(size).strip().lower())
+def parse_assignments(texts: Iterable[str]) -> dict[str, str]:
+    """Turn texts such as "format=BC7" into a mapping."""
+    assignments = {}
+    for text in texts:
+        name, _, value = text.partition("=")
+        assignments[name] = value
+    return assignments
+
+
+def parse_size(size: Size) -> int:
+    """Return a size's bytes. KiB, MiB and GiB are powers of 1024, and KB, MB and GB of 1000."""
+    match = _SIZE.fullmatch(str(size).strip().lower())
     if not match:
         raise ValueError(f"{size!r} is not a size; write it like 512MiB or 1.5GiB")
-    number, prefix, binary = match.groups()
-    unit = (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1) if prefix else 1
-    return int(fractions.Fraction(number) * unit)
+    base = 1024 if match["binary"] else 1000
+    power = _POWER_OF_PREFIX.get(match["prefix"], 0)
+    return int(fractions.Fraction(match["number"]) * base**power)
 
 
-def growth_of(limit: Size) -> Growth:
-    """Parse `max_growth`."""
-    if match := re.fullmatch(f"{_NUMBER}%", str(limit).strip()):
-        return Growth(0, fractions.Fraction(match[1]) / 100)
-    if not isinstance(limit, str) and limit % 1:
+def parse_growth_limit(limit: Size) -> GrowthLimit:
+    """Parse one value of `max_growth`."""
+    percentage = _PERCENTAGE.fullmatch(str(limit).strip())
+    if percentage:
+        return GrowthLimit(share=fractions.Fraction(percentage["number"]) / 100)
+    if not isinstance(limit, str) and limit % 1 != 0:
         raise ValueError(f"max_growth is {limit}, but must be whole bytes, or text such as '2%'")
-    return Growth(byte_count(limit), fractions.Fraction())
+    return GrowthLimit(extra_bytes=parse_size(limit))
 
 
-def budgets_of(given: Budgets) -> list[Budget]:
+def parse_budgets(given: Budgets) -> list[Budget]:
     """Parse `budget`."""
     if isinstance(given, Mapping):
-        return [Budget(str(glob), byte_count(size)) for glob, size in given.items()]
-    parts = (str(each).rpartition("=") for each in listed(given))
-    return [Budget(glob if equals else None, byte_count(size)) for glob, equals, size in parts]
+        return [Budget(str(glob), parse_size(size)) for glob, size in given.items()]
+    budgets = []
+    for text in map(str, listed(given)):
+        glob, equals, size = text.rpartition("=")
+        budgets.append(Budget(glob if equals else None, parse_size(size)))
+    return budgets
 
 
-def positive(name: str, value: Any) -> int:
+def parse_measure(given: str) -> str:
+    """Return the key of `MEASURES` that `measure` means."""
+    measure = str(given).lower().replace("_", "-")
+    if measure not in MEASURES:
+        raise ValueError(f"measure is {given!r}, but must be one of {', '.join(MEASURES)}")
+    return measure
+
+
+def positive(name: str, value: object) -> int:
     """Check that the option `name` is a positive whole number."""
     if not isinstance(value, numbers.Integral) or not 0 < int(value) < 2**31:
         raise ValueError(f"{name} is {value!r}, but must be a whole number from 1 to 2^31")
     return int(value)
 
 
-def checked_measure(given: str) -> str:
-    """Parse `measure`."""
-    if (measure := str(given).lower().replace("_", "-")) not in MEASURES:
-        raise ValueError(f"measure is {given!r}, but must be one of {', '.join(MEASURES)}")
-    return measure
+def positive_or_none(name: str, value: object) -> int | None:
+    """Check that the option `name` is a positive whole number, if it was given."""
+    if value is None:
+        return None
+    return positive(name, value)
 
 
 def failure_kinds(fail_on: Names) -> list[str]:
@@ -117,33 +173,64 @@ def failure_kinds(fail_on: Names) -> list[str]:
     >>> failure_kinds("budget,invalid"), failure_kinds("none")
     (['invalid', 'budget'], [])
     """
-    texts = FAILURES if fail_on is None else listed(fail_on)
-    kinds = {kind.strip().lower() for text in texts for kind in str(text).split(",")} - {"none"}
-    if unknown := kinds - set(FAILURES):
+    if fail_on is None:
+        return list(FAILURES)
+    kinds: set[str] = set()
+    for text in map(str, listed(fail_on)):
+        kinds.update(kind.strip().lower() for kind in text.split(","))
+    unknown = kinds - {*FAILURES, "none"}
+    if unknown:
         raise ValueError(
             f"{min(unknown)!r} is not a kind of failure; use {', '.join(FAILURES)} or none"
         )
     return [kind for kind in FAILURES if kind in kinds]
 
 
-def split_options(
-    options: Mapping[str, Any], default_gpus: Iterable[str]
-) -> tuple[list[Device], dict[str, Any]]:
-    """Split keywords into a device for each GPU, and the keywords for `load`."""
-    fields = dict(options)
-    device, gpus = fields.pop("device", None) or Device(), listed(fields.pop("gpu", None))
+def split_options(options: Mapping[str, Option], default_gpus: Iterable[str]) -> DevicesAndKeywords:
+    """Split a report's `**options` into a device for each GPU, and the keywords for `load`."""
+    known = (*_READ_OPTIONS, "device", *_DEVICE_FIELDS)
+    for name in options:
+        if name not in known:
+            raise TypeError(
+                f"there is no option {name!r}; the options for reading and the device are "
+                + ", ".join(known)
+            )
+    return DevicesAndKeywords(_devices(options, default_gpus), _read_keywords(options))
+
+
+def _devices(options: Mapping[str, Option], default_gpus: Iterable[str]) -> list[Device]:
+    """Apply the options that are fields of `Device` to the option `device`, once for each GPU."""
+    device = options.get("device") or Device()
     if not isinstance(device, Device):
         raise TypeError(f'device is {device!r}, but must be a Device, such as Device("12_0")')
-    reading = {_READ_OPTIONS[name]: fields.pop(name) for name in options if name in _READ_OPTIONS}
-    for name in {"columns", "values"} & reading.keys():
-        if not isinstance(reading[name], Mapping):
-            reading[name] = dict(text.partition("=")[::2] for text in listed(reading[name]))
-    known = [field.name for field in dataclasses.fields(Device)]
-    for name in fields.keys() - known:
-        others = ", ".join([*_READ_OPTIONS, "device", *known])
-        raise TypeError(
-            f"there is no option {name!r}; the options for reading and the device are {others}"
-        )
-    gpus = gpus or listed(vars(device)["_chosen"].get("gpu")) or list(default_gpus)
-    devices = [dataclasses.replace(device, **fields, gpu=gpu) for gpu in gpus]
-    return list(dict.fromkeys(devices)), {k: v for k, v in reading.items() if v is not None}
+
+    gpus = listed(options.get("gpu"))
+    if not gpus:
+        # Every device has a GPU, but it replaces the defaults only if the user chose it.
+        gpus = listed(vars(device)["_chosen"].get("gpu"))
+    if not gpus:
+        gpus = list(default_gpus)
+
+    fields = {name: value for name, value in options.items() if name in _DEVICE_FIELDS}
+    devices = []
+    for gpu in gpus:
+        changes = fields | {"gpu": gpu}
+        # Device checks the values itself.
+        on_gpu = dataclasses.replace(device, **changes)  # type: ignore[arg-type]
+        if on_gpu not in devices:
+            devices.append(on_gpu)
+    return devices
+
+
+def _read_keywords(options: Mapping[str, Option]) -> ReadKeywords:
+    """Pick out the options of `load`. `columns` and `values` may be texts such as "width=W"."""
+    keywords = {}
+    for name, value in options.items():
+        if name not in _READ_OPTIONS:
+            continue
+        keyword = _KEYWORD_OF_ALIAS.get(name, name)
+        if keyword in ("columns", "values") and not isinstance(value, Mapping):
+            value = parse_assignments(map(str, listed(value)))
+        if value is not None:
+            keywords[keyword] = value
+    return cast("ReadKeywords", keywords)

@@ -3,48 +3,68 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
-from typing import Any
+import functools
+import os
+from collections.abc import Sequence
+from copy import deepcopy
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...device import Device
-from ...enums import Format
-from ..arrow_columns import total
 from ..described import described
 from ..files.atomic import write_files
 from ..files.found import Problem
 from ..files.options import PathLike
-from ..view_data import MAX_PAGE_ROWS, ReportData
+from ..json_forms import (
+    AssumeJson,
+    BrokenRuleJson,
+    BudgetJson,
+    BudgetSummaryJson,
+    GroupJson,
+    MaxSizeJson,
+    NotReadJson,
+    ReportCountsJson,
+    ReportJson,
+    SizedResourceJson,
+    SourceImagesJson,
+    TotalsJson,
+    UnmeasuredJson,
+)
+from ..view_data import MAX_PAGE_ROWS, Cause, ReportData, Waste, rows_of
 from ..views.blocks import Block
 from ..views.report import report_view
-from ..words import BYTE_TITLES, MEASURED_GPUS, Json
-from .assumptions import Assume, Assumptions
-from .causes import Cause, causes_of
-from .groups import column_named, group_texts
-from .inventory import Inventory
-from .limits import budget_keys, judge_budget
-from .options import (
-    Budgets,
-    Names,
-    Option,
-    budgets_of,
-    checked_measure,
-    failure_kinds,
-    listed,
-    positive,
-    split_options,
+from ..words import MEASURED_GPUS
+from . import columns
+from .assumptions import Assume
+from .causes import Faults, report_causes
+from .columns import Columns
+from .groups import group_texts, group_title, group_totals, is_folder_of_name
+from .inventory import Inventory, take_inventory
+from .limits import any_exceeded, budget_summary, judge_budget
+from .listener import Listener, OnMessage, OnProgress
+from .options import Budgets, Names, Option, listed, parse_budgets, positive, positive_or_none
+from .queries import group_by_folder, ranked
+from .results import Result, arrow_stream, broken_rules_json, device_json, problems_json
+from .rule_errors import broken_rules
+from .settings import parse_settings, refuse_unused_options
+from .sizing import SizedPart
+from .sources import Source, SourceLike, open_source
+from .totals import (
+    assume_totals,
+    byte_totals,
+    count_sized,
+    max_size_totals,
+    resource_counts,
+    source_image_counts,
+    unmeasured_parts,
 )
-from .queries import folder_keys, keys_of, ranked, totals_by
-from .results import Result
-from .sizing import SizedPart, Sizing
-from .sources import OnMessage, OnProgress, Source, SourceLike, require_used_options
-from .waste import LISTED, waste_columns, waste_of
+from .waste import waste_columns, waste_json, waste_of
+
+_PATHS_IN_TITLE = 5
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Report(Result):
+class Report(Result[ReportJson]):
     """The result of `report`. `to_table` turns it into a row for each resource that is counted.
 
     Each attribute is a key of `report --json`; docs/cli.md lists what is inside them.
@@ -97,26 +117,62 @@ class Report(Result):
 
     device: Device
     measure: str
-    resources: Json
+    resources: ReportCountsJson
     excluded: int
-    source_images: Json
-    totals: Json
-    unmeasured: Json
-    budget: Json | None
-    budgets: list[Json]
-    max_size: Json | None
-    assume: Json | None
-    by: dict[str, Any]
-    largest: Any
-    waste: Json
-    invalid: list[Json]
+    source_images: SourceImagesJson
+    totals: TotalsJson
+    unmeasured: UnmeasuredJson
+    budget: BudgetSummaryJson | None
+    budgets: list[BudgetJson]
+    max_size: MaxSizeJson | None
+    assume: AssumeJson | None
+    by: dict[str, pa.Table]
+    largest: pa.Table
+    waste: Waste
+    invalid: list[BrokenRuleJson]
     problems: list[Problem]
-    not_read: list[Json]
+    not_read: list[NotReadJson]
     notes: list[str]
-    _rows: Any
+    #: The inventory's rows.
+    _rows: pa.Table
+    #: The title of the web page.
     _title: str
+    #: How many rows each list shows.
     _top: int
     _causes: list[Cause]
+
+    def to_html(self) -> str:
+        """Return one self-contained web page, with charts and sortable tables.
+
+        Returns
+        -------
+        str
+            What `--html` writes.
+
+        Examples
+        --------
+        >>> fp.report("examples/content").to_html()[:15]
+        '<!doctype html>'
+        """
+        from ..views.page import render_page  # its libraries are slow to import
+
+        largest = _largest(self._rows, MAX_PAGE_ROWS)
+        resources = described(
+            largest, columns.MIP_LEVELS, *columns.BYTES, columns.SAVED_AS_BC_BYTES
+        )
+        return render_page(self._view_data(), resources, self._title)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Export a row for each resource that is counted."""
+        rows = self._rows.filter(self._rows[columns.IS_SIZED])
+        table = described(rows, *columns.LISTED, columns.SAVED_AS_BC_BYTES, columns.VALID)
+        for side in (columns.WIDTH, columns.HEIGHT):
+            table = table.append_column(side, rows[side].cast(pa.int64()))
+        table = table.append_column("folder", group_by_folder(rows[columns.NAME]).key_of_each_row())
+        for gpu in self.totals["heap_bytes_by_gpu"]:
+            column = columns.heap_bytes_on(gpu)
+            table = table.append_column(column, rows[column])
+        return arrow_stream(table, requested_schema)
 
     def _view(self, is_brief: bool) -> list[Block]:
         return report_view(self._view_data(), is_brief)
@@ -143,36 +199,28 @@ class Report(Result):
             causes=self._causes,
         )
 
-    def to_html(self) -> str:
-        """Return one self-contained web page, with charts and sortable tables.
-
-        Returns
-        -------
-        str
-            What `--html` writes.
-
-        Examples
-        --------
-        >>> fp.report("examples/content").to_html()[:15]
-        '<!doctype html>'
-        """
-        from ..views.page import render_page
-
-        rows = self._rows
-        largest = ranked(rows, rows["heap_bytes"], MAX_PAGE_ROWS, rows["is_sized"])
-        sizes = described(largest, "mip_levels", *BYTE_TITLES, "saved_as_bc_bytes")
-        return render_page(self._view_data(), sizes, self._title)
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """Export a row for each resource that is counted."""
-        rows = self._rows.filter(self._rows["is_sized"])
-        table = described(rows, *LISTED, "saved_as_bc_bytes", "valid")
-        for side in ("width", "height"):
-            table = table.append_column(side, rows[side].cast(pa.int64()))
-        table = table.append_column("folder", folder_keys(rows["name"], None).cast(pa.string()))
-        for gpu in self.totals["heap_bytes_by_gpu"]:
-            table = table.append_column(f"heap_bytes_{gpu}", rows[f"heap {gpu}"])
-        return table.__arrow_c_stream__(requested_schema)
+    def _json(self) -> ReportJson:
+        return {
+            **self._verdict_json(),
+            "device": device_json(self.device),
+            "measure": self.measure,
+            "resources": deepcopy(self.resources),
+            "excluded": self.excluded,
+            "source_images": deepcopy(self.source_images),
+            "totals": deepcopy(self.totals),
+            "unmeasured": deepcopy(self.unmeasured),
+            "budget": deepcopy(self.budget),
+            "budgets": deepcopy(self.budgets),
+            "max_size": deepcopy(self.max_size),
+            "assume": deepcopy(self.assume),
+            "by": {title: rows_of(table, GroupJson) for title, table in self.by.items()},
+            "largest": rows_of(self.largest, SizedResourceJson),
+            "waste": waste_json(self.waste),
+            "invalid": broken_rules_json(self.invalid),
+            "problems": problems_json(self.problems),
+            "not_read": deepcopy(self.not_read),
+            "notes": list(self.notes),
+        }
 
 
 def report(
@@ -251,84 +299,93 @@ def report(
     >>> result.passed, [each["exceeded"] for each in result.budgets]
     (False, [False, True])
     """
-    devices, reading = split_options(options, MEASURED_GPUS)
-    budgets, measure, kinds = budgets_of(budget), checked_measure(measure), failure_kinds(fail_on)
-    assumptions, top = Assumptions(assume), positive("top", top)
-    max_size = None if max_size is None else positive("max_size", max_size)
-    depth = None if depth is None else positive("depth", depth)
-    opened = Source([source, *more_paths] if more_paths else source, reading)
+    settings = parse_settings(
+        options, MEASURED_GPUS, fail_on=fail_on, measure=measure, assume=assume, max_size=max_size
+    )
+    sizing = settings.sizing
+    budgets = parse_budgets(budget)
+    top = positive("top", top)
+    depth = positive_or_none("depth", depth)
+
+    opened = open_source([source, *more_paths] if more_paths else source, settings.read_keywords)
     if html is not None:
-        opened.found.refuse_to_overwrite(html)
-    groups = [column_named(name, opened) for name in listed(by)]
-    groups = [name for name in groups if name != "folder" or name in opened.column_types]
+        opened.reader.refuse_to_overwrite(html)
+    group_titles = _group_titles(by, opened)
+    extra_columns = functools.partial(_report_columns, group_titles, sizing.device)
+    inventory = take_inventory(opened, sizing, Listener(on_message, on_progress), extra_columns)
+    refuse_unused_options(settings, [inventory.summary], inventory.matched_globs)
 
-    def parts() -> Iterator[SizedPart]:
-        sizing, device = Sizing(devices, measure, assumptions, max_size), devices[0]
-        for rows in opened.parts(on_message, on_progress):
-            part = sizing.of(rows, opened)
-            part.columns.update(waste_columns(part.descs, part.columns, device))
-            for name in groups:
-                part.columns[f"by {name}"] = group_texts(name, rows, part.descs, device)
-            yield part
-
-    inventory = Inventory(opened, devices, parts())
-    require_used_options([opened], reading)
-    assumptions.require_matches([opened])
-
-    rows, judged = inventory.rows, [judge_budget(each, inventory) for each in budgets]
-    counts = inventory.counts() | {
-        "transcoded": inventory.counted_among("is_transcoded"),
-        "without_footprint": inventory.counted_among(pc.invert(rows["has_footprint"])),
-    }
-    happened = counts | {"budget": any(each["exceeded"] for each in judged)}
-    totals_by_key, capping = _totals_by_key(rows, groups, depth), None
-    if max_size is not None:
-        capping = {"max_size": max_size, "uncapped_heap_bytes": total(rows["uncapped_heap_bytes"])}
-        capping |= inventory.unshrunk("is_above_max_size")
-    rules = inventory.broken_rules(inventory.faults)
+    rows = inventory.rows
+    summary = inventory.summary
+    counts = _report_counts(inventory)
+    judged_budgets = [judge_budget(each, inventory) for each in budgets]
+    totals_by_group = group_totals(rows, group_titles, depth)
+    rules = broken_rules(inventory.rule_errors, sizing.device)
     result = Report(
-        failures=[kind for kind in kinds if happened[kind]],
-        device=devices[0],
-        measure=measure,
+        failures=settings.failures(
+            invalid=counts["invalid"],
+            unreadable=counts["unreadable"],
+            is_over_limit=any_exceeded(judged_budgets),
+        ),
+        device=sizing.device,
+        measure=sizing.measure,
         resources=counts,
-        **inventory.other_counts(),
-        totals=inventory.totals(),
-        unmeasured=inventory.unmeasured(),
-        **budget_keys(judged),
-        max_size=capping,
-        assume=inventory.assumed(),
-        by=totals_by_key,
-        largest=described(ranked(rows, rows["heap_bytes"], top, rows["is_sized"]), *LISTED),
-        waste=waste_of(rows, totals_by_key["folder"], top),
+        excluded=summary.excluded_count,
+        source_images=source_image_counts(inventory),
+        totals=byte_totals(rows, sizing.gpus),
+        unmeasured=unmeasured_parts(inventory),
+        budget=budget_summary(judged_budgets),
+        budgets=judged_budgets,
+        max_size=max_size_totals(inventory),
+        assume=assume_totals(rows, sizing.gpus),
+        by=totals_by_group,
+        largest=described(_largest(rows, top), *columns.LISTED),
+        waste=waste_of(rows, totals_by_group["folder"], top),
         invalid=rules,
-        problems=opened.tally.problems,
-        not_read=opened.tally.not_read,
-        notes=list(opened.tally.notes),
+        problems=summary.problems,
+        not_read=summary.not_read,
+        notes=summary.notes,
         _rows=rows,
-        _title=", ".join(opened.paths[:5]) or "a table",
+        _title=_page_title(summary.paths),
         _top=top,
-        _causes=causes_of(inventory, judged, rules, opened.tally.problems),
+        _causes=report_causes(inventory, judged_budgets, Faults(rules, summary.problems)),
     )
     if html is not None:
         page = result.to_html().encode(errors="backslashreplace")
-        write_files({str(html): lambda file: file.write(page)})
+        write_files({os.fspath(html): lambda file: file.write(page)})
     return result
 
 
-def _totals_by_key(rows: Any, groups: list[str], depth: int | None) -> dict[str, Any]:
-    def format_names(formats: Any) -> Any:
-        return pa.array(Format.names(formats.to_numpy()).tolist(), pa.string())
+def _group_titles(by: Names, source: Source) -> list[str]:
+    """Return the columns that `by` means, apart from the folder, which is always totalled."""
+    titles = [group_title(name, source.column_types) for name in listed(by)]
+    return [title for title in titles if not is_folder_of_name(title, source.column_types)]
 
-    def totals(keys: Any) -> Any:
-        summed = {name: rows[name] for name in (*BYTE_TITLES, "saved_at_4kb_bytes")}
-        table = totals_by(keys, {"resources": rows["is_sized"]} | summed)
-        return ranked(table, table["heap_bytes"], where=pc.greater(table["resources"], 0))
 
-    tables = {
-        "folder": totals(folder_keys(rows["name"], depth)),
-        "format": totals(keys_of(rows["format"], format_names)),
+def _report_columns(group_titles: Sequence[str], device: Device, part: SizedPart) -> Columns:
+    """Return the columns that a report adds to its inventory, for one part."""
+    extra = dict(waste_columns(part, device))
+    for title in group_titles:
+        extra[columns.group(title)] = group_texts(title, part.stored, part.descs, device)
+    return extra
+
+
+def _report_counts(inventory: Inventory) -> ReportCountsJson:
+    rows = inventory.rows
+    counts = resource_counts(inventory)
+    return {
+        **counts,
+        "transcoded": count_sized(rows, rows[columns.IS_TRANSCODED]),
+        "without_footprint": counts["counted"] - count_sized(rows, rows[columns.HAS_FOOTPRINT]),
     }
-    # A table's own column named "folder" must not replace the totals by folder.
-    for name in groups:
-        tables["folder column" if name == "folder" else name] = totals(keys_of(rows[f"by {name}"]))
-    return tables
+
+
+def _largest(rows: pa.Table, count: int) -> pa.Table:
+    """Return the sized rows that have the most heap bytes."""
+    return ranked(rows, rows[columns.HEAP_BYTES], count, where=rows[columns.IS_SIZED])
+
+
+def _page_title(paths: Sequence[str]) -> str:
+    if not paths:
+        return "a table"
+    return ", ".join(paths[:_PATHS_IN_TITLE])

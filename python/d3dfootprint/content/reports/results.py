@@ -2,19 +2,25 @@
 
 import abc
 import dataclasses
-from typing import Any
+from collections.abc import Iterable
+from typing import Generic, TypeVar
 
+import pyarrow as pa
+
+from ...device import Device
 from ..files.found import Problem
+from ..json_forms import BrokenRuleJson, DeviceJson, ProblemJson, ResultJson
 from ..views import blocks, comment
-from ..words import Json
 
 #: This rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
 
+_JsonForm = TypeVar("_JsonForm", bound=ResultJson, covariant=True)
+
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Result(abc.ABC):
-    """The base of every result. Each field is a key of the JSON form."""
+class Result(abc.ABC, Generic[_JsonForm]):
+    """The base of every result. Each public field is a key of the JSON form."""
 
     #: Which of "invalid", "unreadable" and "budget" made the call fail.
     failures: list[str]
@@ -27,9 +33,6 @@ class Result(abc.ABC):
     def __bool__(self) -> bool:
         """Return the verdict, since otherwise `assert report(...)` would pass any budget."""
         return self.passed
-
-    @abc.abstractmethod
-    def _view(self, is_brief: bool) -> list[blocks.Block]: ...
 
     def view(self, is_brief: bool = False) -> list[blocks.Block]:
         """Return the sentences and tables that a terminal, a notebook or a comment shows.
@@ -51,7 +54,7 @@ class Result(abc.ABC):
         """
         return self._view(is_brief)
 
-    def to_dict(self) -> Json:
+    def to_dict(self) -> _JsonForm:
         """Return what the command prints with `--json`.
 
         Returns
@@ -64,16 +67,7 @@ class Result(abc.ABC):
         >>> fp.report("examples/content").to_dict()["resources"]["counted"]
         8
         """
-        return {"version": JSON_VERSION, "passed": self.passed} | dict(_with_lists(self._data()))
-
-    def _data(self) -> Json:
-        """Return the fields as a view takes them: like the JSON form, but with Arrow tables."""
-        fields = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        if device := fields.get("device"):
-            fields["device"] = {x.name: getattr(device, x.name) for x in dataclasses.fields(device)}
-        if "problems" in fields:
-            fields["problems"] = list(map(Problem._json, fields["problems"]))
-        return fields
+        return self._json()
 
     def to_markdown(self) -> str:
         """Return a short comment for a pull request, with the verdict first.
@@ -91,17 +85,47 @@ class Result(abc.ABC):
         return comment.to_markdown(self.view(is_brief=True))
 
     def _repr_html_(self) -> str:
+        """Return what a notebook shows: the full view, with the verdict moved to the top."""
         verdict = self.view(is_brief=True)[0]
-        return blocks.to_html([verdict, *(block for block in self.view() if block != verdict)])
+        others = [block for block in self.view() if block != verdict]
+        return blocks.to_html([verdict, *others])
 
     def __repr__(self) -> str:
         """Return the kind of result and its verdict."""
-        return f"<{type(self).__name__}: {blocks.first_line(self.view(is_brief=True))}>"
+        verdict = blocks.first_line(self.view(is_brief=True))
+        return f"<{type(self).__name__}: {verdict}>"
+
+    @abc.abstractmethod
+    def _view(self, is_brief: bool) -> list[blocks.Block]:
+        """Hand the result's data to its view."""
+
+    @abc.abstractmethod
+    def _json(self) -> _JsonForm:
+        """Return the JSON form. It is a copy, so the caller may change it."""
+
+    def _verdict_json(self) -> ResultJson:
+        """Return the keys that every JSON form starts with."""
+        return {"version": JSON_VERSION, "passed": self.passed, "failures": list(self.failures)}
 
 
-def _with_lists(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_lists(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_lists, value))
-    return value.to_pylist() if hasattr(value, "to_pylist") else value
+def arrow_stream(table: pa.Table, requested_schema: object) -> object:
+    """Export a table, for a result's own `__arrow_c_stream__`. The stubs give that no types."""
+    return table.__arrow_c_stream__(requested_schema)  # type: ignore[no-untyped-call]
+
+
+def device_json(device: Device) -> DeviceJson:
+    """Return the value of each of a device's fields."""
+    return dataclasses.asdict(device)
+
+
+def problems_json(problems: Iterable[Problem]) -> list[ProblemJson]:
+    """Return the JSON form of each problem."""
+    return [
+        {"name": problem.name, "message": problem.message, "count": problem.count}
+        for problem in problems
+    ]
+
+
+def broken_rules_json(rules: Iterable[BrokenRuleJson]) -> list[BrokenRuleJson]:
+    """Copy some broken rules, with each `fix` as a plain string rather than a `Message`."""
+    return [{**rule, "fix": str(rule["fix"]), "names": list(rule["names"])} for rule in rules]

@@ -1,4 +1,6 @@
-"""The bytes of each row of a part on each GPU, after the what-ifs."""
+"""Works out the bytes of each resource of one part, on each GPU, after `assume` and `max_size`."""
+
+from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Sequence
@@ -13,104 +15,214 @@ from ...dtypes import Records
 from ...enums import Dimension
 from ..files.found import Rows
 from ..files.textures import ASSUMED
-from ..words import BYTE_TITLES, Json
-from .assumptions import Assumptions, capped, exceeds
-from .sources import Mask, Source
+from .assumptions import Assumption, assumed_values, with_assumed_values
+from .columns import Integers, Mask
+from .shrinking import is_above, without_top_mips
 
-_HEAP_FIELDS = {"heap": "allocation_bytes", "min-heap": "min_allocation_bytes"}
-# Our columns, and the field of `analyze` that each comes from.
-_FIELD_OF = {
-    "mip_levels": "resolved_mip_levels",
-    "texel_bytes": "texel_bytes",
-    "upload_bytes": "copyable_bytes",
-    "heap_bytes": "allocation_bytes",
-    "min_heap_bytes": "min_allocation_bytes",
-    "heap_is_exact": "allocation_is_exact",
-    "has_footprint": "has_footprint",
-    "min_alignment": "min_alignment",
-    "small_tile_count": "small_tile_count",
-    "is_sized": "valid",
-}
-
-
-class SizedPart(NamedTuple):
-    """Some rows as they were read, and what we make of them."""
-
-    rows: Rows
-    #: The descriptors after the assumptions, whose validity is judged.
-    assumed: Records
-    #: The same after `max_size`, which are sized.
-    descs: Records
-    #: A row that is not `is_sized` has 0 bytes.
-    columns: Json
+#: The fields of `analyze` that `Sizes` is made from.
+_ANALYZED_FIELDS = (
+    "resolved_mip_levels",
+    "texel_bytes",
+    "copyable_bytes",
+    "allocation_bytes",
+    "min_allocation_bytes",
+    "allocation_is_exact",
+    "has_footprint",
+    "min_alignment",
+    "small_tile_count",
+    "valid",
+)
 
 
 @dataclasses.dataclass(frozen=True)
 class Sizing:
     """The options that decide a resource's bytes."""
 
+    #: One for each chosen GPU. They differ in nothing else.
     devices: Sequence[Device]
+    #: The kind of bytes that limits apply to.
     measure: str
-    assumptions: Assumptions
-    max_size: int | None = None
+    assumptions: Sequence[Assumption]
+    max_size: int | None
 
-    def of(self, rows: Rows, source: Source) -> SizedPart:
-        """Size some rows of a source."""
-        device, assumed, what_if = self.devices[0], rows.descs, {}
-        if self.assumptions:
-            assumed, what_if["is_assumed"], limits = self.assumptions.apply(source, rows, device)
-            stored = self._columns(rows.descs)
-            kept = [*BYTE_TITLES, "is_sized", *(f"heap {each.gpu}" for each in self.devices)]
-            what_if |= {f"stored_{name}": stored[name] for name in kept}
-        descs, columns = assumed, self._columns(assumed)
-        if self.max_size is not None:
-            if rows.has_pixels(ASSUMED).any():
-                descs = self.assumptions.apply(source, rows, device, self.max_size).descs
-            descs = capped(descs, self.max_size, device)
-            what_if["uncapped_heap_bytes"] = columns["heap_bytes"]
-            what_if["is_above_max_size"] = exceeds(descs, self.max_size)
-            columns = self._columns(descs) | {"valid": columns["valid"]}
-        if self.assumptions:
-            what_if["is_above_assumed"] = exceeds(descs, limits)
-        if what_if:
-            what_if["had_no_mips"] = (columns["mip_levels"] == 1) & (rows.descs["mip_levels"] == 1)
-        for name, kind in {"is_transcoded": "transcoded", "is_source_image": ASSUMED}.items():
-            columns[name] = rows.has_pixels(kind)
-        return SizedPart(rows, assumed, descs, columns | what_if)
+    @property
+    def device(self) -> Device:
+        """The device with the first GPU, which is the one that a result's tables show."""
+        return self.devices[0]
 
-    def _columns(self, descs: Records) -> Json:
-        """For each GPU, `heap GPU` is the heap there and `measure GPU` is what limits apply to."""
-        summary, is_valid = sized(descs, self.devices[0], _FIELD_OF.values())
-        cells = contiguous([summary[field] for field in _FIELD_OF.values()])
-        columns = dict(zip(_FIELD_OF, cells, strict=True))
-        columns["heap_is_estimate"], columns["valid"] = ~columns.pop("heap_is_exact"), is_valid
-        columns["is_measured"], same_everywhere = columns["is_sized"], columns["texel_bytes"]
-        if self.measure == "upload":  # a buffer too wide for one footprint is copied in pieces
-            is_buffer = descs["dimension"] == Dimension.BUFFER
-            columns["is_measured"] = columns["is_sized"] & (columns["has_footprint"] | is_buffer)
-            same_everywhere = np.where(is_buffer, columns["texel_bytes"], columns["upload_bytes"])
-        fields = {name: x for name, x in _HEAP_FIELDS.items() if name in ("heap", self.measure)}
-        heaps = {"heap": columns["heap_bytes"], "min-heap": columns["min_heap_bytes"]}
-        for device in self.devices:
-            if device is not self.devices[0]:
-                summary = sized(descs, device, fields.values())[0]
-                heaps = {name: summary[field].copy() for name, field in fields.items()}
-            columns[f"heap {device.gpu}"] = heaps["heap"]
-            columns[f"measure {device.gpu}"] = heaps.get(self.measure, same_everywhere)
-        return columns
+    @property
+    def gpus(self) -> list[str]:
+        """The name of each chosen GPU."""
+        return [device.gpu for device in self.devices]
 
 
-def sized(descs: Records, device: Device, fields: Iterable[str]) -> tuple[Records, Mask]:
-    """Return the fields of `analyze`, and which rows are valid on `device`.
+@dataclasses.dataclass(frozen=True)
+class Sizes:
+    """The sizes of some descriptors. The module `columns` explains the names."""
 
-    An invalid row is sized on a device that allows it. If none does, its field `valid` is false.
-    """
-    fields = list(dict.fromkeys([*fields, "valid"]))
+    is_valid: Mask
+    is_sized: Mask
+    has_budgeted_bytes: Mask
+    has_footprint: Mask
+    mip_levels: Integers
+    texel_bytes: Integers
+    upload_bytes: Integers
+    heap_bytes: Integers
+    heap_is_estimate: Mask
+    #: The smallest alignment that the resource may have, and its heap bytes at that alignment.
+    min_alignment: Integers
+    min_heap_bytes: Integers
+    small_tile_count: Integers
+    heap_bytes_by_gpu: dict[str, Integers]
+    budgeted_bytes_by_gpu: dict[str, Integers]
+
+
+class AssumeEffect(NamedTuple):
+    """What `assume` did to one part."""
+
+    stored_sizes: Sizes
+    is_matched: Mask
+    #: The textures that could not be shrunk to their assumed `max_size`.
+    is_still_larger: Mask
+
+
+class MaxSizeEffect(NamedTuple):
+    """What `max_size` did to one part."""
+
+    uncapped_heap_bytes: Integers
+    #: The textures that could not be shrunk enough.
+    is_still_larger: Mask
+
+
+@dataclasses.dataclass(frozen=True)
+class SizedPart:
+    """One part of a source, with its sizes."""
+
+    #: The resources as they were read.
+    stored: Rows
+    is_source_image: Mask
+    #: The descriptors after `assume`. These are the ones that must be valid.
+    assumed_descs: Records
+    #: The descriptors after `max_size` too. These are the ones that `sizes` describes.
+    descs: Records
+    sizes: Sizes
+    #: Each is None without its option.
+    assume: AssumeEffect | None = None
+    max_size: MaxSizeEffect | None = None
+    #: The globs of the assumptions that matched some resource.
+    matched_globs: frozenset[str] = frozenset()
+
+
+class LenientAnalysis(NamedTuple):
+    """The result of `analyze_leniently`."""
+
+    #: Its field `valid` is false only for the rows that no device allows.
+    summary: Records
+    is_valid_on_device: Mask
+
+
+def size_part(part: Rows, sizing: Sizing, folders: Sequence[str]) -> SizedPart:
+    """Size one part of a source. Its names are relative to `folders`."""
+    is_source_image = part.has_pixels(ASSUMED)
+    if not sizing.assumptions and sizing.max_size is None:
+        sizes = _sizes_of(part.descs, sizing)
+        return SizedPart(part, is_source_image, part.descs, part.descs, sizes)
+
+    values = assumed_values(sizing.assumptions, part, folders)
+    assumed_descs = part.descs
+    if sizing.assumptions:
+        assumed_descs = with_assumed_values(part.descs, values, is_source_image, sizing.device)
+    descs = assumed_descs
+    sizes = _sizes_of(descs, sizing)
+
+    max_size_effect = None
+    if sizing.max_size is not None:
+        if is_source_image.any():
+            # An image is resized before it is compressed, so start again from the stored one.
+            descs = with_assumed_values(
+                part.descs, values, is_source_image, sizing.device, sizing.max_size
+            )
+        descs = without_top_mips(descs, sizing.max_size, sizing.device)
+        max_size_effect = MaxSizeEffect(sizes.heap_bytes, is_above(descs, sizing.max_size))
+        sizes = dataclasses.replace(_sizes_of(descs, sizing), is_valid=sizes.is_valid)
+
+    assume_effect = None
+    if sizing.assumptions:
+        assume_effect = AssumeEffect(
+            stored_sizes=_sizes_of(part.descs, sizing),
+            is_matched=values.is_matched,
+            is_still_larger=is_above(descs, values.max_sizes),
+        )
+    return SizedPart(
+        stored=part,
+        is_source_image=is_source_image,
+        assumed_descs=assumed_descs,
+        descs=descs,
+        sizes=sizes,
+        assume=assume_effect,
+        max_size=max_size_effect,
+        matched_globs=frozenset(values.matched_globs),
+    )
+
+
+def analyze_leniently(descs: Records, device: Device, fields: Iterable[str]) -> LenientAnalysis:
+    """Call `analyze`, but size a row that is invalid on `device` on a device that allows it."""
+    fields = list(fields)
+    if "valid" not in fields:
+        fields.append("valid")
     summary = analyze(descs, fields=fields, device=device, on_invalid="zero")
     is_valid = summary["valid"].copy()
     if not is_valid.all():
-        lenient = allowing_everything(device)
         summary[~is_valid] = analyze(
-            descs[~is_valid], fields=fields, device=lenient, on_invalid="zero"
+            descs[~is_valid], fields=fields, device=allowing_everything(device), on_invalid="zero"
         )
-    return summary, is_valid
+    return LenientAnalysis(summary, is_valid)
+
+
+def _sizes_of(descs: Records, sizing: Sizing) -> Sizes:
+    summary, is_valid = analyze_leniently(descs, sizing.device, _ANALYZED_FIELDS)
+    # Arrow can take an array without copying it only if it is contiguous.
+    arrays = contiguous([summary[field] for field in _ANALYZED_FIELDS])
+    analyzed = dict(zip(_ANALYZED_FIELDS, arrays, strict=True))
+
+    heaps: dict[str, Integers] = {sizing.device.gpu: analyzed["allocation_bytes"]}
+    min_heaps: dict[str, Integers] = {sizing.device.gpu: analyzed["min_allocation_bytes"]}
+    heap_fields = ["allocation_bytes"]
+    if sizing.measure == "min-heap":
+        heap_fields.append("min_allocation_bytes")
+    for device in sizing.devices[1:]:
+        on_gpu = analyze_leniently(descs, device, heap_fields).summary
+        heaps[device.gpu] = on_gpu["allocation_bytes"].copy()
+        if sizing.measure == "min-heap":
+            min_heaps[device.gpu] = on_gpu["min_allocation_bytes"].copy()
+
+    has_budgeted_bytes = analyzed["valid"]
+    if sizing.measure == "heap":
+        budgeted = heaps
+    elif sizing.measure == "min-heap":
+        budgeted = min_heaps
+    elif sizing.measure == "texels":
+        budgeted = dict.fromkeys(sizing.gpus, analyzed["texel_bytes"])
+    else:
+        # A buffer that is too wide for one footprint is uploaded in pieces.
+        is_buffer = descs["dimension"] == Dimension.BUFFER
+        has_budgeted_bytes = analyzed["valid"] & (analyzed["has_footprint"] | is_buffer)
+        uploads = np.where(is_buffer, analyzed["texel_bytes"], analyzed["copyable_bytes"])
+        budgeted = dict.fromkeys(sizing.gpus, uploads)
+
+    return Sizes(
+        is_valid=is_valid,
+        is_sized=analyzed["valid"],
+        has_budgeted_bytes=has_budgeted_bytes,
+        has_footprint=analyzed["has_footprint"],
+        mip_levels=analyzed["resolved_mip_levels"],
+        texel_bytes=analyzed["texel_bytes"],
+        upload_bytes=analyzed["copyable_bytes"],
+        heap_bytes=analyzed["allocation_bytes"],
+        heap_is_estimate=~analyzed["allocation_is_exact"],
+        min_alignment=analyzed["min_alignment"],
+        min_heap_bytes=analyzed["min_allocation_bytes"],
+        small_tile_count=analyzed["small_tile_count"],
+        heap_bytes_by_gpu=heaps,
+        budgeted_bytes_by_gpu=budgeted,
+    )

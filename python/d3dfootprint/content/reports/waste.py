@@ -1,6 +1,6 @@
-"""The memory that a team could get back."""
+"""The memory that a team could get back with BC formats, mips and smaller alignments."""
 
-from typing import Any
+from __future__ import annotations
 
 import numpy as np
 import pyarrow as pa
@@ -12,34 +12,26 @@ from ...descriptors import format_info, replace
 from ...device import Device
 from ...dtypes import Records
 from ...enums import Dimension, Format, ResourceFlags
-from ..arrow_columns import total
+from ..arrow_columns import ArrowColumn, total
 from ..described import described
-from ..words import BYTE_TITLES, Json
+from ..json_forms import (
+    FolderSavingJson,
+    HeapResourceJson,
+    SizedResourceJson,
+    UncompressedTextureJson,
+    WasteJson,
+)
+from ..view_data import Uncompressed, Waste, WithoutMips, rows_of
+from . import columns
+from .columns import Columns, Integers, Mask
 from .queries import ranked
-from .sizing import sized
+from .sizing import SizedPart, Sizes, analyze_leniently
 
-LARGE_BYTES = 256 * 1024
+#: A smaller texture is not worth listing as uncompressed, or as lacking mips.
+_LARGE_BYTES = 256 * 1024
+_SMALL_ALIGNMENT_BYTES = 4096
 #: A texture is a near miss for 4KB alignment if it has up to 50% more tiles than are allowed.
-NEAR_MISS_TILES = range(_core.MAX_SMALL_TILES + 1, _core.MAX_SMALL_TILES * 3 // 2 + 1)
-LISTED = ("mip_levels", *BYTE_TITLES, "heap_is_estimate", "saved_at_4kb_bytes", "small_tile_count")
-
-# Each BC format, and the formats that a cooker usually compresses to it. Integer, depth and video
-# formats have no such target.
-_SOURCES_OF = {
-    "BC1_UNORM": "B5G6R5_UNORM B5G5R5A1_UNORM",
-    "BC4_UNORM": "R8_UNORM A8_UNORM",
-    "BC4_SNORM": "R8_SNORM",
-    "BC5_UNORM": "R8G8_UNORM",
-    "BC5_SNORM": "R8G8_SNORM",
-    "BC6H_UF16": "R16G16B16A16_FLOAT R32G32B32A32_FLOAT R32G32B32_FLOAT R11G11B10_FLOAT "
-    "R9G9B9E5_SHAREDEXP",
-    "BC7_TYPELESS": "R8G8B8A8_TYPELESS B8G8R8A8_TYPELESS B8G8R8X8_TYPELESS",
-    "BC7_UNORM": "R8G8B8A8_UNORM B8G8R8A8_UNORM B8G8R8X8_UNORM B4G4R4A4_UNORM R16G16B16A16_UNORM",
-    "BC7_UNORM_SRGB": "R8G8B8A8_UNORM_SRGB B8G8R8A8_UNORM_SRGB B8G8R8X8_UNORM_SRGB",
-}
-_BC_FORMATS = np.zeros(max(Format) + 2, np.uint32)
-for _target, _sources in _SOURCES_OF.items():
-    _BC_FORMATS[[Format[name] for name in _sources.split()]] = Format[_target]
+_MAX_NEAR_MISS_TILES = _core.MAX_SMALL_TILES * 3 // 2
 
 _WRITTEN_BY_GPU = int(
     ResourceFlags.ALLOW_RENDER_TARGET
@@ -47,68 +39,183 @@ _WRITTEN_BY_GPU = int(
     | ResourceFlags.ALLOW_UNORDERED_ACCESS
 )
 
+#: Each BC format, and the formats that a cooker usually compresses to it. Integer, depth and video
+#: formats have no such target.
+_COMPRESSED_FROM = {
+    Format.BC1_UNORM: [Format.B5G6R5_UNORM, Format.B5G5R5A1_UNORM],
+    Format.BC4_UNORM: [Format.R8_UNORM, Format.A8_UNORM],
+    Format.BC4_SNORM: [Format.R8_SNORM],
+    Format.BC5_UNORM: [Format.R8G8_UNORM],
+    Format.BC5_SNORM: [Format.R8G8_SNORM],
+    Format.BC6H_UF16: [
+        Format.R16G16B16A16_FLOAT,
+        Format.R32G32B32A32_FLOAT,
+        Format.R32G32B32_FLOAT,
+        Format.R11G11B10_FLOAT,
+        Format.R9G9B9E5_SHAREDEXP,
+    ],
+    Format.BC7_TYPELESS: [
+        Format.R8G8B8A8_TYPELESS,
+        Format.B8G8R8A8_TYPELESS,
+        Format.B8G8R8X8_TYPELESS,
+    ],
+    Format.BC7_UNORM: [
+        Format.R8G8B8A8_UNORM,
+        Format.B8G8R8A8_UNORM,
+        Format.B8G8R8X8_UNORM,
+        Format.B4G4R4A4_UNORM,
+        Format.R16G16B16A16_UNORM,
+    ],
+    Format.BC7_UNORM_SRGB: [
+        Format.R8G8B8A8_UNORM_SRGB,
+        Format.B8G8R8A8_UNORM_SRGB,
+        Format.B8G8R8X8_UNORM_SRGB,
+    ],
+}
 
-def waste_columns(descs: Records, columns: Json, device: Device) -> Json:
-    """Work out what each resource could save. `columns` holds its sizes."""
-    heap_bytes = columns["heap_bytes"]
-    is_large_asset = (heap_bytes >= LARGE_BYTES) & (descs["dimension"] >= Dimension.TEXTURE2D)
-    is_large_asset &= descs["flags"] & _WRITTEN_BY_GPU == 0
 
-    bc_formats = _BC_FORMATS.take(descs["format"], mode="clip")
-    rows = np.flatnonzero(is_large_asset & (bc_formats != 0))
-    compressed = replace(descs.take(rows), format=bc_formats[rows])
-    as_bc = sized(compressed, device, ["allocation_bytes"])[0]
-    saved_as_bc = np.zeros(len(descs), np.int64)
-    saved_as_bc[rows] = (heap_bytes[rows] - as_bc["allocation_bytes"]).clip(0) * as_bc["valid"]
+def _bc_formats(formats: Integers) -> Integers:
+    """Return the BC format for each format, or UNKNOWN where there is none."""
+    # The last entry stands for every number that is not a format.
+    lookup = np.full(max(Format) + 2, Format.UNKNOWN, np.uint32)
+    for bc_format, uncompressed_formats in _COMPRESSED_FROM.items():
+        lookup[uncompressed_formats] = bc_format
+    return lookup.take(formats, mode="clip")
 
-    lacks_mips = is_large_asset & (columns["mip_levels"] == 1)
-    lacks_mips[lacks_mips] = format_info(descs["format"][lacks_mips])["has_mips"]
+
+# What each resource could save
+
+
+def waste_columns(part: SizedPart, device: Device) -> Columns:
+    """Return the inventory's columns about waste, for one part."""
+    descs = part.descs
+    sizes = part.sizes
+    is_large_asset = _is_large_asset(descs, sizes)
     # Some GPUs lay a texture out larger at the small alignment. Nobody would use it then.
-    saved_bytes = (heap_bytes - columns["min_heap_bytes"]).clip(0)
-    tiles = columns["small_tile_count"]
-    is_near_miss = (tiles >= NEAR_MISS_TILES.start) & (tiles < NEAR_MISS_TILES.stop)
-    is_near_miss[is_near_miss] = _core.may_be_small(descs[is_near_miss])
+    saved_by_alignment = (sizes.heap_bytes - sizes.min_heap_bytes).clip(0)
+    may_use_4kb = sizes.min_alignment == _SMALL_ALIGNMENT_BYTES
+    is_msaa = descs["sample_count"] > 1
     return {
-        "saved_as_bc_bytes": saved_as_bc,
-        "lacks_mips": lacks_mips,
-        "saved_at_4kb_bytes": np.where(columns["min_alignment"] == 4096, saved_bytes, 0),
-        "saved_msaa_bytes": np.where(descs["sample_count"] > 1, saved_bytes, 0),
-        "is_near_miss": is_near_miss,
+        columns.SAVED_AS_BC_BYTES: _saved_as_bc(descs, sizes, is_large_asset, device),
+        columns.LACKS_MIPS: _lacks_mips(descs, sizes, is_large_asset),
+        columns.SAVED_AT_4KB_BYTES: np.where(may_use_4kb, saved_by_alignment, 0),
+        columns.SAVED_MSAA_BYTES: np.where(is_msaa, saved_by_alignment, 0),
+        columns.IS_NEAR_MISS: _is_near_miss(descs, sizes),
     }
 
 
-def waste_of(resources: Any, folders: Any, top: int) -> Json:
-    """Return the JSON key `waste`. `folders` has each folder's totals."""
+def _is_large_asset(descs: Records, sizes: Sizes) -> Mask:
+    """Say which rows are large 2D or 3D textures that the GPU only reads."""
+    is_large = sizes.heap_bytes >= _LARGE_BYTES
+    is_2d_or_3d = descs["dimension"] >= Dimension.TEXTURE2D
+    is_read_only = (descs["flags"] & _WRITTEN_BY_GPU) == 0
+    return np.asarray(is_large & is_2d_or_3d & is_read_only)
 
-    def most(table: Any, values: Any, where: Any = None) -> tuple[int, int, Any]:
-        """Return how many rows are wanted, their total, and the `top` largest of them."""
-        where = pc.greater(values, 0) if where is None else where
-        return total(where), total(values.filter(where)), ranked(table, values, top, where)
 
-    bc_count, bc_bytes, uncompressed = most(resources, resources["saved_as_bc_bytes"])
-    bc_formats = name_column(Format, _BC_FORMATS[uncompressed["format"].to_numpy()])
-    uncompressed = uncompressed.append_column("bc_format", bc_formats.cast(pa.string()))
-    flat_count, flat_bytes, flat = most(resources, resources["heap_bytes"], resources["lacks_mips"])
-    small_count, small_bytes, small = most(resources, resources["saved_at_4kb_bytes"])
-    closeness = pc.negate(resources["small_tile_count"])
-    miss_count, _, misses = most(resources, closeness, resources["is_near_miss"])
-    folders = folders.select(["key", "saved_at_4kb_bytes"])
+def _saved_as_bc(descs: Records, sizes: Sizes, is_large_asset: Mask, device: Device) -> Integers:
+    """Return the heap bytes that each large asset would save in a BC format."""
+    bc_formats = _bc_formats(descs["format"])
+    rows = np.flatnonzero(is_large_asset & (bc_formats != int(Format.UNKNOWN)))
+    compressed = replace(descs.take(rows), format=bc_formats[rows])
+    summary = analyze_leniently(compressed, device, ["allocation_bytes"]).summary
+    savings = (sizes.heap_bytes[rows] - summary["allocation_bytes"]).clip(0)
+    saved_bytes = np.zeros(len(descs), np.int64)
+    saved_bytes[rows] = np.where(summary["valid"], savings, 0)
+    return saved_bytes
+
+
+def _lacks_mips(descs: Records, sizes: Sizes, is_large_asset: Mask) -> Mask:
+    """Say which large assets have one mip, in a format that could have more."""
+    rows = np.flatnonzero(is_large_asset & (sizes.mip_levels == 1))
+    lacks_mips = np.zeros(len(descs), np.bool_)
+    lacks_mips[rows] = format_info(descs["format"][rows])["has_mips"]
+    return lacks_mips
+
+
+def _is_near_miss(descs: Records, sizes: Sizes) -> Mask:
+    """Say which textures could use 4KB alignment if they were a little smaller."""
+    tiles = sizes.small_tile_count
+    rows = np.flatnonzero((tiles > _core.MAX_SMALL_TILES) & (tiles <= _MAX_NEAR_MISS_TILES))
+    is_near_miss = np.zeros(len(descs), np.bool_)
+    is_near_miss[rows] = _core.may_be_small(descs.take(rows))
+    return is_near_miss
+
+
+# The totals, and the resources that could save most
+
+
+def waste_of(rows: pa.Table, folder_totals: pa.Table, top: int) -> Waste:
+    """Total the waste of an inventory's rows. Each list has the `top` worst."""
+    saved_at_4kb = rows[columns.SAVED_AT_4KB_BYTES]
+    saves_at_4kb = _is_positive(saved_at_4kb)
+    largest_savers = ranked(rows, saved_at_4kb, top, saves_at_4kb)
+
+    folders = folder_totals.select(["key", columns.SAVED_AT_4KB_BYTES])
+    saved_by_folder = folders[columns.SAVED_AT_4KB_BYTES]
+
+    is_near_miss = rows[columns.IS_NEAR_MISS]
+    fewest_tiles_first = pc.negate(rows[columns.SMALL_TILE_COUNT])
+    nearest_misses = ranked(rows, fewest_tiles_first, top, is_near_miss)
+    return {
+        "uncompressed": _uncompressed(rows, top),
+        "without_mips": _without_mips(rows, top),
+        "saved_at_4kb_bytes": total(saved_at_4kb),
+        "textures": total(saves_at_4kb),
+        "by_folder": ranked(folders, saved_by_folder, top, _is_positive(saved_by_folder)),
+        "largest": described(largest_savers, *columns.LISTED),
+        "near_misses": total(is_near_miss),
+        "nearest": described(nearest_misses, *columns.LISTED),
+        "saved_msaa_bytes": total(rows[columns.SAVED_MSAA_BYTES]),
+    }
+
+
+def _uncompressed(rows: pa.Table, top: int) -> Uncompressed:
+    saved_bytes = rows[columns.SAVED_AS_BC_BYTES]
+    would_save = _is_positive(saved_bytes)
+    largest = ranked(rows, saved_bytes, top, would_save)
+    bc_formats = name_column(Format, _bc_formats(largest[columns.FORMAT].to_numpy()))
+    largest = largest.append_column("bc_format", bc_formats.cast(pa.string()))
+    return {
+        "textures": total(would_save),
+        "saved_bytes": total(saved_bytes),
+        "largest": described(largest, columns.HEAP_BYTES, "bc_format", columns.SAVED_AS_BC_BYTES),
+    }
+
+
+def _without_mips(rows: pa.Table, top: int) -> WithoutMips:
+    lacks_mips = rows[columns.LACKS_MIPS]
+    heap_bytes = rows[columns.HEAP_BYTES]
+    return {
+        "textures": total(lacks_mips),
+        "heap_bytes": total(heap_bytes.filter(lacks_mips)),
+        "largest": described(ranked(rows, heap_bytes, top, lacks_mips), columns.HEAP_BYTES),
+    }
+
+
+def _is_positive(values: ArrowColumn) -> ArrowColumn:
+    return pc.greater(values, pa.scalar(0))
+
+
+def waste_json(waste: Waste) -> WasteJson:
+    """Return the same data with lists in place of the Arrow tables."""
+    uncompressed = waste["uncompressed"]
+    without_mips = waste["without_mips"]
     return {
         "uncompressed": {
-            "textures": bc_count,
-            "saved_bytes": bc_bytes,
-            "largest": described(uncompressed, "heap_bytes", "bc_format", "saved_as_bc_bytes"),
+            "textures": uncompressed["textures"],
+            "saved_bytes": uncompressed["saved_bytes"],
+            "largest": rows_of(uncompressed["largest"], UncompressedTextureJson),
         },
         "without_mips": {
-            "textures": flat_count,
-            "heap_bytes": flat_bytes,
-            "largest": described(flat, "heap_bytes"),
+            "textures": without_mips["textures"],
+            "heap_bytes": without_mips["heap_bytes"],
+            "largest": rows_of(without_mips["largest"], HeapResourceJson),
         },
-        "saved_at_4kb_bytes": small_bytes,
-        "textures": small_count,
-        "by_folder": most(folders, folders["saved_at_4kb_bytes"])[2],
-        "largest": described(small, *LISTED),
-        "near_misses": miss_count,
-        "nearest": described(misses, *LISTED),
-        "saved_msaa_bytes": total(resources["saved_msaa_bytes"]),
+        "saved_at_4kb_bytes": waste["saved_at_4kb_bytes"],
+        "textures": waste["textures"],
+        "by_folder": rows_of(waste["by_folder"], FolderSavingJson),
+        "largest": rows_of(waste["largest"], SizedResourceJson),
+        "near_misses": waste["near_misses"],
+        "nearest": rows_of(waste["nearest"], SizedResourceJson),
+        "saved_msaa_bytes": waste["saved_msaa_bytes"],
     }

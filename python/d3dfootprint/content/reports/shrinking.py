@@ -1,0 +1,66 @@
+"""Makes textures fit a maximum size, which is the most texels that a side may have."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...analysis import analyze, drop_mips
+from ...descriptors import replace
+from ...device import Device, allowing_everything
+from ...dtypes import Records
+from ...enums import Dimension
+from .columns import Integers, Mask
+
+
+def is_above(descs: Records, max_sizes: Integers | int) -> Mask:
+    """Say which rows are textures with a side above their maximum size."""
+    is_texture = descs["dimension"] != Dimension.BUFFER
+    is_volume = descs["dimension"] == Dimension.TEXTURE3D
+    depths = np.where(is_volume, descs["depth_or_array_size"], 0)
+    longest_sides = np.maximum(np.maximum(descs["width"], descs["height"]), depths)
+    return np.asarray(is_texture & (longest_sides > np.asarray(max_sizes, np.uint64)))
+
+
+def is_valid_on(descs: Records, device: Device) -> Mask:
+    """Say which rows are valid on a device."""
+    return analyze(descs, fields=["valid"], device=device, on_invalid="zero")["valid"]
+
+
+def halved_to_fit(descs: Records, is_too_large: Mask, max_sizes: Integers) -> Records:
+    """Halve the sides of the marked images until they fit, whether or not they have mips."""
+    while is_too_large.any():
+        mip_levels = descs["mip_levels"]
+        descs = replace(
+            descs,
+            is_too_large,
+            width=np.maximum(descs["width"] // 2, 1),
+            height=np.maximum(descs["height"] // 2, 1),
+            mip_levels=np.where(mip_levels > 1, mip_levels - 1, mip_levels),
+        )
+        is_too_large = is_too_large & is_above(descs, max_sizes)
+    return descs
+
+
+def without_top_mips(descs: Records, max_sizes: Integers | int, device: Device) -> Records:
+    """Drop each texture's mips that are above its maximum size.
+
+    A texture stays as it is if the smaller one would not be valid on `device`.
+    """
+    is_too_large = is_above(descs, max_sizes)
+    originals = descs[is_too_large]
+    their_max_sizes = np.broadcast_to(max_sizes, len(descs))[is_too_large]
+
+    # `drop_mips` takes only valid textures. One that is too large for the device may be valid
+    # without its first mip, so drop that one on a device that allows it.
+    is_invalid = ~is_valid_on(originals, device)
+    smaller = originals.copy()
+    smaller[is_invalid] = drop_mips(
+        originals[is_invalid], 1, device=allowing_everything(device), on_invalid="zero"
+    )
+    smaller = drop_mips(smaller, max_size=their_max_sizes, device=device, on_invalid="zero")
+    is_refused = smaller["width"] == 0
+    smaller[is_refused] = originals[is_refused]
+
+    result = replace(descs)
+    result[is_too_large] = smaller
+    return result
