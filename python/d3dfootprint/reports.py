@@ -4,8 +4,9 @@ Functions such as `report` are in `d3dfootprint` itself. The names here are for 
 front end: the blocks that a result's `view()` returns, the values of options, and text helpers.
 """
 
+from .content.messages import InputError, Message
 from .content.reports.options import FAILURES, failure_kinds
-from .content.views.blocks import Block, Table, Text
+from .content.views.blocks import Block, MoreRows, Table, Text
 from .content.views.comment import error_comment
 from .content.words import MEASURED_GPUS, MEASURES, bytes_text, counted, printable
 
@@ -14,6 +15,9 @@ __all__ = [
     "MEASURED_GPUS",
     "MEASURES",
     "Block",
+    "InputError",
+    "Message",
+    "MoreRows",
     "Table",
     "Text",
     "bytes_text",

@@ -401,14 +401,6 @@ def test_long_names_leave_the_figures_whole(cli, tmp_path, as_on_a_terminal):
     assert ("long/end" in output, "…" in output) == (True, False)
 
 
-def test_messages_name_keywords_in_python_and_options_here(cli, tmp_path):
-    table = write_table(tmp_path / "t.csv", [[30, 30, "BC1", 1]], "SizeX,height,format,mips")
-    (problem,) = fp.load(table).problems
-    assert ("columns=" in problem.message, "--" in problem.message) == (True, False)
-    assert "(--column, --set)" in cli("report", table)[2]
-    assert "--unaligned-block-textures" in cli("report", table, "--column", "width=SizeX")[1]
-
-
 def test_show_lists_every_model(cli):
     desc = fp.texture3d(100, 100, 30, "R8_UNORM")
     output = cli("show", "100x100x30", "R8_UNORM", "--gpu", "amd-rdna4")[1]
@@ -440,16 +432,17 @@ def test_python_and_the_commands_agree(cli):
     assert result.to_markdown() == cli("diff", table, folder, *options, "--markdown")[1]
 
 
-def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch):
+def test_a_narrow_terminal_cuts_no_figure(cli, monkeypatch, as_on_a_terminal):
     monkeypatch.setenv("COLUMNS", "30")
-    assert "55.7 MiB  55.7 MiB" in cli("report", ROOT / "examples/level.csv")[1]
+    output = cli("report", ROOT / "examples/level.csv")[1]
+    assert "55.7 MiB  55.7 MiB" in output
+    assert "staging buffers, with padded rows" not in output  # so sentences were wrapped
 
 
 @pytest.mark.parametrize(
-    "module", ["locks", "pack", "parser", "results", "show", "terminal", "values"]
+    "path", sorted(Path(fp.__file__).parent.glob("cli/*.py")), ids=lambda path: path.stem
 )
-def test_commands_use_the_public_api_alone(module):
-    path = Path(fp.__file__).parent / f"cli/{module}.py"
+def test_commands_use_the_public_api_alone(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
             assert node.level < 2

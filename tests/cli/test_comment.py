@@ -80,7 +80,8 @@ def test_no_input_makes_the_comment_long(tmp_path):
 def test_a_wrong_option_gives_a_comment(wrong, cli):
     status, output, errors = cli("report", ROOT / "examples/content", *wrong.split(), "--markdown")
     assert (status, output[:9]) == (2, "**Failed:")
-    assert errors.rpartition("error: ")[2].strip() in output
+    error = re.search("d3dfootprint: error: (.+)", errors)[1]
+    assert f"`{error}`" in output
 
 
 def test_a_renamed_folder_is_one_line():
@@ -123,6 +124,7 @@ def test_which_resources_are_paired(baseline, tmp_path):
 
 def test_any_other_field_makes_it_no_move():
     (row,) = textures(("a/x", 256, 256, "RGBA8", 1))
+    assert len(fp.diff([row], [row | {"name": "b/x"}]).moved) == 1
     assert not len(fp.diff([row], [row | {"name": "b/x", "alignment": 65536}]).moved)
 
 

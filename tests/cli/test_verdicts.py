@@ -39,6 +39,15 @@ def test_a_limit_fails_until_what_is_left_out_is_excluded(row, cli, tmp_path):
         assert (status, "within" in output) == (0, True)
 
 
+def test_a_limit_that_fail_on_ignores_says_so(cli):
+    call = ["report", ROOT / "examples/content", "--budget", "1KiB"]
+    note = "over the budget of 1.0 KiB. This is ignored because of --fail-on."
+    status, output, _ = cli(*call, "--fail-on", "invalid")
+    assert (status, note in output) == (0, True)
+    status, output, _ = cli(*call)
+    assert (status, "ignored" in output) == (1, False)
+
+
 def test_mending_what_the_baseline_left_out_can_pass(cli, tmp_path):
     old = table(tmp_path / "old.csv", GOOD, "odd,8,8,BC9,1\n")
     assert cli("diff", old, table(tmp_path / "new.csv", GOOD), "--max-growth", 0)[0] == 0
@@ -67,7 +76,8 @@ def test_an_excluded_path_leaves_the_baseline_too(cli, tmp_path):
 def test_a_baseline_stays_unicode_beside_a_code_page(cli, tmp_path):
     (new := tmp_path / "new.csv").write_text(f"{HEADER}камень,8,8,28,1\n", encoding="cp1251")
     cli("analyze", new, "--encoding", "cp1251", "-o", old := tmp_path / "old.csv")
-    assert json.loads(cli("diff", old, new, "--encoding", "cp1251", "--json")[1])["added"] == []
+    changes = json.loads(cli("diff", old, new, "--encoding", "cp1251", "--json")[1])
+    assert (changes["old"]["counted"], changes["new"]["counted"], changes["added"]) == (1, 1, [])
     assert cli("report", new, "--encoding", "klingon")[0] == 2
 
 
@@ -190,12 +200,13 @@ def test_a_second_value_never_replaces_a_check(call, cli):
     "name", ["::error::x", "  ::error::x", "##[error]x", "a/" * 35 + "::error::x"]
 )
 @pytest.mark.parametrize("form", [[], ["--markdown"], ["--json"]])
-def test_no_name_commands_a_ci_system(name, form, cli, tmp_path):
+def test_no_name_commands_a_ci_system(name, form, cli, tmp_path, as_on_a_terminal):
     rows = [f"{name}/a,8,8,28,1\n", f"{name},0,8,28,1\n", f"{name},8,8,BC9,1\n"]
     old, new = table(tmp_path / "old.csv", GOOD), table(tmp_path / "new.csv", *rows)
     for call in (["report", new], ["diff", old, new]):
         _, output, errors = cli(*call, *form)
-        assert ("error" in output, "error" in errors) == (True, True)
+        assert re.search("error(::|])x", output)
+        assert re.search("error(::|])x", errors)
         assert not re.search(r"(?m)^\s*::|##\[", output + errors)
     assert json.loads(cli("report", new, "--json")[1])["problems"][0]["name"] == name.strip()
 

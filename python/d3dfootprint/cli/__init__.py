@@ -1,24 +1,22 @@
 """The command line. A command's module, and the libraries it needs, load only when it runs."""
 
-import atexit
+import argparse
 import contextlib
 import errno
-import gc
-import importlib
 import os
 import re
-import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from typing import NoReturn
+from collections.abc import Sequence
 
-from . import streams
+from . import process, streams
 
-_USAGE_ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
-# When a signal ends a process, a shell reports this number plus the signal's.
-_SIGNALLED = 128
-_OWN_MODULES = ("show", "pack", "locks")
+# Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
+_COULD_NOT_RUN = 2
+_INTERRUPTED = 130
+_CLOSED_PIPE = 141
+
+# argparse accepts any unambiguous start of an option.
+_MARKDOWN_OPTION = re.compile(r"(^| )--mar(k|kd|kdo|kdow|kdown)?( |$)")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -46,72 +44,78 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """
     if arguments is None:
         arguments = sys.argv[1:]
-        _tune_for_a_short_process()
+        process.tune_for_one_command()
     with streams.standard_streams():
         try:
-            with _unwinding_on_signals(), streams.checked_output():
-                return _run(arguments)
+            with process.unwinding_on_signals(), streams.checked_output():
+                return _run(_parse(arguments))
         except KeyboardInterrupt:
             return _INTERRUPTED
         except (ValueError, OSError, MemoryError) as error:
-            return _refuse(error, arguments)
+            if isinstance(error, BrokenPipeError) and error.filename is None:
+                return _CLOSED_PIPE
+            _print_error(error, arguments)
+            return _COULD_NOT_RUN
 
 
-def _run(arguments: Sequence[str]) -> int:
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     from .parser import UsageError, build_parser
 
     _refuse_swallowed_quote(arguments)
     try:
-        options = build_parser().parse_args(arguments)
+        return build_parser().parse_args(arguments)
     except UsageError as error:
-        raise SystemExit(_refuse(error, arguments)) from None
-    module = options.command if options.command in _OWN_MODULES else "results"
-    return int(getattr(importlib.import_module(f".{module}", __name__), options.command)(options))
+        _print_error(error, arguments)
+        raise SystemExit(_COULD_NOT_RUN) from None
 
 
-def _refuse(error: Exception, arguments: Sequence[str]) -> int:
+def _run(options: argparse.Namespace) -> int:
+    """Import the chosen command, run it, and return its exit status."""
+    if options.command == "show":
+        from .show import show
+
+        return show(options)
+    if options.command == "pack":
+        from .pack import pack
+
+        return pack(options)
+    if options.command == "locks":
+        from .locks import locks
+
+        return locks(options)
+    from .results import COMMANDS
+
+    return COMMANDS[options.command](options)
+
+
+def _print_error(error: Exception, arguments: Sequence[str]) -> None:
+    """Print an error on standard error, and also as a comment if one was asked for."""
     from d3dfootprint.reports import error_comment
 
-    from .terminal import warn, with_options
+    from .terminal import warn
 
-    text = with_options(str(error)) or "out of memory"
-    if isinstance(error, OSError) and error.filename is not None:
-        text = f"{error.filename}: {error.strerror}"
-    elif isinstance(error, BrokenPipeError):
-        return _CLOSED_PIPE
-    elif isinstance(error, OSError) and error.errno == errno.EBADF:
-        text = "standard output is closed"
+    text = _error_text(error)
     warn(f"d3dfootprint: error: {text}")
-    # The options may not have parsed, so look for this one as argparse would, by its start.
-    if any(re.search(r"(^| )--mar(k|kd|kdo|kdow|kdown)?( |$)", each) for each in arguments):
+    # The options may not have parsed, so look at the arguments themselves.
+    if any(_MARKDOWN_OPTION.search(argument) for argument in arguments):
         with contextlib.suppress(OSError, ValueError):
             print(error_comment(text), end="", flush=True)
-    return _USAGE_ERROR
 
 
-def _tune_for_a_short_process() -> None:
-    """Make the process-wide changes that only the program itself may make, not a library call."""
-    sys.meta_path.insert(0, _WithoutPandas())
-    # Imports and long lists make many objects but almost no cycles, so collect rarely, and do not
-    # search everything once more on the way out.
-    gc.set_threshold(200_000)
-    atexit.register(_skip_last_collection)
+def _error_text(error: Exception) -> str:
+    from d3dfootprint.reports import InputError
 
+    from .suggestions import with_options
 
-def _skip_last_collection() -> None:
-    if "OpenImageIO" not in sys.modules:  # it would report its objects as leaked
-        gc.freeze()
-
-
-class _WithoutPandas:
-    """Hides pandas, which no command needs and which takes longer to import than all of Arrow.
-
-    If pandas is installed, Arrow imports it only to ask whether each input is a dataframe.
-    """
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("the command line does not use pandas", name=name)
+    if isinstance(error, InputError):
+        return with_options(str(error), error.options)
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError) and error.errno == errno.EBADF:
+        return "standard output is closed"
+    if not str(error):  # as with Python's own MemoryError
+        return "out of memory"
+    return str(error)
 
 
 def _refuse_swallowed_quote(arguments: Sequence[str]) -> None:
@@ -122,25 +126,10 @@ def _refuse_swallowed_quote(arguments: Sequence[str]) -> None:
     """
     pattern = r'([^"]*)"(\s|$)' if streams.IS_WINDOWS else r'([^"]*)"\s+--?[a-z]'
     for argument in arguments:
-        if (found := re.match(pattern, argument)) and not os.path.lexists(argument):
+        match = re.match(pattern, argument)
+        if match and not os.path.lexists(argument):
+            path = match[1]
             raise ValueError(
                 f"'{argument}' arrived as one argument, because Windows reads \\\" as a plain "
-                f'quote character. Remove the last backslash: write "{found[1]}", '
-                f'not "{found[1]}\\"'
+                f'quote character. Remove the last backslash: write "{path}", not "{path}\\"'
             )
-
-
-@contextlib.contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """Turn SIGTERM and SIGHUP into exceptions, so that temporary files are removed."""
-
-    def stop(number: int, _frame: object) -> NoReturn:
-        raise SystemExit(_SIGNALLED + number)
-
-    with contextlib.ExitStack() as restore:
-        is_main_thread = threading.current_thread() is threading.main_thread()
-        for name in ("SIGTERM", "SIGHUP") if is_main_thread else ():
-            number = getattr(signal, name, None)
-            if number and signal.getsignal(number) == signal.SIG_DFL:
-                restore.callback(signal.signal, number, signal.signal(number, stop))
-        yield

@@ -3,73 +3,116 @@
 import difflib
 import re
 import sys
+from collections.abc import Container
 from pathlib import Path
-from typing import Any
 
-from .values import DEVICE_FIELDS, READING
+from .keywords import DEVICE_FIELDS, KEYWORD_OF_OPTION, Keywords, check_device_fields
 
 if sys.version_info >= (3, 11):
     import tomllib
 else:
     import tomli as tomllib
 
-_LISTS = ("budget", "max_growth", "assume", "by", "fail_on", "gpu", "exclude", "rows")
-_TABLES = ("columns", "values")
-_SINGLES = dict.fromkeys(["measure", "html", "encoding", "record", "transcode_target"], str)
-_SINGLES |= dict.fromkeys(["max_size", "depth", "top", "threads"], int)  # type: ignore[arg-type]
-_KEYS = sorted({*_LISTS, *_TABLES, *_SINGLES, *DEVICE_FIELDS})
+# The keys, by the kind of value that each takes.
+_LIST_KEYS = ("budget", "max_growth", "assume", "by", "fail_on", "gpu", "exclude", "rows")
+_MAPPING_KEYS = ("columns", "values")
+_TEXT_KEYS = ("measure", "html", "encoding", "record", "transcode_target")
+_NUMBER_KEYS = ("max_size", "depth", "top", "threads")
+_ALL_KEYS = sorted({*_LIST_KEYS, *_MAPPING_KEYS, *_TEXT_KEYS, *_NUMBER_KEYS, *DEVICE_FIELDS})
+
+# What TOML makes of the backslashes in a Windows path such as "Content\test\new".
+_ESCAPED_CHARACTER = re.compile("[\b\t\n\f\r]")
 
 
-def with_config(
-    path: str | None, given: dict[str, Any], ignored: tuple[str, ...]
-) -> dict[str, Any]:
+def with_config(path: str | None, given: Keywords, ignored_keys: Container[str]) -> Keywords:
     """Add a file's keywords to the command line's, which extend a list or replace a value."""
     if path is None:
         return given
+    keywords = dict(given)
+    for spelling, value in _read_toml(path).items():
+        key = _known_key(spelling, path)
+        if key == "budget" and isinstance(value, dict) and "max_growth" in value:
+            raise ValueError(f"in {path}, max_growth is inside the table budget; put it above that")
+        if key in ignored_keys:
+            continue
+        if key in _LIST_KEYS:
+            keywords[key] = _as_arguments(key, value, path) + keywords.get(key, [])
+        elif key in _MAPPING_KEYS:
+            keywords[key] = _as_mapping(key, value, path) | keywords.get(key, {})
+        else:
+            _check_single_value(key, value, path)
+            keywords.setdefault(key, value)
+    check_device_fields(keywords)
+    return keywords
+
+
+def _read_toml(path: str) -> dict[str, object]:
     try:
-        config = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not UTF-8, as TOML must be") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"{path} is not TOML: {error}") from None
-    keywords = dict(given)
-    for spelling, value in config.items():
-        if (key := READING.get(spelling, spelling)) not in _KEYS:
-            known = ", ".join(difflib.get_close_matches(key, _KEYS, 1, 0.8) or _KEYS)
-            raise ValueError(f"{path} has the unknown key {key!r}; use {known}")
-        if key == "budget" and isinstance(value, dict) and "max_growth" in value:
-            raise ValueError(f"in {path}, max_growth is inside the table budget; put it above that")
-        if key in ignored:
-            continue
-        if key in _LISTS:
-            keywords[key] = _texts(key, value, path) + keywords.get(key, [])
-        elif key in _TABLES:
-            pairs = (text.partition("=")[::2] for text in _texts(key, value, path))
-            keywords[key] = dict(pairs) | keywords.get(key, {})
-        elif key in _SINGLES and type(value) is not _SINGLES[key]:
-            kind = "text in quotes" if _SINGLES[key] is str else "a whole number"
-            raise ValueError(f"in {path}, {key} is {value!r}, but must be {kind}")
-        else:
-            keywords.setdefault(key, value)
-    return keywords
 
 
-def _texts(key: str, value: Any, path: str) -> list[str]:
-    """Write a value, a list or a table as the command line would have it."""
+def _known_key(spelling: str, path: str) -> str:
+    """Return the keyword that a key means, or raise an error that suggests the nearest."""
+    key = KEYWORD_OF_OPTION.get(spelling, spelling)
+    if key in _ALL_KEYS:
+        return key
+    nearest = difflib.get_close_matches(key, _ALL_KEYS, n=1, cutoff=0.8)
+    choices = nearest if nearest else _ALL_KEYS
+    raise ValueError(f"{path} has the unknown key {key!r}; use {', '.join(choices)}")
+
+
+def _check_single_value(key: str, value: object, path: str) -> None:
+    if key in _TEXT_KEYS and not isinstance(value, str):
+        raise ValueError(f"in {path}, {key} is {value!r}, but must be text in quotes")
+    if key in _NUMBER_KEYS and not _is_whole_number(value):
+        raise ValueError(f"in {path}, {key} is {value!r}, but must be a whole number")
+
+
+def _as_mapping(key: str, value: object, path: str) -> dict[str, str]:
+    """Read a table, or a list of texts such as "width=SizeX"."""
+    mapping = {}
+    for argument in _as_arguments(key, value, path):
+        field, _, text = argument.partition("=")
+        mapping[field] = text
+    return mapping
+
+
+def _as_arguments(key: str, value: object, path: str) -> list[str]:
+    """Write a value, a list or a table as the values of a repeated option."""
     if isinstance(value, dict) and key == "assume":
-        return [f"{glob}:{','.join(_texts('values', each, path))}" for glob, each in value.items()]
-    if isinstance(value, dict) and key in ("budget", *_TABLES):
-        return [
-            f"{name}={text}"
-            for name, each in value.items()
-            for text in _texts(f"{key}.{name}", each, path)
-        ]
-    for each in (items := value if isinstance(value, list) else [value]):
-        if type(each) not in (str, int):
-            hint = "; put quotes around a key that has a dot" * isinstance(each, dict)
-            raise ValueError(
-                f"in {path}, {key} has {each!r}, but takes text or a whole number{hint}"
-            )
-        if re.search("[\b\t\n\f\r]", str(each)):
-            raise ValueError(f"in {path}, {key} has {each!r}; write a path with forward slashes")
-    return list(map(str, items))
+        return [_assumption(glob, fields, path) for glob, fields in value.items()]
+    if isinstance(value, dict) and key in ("budget", *_MAPPING_KEYS):
+        arguments = []
+        for name, entry in value.items():
+            texts = _as_arguments(f"{key}.{name}", entry, path)
+            arguments += [f"{name}={text}" for text in texts]
+        return arguments
+    if isinstance(value, list):
+        return [_as_text(key, item, path) for item in value]
+    return [_as_text(key, value, path)]
+
+
+def _assumption(glob: str, fields: object, path: str) -> str:
+    """Return text such as "ui:format=BC7_UNORM,mips=0"."""
+    assignments = _as_arguments("values", fields, path)
+    return f"{glob}:{','.join(assignments)}"
+
+
+def _as_text(key: str, item: object, path: str) -> str:
+    start = f"in {path}, {key} has {item!r}"
+    if not isinstance(item, str) and not _is_whole_number(item):
+        message = f"{start}, but takes text or a whole number"
+        if isinstance(item, dict):  # TOML reads `a.png = 1` as a table named a
+            message += "; put quotes around a key that has a dot"
+        raise ValueError(message)
+    if _ESCAPED_CHARACTER.search(str(item)):
+        raise ValueError(f"{start}; write a path with forward slashes")
+    return str(item)
+
+
+def _is_whole_number(value: object) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)

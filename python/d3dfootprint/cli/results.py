@@ -1,4 +1,6 @@
-"""The commands that only call the function of the same name, and print its result."""
+"""The commands that only call a function of the library, and print its result."""
+
+from __future__ import annotations
 
 import argparse
 import sys
@@ -6,48 +8,75 @@ import sys
 import d3dfootprint as fp
 
 from .config import with_config
-from .terminal import print_blocks, print_result, warn, watching
-from .values import keywords
+from .keywords import report_keywords
+from .suggestions import with_own_options
+from .terminal import print_blocks, print_json, progress_bar, warn
 
-_GATE_OPTIONS = ("budget", "measure", "assume", "depth", "top")
-_ONLY_REPORT, _ONLY_DIFF = ("max_size", "by", "html"), ("max_growth",)
+_REPORT_AND_DIFF = ("budget", "measure", "assume", "depth", "top")
+_ONLY_REPORT = ("max_size", "by", "html")
+_ONLY_DIFF = ("max_growth",)
 
 
 def report(options: argparse.Namespace) -> int:
     """Run `report`, and return its exit status."""
-    given = keywords(options, *_GATE_OPTIONS, *_ONLY_REPORT)
-    given = with_config(options.config, given, ignored=_ONLY_DIFF)
-    with watching() as watchers:
-        result = fp.report(options.paths, **given, **watchers)
-    return print_result(result, options)
+    keywords = report_keywords(options, *_REPORT_AND_DIFF, *_ONLY_REPORT)
+    keywords = with_config(options.config, keywords, ignored_keys=_ONLY_DIFF)
+    with progress_bar() as advance:
+        result = fp.report(options.paths, on_message=_on_message, on_progress=advance, **keywords)
+    _print_result(result, options)
+    return 0 if result.passed else 1
 
 
 def diff(options: argparse.Namespace) -> int:
     """Run `diff`, and return its exit status."""
-    given = keywords(options, *_GATE_OPTIONS, *_ONLY_DIFF)
-    given = with_config(options.config, given, ignored=_ONLY_REPORT)
-    with watching() as watchers:
-        result = fp.diff(options.old, options.new, **given, **watchers)
-    return print_result(result, options)
+    keywords = report_keywords(options, *_REPORT_AND_DIFF, *_ONLY_DIFF)
+    keywords = with_config(options.config, keywords, ignored_keys=_ONLY_REPORT)
+    with progress_bar() as advance:
+        result = fp.diff(
+            options.old, options.new, on_message=_on_message, on_progress=advance, **keywords
+        )
+    _print_result(result, options)
+    return 0 if result.passed else 1
 
 
 def measured(options: argparse.Namespace) -> int:
     """Run `measured`, and return its exit status."""
-    with watching() as watchers:
-        result = fp.measured(options.paths, **keywords(options, "by", "top"), **watchers)
-    return print_result(result, options)
+    keywords = report_keywords(options, "by", "top")
+    with progress_bar() as advance:
+        result = fp.measured(options.paths, on_message=_on_message, on_progress=advance, **keywords)
+    _print_result(result, options)
+    return 0 if result.passed else 1
 
 
 def analyze(options: argparse.Namespace) -> int:
     """Write the table of `export`, and return the exit status."""
     output = sys.stdout.buffer if options.output in (None, "-") else options.output
     # A baseline is read as the content is, and `diff` applies all the rest to both sides.
-    ignored = (*_GATE_OPTIONS, *_ONLY_REPORT, *_ONLY_DIFF, "fail_on", "gpu")
-    given = with_config(options.config, keywords(options, "assume"), ignored)
-    with watching() as watchers:
-        result = fp.export(options.paths, output, **given, **watchers)
-    if len(set(options.gpu or ())) > 1:
+    ignored_keys = (*_REPORT_AND_DIFF, *_ONLY_REPORT, *_ONLY_DIFF, "fail_on", "gpu")
+    keywords = with_config(options.config, report_keywords(options, "assume"), ignored_keys)
+    with progress_bar() as advance:
+        result = fp.export(
+            options.paths, output, on_message=_on_message, on_progress=advance, **keywords
+        )
+    if options.gpu and len(set(options.gpu)) > 1:
         warn(f"note: the results are for the first GPU, {result.device.gpu}")
     _verdict, *remarks = result.view()
-    print_blocks(remarks, stderr=True)
-    return int(not result.passed)
+    print_blocks(remarks, to_stderr=True)
+    return 0 if result.passed else 1
+
+
+COMMANDS = {"report": report, "diff": diff, "measured": measured, "analyze": analyze}
+
+
+def _on_message(message: str) -> None:
+    warn(with_own_options(message))
+
+
+def _print_result(result: fp.Report | fp.Diff | fp.Fit, options: argparse.Namespace) -> None:
+    """Print a result in the form that the options ask for."""
+    if options.json:
+        print_json(result.to_dict())
+    elif options.markdown:
+        print(result.to_markdown(), end="")
+    else:
+        print_blocks(result.view())

@@ -7,7 +7,10 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 IS_WINDOWS = os.name == "nt"
 
@@ -16,19 +19,13 @@ IS_WINDOWS = os.name == "nt"
 def standard_streams() -> Iterator[None]:
     """Write UTF-8 to a file or a pipe, and never let standard error change the exit status."""
     with contextlib.ExitStack() as stack:
-        # A closed stream's number would go to the next file that we open, so keep it taken.
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if getattr(sys, name) is None:
-                setattr(
-                    sys, name, stack.enter_context(open(os.open(os.devnull, os.O_RDONLY), mode))
-                )
-                stack.callback(setattr, sys, name, None)
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):  # Windows would use its ANSI code page
-                encoding = None if stream.isatty() else "utf-8"
-                stream.reconfigure(encoding=encoding, errors="backslashreplace")
+                stack.enter_context(_stand_in_for_closed_stream(name, mode))
+        _set_encoding(sys.stdout)
+        _set_encoding(sys.stderr)
         if _is_redirected(sys.stderr):
-            file = stack.enter_context(_text_file(_Forgiving, sys.stderr, line_buffering=True))
+            file = stack.enter_context(_reopened(sys.stderr, _Forgiving, line_buffering=True))
             stack.enter_context(contextlib.redirect_stderr(file))
         yield
 
@@ -45,34 +42,58 @@ def checked_output() -> Iterator[None]:
         sys.stdout.flush()
         return
     is_windows_pipe = IS_WINDOWS and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
-    kind = _WindowsPipe if is_windows_pipe else io.FileIO
-    with _text_file(kind, sys.stdout) as file, contextlib.redirect_stdout(file):
+    file_class = _WindowsPipe if is_windows_pipe else io.FileIO
+    with _reopened(sys.stdout, file_class) as file, contextlib.redirect_stdout(file):
         yield
 
 
+@contextlib.contextmanager
+def _stand_in_for_closed_stream(name: str, mode: str) -> Iterator[None]:
+    """Keep a closed stream's number taken, or the next file that we open would get it.
+
+    The stand-in is read-only, so a write to it still fails.
+    """
+    with open(os.open(os.devnull, os.O_RDONLY), mode) as stand_in:
+        setattr(sys, name, stand_in)
+        try:
+            yield
+        finally:
+            setattr(sys, name, None)
+
+
+def _set_encoding(stream: TextIO) -> None:
+    """Use UTF-8 unless the stream is a terminal. Windows would use its ANSI code page."""
+    if isinstance(stream, io.TextIOWrapper):
+        encoding = None if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 def _is_redirected(stream: TextIO) -> bool:
-    is_real = isinstance(getattr(stream, "buffer", None), io.RawIOBase | io.BufferedWriter)
-    return is_real and not stream.isatty()
+    """Say whether a stream is a file or a pipe, and not a terminal or an object in memory."""
+    has_file = isinstance(getattr(stream, "buffer", None), io.RawIOBase | io.BufferedWriter)
+    return has_file and not stream.isatty()
 
 
-def _text_file(kind: type[io.FileIO], stream: TextIO, line_buffering: bool = False) -> TextIO:
-    buffer = io.BufferedWriter(kind(stream.fileno(), "w", closefd=False))
+def _reopened(stream: TextIO, file_class: type[io.FileIO], line_buffering: bool = False) -> TextIO:
+    """Return a buffered UTF-8 stream that writes to the same file, through `file_class`."""
+    buffer = io.BufferedWriter(file_class(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(buffer, "utf-8", "backslashreplace", line_buffering=line_buffering)
 
 
 class _Forgiving(io.FileIO):
     """Drops what it cannot write."""
 
-    def write(self, data: Any) -> int:
-        with contextlib.suppress(OSError):
+    def write(self, data: "ReadableBuffer") -> int:
+        try:
             return super().write(data)
-        return len(data)
+        except OSError:
+            return memoryview(data).nbytes
 
 
 class _WindowsPipe(io.FileIO):
     """Windows reports a write to a closed pipe as EINVAL, where other systems say EPIPE."""
 
-    def write(self, data: Any) -> int:
+    def write(self, data: "ReadableBuffer") -> int:
         try:
             return super().write(data)
         except OSError as error:
