@@ -9,6 +9,7 @@ import pytest
 import d3dfootprint as fp
 from d3dfootprint.content import json_forms
 from named_rows import textures
+from texture_files import make_tree
 
 OLD = textures(
     ("a/grows", 512, 512, "RGBA8", 1),
@@ -48,31 +49,29 @@ def assert_has_type(value, hint, where):
 
 
 @pytest.fixture
-def folder(tmp_path):
-    """A table of NEW, beside a file that is unreadable and one that is not read."""
+def paths(tmp_path):
+    """A table of NEW, and a folder with a file that is unreadable and one that is not read."""
     fp.export(NEW, tmp_path / "new.parquet")
-    (tmp_path / "empty.dds").touch()
-    (tmp_path / "readme.md").write_text("text")
-    return tmp_path
+    make_tree(tmp_path / "art", {"empty.dds": b"", "readme.md": b"text"})
+    return [tmp_path / "new.parquet", tmp_path / "art"]
 
 
-def test_report(folder):
-    report = fp.report(folder, budget=["1GiB", "a=1"], assume="b:mips=0", max_size=4096).to_dict()
+def test_report(paths):
+    report = fp.report(paths, budget=["1GiB", "a=1"], assume="b:mips=0", max_size=4096).to_dict()
     assert all(report["waste"][key] for key in ("by_folder", "largest", "nearest"))
     assert all(report[key] for key in ("invalid", "problems", "not_read"))
     assert_has_type(report, json_forms.ReportJson, "report")
 
 
-def test_diff(folder):
-    diff = fp.diff(OLD, folder, max_growth="2%", budget="1GiB").to_dict()
+def test_diff(paths):
+    diff = fp.diff(OLD, paths, max_growth="2%", budget="1GiB").to_dict()
     lists = ("added", "removed", "grew", "shrank", "changed", "moved", "unsized")
     assert all(diff[key] for key in lists)
     assert_has_type(diff, json_forms.DiffJson, "diff")
 
 
-def test_export(folder, tmp_path_factory):
-    output = tmp_path_factory.mktemp("output") / "out.csv"
-    export = fp.export(folder, output, assume="b:mips=0").to_dict()
+def test_export(paths, tmp_path):
+    export = fp.export(paths, tmp_path / "out.csv", assume="b:mips=0").to_dict()
     assert_has_type(export, json_forms.ExportJson, "export")
 
 

@@ -126,7 +126,9 @@ def _add_analyze(commands: _Commands) -> None:
         help=".csv, .tsv, .parquet, .json, .jsonl or .npy (default: CSV on standard output)",
     )
     parser.add_argument(
-        "--config", metavar="FILE", help="take the options for reading from the TOML file of diff"
+        "--config",
+        metavar="FILE",
+        help="use the reading options in the TOML file that you give to diff",
     )
     shared_options.add_what_if(parser)
     shared_options.add_fail_on(parser)

@@ -65,7 +65,7 @@ def source_images(counts: SourceImagesJson) -> Blocks:
 
 def skipped_images(counts: SkippedImagesJson) -> Blocks:
     """Count the source images that are not in the totals."""
-    label = "Source images not counted, as a cooked file takes the place of each"
+    label = "Source images not counted, because a DDS or KTX2 file of the same name is beside each"
     return count_line(label, counts["skipped"])
 
 
