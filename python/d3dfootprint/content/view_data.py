@@ -4,9 +4,6 @@ Short parts are as in the JSON forms. A long list is an Arrow table, whose comme
 form of its rows.
 """
 
-from __future__ import annotations
-
-import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypedDict, TypeVar, cast
 
@@ -97,8 +94,7 @@ class Model(ModelErrorsJson):
     worst: pa.Table  # MeasuredResourceJson
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ReportData:
+class ReportData(NamedTuple):
     """What the views of `report` show."""
 
     failures: Sequence[str]
@@ -122,8 +118,7 @@ class ReportData:
     causes: Sequence[Cause]
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class DiffData:
+class DiffData(NamedTuple):
     """What the view of `diff` shows."""
 
     failures: Sequence[str]
@@ -154,8 +149,7 @@ class DiffData:
     causes: Sequence[Cause]
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ExportData:
+class ExportData(NamedTuple):
     """What the view of `export` shows."""
 
     failures: Sequence[str]
@@ -167,8 +161,7 @@ class ExportData:
     not_read: Sequence[NotReadJson]
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class FitData:
+class FitData(NamedTuple):
     """What the view of `measured` shows."""
 
     failures: Sequence[str]
@@ -178,8 +171,7 @@ class FitData:
     problems: Sequence[ProblemLike]
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class DescriptionData:
+class DescriptionData(NamedTuple):
     """What the view of `describe` shows."""
 
     desc: Records
