@@ -4,11 +4,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
-from typing import Any
 
 import humanize
-
-Json = dict[str, Any]
 
 #: The kinds of bytes that a limit can apply to, and what reports call each.
 MEASURES = {
@@ -21,8 +18,6 @@ MEASURES = {
 MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
 #: The three byte counts that every resource has, and the title of each in a table.
 BYTE_TITLES = {"texel_bytes": "Texels", "upload_bytes": "Upload", "heap_bytes": "GPU memory (est.)"}
-#: The lists of names that a diff has.
-CHANGE_KINDS = ("added", "removed", "grew", "shrank", "changed")
 MSAA_NOTE = "MSAA sizes are unmeasured on every GPU"
 
 # Control characters, line separators, and the marks that reverse the direction of text.
