@@ -149,6 +149,7 @@ def _bad_row_problems(
 ) -> list[Problem]:
     """Make a problem for each row. One that had no name of its own could be any resource."""
     rows = zip(names.to_pylist(), messages, is_unnamed.tolist(), strict=True)
+    # There can be very many, and keywords would make each call slower.
     return [
         Problem(name or "", message, 1, has_no_name, "bad_row")
         for name, message, has_no_name in rows

@@ -29,7 +29,7 @@ _ROWS_PER_RARE_KEY = 16
 
 
 @dataclasses.dataclass
-class _SortedRows:
+class _SeparatedRows:
     """A file's rows, with the objects apart from everything else."""
 
     objects: list[JsonObject]
@@ -72,7 +72,7 @@ def _parse(text: str, suffix: str, finder: JsonRowFinder, options: ReadOptions) 
             raise UnreadableError(f"the file is not JSON: {error}") from None
         return _parse_lines(text, decoder, finder, options)
 
-    rows = _sort_rows(enumerate(finder.rows_of(document), 1))
+    rows = _separate_rows(enumerate(finder.rows_of(document), 1))
     is_single_object = suffix == ".json" and len(rows.objects) == 1 and not finder.has_found_table
     return dataclasses.replace(_to_part(rows, options), is_single_object=is_single_object)
 
@@ -82,13 +82,13 @@ def _parse_lines(
 ) -> RawRows:
     """Parse JSON Lines. Every row in a line takes the number of that line."""
     parser = JsonLinesParser(decoder, finder)
-    rows = _sort_rows(parser.parse(text))
+    rows = _separate_rows(parser.parse(text))
     return parser.add_arrow_rows(_to_part(rows, options, kept_keys=parser.arrow_titles))
 
 
-def _sort_rows(numbered_rows: Iterable[tuple[int, object]]) -> _SortedRows:
+def _separate_rows(numbered_rows: Iterable[tuple[int, object]]) -> _SeparatedRows:
     """Make a malformed row of everything that is not an object."""
-    rows = _SortedRows([], [], [])
+    rows = _SeparatedRows([], [], [])
     for number, row in numbered_rows:
         if isinstance(row, dict):
             rows.objects.append(row)
@@ -101,7 +101,9 @@ def _sort_rows(numbered_rows: Iterable[tuple[int, object]]) -> _SortedRows:
     return rows
 
 
-def _to_part(rows: _SortedRows, options: ReadOptions, kept_keys: Collection[str] = ()) -> RawRows:
+def _to_part(
+    rows: _SeparatedRows, options: ReadOptions, kept_keys: Collection[str] = ()
+) -> RawRows:
     columns = _to_columns(rows.objects, options, kept_keys)
     return RawRows(columns, np.array(rows.object_numbers, np.int64), rows.malformed)
 
