@@ -95,7 +95,7 @@ def test_upload_counts_a_wide_buffer_and_fails_on_what_has_no_footprint():
     assert not fp.diff(opaque, opaque, max_growth="1GiB", measure="upload").passed
 
 
-def test_a_problem_that_may_hide_any_name_fails_every_budget(tmp_path):
+def test_a_problem_that_may_cover_any_name_fails_every_budget(tmp_path):
     (path := tmp_path / "t.csv").write_text(
         "name,width,height,format,mips\nui/a,8,8,28,1\nx,y,8,8,28,1\n"
     )
@@ -212,22 +212,38 @@ def test_the_json_form_is_plain():
         assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
 
 
+def test_changing_the_json_form_leaves_the_result_alone():
+    def clear_all(value):
+        if isinstance(value, dict | list):
+            for each in value.values() if isinstance(value, dict) else value:
+                clear_all(each)
+            value.clear()
+
+    odd = textures(("odd", 30, 30, "BC1", 1))
+    options = {"budget": 1, "assume": "*:flags=0"}
+    for result in (fp.report(odd, max_size=8, **options), fp.diff(CONTENT, odd, **options)):
+        before = json.dumps(result.to_dict())
+        clear_all(result.to_dict())
+        assert json.dumps(result.to_dict()) == before
+
+
 @pytest.mark.parametrize(
-    ("options", "error"),
+    ("options", "error", "cause"),
     [
-        ({"budgett": 1}, TypeError),
-        ({"budget": -1}, ValueError),
-        ({"budget": "9" * 400}, ValueError),
-        ({"top": 0}, ValueError),
-        ({"fail_on": False}, ValueError),
-        ({"assume": [{"scene": "mips=1"}]}, ValueError),
-        ({"fail_on": "typo"}, ValueError),
-        ({"encoding": "cp1252"}, ValueError),
-        ({"exclude": "*"}, ValueError),
+        ({"budgett": 1}, TypeError, "there is no option 'budgett'"),
+        ({"budget": -1}, ValueError, "is not a size"),
+        ({"budget": "9" * 400}, ValueError, "is not a size"),
+        ({"top": 0}, ValueError, "top is 0"),
+        ({"fail_on": False}, ValueError, "not a kind of failure"),
+        ({"assume": [{"scene": "mips=1"}]}, ValueError, "has no glob"),
+        ({"assume": "nothing:mips=1"}, ValueError, "of an assumption matches no resource"),
+        ({"fail_on": "typo"}, ValueError, "not a kind of failure"),
+        ({"encoding": "cp1252"}, ValueError, "encoding is for reading files"),
+        ({"exclude": "*"}, ValueError, "no resource could be read"),
     ],
 )
-def test_a_wrong_call_never_passes(options, error):
-    with pytest.raises(error):
+def test_a_wrong_call_never_passes(options, error, cause):
+    with pytest.raises(error, match=cause):
         fp.report([TARGET], **options)
 
 

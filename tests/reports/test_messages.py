@@ -1,0 +1,81 @@
+"""What `on_message` is told, and the options that messages and errors suggest."""
+
+import io
+
+import pytest
+
+import d3dfootprint as fp
+from d3dfootprint.content.messages import InputError
+from named_rows import textures
+from texture_files import dx10_dds
+
+
+def messages_of(function, *arguments, **options):
+    messages = []
+    function(*arguments, on_message=messages.append, **options)
+    return messages
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "good.dds").write_bytes(dx10_dds(8, 8, 71))
+    return tmp_path
+
+
+def test_a_name_that_spells_an_option_suggests_nothing(folder):
+    (folder / "tiled_tier.dds").write_bytes(b"")
+    (message,) = messages_of(fp.report, folder)
+    assert (message, message.options) == ("tiled_tier.dds: the file is empty", ())
+
+
+def test_files_of_an_unsupported_type_share_a_message(folder):
+    for name in ("a.pak", "b.pak", "c.pak"):
+        (folder / name).write_bytes(b"data")
+    old, new = messages_of(fp.diff, folder, folder)
+    assert old.startswith("old: a.pak and 2 more: ")
+    assert new.startswith("new: a.pak and 2 more: ")
+    assert old.options == new.options == ("exclude",)
+
+
+def test_only_the_first_problems_are_told(folder):
+    for number in range(203):
+        (folder / f"{number}.dds").write_bytes(b"")
+    messages = messages_of(fp.report, folder)
+    assert messages[200:] == ["and 3 more problems; report --json lists them"]
+
+
+def test_matching_by_position_suggests_naming_a_column():
+    (message,) = messages_of(fp.diff, fp.buffer([1]), fp.buffer([2]))
+    assert "matched by position" in message
+    assert message.options == ("columns",)
+
+
+def test_an_invalid_resource_suggests_the_device_field_that_allows_it():
+    odd = textures(("odd", 30, 30, "BC1", 1))
+    (message,) = messages_of(fp.export, odd, io.BytesIO())
+    assert message.startswith("odd: ")
+    assert message.options == ("unaligned_block_textures",)
+
+    report = fp.report(odd)
+    assert report.invalid[0]["fix"].options == ("unaligned_block_textures",)
+    assert type(report.to_dict()["invalid"][0]["fix"]) is str
+
+
+def test_a_value_that_changes_nothing_suggests_assume(folder):
+    with pytest.raises(InputError, match="changes nothing") as caught:
+        fp.report(folder, values={"mips": 1})
+    assert caught.value.options == ("assume",)
+
+
+def test_export_writes_each_part_before_it_reads_the_next(folder):
+    catalog = fp.load(folder)
+    output = io.BytesIO()
+    lines_written = []
+
+    def catalogs():
+        for _ in range(3):
+            lines_written.append(output.getvalue().count(b"\n"))
+            yield catalog
+
+    fp.export(catalogs(), output)
+    assert lines_written == [0, 2, 3]
