@@ -64,7 +64,7 @@ def report_causes(
 ) -> list[Cause]:
     """Choose among the faults, and the largest resources under each budget that is exceeded."""
     lists = _fault_causes(faults)
-    for limit in _failed_limits([], budgets):
+    for limit in _failed_limits(growth_limits=[], budgets=budgets):
         if limit.is_over:
             largest = _largest_resources(inventory, limit)
             lists.append([Cause(name, why, size_bytes) for name, why, size_bytes in largest])

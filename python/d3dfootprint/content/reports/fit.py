@@ -23,11 +23,11 @@ from .groups import group_title, is_folder_of_name
 from .listener import Listener, OnMessage, OnProgress
 from .measurements import GROUP, MEASURED_BYTES, Measurements, estimated_bytes_on
 from .options import Names, Option, positive
-from .queries import group_by, group_by_folder, ranked
+from .queries import Groups, group_by, group_by_folder, ranked
 from .reading import read_source
 from .results import Result, arrow_stream, problems_json
 from .settings import parse_settings, refuse_unused_options
-from .sources import SourceLike, open_source
+from .sources import Source, SourceLike, open_source
 
 _TEN_PERCENT = 0.1
 _MAX_GROUPS = 100
@@ -147,19 +147,12 @@ def measured(
     if title is None:
         models = _models_best_first(rows, None, gpus, top)
     else:
-        if is_folder_of_name(title, opened.column_types):
-            groups = group_by_folder(rows[columns.NAME])
-        else:
-            groups = group_by(rows[GROUP])
-        keys = python_values(groups.keys)
-        if len(keys) > _MAX_GROUPS:
-            raise ValueError(
-                f"{by} has {len(keys)} values, but at most {_MAX_GROUPS} can be fitted"
-            )
+        groups = _groups_of(rows, title, opened)
         rows = rows.set_column(rows.column_names.index(GROUP), GROUP, groups.key_of_each_row())
         models = []
-        for group_id, key in enumerate(keys):
-            models += _models_best_first(rows.filter(groups.ids == group_id), key, gpus, top)
+        for group_id, key in enumerate(python_values(groups.keys)):
+            members = rows.filter(groups.ids == group_id)
+            models += _models_best_first(members, key, gpus, top)
 
     counts: FitCountsJson = {
         "compared": len(rows),
@@ -173,6 +166,18 @@ def measured(
         problems=problems,
         _rows=rows,
     )
+
+
+def _groups_of(rows: pa.Table, title: str, source: Source) -> Groups:
+    """Group the compared rows by the `by` column. Raise ValueError if there are too many groups."""
+    if is_folder_of_name(title, source.column_types):
+        groups = group_by_folder(rows[columns.NAME])
+    else:
+        groups = group_by(rows[GROUP])
+    count = len(groups.keys)
+    if count > _MAX_GROUPS:
+        raise ValueError(f"{title} has {count} values, but at most {_MAX_GROUPS} can be fitted")
+    return groups
 
 
 def _models_best_first(
