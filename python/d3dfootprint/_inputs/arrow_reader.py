@@ -48,9 +48,9 @@ def has_numbers(column: AnyChunkedArray) -> bool:
     return pa.types.is_integer(column.type) or column.type in _FLOATS
 
 
-def has_codes(column: AnyChunkedArray) -> bool:
-    """Say whether a column is, or can become, codes into a dictionary that is not empty."""
-    if column.null_count == len(column):
+def is_worth_encoding(column: AnyChunkedArray) -> bool:
+    """Say whether a column is best read as codes into a dictionary of its distinct values."""
+    if len(column) <= _FEW_TEXTS or column.null_count == len(column):
         return False
     return column.type in _ENCODED_TYPES or pa.types.is_dictionary(column.type)
 
@@ -73,7 +73,7 @@ def read_numbers(field: Field, column: AnyChunkedArray) -> FieldCells:
 
 
 def read_codes(field: Field, column: AnyChunkedArray) -> FieldCells:
-    """Parse each distinct value of a column that `has_codes`, and point at the codes."""
+    """Parse each distinct value of a column that `is_worth_encoding`, and point at the codes."""
     encoded = column.dictionary_encode()
     encoded_chunks: list[Any] = encoded.chunks
     distinct = encoded_chunks[-1].dictionary  # all the chunks share it
@@ -94,7 +94,7 @@ def read_codes(field: Field, column: AnyChunkedArray) -> FieldCells:
 
 
 def to_objects(column: AnyChunkedArray) -> npt.NDArray[Any]:
-    """Convert a column of any other type to an array whose cells can be parsed one by one."""
+    """Convert any other column to an array whose cells can be parsed one by one."""
     if column.null_count == len(column):
         return np.full(len(column), np.nan)
     if column.type == pa.float16():

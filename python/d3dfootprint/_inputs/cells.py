@@ -50,9 +50,10 @@ class FieldCells:
         self.chunks = chunks
         self.as_given = as_given
         self.dictionary = dictionary
-        if dictionary is not None and BLANK in dictionary:
+        if dictionary is not None:
             is_blank_entry = dictionary == BLANK
-            blanks = blanks | is_blank_entry[np.concatenate(chunks)]
+            if np.count_nonzero(is_blank_entry):
+                blanks = blanks | is_blank_entry[np.concatenate(chunks)]
         self.has_blanks = blanks is not np.False_ and bool(np.count_nonzero(blanks))
         self.blanks: Mask = blanks.reshape(shape) if self.has_blanks else np.False_
 

@@ -21,8 +21,8 @@ def read_cells(field: Field, column: Any) -> FieldCells:
         return _from_numpy(field, column)
     if isinstance(column, (list, tuple, np.generic)):
         return _from_objects(field, column)
-    if hasattr(column, "isna"):
-        return _from_pandas(field, getattr(column, "array", column))
+    if hasattr(type(column), "isna"):  # asking the column itself is slow in Polars
+        return _from_pandas(field, getattr(column, "values", column))
     if is_arrow_column(column):
         return _from_arrow(field, column)
     if _has_own_number_type(column):
@@ -93,6 +93,8 @@ def _are_all_uint64(cells: npt.NDArray[Any]) -> bool:
 
 def _from_pandas(field: Field, cells: Any) -> FieldCells:
     """Read the array behind a Series. Only one that Arrow stores needs pyarrow."""
+    if isinstance(cells, np.ndarray):
+        return _from_numpy(field, cells)
     if hasattr(cells, "categories"):
         dictionary = parse_cells(field, cells.categories.tolist())
         codes = cells.codes
@@ -118,6 +120,6 @@ def _from_arrow(field: Field, column: Any) -> FieldCells:
     chunked = arrow_reader.to_chunked(column)
     if arrow_reader.has_numbers(chunked):
         return arrow_reader.read_numbers(field, chunked)
-    if arrow_reader.has_codes(chunked):
+    if arrow_reader.is_worth_encoding(chunked):
         return arrow_reader.read_codes(field, chunked)
     return _from_numpy(field, arrow_reader.to_objects(chunked))

@@ -188,6 +188,7 @@ def parse_integer(text: str) -> int | None:
     return int(number)
 
 
+@_cached
 def find_number(names: type[Named], text: str) -> int | None:
     """Parse a name, a number, or flags joined by `|`. Give None if any part is unknown."""
     if "|" in text and issubclass(names, enum.Flag):

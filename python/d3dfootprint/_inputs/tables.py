@@ -32,7 +32,7 @@ def named_columns(table: Any) -> NamedColumns:
         # An xarray Dataset keeps some of its columns apart, as coordinates.
         coordinates = getattr(table, "coords", {})
         return [*table.items(), *coordinates.items()]
-    if hasattr(table, "iloc"):
+    if hasattr(type(table), "iloc"):
         return _pandas_columns(table)
     if _has_fields(table):
         return list(_leaf_fields(np.asanyarray(table), ""))
