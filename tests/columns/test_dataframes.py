@@ -91,3 +91,24 @@ def test_analyze_arrow_takes_what_analyze_takes(make, cell):
     result = fp.analyze_arrow(table, on_invalid="zero")
     assert result["texel_bytes"].to_pylist() == [2048, 0]
     assert (result["width"][1].as_py(), result["height"].to_pylist()) == (str(cell), [8, 8])
+
+
+@pytest.mark.parametrize("repeats", [1, 40], ids=["short", "long"])
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.string_view()], ids=str)
+@pytest.mark.parametrize("form", ["plain", "chunks", "dictionary"])
+def test_short_and_long_columns_of_text_are_read_alike(repeats, kind, form):
+    texts = []
+    expected = []
+    for number in range(1, repeats + 1):
+        texts += [str(number), hex(number), None, " ", "x", "9" * 20]
+        expected += [number, number, 0, 0, 0, 0]
+    widths = pa.array(texts, kind)
+    if form == "chunks":
+        widths = pa.chunked_array([widths[:2], widths[:0], widths[2:]])
+    if form == "dictionary":
+        widths = widths.dictionary_encode()
+    table = {"dimension": "BUFFER", "width": widths}
+    assert fp.analyze(table, on_invalid="zero")["texel_bytes"].tolist() == expected
+    messages = "row 2: width is missing\n  row 3: width is missing\n  row 4: width is 'x'"
+    with pytest.raises(fp.InvalidDescriptorError, match=messages):
+        fp.analyze(table)

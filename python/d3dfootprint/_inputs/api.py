@@ -18,12 +18,12 @@ import numpy as np
 from ..dtypes import Records
 from ..enums import Format
 from .batch import Batch, thread_count
-from .binding import Fault, any_of
+from .binding import Fault
 from .cells import Bools, Numbers, RowNumbers, Sentences
 from .columns import read_cells
 from .contiguous import contiguous
 from .cubes import is_cube_mark, may_mark_cubes
-from .descs import DESCS, ENUM_FIELDS, FIELDS, MULTIPLIERS, DescBinding, field_of, match_descs
+from .descs import DESCS, ENUM_FIELDS, MULTIPLIERS, DescBinding, field_of, match_descs
 from .fields import BAD, BLANK, Field
 from .names import Named, find_number, parse_integer
 from .own_output import is_own_output, needs_no_other_columns
@@ -59,9 +59,6 @@ __all__ = [
     "thread_count",
     "whole_number",
 ]
-# The gate is moving off these.
-__all__ += ["BAD", "BLANK", "CUBE_FACES", "DESCS", "ENUM_FIELDS", "FIELDS", "MULTIPLIERS", "Batch"]
-__all__ += ["DescBinding", "Field", "any_of", "find_number", "is_cube_mark", "read_cells"]
 
 _MOST_BYTES = 2**62
 

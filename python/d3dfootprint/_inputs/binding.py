@@ -60,9 +60,9 @@ class Binding:
         # Each column's title and cells as they were given, for messages.
         self._given: list[tuple[object, FieldCells]] = []
         self._faults: list[Fault] = []
-        for title, field, cells in columns:
-            if field in schema.fields:
-                self.add(title, field, cells)
+        for column in columns:
+            if column.field in schema.fields:
+                self.add(column.title, column.field, column.cells)
 
     def add(self, title: object, name: str, column: object) -> None:
         """Read a column of the field `name`. If that field has one already, merge the two."""

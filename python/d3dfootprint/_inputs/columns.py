@@ -22,7 +22,7 @@ def read_cells(field: Field, column: Any) -> FieldCells:
     if isinstance(column, (list, tuple, np.generic)):
         return _from_objects(field, column)
     if hasattr(type(column), "isna"):  # asking the column itself is slow in Polars
-        return _from_pandas(field, getattr(column, "values", column))
+        return _from_pandas(field, column)
     if is_arrow_column(column):
         return _from_arrow(field, column)
     if _has_own_number_type(column):
@@ -91,10 +91,11 @@ def _are_all_uint64(cells: npt.NDArray[Any]) -> bool:
     return all(type(cell) is int and 0 <= cell < 2**64 for cell in cells)
 
 
-def _from_pandas(field: Field, cells: Any) -> FieldCells:
-    """Read the array behind a Series. Only one that Arrow stores needs pyarrow."""
-    if isinstance(cells, np.ndarray):
-        return _from_numpy(field, cells)
+def _from_pandas(field: Field, column: Any) -> FieldCells:
+    """Read a Series, an Index or one of pandas' arrays. Only Arrow's storage needs pyarrow."""
+    if isinstance(getattr(column, "dtype", None), np.dtype):
+        return _from_numpy(field, np.asarray(getattr(column, "values", column)))
+    cells = getattr(column, "array", column)
     if hasattr(cells, "categories"):
         dictionary = parse_cells(field, cells.categories.tolist())
         codes = cells.codes

@@ -73,9 +73,11 @@ def _marks_cube(title: object, numbers: Numbers | int) -> Mask | bool:
 def add_cube_marks(table: Binding) -> Mask:
     """Add what other columns say to is_cube. Give the rows that MiscFlags marks as cubes."""
     d3d11_marks = []
-    for title, field, cells in table.columns:
-        if field is not None or not may_mark_cubes(title):
+    for column in table.columns:
+        if column.field is not None or not may_mark_cubes(column.title):
             continue
+        title = column.title
+        cells = column.cells
         if isinstance(cells, list | tuple) and len(table.shape) < 2:
             # Each item of a list is one cell, even if it is a tuple such as an image's shape.
             cells = np.fromiter(cells, object)

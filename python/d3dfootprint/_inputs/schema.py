@@ -1,10 +1,11 @@
 """Describes a record: its fields, their defaults, and the column titles that stand for them."""
 
+import dataclasses
 import functools
 import re
 import struct
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +17,17 @@ from .tables import NamedColumns, members_of, simplify
 _DESC_PREFIX = re.compile(r"(p|m|d3d1[12])?(resource|texture|surface|volume|buffer)?desc1?")
 
 
-class Column(NamedTuple):
+@dataclasses.dataclass(slots=True)
+class Column:
     """One of a table's columns, and the field that it gives."""
 
     title: Any
     #: None if the column is not a field.
     field: str | None
     cells: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.title, self.field, self.cells))
 
 
 class Schema:

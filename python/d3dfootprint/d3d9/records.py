@@ -137,11 +137,11 @@ class RecordKind(Schema):
 
     def _checked_fields(self, columns: list[Column]) -> set[str | None]:
         """Give the columns' fields, or raise TypeError for a title that is unknown."""
-        for title, field, _ in columns:
-            if field is None and not self.is_struct(title):
+        for column in columns:
+            if column.field is None and not self.is_struct(column.title):
                 known = ", ".join(self.fields)
-                raise TypeError(f"there is no field {title!r}; the fields are {known}")
-        return {field for _, field, _ in columns}
+                raise TypeError(f"there is no field {column.title!r}; the fields are {known}")
+        return {column.field for column in columns}
 
     def _bind(self, columns: list[Column]) -> Binding:
         binding = Binding(self, columns)
