@@ -45,20 +45,17 @@ class SharedWork {
 
   // Takes ranges until none is left or some thread has failed.
   void take_part(void (*poll)()) noexcept {
+#ifdef __cpp_exceptions
     try {
-      auto last_poll = std::chrono::steady_clock::now();
-      for (size_t begin = claim(); begin < count_ && !failed_; begin = claim()) {
-        sum_ += work_(begin, std::min(count_, begin + range_rows_));
-        if (poll != nullptr && std::chrono::steady_clock::now() - last_poll > poll_interval) {
-          poll();
-          last_poll = std::chrono::steady_clock::now();
-        }
-      }
+      take_ranges(poll);
     } catch (...) {
       if (!failed_.exchange(true)) {
         failure_ = std::current_exception();
       }
     }
+#else
+    take_ranges(poll);
+#endif
   }
 
   // Call this only after every thread has been joined.
@@ -71,6 +68,17 @@ class SharedWork {
 
  private:
   size_t claim() { return next_.fetch_add(range_rows_); }
+
+  void take_ranges(void (*poll)()) {
+    auto last_poll = std::chrono::steady_clock::now();
+    for (size_t begin = claim(); begin < count_ && !failed_; begin = claim()) {
+      sum_ += work_(begin, std::min(count_, begin + range_rows_));
+      if (poll != nullptr && std::chrono::steady_clock::now() - last_poll > poll_interval) {
+        poll();
+        last_poll = std::chrono::steady_clock::now();
+      }
+    }
+  }
 
   size_t count_;
   size_t range_rows_;
@@ -98,12 +106,17 @@ size_t parallel_sum(size_t count, const Threads& threads,
 
   std::vector<std::thread> helpers;
   helpers.reserve(thread_count);
+  const auto help = [&shared] { shared.take_part(nullptr); };
   while (helpers.size() + 1 < thread_count) {
+#ifdef __cpp_exceptions
     try {
-      helpers.emplace_back([&shared] { shared.take_part(nullptr); });
+      helpers.emplace_back(help);
     } catch (const std::system_error&) {
       break;  // the threads that did start share the work
     }
+#else
+    helpers.emplace_back(help);
+#endif
   }
   shared.take_part(threads.poll);
   for (std::thread& helper : helpers) {

@@ -1,6 +1,7 @@
 // Placement alignment: the small-resource rule of D3D12_RESOURCE_DESC1, and tight alignment.
 // Eligibility is exact, though a driver may still answer with the larger alignment.
-#pragma once
+#ifndef D3DFP_D3D12_ALIGNMENT_HPP
+#define D3DFP_D3D12_ALIGNMENT_HPP
 
 #include "d3d12/tiles.hpp"
 
@@ -104,3 +105,5 @@ D3DFP_INLINE Word min_alignment_log2(const Facts& r, const SmallTiles& tiles,
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

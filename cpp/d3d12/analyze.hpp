@@ -1,5 +1,6 @@
 // Computes every field of `analyze`. Start at `answer`, at the end of the file.
-#pragma once
+#ifndef D3DFP_D3D12_ANALYZE_HPP
+#define D3DFP_D3D12_ANALYZE_HPP
 
 #include "d3d12/gpus/intel.hpp"
 #include "d3d12/gpus/tiling.hpp"
@@ -138,3 +139,5 @@ D3DFP_INLINE void answer(Facts& r, const Device& device, u32 needed_work, Answer
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -1,6 +1,7 @@
 // Finds a castable format through which a resource can be a render target, depth-stencil or UAV.
 // The source is the section on RelaxedFormatCastingSupported in DirectX-Specs, "VulkanOn12".
-#pragma once
+#ifndef D3DFP_D3D12_CASTING_HPP
+#define D3DFP_D3D12_CASTING_HPP
 
 #include "d3d12/facts.hpp"
 
@@ -26,3 +27,5 @@ D3DFP_INLINE Word castable_format(const Facts& r, const u8 (&casts)[Count]) {
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

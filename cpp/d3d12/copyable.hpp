@@ -1,6 +1,7 @@
 // GetCopyableFootprints, which is the same on every adapter. The answers are those of
 // D3DX12GetCopyableFootprints, but in 64 bits: Microsoft's wrap at 4 GiB.
-#pragma once
+#ifndef D3DFP_D3D12_COPYABLE_HPP
+#define D3DFP_D3D12_COPYABLE_HPP
 
 #include "d3d12/planes.hpp"
 
@@ -132,3 +133,5 @@ class CopySum {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

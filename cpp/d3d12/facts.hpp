@@ -3,7 +3,8 @@
 //
 // Vector lanes have 16 bits, so a field above 32767 is clamped to 32767. That changes no result: no
 // valid texture has such a field, and every rule that refuses a larger value also refuses 32767.
-#pragma once
+#ifndef D3DFP_D3D12_FACTS_HPP
+#define D3DFP_D3D12_FACTS_HPP
 
 #include "common/lanes/lanes.hpp"
 #include "d3d12/desc.hpp"
@@ -222,3 +223,5 @@ struct Placements {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

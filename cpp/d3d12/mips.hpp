@@ -1,5 +1,6 @@
 // Mip chains, as in Microsoft's d3dx12 helpers, and sums over them.
-#pragma once
+#ifndef D3DFP_D3D12_MIPS_HPP
+#define D3DFP_D3D12_MIPS_HPP
 
 #include "d3d12/facts.hpp"
 
@@ -86,3 +87,5 @@ D3DFP_INLINE void add_mips(const Facts& r, Sums&... sums) {
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

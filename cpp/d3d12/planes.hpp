@@ -1,5 +1,6 @@
 // The bytes in a row of one plane, and a texture's unpadded size.
-#pragma once
+#ifndef D3DFP_D3D12_PLANES_HPP
+#define D3DFP_D3D12_PLANES_HPP
 
 #include "d3d12/mips.hpp"
 
@@ -99,3 +100,5 @@ class TexelSum {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

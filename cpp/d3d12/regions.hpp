@@ -1,6 +1,7 @@
 // A box in one subresource of a valid resource: its staging footprint, and the tiles that it
 // touches. The source is the reference for CopyTextureRegion and D3D12_TILE_REGION_SIZE.
-#pragma once
+#ifndef D3DFP_D3D12_REGIONS_HPP
+#define D3DFP_D3D12_REGIONS_HPP
 
 #include "d3d12/rows/copy_shapes.hpp"
 #include "d3d12/rows/sinks.hpp"
@@ -222,3 +223,5 @@ class RegionTiles {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

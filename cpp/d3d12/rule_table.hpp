@@ -4,7 +4,8 @@
 // The source is the D3D12_RESOURCE_DESC1 reference and the pages on resource flags, layouts and
 // heap flags, unless a comment says "observed" (vkd3d-proton's tests assert it of the Windows
 // runtime) or "inferred". A rule's number never changes. explain.cpp fills in each {name}.
-#pragma once
+#ifndef D3DFP_D3D12_RULE_TABLE_HPP
+#define D3DFP_D3D12_RULE_TABLE_HPP
 
 #include "common/rule.hpp"
 #include "d3d12/alignment.hpp"
@@ -395,3 +396,5 @@ struct RuleTable {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

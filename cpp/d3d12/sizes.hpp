@@ -1,5 +1,6 @@
 // A texture's sizes, each a sum over its mips. The heap and tile sums are for the default GPU.
-#pragma once
+#ifndef D3DFP_D3D12_SIZES_HPP
+#define D3DFP_D3D12_SIZES_HPP
 
 #include "d3d12/copyable.hpp"
 #include "d3d12/gpus/nvidia.hpp"
@@ -112,3 +113,5 @@ D3DFP_INLINE Sizes measure(const Facts& r, u32 sums, const TileShape& shape, Wor
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -1,6 +1,7 @@
 // Tile shapes, and the mips that GetResourceTiling guarantees to be standard (not packed). Direct3D
 // specifies both. The driver decides what happens to the smaller mips: see gpus/.
-#pragma once
+#ifndef D3DFP_D3D12_TILES_HPP
+#define D3DFP_D3D12_TILES_HPP
 
 #include "d3d12/planes.hpp"
 
@@ -114,3 +115,5 @@ D3DFP_INLINE Number tiles_to_hold(Number bytes) {
 inline constexpr u64 max_tiled_buffer_bytes = u64{0xFFFFFFFF} * tile_bytes;
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

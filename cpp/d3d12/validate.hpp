@@ -1,5 +1,6 @@
 // Runs the rule table to find whether a descriptor has any error or warning.
-#pragma once
+#ifndef D3DFP_D3D12_VALIDATE_HPP
+#define D3DFP_D3D12_VALIDATE_HPP
 
 #include "d3d12/rule_table.hpp"
 
@@ -30,3 +31,5 @@ D3DFP_INLINE Verdict judge(const Facts& r, const Device& device,
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -10,10 +10,14 @@
 // Lanes cannot branch separately, so combine conditions with & and |, and choose between values
 // with `select`. `if (any(condition))` skips work that no lane needs.
 //
+// A header that opens that namespace has an include guard instead of `#pragma once`, because
+// d3dfootprint.cpp includes it a second time.
+//
 // Without D3DFP_VECTORS there is one lane, and the types are plain i64 and bool. That is the
 // `reference` target, and also what code that handles one resource at a time gets. scalar.hpp
 // defines every operation in its plainest form, so read that first.
-#pragma once
+#ifndef D3DFP_COMMON_LANES_LANES_HPP
+#define D3DFP_COMMON_LANES_LANES_HPP
 
 #include "common/integers.hpp"
 
@@ -61,3 +65,5 @@ D3DFP_INLINE std::array<Word, 4> load_saturated(AddressOf address_of) {
 
 #include "common/lanes/lengths.hpp"
 #include "common/lanes/record.hpp"
+
+#endif

@@ -1,5 +1,6 @@
 // Cheap size arithmetic, built from shifts and masks. It works the same on one lane as on many.
-#pragma once
+#ifndef D3DFP_COMMON_LANES_LENGTHS_HPP
+#define D3DFP_COMMON_LANES_LENGTHS_HPP
 
 #include <bit>
 
@@ -117,3 +118,5 @@ D3DFP_INLINE Word look_up(const Table& table, Word index) {
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -1,6 +1,7 @@
 // Builds one struct per lane in registers, so that each is stored 16 bytes at a time instead of
 // field by field.
-#pragma once
+#ifndef D3DFP_COMMON_LANES_RECORD_HPP
+#define D3DFP_COMMON_LANES_RECORD_HPP
 
 #include <bit>
 
@@ -57,3 +58,5 @@ class Record {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

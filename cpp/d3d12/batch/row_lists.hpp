@@ -1,6 +1,7 @@
 // Sorts a block's rows into lists of similar descriptors. A group of lanes does all the work that
 // any one of them needs, so mixing kinds would make every descriptor pay for the slowest.
-#pragma once
+#ifndef D3DFP_D3D12_BATCH_ROW_LISTS_HPP
+#define D3DFP_D3D12_BATCH_ROW_LISTS_HPP
 
 #include "d3d12/batch/kernel.hpp"
 #include "d3d12/facts.hpp"
@@ -69,3 +70,5 @@ D3DFP_INLINE void for_each_list(const Desc* descs, size_t count, Visit visit) {
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

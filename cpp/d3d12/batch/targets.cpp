@@ -8,11 +8,13 @@
 
 namespace d3dfp {
 
+#ifndef D3DFP_SINGLE_FILE  // which has defined its kernels by now
 // clang-format off
 inline namespace reference { extern const Kernel kernel; extern const RowKernel row_kernel; }
 inline namespace baseline { extern const Kernel kernel; extern const RowKernel row_kernel; }
 inline namespace avx2 { extern const Kernel kernel; extern const RowKernel row_kernel; }
 // clang-format on
+#endif
 
 namespace {
 

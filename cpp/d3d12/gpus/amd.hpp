@@ -3,7 +3,8 @@
 //
 // A surface is either linear or a grid of equal blocks. A "thin" block covers one slice, and a
 // "thick" one covers several slices of a volume. The smallest levels share one block, the "tail".
-#pragma once
+#ifndef D3DFP_D3D12_GPUS_AMD_HPP
+#define D3DFP_D3D12_GPUS_AMD_HPP
 
 #include "d3d12/gpus/estimate.hpp"
 
@@ -338,3 +339,5 @@ D3DFP_NOINLINE inline Long tiles_per_slice(const Facts& r, const TileShape& shap
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET::amd
+
+#endif

@@ -1,5 +1,6 @@
 // What the GPU models share: the result type, and a few tests of a format.
-#pragma once
+#ifndef D3DFP_D3D12_GPUS_ESTIMATE_HPP
+#define D3DFP_D3D12_GPUS_ESTIMATE_HPP
 
 #include "d3d12/tiles.hpp"
 
@@ -24,3 +25,5 @@ D3DFP_INLINE Truth has_stencil(const Facts& r) {
 D3DFP_INLINE Long power_of_two(Word exponent) { return Long(1) << widen(exponent); }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

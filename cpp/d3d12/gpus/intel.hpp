@@ -3,7 +3,8 @@
 //
 // The mips of a slice share one rectangle, the "sheet": mip 0 on top, mip 1 below it, and the rest
 // in a column to the right of mip 1. Every mip of a volume takes the full depth of mip 0.
-#pragma once
+#ifndef D3DFP_D3D12_GPUS_INTEL_HPP
+#define D3DFP_D3D12_GPUS_INTEL_HPP
 
 #include "d3d12/gpus/estimate.hpp"
 
@@ -224,3 +225,5 @@ D3DFP_NOINLINE inline Estimate heap_bytes(const Facts& r, u32 model, Truth is_pl
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET::intel
+
+#endif

@@ -3,7 +3,8 @@
 //
 // Memory is made of GOBs (NVIDIA's "groups of bytes"), each 64 bytes wide and 8 rows high. A block
 // is one GOB wide and from 8 to 128 rows high. Every mip is padded to whole blocks.
-#pragma once
+#ifndef D3DFP_D3D12_GPUS_NVIDIA_HPP
+#define D3DFP_D3D12_GPUS_NVIDIA_HPP
 
 #include "d3d12/tiles.hpp"
 
@@ -177,3 +178,5 @@ class TileSum {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET::nvidia
+
+#endif

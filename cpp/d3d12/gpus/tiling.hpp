@@ -1,6 +1,7 @@
 // Which mips of a reserved texture the device's GPU packs, and into how many tiles. NVIDIA's model
 // is the default. It is also used for Intel, and for textures that AMD's model does not cover.
-#pragma once
+#ifndef D3DFP_D3D12_GPUS_TILING_HPP
+#define D3DFP_D3D12_GPUS_TILING_HPP
 
 #include "d3d12/gpus/amd.hpp"
 #include "d3d12/gpus/nvidia.hpp"
@@ -37,3 +38,5 @@ D3DFP_INLINE Long tiles_per_slice_on(const Device& device, const Facts& r, const
 }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // The rows of one subresource in a staging buffer, or of a box in one.
-#pragma once
+#ifndef D3DFP_D3D12_ROWS_COPY_SHAPES_HPP
+#define D3DFP_D3D12_ROWS_COPY_SHAPES_HPP
 
 #include "d3d12/copyable.hpp"
 #include "d3d12/row_types.hpp"
@@ -89,3 +90,5 @@ class PlaneShapes {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

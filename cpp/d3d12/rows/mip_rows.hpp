@@ -3,7 +3,8 @@
 // A table's constructor works out every mip of one array slice, for all lanes at once. `write` then
 // copies one lane's values into a sink (sinks.hpp). Later slices repeat the first, at later
 // offsets.
-#pragma once
+#ifndef D3DFP_D3D12_ROWS_MIP_ROWS_HPP
+#define D3DFP_D3D12_ROWS_MIP_ROWS_HPP
 
 #include "d3d12/planes.hpp"
 #include "d3d12/row_types.hpp"
@@ -48,3 +49,5 @@ class MipTable {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -1,6 +1,7 @@
 // Where rows go. A writer builds each row in Python's type and hands it to a sink's `put`. The
 // compiler then drops the work for any field that the sink does not keep.
-#pragma once
+#ifndef D3DFP_D3D12_ROWS_SINKS_HPP
+#define D3DFP_D3D12_ROWS_SINKS_HPP
 
 #include <cstring>
 
@@ -101,3 +102,5 @@ D3DFP_INLINE WholeRows<Row> sink_for(Row* rows) {
 D3DFP_INLINE SomeFields<> sink_for(const PartialRows& rows) { return {rows}; }
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // The rows of `tilings`. mip_rows.hpp describes the method.
-#pragma once
+#ifndef D3DFP_D3D12_ROWS_TILING_ROWS_HPP
+#define D3DFP_D3D12_ROWS_TILING_ROWS_HPP
 
 #include "d3d12/gpus/tiling.hpp"
 #include "d3d12/row_types.hpp"
@@ -90,3 +91,5 @@ class TilingTable {
 };
 
 }  // namespace d3dfp::inline D3DFP_TARGET
+
+#endif
