@@ -13,9 +13,9 @@ tidy() {
   local includes
   includes=$(python -m pybind11 --includes)
   # The static analyzer gets a fifth of its usual budget of steps for each function, to save time.
-  local tidy=(clang-tidy --quiet {} -- -std=c++20 -Icpp ${includes//-I/-isystem } -DD3DFP_VERSION='"0"'
+  local tidy=(clang-tidy --quiet {} -- -std=c++20 -Icpp ${includes//-I/-isystem }
     -Xclang -analyzer-config -Xclang max-nodes=45000)
-  git ls-files 'cpp/*.cpp' | xargs -P "$(nproc)" -I{} "${tidy[@]}"
+  git ls-files 'cpp/*/*.cpp' | xargs -P "$(nproc)" -I{} "${tidy[@]}"
   git ls-files 'cpp/*kernel.cpp' |
     xargs -P "$(nproc)" -I{} "${tidy[@]}" -DD3DFP_TARGET=baseline -DD3DFP_VECTORS
 }

@@ -21,6 +21,29 @@ libraries() {
   # The library exports what the header declares, and nothing else.
   diff <(nm -D --defined-only --format=just-symbols $builds/library-ON/cpp/libd3dfootprint.so | sort) \
     <(grep -oP '^D3DFP_API [^(]*\K\bd3dfp9?_\w+(?=\()' cpp/include/d3dfootprint.h | sort)
+  single_file
+}
+
+# The one-file build. Its one compilation is the command that docs/c-api.md shows.
+single_file() {
+  local command folder=$scratch/single-file
+  command=$(sed -n '/^c++ .*\\$/,/[^\\]$/p' docs/c-api.md)
+  mkdir "$folder"
+  ln -s "$root"/{cpp,examples} "$folder"
+  # -save-temps keeps the library's object file, so that the tests can link with it too.
+  (cd "$folder" && eval "$command -save-temps")
+  python tests/native/check_com_cooker.py "$folder/cooker"
+
+  local library=$folder/cooker-d3dfootprint.o version
+  version=$(python -c 'import d3dfootprint; print(d3dfootprint.__version__)')
+  cc -std=c99 -Icpp/include -DEXPECTED_VERSION="\"$version\"" tests/native/contract_test.c \
+    "$library" -lstdc++ -o "$folder/contract_test"
+  "$folder/contract_test"
+  # It must give the CMake build's answers, from a vector kernel.
+  c++ -std=c++20 -O1 -Icpp -Icpp/include tests/native/targets_test.cpp "$library" -o "$folder/targets_test"
+  diff <("$folder/targets_test" 100000 | cut -d' ' -f2-) \
+    <($builds/library-OFF/tests/native/targets_test 100000 | cut -d' ' -f2-)
+  nm -C "$library" | grep 'baseline::kernel$' >/dev/null
 }
 
 # Checks that examples/measure and the `measured` command work together. The sizes come from a

@@ -7,17 +7,20 @@ windows_python=$work/windows-python
 # The tests that touch the operating system, and the conformance cases. The whole suite would take
 # too long under emulation, and so would the tests of which modules each command imports. The
 # imitations of Windows' code pages are left to Linux, as tests/windows has the real thing.
-tests_under_wine=(tests/windows tests/cli tests/files/test_faults.py tests/d3d12/test_conformance.py
-  tests/d3d9/test_conformance.py --ignore tests/cli/test_comment.py
+tests_under_wine=(tests/windows tests/cli tests/d3d12/test_conformance.py
+  tests/d3d9/test_{conformance,unusual_input}.py tests/native/test_packaged_library.py
+  tests/files/test_{unusual_textures,unusual_images,sample_containers}.py
+  tests/files/tables/test_{row_counts,encodings,csv}.py
   -k "not need_no_pandas and not utf_8_with_no_mark")
 
 # Builds with MinGW, and runs the C library and the Python package under Wine.
 windows() {
-  debian_packages g++-mingw-w64-x86-64-posix
+  debian_packages g++-mingw-w64-x86-64-posix directx-headers-dev
   install_windows_python
   build_for_windows
   start_wine
   run_windows_c_programs
+  run_windows_com_programs
   run_windows_python
 }
 
@@ -69,11 +72,30 @@ run_windows_c_programs() {
   wine $tests/fuzz_test.exe 20000 1 examples
 }
 
+# The ID3D12Device: first with MinGW's own d3d12.h, and then with DirectX-Headers and d3dx12.h.
+run_windows_com_programs() {
+  local headers=$scratch/directx-headers source
+  mkdir -p "$headers"
+  cp -r /usr/include/{directx,dxguids} "$headers"
+  for source in tests/native/com_device_test.cpp examples/com_cooker/cooker.cpp; do
+    x86_64-w64-mingw32-g++-posix -static -DDIRECTX_HEADERS -Icpp/include -isystem "$headers" \
+      -isystem "$headers/directx" $source "$scratch/windows-OFF/lib/libd3dfootprint.a" \
+      -o "$scratch/$(basename $source .cpp).exe"
+  done
+  local -x WINEPATH=$scratch/windows-ON/bin
+  wine $builds/windows/tests/native/com_device_test.exe
+  wine "$scratch/com_device_test.exe"
+  python tests/native/check_com_cooker.py "${wine_loader[@]}" "$scratch/cooker.exe"
+}
+
 run_windows_python() {
   local package=$windows_python/Lib/site-packages/d3dfootprint
   rm -rf "$package"
   cp -r python/d3dfootprint "$package"
   cp $builds/windows/cpp/_core*.pyd "$package/_core.pyd"
+  rm -rf "${package:?}"/{include,lib}
+  cp -r cpp/include "$package/include"
+  install -D -t "$package/lib" $builds/windows/cpp/packaged/d3dfootprint.dll
   python -m compileall -q "$package" tests
 
   # numpy needs functions that Wine 8's C runtime lacks, so use Microsoft's, which CPython brings.
@@ -96,5 +118,5 @@ clang_cl() {
   }
   check_syntax -DD3DFP_VECTORS -DD3DFP_TARGET=baseline cpp/d3d12/batch/*kernel.cpp
   check_syntax -DD3DFP_VECTORS -DD3DFP_TARGET=avx2 /arch:AVX2 cpp/d3d12/batch/*kernel.cpp
-  check_syntax -DD3DFP_VERSION='"0"' -DD3DFP_HAS_AVX2 -DD3DFP_HAS_BASELINE cpp/d3d12/batch/targets.cpp
+  check_syntax -DD3DFP_HAS_AVX2 -DD3DFP_HAS_BASELINE cpp/d3d12/batch/targets.cpp
 }

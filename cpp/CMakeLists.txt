@@ -2,15 +2,14 @@ find_package(Threads REQUIRED)
 
 function(d3dfootprint_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
-  target_compile_definitions(${target} PRIVATE D3DFP_VERSION="${d3dfootprint_VERSION}")
   target_include_directories(${target} PRIVATE "${d3dfootprint_SOURCE_DIR}/cpp")
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON)
-  # Engines often turn exceptions off for the whole build. This library needs them inside, and
-  # never lets one leave the C API.
+  # Engines often turn exceptions off for the whole build. With them on inside, the C API can
+  # report that memory ran out. It never lets one leave.
   if(MSVC)
     target_compile_options(${target} PRIVATE /EHsc /W3 /permissive-
       $<IF:$<CXX_COMPILER_ID:MSVC>,/constexpr:steps10000000,-Wno-bitwise-instead-of-logical>
@@ -85,15 +84,35 @@ d3dfootprint_configure(d3dfootprint_readers)
 d3dfootprint_join(d3dfootprint_readers apitrace ${reader_sources})
 set(D3DFOOTPRINT_OBJECTS ${core_objects} $<TARGET_OBJECTS:d3dfootprint_readers> PARENT_SCOPE)
 
-# A wheel holds the extension and not the C library.
+file(GLOB c_api_sources CONFIGURE_DEPENDS c_api/*.cpp)
+file(GLOB public_headers CONFIGURE_DEPENDS include/*.h include/*.hpp)
+
+# Adds a build of the C library. The other arguments go to add_library.
+function(d3dfootprint_add_c_library target)
+  add_library(${target} ${ARGN} ${c_api_sources} ${core_objects})
+  d3dfootprint_configure(${target})
+  d3dfootprint_join(${target} c_api ${c_api_sources})
+  target_link_libraries(${target} PRIVATE Threads::Threads)
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL SHARED_LIBRARY)
+    return()
+  endif()
+  target_compile_definitions(${target} PRIVATE D3DFP_BUILDING_SHARED INTERFACE D3DFP_SHARED)
+  # Hidden visibility does not cover the standard library's templates.
+  if(APPLE)
+    target_link_options(${target} PRIVATE
+      "LINKER:-exported_symbols_list,${CMAKE_CURRENT_SOURCE_DIR}/c_api/exports-macos.txt")
+  elseif(NOT WIN32)
+    target_link_options(${target} PRIVATE
+      "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api/exports.map")
+  endif()
+endfunction()
+
 set(is_wheel OFF)
 if(SKBUILD AND D3DFOOTPRINT_IS_TOP_LEVEL)
   set(is_wheel ON)
 else()
-  file(GLOB c_api_sources CONFIGURE_DEPENDS c_api/*.cpp)
-  add_library(d3dfootprint ${c_api_sources} ${core_objects})
-  d3dfootprint_configure(d3dfootprint)
-  d3dfootprint_join(d3dfootprint c_api ${c_api_sources})
+  d3dfootprint_add_c_library(d3dfootprint)
   include(c_api/package.cmake)
 endif()
 
@@ -113,7 +132,21 @@ if(is_wheel OR D3DFOOTPRINT_PYTHON)
   list(FILTER binding_sources EXCLUDE REGEX "/d3d9.cpp$")  # its names clash with Direct3D 12's
   d3dfootprint_join(_core binding ${binding_sources})
   target_link_libraries(_core PRIVATE Threads::Threads)
+
+  # The library that get_library() names. Its name has no version, since a wheel cannot hold links.
+  d3dfootprint_add_c_library(d3dfootprint_packaged SHARED)
+  set_target_properties(d3dfootprint_packaged PROPERTIES
+    OUTPUT_NAME d3dfootprint
+    DEBUG_POSTFIX ""
+    ARCHIVE_OUTPUT_DIRECTORY packaged
+    LIBRARY_OUTPUT_DIRECTORY packaged
+    RUNTIME_OUTPUT_DIRECTORY packaged)
+  if(WIN32) # MinGW would add "lib"
+    set_target_properties(d3dfootprint_packaged PROPERTIES PREFIX "")
+  endif()
 endif()
 if(is_wheel)
   install(TARGETS _core DESTINATION d3dfootprint)
+  install(TARGETS d3dfootprint_packaged DESTINATION d3dfootprint/lib)
+  install(FILES ${public_headers} DESTINATION d3dfootprint/include)
 endif()

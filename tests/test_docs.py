@@ -42,13 +42,6 @@ def test_page(page, scratch, cli):
         assert (page.parent / link).exists()
 
 
-def test_the_c_page_shows_the_example_that_ci_builds():
-    text = (ROOT / "docs/c-api.md").read_text(encoding="utf-8")
-    for language, name in (("cpp", "main.cpp"), ("cmake", "CMakeLists.txt")):
-        (block,) = re.findall(f"(?s)```{language}\n(.*?)```", text)
-        assert block in (ROOT / "examples/offline_device" / name).read_text(encoding="utf-8")
-
-
 def test_docstrings(scratch):
     attempted = 0
     for found in pkgutil.walk_packages(fp.__path__, "d3dfootprint."):

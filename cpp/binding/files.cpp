@@ -2,8 +2,19 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include <cerrno>
+#include <system_error>
+
 #include "binding/binding.hpp"
 #include "readers/textures/texture_file.hpp"
+
+#ifdef _WIN32
+#include <fstream>
+#else
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
 
 namespace d3dfp::binding {
 namespace {
@@ -27,35 +38,71 @@ py::object to_text(const std::string& bytes) {
   return py::bytes(bytes).attr("decode")("utf-8", "replace");
 }
 
-void describe(const files::Head& head, Desc& desc, FileRow& row) {
+// Returns why the file gives no descriptor, or nothing if it does.
+std::string describe(const files::Head& head, Desc& desc, FileRow& row) {
   row.file_bytes = static_cast<i64>(head.file_bytes);
   std::copy_n(head.bytes.begin(), std::min(head.bytes.size(), row.start.size()), row.start.begin());
   row.is_texture = files::has_texture_magic(head);
-  const files::TextureFile file = files::parse_texture(head);
-  desc = file.desc;
-  row.stored_mips = file.stored_mips;
-  row.pixels = static_cast<u8>(file.pixels);
-  row.is_ktx2 = file.is_ktx2;
-  row.is_cube = file.is_cube;
+  files::ParsedTexture parsed = files::parse_texture(head);
+  desc = parsed.file.desc;
+  row.stored_mips = parsed.file.stored_mips;
+  row.pixels = static_cast<u8>(parsed.file.pixels);
+  row.is_ktx2 = parsed.file.is_ktx2;
+  row.is_cube = parsed.file.is_cube;
+  row.is_foreign = parsed.is_foreign;
+  return std::move(parsed.problem);
+}
+
+// Reads the head of a file into `buffer`. If it cannot, it returns nothing and sets errno.
+std::optional<files::Head> read_head(const std::filesystem::path& path, std::span<u8> buffer) {
+#ifdef _WIN32
+  std::ifstream file;
+  file.rdbuf()->pubsetbuf(nullptr, 0);
+  file.open(path, std::ios::binary);
+  const std::streamoff length = file.seekg(0, std::ios::end).tellg();
+  const std::streamoff count = std::min<std::streamoff>(length, std::ssize(buffer));
+  if (length < 0 || !file.seekg(0).read(reinterpret_cast<char*>(buffer.data()), count)) {
+    return std::nullopt;
+  }
+#else
+  // A stream would take much longer to set up than these calls take.
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) {
+    return std::nullopt;
+  }
+  const ssize_t count = pread(file, buffer.data(), buffer.size(), 0);
+  struct stat status{};
+  const bool was_read = count >= 0 && fstat(file, &status) == 0;
+  const int read_error = errno;
+  close(file);
+  if (!was_read) {
+    errno = read_error;
+    return std::nullopt;
+  }
+  const i64 length = std::max<i64>(status.st_size, count);
+#endif
+  return files::Head{buffer.first(static_cast<size_t>(count)), static_cast<u64>(length)};
+}
+
+std::string describe_file(const std::filesystem::path& path, Desc& desc, FileRow& row) {
+  u8 buffer[files::head_bytes];
+  if (const std::optional<files::Head> head = read_head(path, buffer)) {
+    return describe(*head, desc, row);
+  }
+  row.file_bytes = -1;
+  return "the file cannot be read: " + std::generic_category().message(errno);
 }
 
 // Fills `descs` and `details`, which must start as zeros. Returns a message for the index of each
-// file that could not be read. `head_of` takes an index and a buffer that it may use.
+// file that could not be read. `describe_one` takes an index, and that entry of each array.
 py::dict describe_all(size_t count, u32 threads, py::array& descs, py::array& details,
-                      const auto& head_of) {
+                      const auto& describe_one) {
   auto* const desc = output<Desc>(descs, count);
   auto* const detail = output<FileRow>(details, count);
   std::vector<std::string> causes(count);
   const auto read_range = [&](size_t begin, size_t end) {
-    u8 buffer[files::head_bytes];
     for (size_t at = begin; at < end; ++at) {
-      try {
-        detail[at].file_bytes = -1;
-        describe(head_of(at, std::span(buffer)), desc[at], detail[at]);
-      } catch (const files::Unreadable& problem) {
-        causes[at] = problem.what();
-        detail[at].is_foreign = dynamic_cast<const files::Foreign*>(&problem) != nullptr;
-      }
+      causes[at] = describe_one(at, desc[at], detail[at]);
     }
     return size_t{0};
   };
@@ -75,17 +122,20 @@ py::dict describe_all(size_t count, u32 threads, py::array& descs, py::array& de
 // MSVC's library throws when it is asked to convert such a name.
 py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 threads,
                        py::array descs, py::array details) {
-  return describe_all(paths.size(), threads, descs, details,
-                      [&](size_t at, auto buffer) { return files::read_head(paths[at], buffer); });
+  return describe_all(
+      paths.size(), threads, descs, details,
+      [&](size_t at, Desc& desc, FileRow& row) { return describe_file(paths[at], desc, row); });
 }
 
 // The same, for files inside other files. Each is given as its first bytes and its length.
 py::dict parse_textures(const std::vector<std::pair<std::string, u64>>& starts, u32 threads,
                         py::array descs, py::array details) {
-  return describe_all(starts.size(), threads, descs, details, [&](size_t at, auto /*buffer*/) {
-    const auto& [start, file_bytes] = starts[at];
-    return files::Head{{reinterpret_cast<const u8*>(start.data()), start.size()}, file_bytes};
-  });
+  return describe_all(
+      starts.size(), threads, descs, details, [&](size_t at, Desc& desc, FileRow& row) {
+        const auto& [start, file_bytes] = starts[at];
+        const std::span bytes(reinterpret_cast<const u8*>(start.data()), start.size());
+        return describe({bytes, file_bytes}, desc, row);
+      });
 }
 
 // `bytes` is a whole file, with pixels that are already in a DXGI format. Returns (compression,
@@ -95,22 +145,25 @@ py::tuple locate_pixels(const py::array& bytes) {
   constexpr const char* compressions[] = {"none", "zstandard", "zlib"};
   const auto size = static_cast<size_t>(bytes.size());
   const files::Head whole{{input<u8>(bytes, size), size}, size};
-  try {
-    const files::StoredPixels pixels = files::locate_pixels(whole, files::parse_texture(whole));
-    py::list blocks;
-    for (const files::StoredBlock& block : pixels.blocks) {
-      py::list images;
-      for (const auto& [mip, slice, offset_bytes, pitch_bytes, size_bytes] : block.images) {
-        images.append(py::make_tuple(mip, slice, offset_bytes, pitch_bytes));
-      }
-      blocks.append(
-          py::make_tuple(block.offset_bytes, block.stored_bytes, block.inflated_bytes, images));
-    }
-    return py::make_tuple(compressions[static_cast<size_t>(pixels.compression)], blocks,
-                          to_text(pixels.orientation), to_text(pixels.swizzle));
-  } catch (const files::Unreadable& problem) {
-    throw py::value_error(problem.what());
+  const files::ParsedTexture parsed = files::parse_texture(whole);
+  if (!parsed.problem.empty()) {
+    throw py::value_error(parsed.problem);
   }
+  const auto [pixels, problem] = files::locate_pixels(whole, parsed.file);
+  if (!problem.empty()) {
+    throw py::value_error(problem);
+  }
+  py::list blocks;
+  for (const files::StoredBlock& block : pixels.blocks) {
+    py::list images;
+    for (const auto& [mip, slice, offset_bytes, pitch_bytes, size_bytes] : block.images) {
+      images.append(py::make_tuple(mip, slice, offset_bytes, pitch_bytes));
+    }
+    blocks.append(
+        py::make_tuple(block.offset_bytes, block.stored_bytes, block.inflated_bytes, images));
+  }
+  return py::make_tuple(compressions[static_cast<size_t>(pixels.compression)], blocks,
+                        to_text(pixels.orientation), to_text(pixels.swizzle));
 }
 
 }  // namespace

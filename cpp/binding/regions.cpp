@@ -9,6 +9,8 @@
 namespace d3dfp::binding {
 
 void register_regions(py::module_& module) {
+  PYBIND11_NUMPY_DTYPE(Upload, max_bytes, first_subresource, num_subresources);
+  module.attr("UPLOAD") = py::dtype::of<Upload>();
   module.def("region_footprints", [](const py::tuple& call, const Table& table, py::array out) {
     const Batch batch = to_batch(call);
     const TableArguments<TexelBox> boxes(batch, table);
@@ -32,23 +34,23 @@ void register_regions(py::module_& module) {
     without_gil([&] { fill_region_tiles(batch, tiles, planned.first, planned.second); });
   });
   module.def("plan_upload_requests",
-             [](const py::tuple& call, const Table& max_bytes, py::array starts, py::array valid) {
+             [](const py::tuple& call, const Table& table, py::array starts, py::array valid) {
                const Batch batch = to_batch(call);
-               const TableArguments<i64> limits(batch, max_bytes);
+               const TableArguments<Upload> uploads(batch, table);
                const Plan plan = to_plan(batch, starts, valid);
                return plan_and_keep<StagingFields>(batch, [&](StagingFields* found) {
-                 return plan_upload_requests(batch, limits, plan, found);
+                 return plan_upload_requests(batch, uploads, plan, found);
                });
              });
   module.def(
-      "fill_upload_requests", [](const py::tuple& call, const Table& max_bytes,
-                                 const py::array& found, const py::array& starts, py::array rows) {
+      "fill_upload_requests", [](const py::tuple& call, const Table& table, const py::array& found,
+                                 const py::array& starts, py::array rows) {
         const Batch batch = to_batch(call);
-        const TableArguments<i64> limits(batch, max_bytes);
+        const TableArguments<Upload> uploads(batch, table);
         const auto* const wholes = input<StagingFields>(found, batch.size());
         const auto planned = planned_rows<UploadRequest>(batch, starts, rows);
         without_gil(
-            [&] { fill_upload_requests(batch, limits, wholes, planned.first, planned.second); });
+            [&] { fill_upload_requests(batch, uploads, wholes, planned.first, planned.second); });
       });
   define_reasons<TexelBox>(module, "explain_no_region_footprint",
                            [](const Batch& batch, const Desc& desc, const TexelBox& box) {
@@ -58,11 +60,11 @@ void register_regions(py::module_& module) {
                            [](const Batch& batch, const Desc& desc, const TexelBox& box) {
                              return explain_no_region_tiles(desc, batch.device, box);
                            });
-  define_reasons<i64>(module, "explain_no_upload_requests",
-                      [](const Batch& batch, const Desc& desc, i64 max_bytes) {
-                        return explain_no_upload_requests(desc, batch.device, max_bytes,
-                                                          batch.pitch);
-                      });
+  define_reasons<Upload>(module, "explain_no_upload_requests",
+                         [](const Batch& batch, const Desc& desc, const Upload& upload) {
+                           return explain_no_upload_requests(desc, batch.device, upload,
+                                                             batch.pitch);
+                         });
 }
 
 }  // namespace d3dfp::binding

@@ -7,27 +7,60 @@
 #include "d3d12/tile_data.hpp"
 
 namespace d3dfp::binding {
+namespace {
 
-// Python has already checked that the descriptor has a footprint.
+// The footprints of the call's one descriptor. Nothing if it has none for this range.
+std::optional<Footprints> staging_data(const py::tuple& call, i64 first, i64 count) {
+  const Batch batch = to_batch(call);
+  const Desc desc = desc_at(batch, 0);
+  if (!explain_no_footprints(desc, batch.device, first, count).empty()) {
+    return std::nullopt;
+  }
+  return footprints_of_range(desc, first, count, batch.pitch);
+}
+
+// `parts` has an array for each subresource.
+void pack_parts(const Footprints& layout, const std::vector<py::array>& parts, py::array staging) {
+  std::vector<const u8*> texels;
+  for (const FootprintRow& row : layout.rows) {
+    const py::array& part = parts.at(texels.size());
+    texels.push_back(input<u8>(part, static_cast<size_t>(unpadded_bytes_of(row))));
+  }
+  u8* const to = output<u8>(staging, static_cast<size_t>(layout.total_bytes));
+  without_gil([&] {
+    for (size_t index = 0; index < texels.size(); ++index) {
+      pack_subresource(layout, index, texels[index], to);
+    }
+  });
+}
+
+}  // namespace
+
 void register_staging(py::module_& module) {
-  module.def("staging_sizes", [](const py::array& record, bool is_unrestricted) {
-    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    return std::pair(footprints.unpadded_bytes, footprints.total_bytes);
+  module.def("staging_data", &staging_data);
+  module.def("explain_no_staging_data", [](const py::tuple& call, i64 first, i64 count) {
+    const Batch batch = to_batch(call);
+    return explain_no_footprints(desc_at(batch, 0), batch.device, first, count);
   });
-  module.def("pack", [](const py::array& record, bool is_unrestricted, const py::array& data,
-                        py::array staging) {
-    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    const u8* const from = input<u8>(data, static_cast<size_t>(footprints.unpadded_bytes));
-    u8* const to = output<u8>(staging, static_cast<size_t>(footprints.total_bytes));
-    without_gil([&] { pack(footprints, from, to); });
-  });
-  module.def("unpack", [](const py::array& record, bool is_unrestricted, const py::array& staging,
-                          py::array data) {
-    const Footprints footprints(*input<Desc>(record, 1), to_pitch(is_unrestricted));
-    const u8* const from = input<u8>(staging, static_cast<size_t>(footprints.total_bytes));
-    u8* const to = output<u8>(data, static_cast<size_t>(footprints.unpadded_bytes));
-    without_gil([&] { unpack(footprints, from, to); });
-  });
+  py::class_<Footprints>(module, "StagingData")
+      .def_readonly("total_bytes", &Footprints::total_bytes)
+      .def_readonly("unpadded_bytes", &Footprints::unpadded_bytes)
+      .def("footprints",
+           [](const Footprints& layout) {
+             return py::array_t<FootprintRow>(std::ssize(layout.rows), layout.rows.data());
+           })
+      .def("pack_parts", &pack_parts)
+      .def("pack",
+           [](const Footprints& layout, const py::array& data, py::array staging) {
+             const u8* const from = input<u8>(data, static_cast<size_t>(layout.unpadded_bytes));
+             u8* const to = output<u8>(staging, static_cast<size_t>(layout.total_bytes));
+             without_gil([&] { pack(layout, from, to); });
+           })
+      .def("unpack", [](const Footprints& layout, const py::array& staging, py::array data) {
+        const u8* const from = input<u8>(staging, static_cast<size_t>(layout.total_bytes));
+        u8* const to = output<u8>(data, static_cast<size_t>(layout.unpadded_bytes));
+        without_gil([&] { unpack(layout, from, to); });
+      });
 }
 
 // Python has already checked that the descriptor has tile data.

@@ -1,4 +1,4 @@
-# What makes the C library usable by others: its interface, its exports and its CMake package.
+# What makes the C library usable by others: its interface and its CMake package.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -6,7 +6,6 @@ add_library(d3dfootprint::d3dfootprint ALIAS d3dfootprint)
 target_include_directories(d3dfootprint PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(d3dfootprint PRIVATE Threads::Threads)
 set_target_properties(d3dfootprint PROPERTIES
   VERSION ${d3dfootprint_VERSION}
   SOVERSION ${d3dfootprint_VERSION_MAJOR})
@@ -16,17 +15,7 @@ if(NOT DEFINED CMAKE_DEBUG_POSTFIX)
   set_target_properties(d3dfootprint PROPERTIES DEBUG_POSTFIX d)
 endif()
 
-if(BUILD_SHARED_LIBS)
-  target_compile_definitions(d3dfootprint PRIVATE D3DFP_BUILDING_SHARED INTERFACE D3DFP_SHARED)
-  # Hidden visibility does not cover the standard library's templates.
-  if(APPLE)
-    target_link_options(d3dfootprint PRIVATE
-      "LINKER:-exported_symbols_list,${CMAKE_CURRENT_LIST_DIR}/exports-macos.txt")
-  elseif(NOT WIN32)
-    target_link_options(d3dfootprint PRIVATE
-      "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map")
-  endif()
-else()
+if(NOT BUILD_SHARED_LIBS)
   # A project with only C enabled does not link the C++ runtime by itself.
   set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   # With -static, CMake lists a library by its full path instead of its name.
@@ -40,8 +29,7 @@ if(NOT D3DFOOTPRINT_INSTALL)
 endif()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/d3dfootprint")
 install(TARGETS d3dfootprint EXPORT d3dfootprint)
-install(FILES include/d3dfootprint.h include/d3dfootprint_constants.h include/d3dfootprint_d3d12.hpp
-  TYPE INCLUDE)
+install(FILES ${public_headers} TYPE INCLUDE)
 install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/d3dfootprint")
 install(EXPORT d3dfootprint NAMESPACE d3dfootprint:: FILE d3dfootprint-targets.cmake
   DESTINATION "${package_folder}")

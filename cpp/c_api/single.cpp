@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "d3d12/analyze.hpp"
+#include "d3d12/castable_lists.hpp"
 #include "d3d12/rows/tiling_rows.hpp"
 
 using namespace d3dfp;
@@ -28,10 +29,10 @@ struct Settings {
   Device device;
   Pitch pitch = Pitch::aligned;
 
-  D3DFP_INLINE explicit Settings(const d3dfp_options* options) {
+  D3DFP_INLINE Settings(Checks& checks, const d3dfp_options* options) {
     if (options != nullptr) {
-      device = to_device(options);
-      pitch = to_pitch(options);
+      device = checks.device(options);
+      pitch = checks.pitch(options);
     }
   }
 };
@@ -119,13 +120,16 @@ D3DFP_NOINLINE Answers answers_for(const Desc& desc, const Device& device) {
 
 }  // namespace
 
-d3dfp_status d3dfp::c_api::footprints_of_one(const d3dfp_descs* descs, const d3dfp_options* options,
-                                             SubresourceRange range, i64* starts, u8* valid,
-                                             d3dfp_footprint* rows, size_t capacity,
-                                             i64* total_bytes) {
-  require(starts != nullptr && (rows != nullptr || capacity == 0));
-  const Desc desc = desc_at(descs, 0);
-  const Settings settings(options);
+d3dfp_status d3dfp::c_api::footprints_of_one(Checks& checks, const d3dfp_descs* descs,
+                                             const d3dfp_options* options, SubresourceRange range,
+                                             i64* starts, u8* valid, d3dfp_footprint* rows,
+                                             size_t capacity, i64* total_bytes) {
+  checks.require(starts != nullptr && (rows != nullptr || capacity == 0));
+  const Desc desc = checks.desc_at(descs, 0);
+  const Settings settings(checks, options);
+  if (checks.failed()) {
+    return checks.status();
+  }
   const auto room = static_cast<i64>(std::min<u64>(capacity, any_count));
   const auto [count, bytes] = rows == nullptr ? total_of(desc, settings, range)
                                               : footprints(desc, settings, range, range.base_offset,
@@ -144,9 +148,12 @@ d3dfp_status d3dfp_get_copyable_footprints(const d3dfp_descs* descs, const d3dfp
                                            u32 first_subresource, u32 num_subresources,
                                            u64 base_offset, d3dfp_placed_footprint* layouts,
                                            u32* num_rows, u64* row_sizes, u64* total_bytes) {
-  const d3dfp_status status = guarded([&] {
-    const Desc desc = desc_at(descs, 0);
-    const Settings settings(options);
+  const d3dfp_status status = guarded([&](Checks& checks) {
+    const Desc desc = checks.desc_at(descs, 0);
+    const Settings settings(checks, options);
+    if (checks.failed()) {
+      return checks.status();
+    }
     const auto [count, bytes] =
         layouts == nullptr && num_rows == nullptr && row_sizes == nullptr
             ? total_of(desc, settings, {first_subresource, num_subresources, 0})
@@ -155,7 +162,7 @@ d3dfp_status d3dfp_get_copyable_footprints(const d3dfp_descs* descs, const d3dfp
                                           static_cast<i64>(base_offset)},
                          0, any_count, SdkRows{layouts, num_rows, row_sizes});
     write(total_bytes, static_cast<u64>(bytes));
-    return count == bad_row ? D3DFP_BAD_ROWS : D3DFP_OK;
+    return status_of(count == bad_row ? 1 : 0);
   });
   if (status != D3DFP_OK) {
     const auto set_all_bits = [](auto* values, size_t count) {
@@ -174,23 +181,50 @@ d3dfp_status d3dfp_get_copyable_footprints(const d3dfp_descs* descs, const d3dfp
 d3dfp_status d3dfp_estimate_allocation_info(const d3dfp_descs* descs, const d3dfp_options* options,
                                             d3dfp_placed_allocation* each,
                                             d3dfp_placed_allocation* whole) {
+  return d3dfp_estimate_allocation_info3(descs, nullptr, nullptr, options, each, whole, nullptr);
+}
+
+d3dfp_status d3dfp_estimate_allocation_info3(const d3dfp_descs* descs, const u32* castable_counts,
+                                             const u32* const* castable_formats,
+                                             const d3dfp_options* options,
+                                             d3dfp_placed_allocation* each,
+                                             d3dfp_placed_allocation* whole, u8* is_exact) {
   write(whole, {0, default_alignment, std::numeric_limits<u64>::max()});
-  return guarded([&] {
-    require(descs != nullptr);
-    const Settings settings(options);
+  write(is_exact, u8{0});
+  return guarded([&](Checks& checks) -> d3dfp_status {
+    const Source source = checks.source(descs);
+    Device device = Settings(checks, options).device;
+    const bool takes_lists = device.relaxed_format_casting;
+    if (checks.failed()) {
+      return checks.status();
+    }
     Placed heap;
-    for (size_t row = 0; row < descs->count; ++row) {
-      const Answers answers = answers_for(desc_at(descs, row), settings.device);
-      const auto bytes = static_cast<u64>(answers.allocation_bytes),
-                 alignment = static_cast<u64>(answers.resolved_alignment);
+    for (size_t row = 0; row < source.size(); ++row) {
+      const Desc desc = source.record_at(row);
+      const u32 listed_count = castable_counts == nullptr ? 0 : castable_counts[row];
+      if (listed_count != 0) {
+        if (!checks.require(castable_formats != nullptr && castable_formats[row] != nullptr)) {
+          return checks.status();
+        }
+        if (!takes_lists || !is_castable_list(desc, castable_formats[row], listed_count)) {
+          return D3DFP_BAD_ROWS;
+        }
+      }
+      // With no list there is no relaxed casting, whatever the adapter supports.
+      device.relaxed_format_casting = listed_count != 0;
+      const Answers answers = answers_for(desc, device);
+      const auto bytes = static_cast<u64>(answers.allocation_bytes);
+      const auto alignment = static_cast<u64>(answers.resolved_alignment);
       const i64 offset = heap.add(bytes, alignment);
       if (offset < 0) {
         return D3DFP_BAD_ROWS;
       }
+      heap.is_exact = heap.is_exact && answers.allocation_is_exact;
       write(each == nullptr ? each : each + row, {static_cast<u64>(offset), alignment, bytes});
     }
     heap.pad_end();
     write(whole, {0, static_cast<u64>(heap.alignment), static_cast<u64>(heap.size)});
+    write(is_exact, static_cast<u8>(heap.is_exact));
     return D3DFP_OK;
   });
 }
@@ -207,23 +241,26 @@ d3dfp_status d3dfp_estimate_tiling(const d3dfp_descs* descs, const d3dfp_options
   write(packed, {});
   write(shape, {});
   write(tiling_count, {});
-  return guarded([&] {
-    const Desc desc = desc_at(descs, 0);
-    const Device device = Settings(options).device.for_tilings();
+  return guarded([&](Checks& checks) -> d3dfp_status {
+    const Desc desc = checks.desc_at(descs, 0);
+    const Device device = Settings(checks, options).device.for_tilings();
+    if (checks.failed()) {
+      return checks.status();
+    }
     const Answers all = answers_for(desc, device);
-    const auto small = [](i64 value) { return static_cast<u32>(value); };
+    const auto to_u32 = [](i64 value) { return static_cast<u32>(value); };
     if (!has_tiling(desc, {0, static_cast<i32>(all.tile_height)})) {
       return D3DFP_BAD_ROWS;
     }
     const std::optional<TilingTable> table =
         desc.is_buffer() ? std::nullopt : std::optional(TilingTable(Facts(desc), device));
-    write(tile_count, small(all.tile_count));
-    write(shape, {small(all.tile_width), small(all.tile_height), small(all.tile_depth)});
+    write(tile_count, to_u32(all.tile_count));
+    write(shape, {to_u32(all.tile_width), to_u32(all.tile_height), to_u32(all.tile_depth)});
     const PackedTail tail = table ? table->tail(0) : PackedTail{};
     write(packed, {static_cast<u8>(all.standard_mips), static_cast<u8>(all.packed_mips), tail.tiles,
                    tail.start_tile});
     const i64 count = std::clamp<i64>(all.subresource_count - first_subresource, 0, wanted);
-    write(tiling_count, small(count));
+    write(tiling_count, to_u32(count));
     for (i64 at = 0, mips = all.resolved_mip_levels; at < count && tilings != nullptr; ++at) {
       const i64 index = first_subresource + at;
       d3dfp_subresource_tiling tiling{};

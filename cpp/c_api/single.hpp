@@ -6,8 +6,8 @@
 
 namespace d3dfp::c_api {
 
-d3dfp_status footprints_of_one(const d3dfp_descs* descs, const d3dfp_options* options,
-                               SubresourceRange range, i64* starts, u8* valid,
-                               d3dfp_footprint* rows, size_t capacity, i64* total_bytes);
+d3dfp_status footprints_of_one(Checks& checks, const d3dfp_descs* descs,
+                               const d3dfp_options* options, SubresourceRange range, i64* starts,
+                               u8* valid, d3dfp_footprint* rows, size_t capacity, i64* total_bytes);
 
 }  // namespace d3dfp::c_api

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "d3d12/enums.hpp"
+#include "d3d12/format.hpp"
 
 namespace d3dfp {
 
@@ -63,6 +64,11 @@ struct Device {
     return bits < 63 ? u64{1} << bits : max_result_bytes + 1 - tile_bytes;
   }
 };
+
+// Only some adapters support a format that has one of these traits.
+D3DFP_INLINE constexpr u32 optional_format_traits(const Device& device) {
+  return trait::optional | (device.feature_level < feature_level::v12_2 ? trait::feedback : 0);
+}
 
 // How the resource is created, as far as the caller says. With the defaults, no heap rule applies.
 struct Placement {

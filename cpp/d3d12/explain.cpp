@@ -213,6 +213,23 @@ std::vector<string> explain_no_tiling(const Desc& desc, const Device& device) {
   return {"the texture cannot be tiled: " + no_shape_text(desc)};
 }
 
+std::vector<string> explain_bad_range(const Desc& desc, i64 first, i64 count) {
+  const i64 all = subresource_count(Facts(desc));
+  const string given_first = "first_subresource is " + to_string(first);
+  if (first < 0) {
+    return {given_first + ", but the first subresource is 0"};
+  }
+  const i64 left = all - first;
+  if (left < (count == 0 ? 0 : 1)) {
+    return {given_first + ", but the last subresource is " + to_string(all - 1)};
+  }
+  if (count > left || count < all_subresources) {
+    return {"num_subresources is " + to_string(count) + ", but from subresource " +
+            to_string(first) + " there are " + to_string(left) + " left"};
+  }
+  return {};
+}
+
 std::vector<string> explain_no_footprints(const Desc& desc, const Device& device, i64 first,
                                           i64 count, i64 base_offset) {
   if (!is_valid(desc, device)) {
@@ -230,15 +247,10 @@ std::vector<string> explain_no_footprints(const Desc& desc, const Device& device
                  ? "copy it with CopyResource, or decode it with ResolveSubresourceRegion"
                  : "use NV12")};
   }
-  const i64 all = subresource_count(r), left = all - first;
-  if (left < (count == 0 ? 0 : 1)) {
-    return {"first_subresource is " + to_string(first) + ", but the last subresource is " +
-            to_string(all - 1)};
+  if (std::vector<string> found = explain_bad_range(desc, first, count); !found.empty()) {
+    return found;
   }
-  if (count > left) {
-    return {"num_subresources is " + to_string(count) + ", but from subresource " +
-            to_string(first) + " there are " + to_string(left) + " left"};
-  }
+  const i64 left = subresource_count(r) - first;
   if (base_offset != 0 &&
       range_bytes(desc, first, count < 0 ? left : count) > i64{max_result_bytes} - base_offset) {
     return {"base_offset is " + to_string(base_offset) + ", so the data would end past 2^63 bytes"};

@@ -20,6 +20,9 @@ std::string explain_bad_heap(u32 heap_flags, std::optional<u32> type);
 // Why a valid descriptor is or is not eligible for the small alignment.
 std::string explain_alignment(const Desc& desc, const Device& device);
 
+// Why a range of subresources does not lie within a valid resource. Empty if it does.
+std::vector<std::string> explain_bad_range(const Desc& desc, i64 first, i64 count);
+
 // Why a descriptor has no tiling, or no footprints for a range of subresources. Each is empty if
 // nothing is wrong.
 std::vector<std::string> explain_no_tiling(const Desc& desc, const Device& device);
@@ -33,6 +36,6 @@ std::vector<std::string> explain_no_region_footprint(const Desc& desc, const Dev
 std::vector<std::string> explain_no_region_tiles(const Desc& desc, const Device& device,
                                                  const TexelBox& box);
 std::vector<std::string> explain_no_upload_requests(const Desc& desc, const Device& device,
-                                                    i64 max_bytes, Pitch pitch);
+                                                    const d3dfp_upload& upload, Pitch pitch);
 
 }  // namespace d3dfp

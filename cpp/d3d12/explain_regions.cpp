@@ -96,22 +96,27 @@ Sentences explain_no_region_tiles(const Desc& desc, const Device& device, const 
   return found.empty() ? explain_box(desc, box, false) : found;
 }
 
-Sentences explain_no_upload_requests(const Desc& desc, const Device& device, i64 max_bytes,
+Sentences explain_no_upload_requests(const Desc& desc, const Device& device, const Upload& upload,
                                      Pitch pitch) {
-  const string given = "max_bytes is " + to_string(max_bytes) + ", but ";
-  if (desc.is_buffer() && is_valid(desc, device)) {
-    if (BufferRequests{static_cast<i64>(desc.width), max_bytes}.count() != 0) {
-      return {};
-    }
-    return {given + (max_bytes < 1 ? "a part needs at least one byte"
-                                   : "a buffer cannot be cut into more than " +
-                                         to_string(BufferRequests::max_count) + " parts")};
+  const bool is_valid_buffer = desc.is_buffer() && is_valid(desc, device);
+  Sentences found = is_valid_buffer ? Sentences{} : explain_no_copies(desc, device);
+  if (found.empty()) {
+    found = explain_bad_range(desc, upload.first_subresource, upload.num_subresources);
   }
-  if (Sentences found = explain_no_copies(desc, device); !found.empty()) {
+  if (!found.empty() || upload.num_subresources == 0) {
     return found;
   }
+  const string given = "max_bytes is " + to_string(upload.max_bytes) + ", but ";
+  if (is_valid_buffer) {
+    if (BufferRequests{static_cast<i64>(desc.width), upload.max_bytes}.count() != 0) {
+      return {};
+    }
+    return {given + (upload.max_bytes < 1 ? "a part needs at least one byte"
+                                          : "a buffer cannot be cut into more than " +
+                                                to_string(BufferRequests::max_count) + " parts")};
+  }
   const Facts r(desc);
-  const auto [subresource, bytes] = cut_upload(desc, max_bytes, pitch, [](i32, auto) {});
+  const auto [subresource, bytes] = cut_upload(desc, upload, pitch, [](i32, auto) {});
   if (bytes == 0) {
     return {};
   }

@@ -50,7 +50,8 @@ D3DFP_INLINE i64 write_range(const Facts& r, SubresourceRange range, Pitch pitch
   }
   return pitch == Pitch::aligned && !CopyLayout::has_rare_pitch(r)
              ? write_footprints<Pitch::aligned>(OneTexture<false>{r}, range, sink)
-             : write_footprints(OneTexture<true>{r}, range, pitch, sink);
+             : write_footprints(OneTexture<true>{r}, range,
+                                pitch_for(r.format_has(trait::several_planes), pitch), sink);
 }
 
 D3DFP_NOINLINE inline i64 range_bytes(const Desc& desc, i64 first, i64 count,
@@ -74,11 +75,15 @@ D3DFP_INLINE i64 count_in_range(const Desc& desc, i64 subresource_count, Subreso
   return count > left || is_past_limit ? bad_row : count;
 }
 
+inline i64 unpadded_bytes_of(const FootprintRow& row) {
+  return row.row_size * row.num_rows * row.depth;
+}
+
 // The rows of a range of a valid resource.
 struct Footprints {
   std::vector<FootprintRow> rows;
   i64 total_bytes;
-  i64 unpadded_bytes;  // with one sample for each texel, as in a footprint
+  i64 unpadded_bytes = 0;  // with one sample for each texel, as in a footprint
 
   explicit Footprints(const Desc& desc, Pitch pitch = Pitch::aligned)
       : Footprints(desc, 0, subresource_count(Facts(desc)), pitch) {}
@@ -86,8 +91,11 @@ struct Footprints {
   Footprints(const Desc& desc, i64 first, i64 count, Pitch pitch = Pitch::aligned)
       : rows(static_cast<size_t>(count)),
         total_bytes(write_range(Facts(desc), {first, count, 0}, pitch,
-                                WholeRows<FootprintRow>{rows.data()})),
-        unpadded_bytes(range_bytes(desc, first, count, Pitch::unrestricted)) {}
+                                WholeRows<FootprintRow>{rows.data()})) {
+    for (const FootprintRow& row : rows) {
+      unpadded_bytes += unpadded_bytes_of(row);
+    }
+  }
 };
 
 }  // namespace d3dfp

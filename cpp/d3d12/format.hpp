@@ -12,7 +12,8 @@ inline constexpr u32 texture1d = 1U << 0U, texture2d = 1U << 1U, texture3d = 1U 
                      uav = 1U << 6U, msaa = 1U << 7U, tiled = 1U << 8U, bc = 1U << 9U,
                      needs_11_0 = 1U << 10U, video = 1U << 11U, feedback = 1U << 12U,
                      opaque = 1U << 13U, optional = 1U << 16U, optional_render_target = 1U << 17U,
-                     optional_uav = 1U << 18U, optional_msaa = 1U << 19U, scan_out = 1U << 20U;
+                     optional_uav = 1U << 18U, optional_msaa = 1U << 19U, scan_out = 1U << 20U,
+                     optional_scan_out = 1U << 21U;
 inline constexpr u32 any_texture = texture1d | texture2d | texture3d;
 }  // namespace trait
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <array>
-#include <stdexcept>
+#include <cstdlib>
 
 #include "d3d12/format.hpp"
 
@@ -96,7 +96,7 @@ inline constexpr Format format_rows[] = {
     { 64, "R8_SINT",                                   8, 1, 1, "123 m R U S t"},
     { 65, "A8_UNORM",                                  8, 1, 1, "123 m R U S t"},
     { 66, "R1_UNORM",                                  1, 8, 1, ""},
-    { 67, "R9G9B9E5_SHAREDEXP",                       32, 1, 1, "123 m R? U? t"},
+    { 67, "R9G9B9E5_SHAREDEXP",                       32, 1, 1, "123 m R? U? S? t", scan_out | optional_scan_out},
     { 68, "R8G8_B8G8_UNORM",                          16, 2, 1, "123 m"},
     { 69, "G8R8_G8B8_UNORM",                          16, 2, 1, "123 m"},
     { 70, "BC1_TYPELESS",                             64, 4, 4, "23 m t", bc},
@@ -179,7 +179,7 @@ consteval u8 dxgi(std::string_view name) {
       return format.value;
     }
   }
-  throw std::invalid_argument("no such format");
+  std::abort();
 }
 
 constexpr u32 four_cc(const char (&text)[5]) {

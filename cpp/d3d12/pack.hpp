@@ -7,38 +7,59 @@
 
 namespace d3dfp {
 
-// Calls move(staging offset, unpadded offset, bytes, padding after them) on each run of texels.
-template <class Move>
-void for_each_run(const Footprints& footprints, Move move) {
-  const auto& [rows, total_bytes, unpadded_bytes] = footprints;
-  i64 staged = 0, unpadded = 0;
-  for (const FootprintRow& row : rows) {
-    const i64 end = &row == &rows.back() ? total_bytes : (&row + 1)->offset;
-    const i64 row_count = i64{row.num_rows} * row.depth;
-    const bool is_dense = row.row_size == row.row_pitch;
-    const i64 run_bytes = is_dense ? row_count * row.row_size : row.row_size;
-    for (i64 runs_left = is_dense ? 1 : row_count; runs_left > 0; --runs_left) {
-      const i64 next = runs_left == 1 ? end : staged + row.row_pitch;
-      move(static_cast<size_t>(staged), static_cast<size_t>(unpadded),
-           static_cast<size_t>(run_bytes), static_cast<size_t>(next - staged - run_bytes));
-      staged = next;
-      unpadded += run_bytes;
-    }
+// `explain_no_footprints` must have found nothing wrong with the range.
+inline Footprints footprints_of_range(const Desc& desc, i64 first, i64 count, Pitch pitch) {
+  if (count == all_subresources) {
+    count = subresource_count(Facts(desc)) - first;
   }
+  return {desc, first, count, pitch};
+}
+
+// Calls move(staging offset, unpadded offset, bytes, padding after them) on each run of texels in
+// one of the footprints' rows. The unpadded offset counts from the start of that subresource.
+template <class Move>
+void for_each_run(const Footprints& footprints, size_t index, Move move) {
+  const FootprintRow row = footprints.rows[index];
+  const bool is_last = index + 1 == footprints.rows.size();
+  const i64 end = is_last ? footprints.total_bytes : footprints.rows[index + 1].offset;
+  const bool is_dense = row.row_size == row.row_pitch;
+  const i64 run_bytes = is_dense ? unpadded_bytes_of(row) : row.row_size;
+  const i64 run_count = is_dense ? 1 : i64{row.num_rows} * row.depth;
+  i64 staged = row.offset;
+  for (i64 run = 0; run < run_count; ++run) {
+    const i64 next = run + 1 == run_count ? end : staged + row.row_pitch;
+    move(static_cast<size_t>(staged), static_cast<size_t>(run * run_bytes),
+         static_cast<size_t>(run_bytes), static_cast<size_t>(next - staged - run_bytes));
+    staged = next;
+  }
+}
+
+// Writes one subresource, and the padding after it. `texels` holds that subresource alone.
+inline void pack_subresource(const Footprints& footprints, size_t index, const u8* texels,
+                             u8* staging) {
+  for_each_run(footprints, index,
+               [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
+                 std::memcpy(staging + staged, texels + unpadded, bytes);
+                 std::memset(staging + staged + bytes, 0, padding);
+               });
 }
 
 // In both functions, `data` has `unpadded_bytes` bytes and `staging` has `total_bytes`.
 inline void pack(const Footprints& footprints, const u8* data, u8* staging) {
-  for_each_run(footprints, [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
-    std::memcpy(staging + staged, data + unpadded, bytes);
-    std::memset(staging + staged + bytes, 0, padding);
-  });
+  for (size_t index = 0; index < footprints.rows.size(); ++index) {
+    pack_subresource(footprints, index, data, staging);
+    data += unpadded_bytes_of(footprints.rows[index]);
+  }
 }
 
 inline void unpack(const Footprints& footprints, const u8* staging, u8* data) {
-  for_each_run(footprints, [=](size_t staged, size_t unpadded, size_t bytes, size_t /*padding*/) {
-    std::memcpy(data + unpadded, staging + staged, bytes);
-  });
+  for (size_t index = 0; index < footprints.rows.size(); ++index) {
+    for_each_run(footprints, index,
+                 [=](size_t staged, size_t unpadded, size_t bytes, size_t /*padding*/) {
+                   std::memcpy(data + unpadded, staging + staged, bytes);
+                 });
+    data += unpadded_bytes_of(footprints.rows[index]);
+  }
 }
 
 }  // namespace d3dfp

@@ -132,7 +132,8 @@ class RegionFootprints {
       : plane_shapes_(r, region.plane),
         slice_(region.slice),
         mip_(region.mip),
-        plane_(region.plane_index) {
+        plane_(region.plane_index),
+        plane_count_(r.plane_count) {
     const Truth is_valid = region.can_be_copied(r);
     const auto side = [is_valid](const Interval<Word>& along)
                           D3DFP_INLINED { return zero_unless(is_valid, along.end - along.begin); };
@@ -144,7 +145,9 @@ class RegionFootprints {
   // Returns whether the box can be copied. If not, the row is left as it was.
   template <class Row>
   D3DFP_INLINE bool write(size_t lane, Pitch pitch, Row& row) const {
-    const CopyShape shape = plane_shapes_.in_lane(lane, box_).with(pitch);
+    const bool has_several_planes = stored_lane(plane_count_, lane) > 1;
+    const CopyShape shape =
+        plane_shapes_.in_lane(lane, box_).with(pitch_for(has_several_planes, pitch));
     if (shape.depth != 0) {
       fill(row, shape, stored_lane(slice_, lane), stored_lane(mip_, lane),
            stored_lane(plane_, lane));
@@ -171,7 +174,7 @@ class RegionFootprints {
 
   PlaneShapes plane_shapes_;
   MipShapes box_;
-  Word slice_, mip_, plane_;
+  Word slice_, mip_, plane_, plane_count_;
 };
 
 // The tiles that a box touches. The box need not be aligned to blocks. A box in a packed mip

@@ -2,12 +2,15 @@
 //
 // Whole subresources are grouped for as long as they fit. A subresource that is too large is split
 // into depth slices, or into rows if one slice is too large. Every copy has the full width, so it
-// is one contiguous range of the whole texture's staging data.
+// is one contiguous range of the staging data of the subresources that were asked for.
 #pragma once
 
 #include "d3d12/footprints.hpp"
 
 namespace d3dfp {
+
+// A range of subresources, and the size of the staging buffer that it must go through.
+using Upload = d3dfp_upload;
 
 D3DFP_INLINE i32 least(i64 a, i64 b) { return static_cast<i32>(a < b ? a : b); }
 
@@ -51,20 +54,30 @@ struct BufferRequests {
   }
 };
 
-// Steps through a texture's subresources in order. All array slices have the same size, so it can
-// skip many of them at once.
+// Steps through a texture's subresources in order, from `first` up to `end`. All array slices have
+// the same size, so it can skip many of them at once.
 class SubresourceWalk {
  public:
-  D3DFP_INLINE SubresourceWalk(const Facts& r, Pitch pitch)
+  D3DFP_INLINE SubresourceWalk(const Facts& r, i32 first, i32 end, Pitch pitch)
       : texture_{r},
-        pitch_(pitch),
+        pitch_(pitch_for(r.format_has(trait::several_planes), pitch)),
+        end_(end),
         mips_(static_cast<i32>(texture_.mips)),
         slices_left_(static_cast<i32>(texture_.slices)),
         later_slices_(slices_left_ * static_cast<i32>(r.plane_count - 1)) {
     measure_plane();
+    while (!is_done() && index() < first) {
+      if (const i32 whole_slices = (first - index()) / mips_; whole_slices > 0) {
+        pass_slices(least(whole_slices, slices_left_));
+      } else {
+        pass_one();
+      }
+    }
+    slice_offset_ -= offset_;  // offsets count from the first subresource of the range
+    offset_ = 0;
   }
 
-  D3DFP_INLINE bool is_done() const { return slices_left_ <= 0; }
+  D3DFP_INLINE bool is_done() const { return slices_left_ <= 0 || index() >= end_; }
   D3DFP_INLINE i32 index() const { return slice_index_ + mip_; }
   D3DFP_INLINE i64 offset() const { return offset_; }
   D3DFP_INLINE CopyShape current() const {
@@ -84,11 +97,11 @@ class SubresourceWalk {
     i64 bytes = 0;
     while (!is_done()) {
       if (const i64 to_slice_end = slice_offset_ + slice_.bytes - start;
-          to_slice_end <= max_bytes) {
+          to_slice_end <= max_bytes && slice_index_ + mips_ <= end_) {
         const i64 spare_bytes = max_bytes - to_slice_end;
         const i64 stride_bytes = slice_.stride_bytes;
         const i32 more = stride_bytes > 0 && spare_bytes >= stride_bytes
-                             ? least(spare_bytes / stride_bytes, slices_left_ - 1)
+                             ? least(spare_bytes / stride_bytes, slices_in_range() - 1)
                              : 0;
         bytes = to_slice_end + (more * stride_bytes);
         pass_slices(more + 1);
@@ -109,6 +122,11 @@ class SubresourceWalk {
   struct Size {
     i64 bytes, stride_bytes;
   };
+
+  // The array slices of this plane that end within the range, from the current one on.
+  D3DFP_INLINE i32 slices_in_range() const {
+    return least(slices_left_, (end_ - slice_index_) / mips_);
+  }
 
   D3DFP_INLINE void measure_plane() {
     const auto shape_of = texture_.plane(is_later_plane_);
@@ -134,6 +152,7 @@ class SubresourceWalk {
 
   OneTexture<true> texture_;
   Pitch pitch_;
+  i32 end_;
   bool is_later_plane_ = false;
   i32 mips_, slices_left_;
   i32 later_slices_;  // of all the planes after the first, which are alike
@@ -169,13 +188,16 @@ D3DFP_INLINE void cut_subresource(const UploadRequest& whole, const CopyShape& s
 }
 
 // Calls emit(count, next_request) for each run of requests, in order. Each call of next_request()
-// builds the next one, so a caller that only counts never pays for building them.
+// builds the next one, so a caller that only counts never pays for building them. The upload's
+// range must lie within the texture.
 template <class Emit>
-D3DFP_INLINE Obstacle cut_upload(const Desc& texture, i64 max_bytes, Pitch pitch, Emit emit) {
+D3DFP_INLINE Obstacle cut_upload(const Desc& texture, const Upload upload, Pitch pitch, Emit emit) {
+  const auto [max_bytes, first, count] = upload;
+  const i64 end = count == all_subresources ? std::numeric_limits<i32>::max() : first + count;
   Facts r = facts_for_copying(texture);
   r.flags = texture.flags;
   const bool is_only_whole = is_copied_only_whole(r);
-  SubresourceWalk walk(r, pitch);
+  SubresourceWalk walk(r, static_cast<i32>(first), static_cast<i32>(end), pitch);
   while (!walk.is_done()) {
     const CopyShape shape = walk.current();
     UploadRequest request = whole_request(shape.width, shape.height, shape.depth, walk.index(), 1,

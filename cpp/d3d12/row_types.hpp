@@ -21,6 +21,12 @@ struct MipDrop {
 // the element's bytes. That is from DirectX-Specs, "VulkanOn12".
 enum class Pitch : u8 { aligned, unrestricted };
 
+// Formats with several planes keep the aligned layout, which is always legal. Microsoft's
+// D3D12TranslationLayer does the same, since tight NV12 copies failed its tests.
+D3DFP_INLINE constexpr Pitch pitch_for(bool has_several_planes, Pitch asked) {
+  return has_several_planes ? Pitch::aligned : asked;
+}
+
 struct MipRow {
   i64 width;
   i32 height;

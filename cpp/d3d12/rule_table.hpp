@@ -109,8 +109,6 @@ struct RuleTable {
                                 (is_3d & r.format_has(trait::texture3d));
     const Truth off_unit = ((r.width & (r.unit_width - 1)) | (r.height & (r.unit_height - 1))) != 0;
     const Truth bc = r.format_has(trait::bc);
-    const Truth optional_format = r.format_has(trait::optional) |
-                                  (r.format_has(trait::feedback) & (device.feature_level < feature_level::v12_2));
     rule(25, "texture-format", error, texture & !formatted,
          "format is {format}, which is not a texture format; use a DXGI format such as R8G8B8A8_UNORM");
     rule(26, "format-feature-level", error, formatted & r.format_has(trait::needs_11_0) & (device.feature_level < feature_level::v11_0),
@@ -123,7 +121,7 @@ struct RuleTable {
          "size is {size}, but {format} needs multiples of {unit}; use {padded_size}");
     rule(30, "bc-size-multiple", error, formatted & bc & off_unit & !device.unaligned_block_textures,
          "size is {size}, but {format} needs multiples of {unit}; use {padded_size}, or set unaligned_block_textures if the adapter supports it");
-    rule(83, "adapter-dependent", warning, formatted & optional_format,
+    rule(83, "adapter-dependent", warning, formatted & r.format_has(optional_format_traits(device)),
          "format is {format}, which not every adapter supports; ask CheckFeatureSupport");
   }
 
@@ -371,6 +369,8 @@ struct RuleTable {
          "layout is {layout}, but ALLOW_DISPLAY needs UNKNOWN");
     rule(95, "display-format", error, display & !r.format_has(trait::scan_out),
          "format is {format}, but ALLOW_DISPLAY needs a scan-out format, such as B8G8R8A8_UNORM or R16G16B16A16_FLOAT");
+    rule(83, "adapter-dependent", warning, display & r.format_has(trait::optional_scan_out),
+         "not every adapter can display {format}; ask CheckFeatureSupport");
     rule(96, "display-flags", error, display & (ds() | cross_adapter()),
          "flags is {flags}, but ALLOW_DISPLAY cannot be combined with ALLOW_DEPTH_STENCIL or ALLOW_CROSS_ADAPTER; clear them");
     rule(97, "display-heap", error, display & (reserved | (type > heap_type::default_heap)),

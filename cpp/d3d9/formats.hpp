@@ -120,7 +120,10 @@ inline constexpr auto format_rows_by_hash = [] {
   std::array<u8, format_hash_modulus> rows{};
   for (size_t row = 1; row < std::size(kind::format_rows); ++row) {
     u8& slot = rows[kind::format_rows[row].value % format_hash_modulus];
-    slot = slot == 0 ? static_cast<u8>(row) : throw std::logic_error("choose another modulus");
+    if (slot != 0) {
+      std::abort();  // a compile error: choose another modulus
+    }
+    slot = static_cast<u8>(row);
   }
   return rows;
 }();

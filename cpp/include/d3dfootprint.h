@@ -21,6 +21,9 @@
 
 #include "d3dfootprint_constants.h"
 
+/* The version of this header. d3dfp_version gives that of the library. */
+#define D3DFP_VERSION "0.3.0"
+
 #if defined(_WIN32) && defined(D3DFP_BUILDING_SHARED)
 #define D3DFP_API __declspec(dllexport)
 #elif defined(_WIN32) && defined(D3DFP_SHARED)
@@ -49,6 +52,7 @@ enum {
   D3DFP_INVALID_ARGUMENT = 3,
   /* The options name a target (instruction set) that is unknown or that this processor lacks. */
   D3DFP_UNKNOWN_TARGET = 4,
+  /* In a library built without exceptions, a failed allocation ends the program instead. */
   D3DFP_OUT_OF_MEMORY = 5,
   D3DFP_INTERNAL_ERROR = 6,
   /* An input buffer has the wrong size for the descriptor. The right size has been written. */
@@ -104,7 +108,7 @@ D3DFP_API d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_siz
 enum {
   /* Do not pad rows to 256 bytes or subresources to 512, as on an adapter that reports
    * UnrestrictedBufferTextureCopyPitchSupported. This affects footprints, upload requests and
-   * staging data, but not d3dfp_summary. */
+   * staging data, but not d3dfp_summary. A format with several planes keeps its padding. */
   D3DFP_UNRESTRICTED_PITCH = 1
 };
 
@@ -117,6 +121,38 @@ typedef struct d3dfp_options {
   const d3dfp_device* device; /* default: feature level 12_0 */
   uint64_t flags;             /* D3DFP_UNRESTRICTED_PITCH, or 0 */
 } d3dfp_options;
+
+/* ---- Formats ---- */
+
+/* The bits of D3D12_FORMAT_SUPPORT1 and D3D12_FORMAT_SUPPORT2 that the rules know about. */
+enum {
+  D3DFP_SUPPORT1_BUFFER = 0x1, /* known only for UNKNOWN */
+  D3DFP_SUPPORT1_TEXTURE1D = 0x10,
+  D3DFP_SUPPORT1_TEXTURE2D = 0x20,
+  D3DFP_SUPPORT1_TEXTURE3D = 0x40,
+  D3DFP_SUPPORT1_MIP = 0x1000,
+  D3DFP_SUPPORT1_RENDER_TARGET = 0x4000,
+  D3DFP_SUPPORT1_DEPTH_STENCIL = 0x10000,
+  D3DFP_SUPPORT1_DISPLAY = 0x80000,
+  D3DFP_SUPPORT1_MULTISAMPLE_RENDERTARGET = 0x200000,
+  D3DFP_SUPPORT1_TYPED_UNORDERED_ACCESS_VIEW = 0x2000000,
+  D3DFP_SUPPORT2_TILED = 0x200
+};
+
+typedef struct d3dfp_format_facts {
+  uint32_t bits; /* of a texel; of a block for BC; of a luma sample for planar video */
+  uint32_t unit_width, unit_height; /* the texels that are stored together, such as 4x4 for BC */
+  uint32_t planes;
+  uint32_t support1, support2; /* what every adapter with the device's capabilities has */
+  uint32_t optional_support1;  /* what only some of them have */
+  uint8_t block_compressed;
+  uint8_t video;
+  uint8_t has_mips;
+} d3dfp_format_facts;
+
+/* Looks up a DXGI format. A number that is not a format gives zeros and D3DFP_BAD_ROWS. */
+D3DFP_API d3dfp_status d3dfp_format_info(uint32_t format, const d3dfp_options* options,
+                                         d3dfp_format_facts* facts);
 
 /* ---- Direct3D 12 descriptors ---- */
 
@@ -338,8 +374,8 @@ D3DFP_API d3dfp_status d3dfp_staging_layout(const d3dfp_descs* descs, const d3df
 
 /* ---- Parts of resources ----
  *
- * `box_count` and `limit_count` are either 1, to use one value for every descriptor, or
- * descs->count. `starts`, `valid` and `capacity` work as above. */
+ * `box_count`, `limit_count` and `upload_count` are either 1, to use one value for every
+ * descriptor, or descs->count. `starts`, `valid` and `capacity` work as above. */
 
 enum {
   D3DFP_TO_RIGHT_EDGE = 1,
@@ -402,7 +438,7 @@ typedef struct d3dfp_upload_request {
   int32_t first_subresource, num_subresources;
   int32_t top, bottom, front, back;
   int64_t total_bytes;
-  int64_t offset; /* where its bytes start in the output of d3dfp_pack */
+  int64_t offset; /* where its bytes start in the output of d3dfp_pack or d3dfp_pack_range */
 } d3dfp_upload_request;
 
 /* Splits each resource's upload into copies of at most `max_bytes`, which together cover every
@@ -413,7 +449,21 @@ D3DFP_API d3dfp_status d3dfp_upload_requests(const d3dfp_descs* descs, const int
                                              int64_t* starts, uint8_t* valid,
                                              d3dfp_upload_request* rows, size_t capacity);
 
-/* These write a line for each reason why one row is bad in the three calls above. The text is empty
+typedef struct d3dfp_upload {
+  int64_t max_bytes;
+  int64_t first_subresource;
+  int64_t num_subresources; /* or D3DFP_ALL_SUBRESOURCES, for all that are left */
+} d3dfp_upload;
+
+/* The same, for a range of each resource's subresources. Offsets count from the start of the range.
+ * A row is also bad if its range goes past the last subresource. */
+D3DFP_API d3dfp_status d3dfp_upload_requests_range(const d3dfp_descs* descs,
+                                                   const d3dfp_upload* uploads, size_t upload_count,
+                                                   const d3dfp_options* options, int64_t* starts,
+                                                   uint8_t* valid, d3dfp_upload_request* rows,
+                                                   size_t capacity);
+
+/* These write a line for each reason why one row is bad in the four calls above. The text is empty
  * if the row is good. `capacity` and `needed` work as in d3dfp_explain. */
 D3DFP_API d3dfp_status d3dfp_explain_no_region_footprint(const d3dfp_descs* descs, size_t row,
                                                          const d3dfp_box* box,
@@ -429,6 +479,12 @@ D3DFP_API d3dfp_status d3dfp_explain_no_upload_requests(const d3dfp_descs* descs
                                                         int64_t max_bytes,
                                                         const d3dfp_options* options, char* text,
                                                         size_t capacity, size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp_explain_no_upload_requests_range(const d3dfp_descs* descs, size_t row,
+                                                              const d3dfp_upload* upload,
+                                                              const d3dfp_options* options,
+                                                              char* text, size_t capacity,
+                                                              size_t* needed);
 
 /* ---- DDS and KTX2 headers ---- */
 
@@ -481,8 +537,7 @@ D3DFP_API d3dfp_status d3dfp_read_header(const void* head, size_t head_size, uin
  *
  * These convert the data of one row between two layouts. `data` is unpadded and in subresource
  * order; its size is the summary's texel_bytes divided by the sample count. `staging` follows the
- * copyable footprints; its size is copyable_bytes, or the size of `data` with
- * D3DFP_UNRESTRICTED_PITCH.
+ * copyable footprints; its size is their total_bytes. A call that fails writes no data.
  *
  * `needed` receives the size of the output. To ask only for that, pass a null output and a capacity
  * of 0. With D3DFP_WRONG_LENGTH it receives the size that the input should have, and for a bad row
@@ -498,6 +553,26 @@ D3DFP_API d3dfp_status d3dfp_unpack(const d3dfp_descs* descs, size_t row,
                                     const d3dfp_options* options, const void* staging,
                                     size_t staging_size, void* data, size_t capacity,
                                     size_t* needed);
+
+/* The same two calls, where both buffers hold only a range of subresources. `num_subresources` may
+ * be D3DFP_ALL_SUBRESOURCES. A range that goes past the last subresource makes the row bad. */
+D3DFP_API d3dfp_status d3dfp_pack_range(const d3dfp_descs* descs, size_t row,
+                                        int64_t first_subresource, int64_t num_subresources,
+                                        const d3dfp_options* options, const void* data,
+                                        size_t data_size, void* staging, size_t capacity,
+                                        size_t* needed);
+
+D3DFP_API d3dfp_status d3dfp_unpack_range(const d3dfp_descs* descs, size_t row,
+                                          int64_t first_subresource, int64_t num_subresources,
+                                          const d3dfp_options* options, const void* staging,
+                                          size_t staging_size, void* data, size_t capacity,
+                                          size_t* needed);
+
+/* Writes a line for each reason why a row is bad in these calls, as d3dfp_explain does. */
+D3DFP_API d3dfp_status d3dfp_explain_no_range(const d3dfp_descs* descs, size_t row,
+                                              int64_t first_subresource, int64_t num_subresources,
+                                              const d3dfp_options* options, char* text,
+                                              size_t capacity, size_t* needed);
 
 /* ---- Tile data ----
  *
@@ -550,7 +625,7 @@ D3DFP_API d3dfp_status d3dfp_explain_no_tile_data(const d3dfp_descs* descs, size
  *
  * Their structs have the SDK's layout, any output may be null, and a bad row gives the device's own
  * failure values. They allocate nothing, and use neither `threads` nor `target`. In C++, use them
- * through d3dfootprint_d3d12.hpp. */
+ * through d3dfootprint_d3d12.hpp or d3dfootprint_com.hpp. */
 
 /* D3D12_PLACED_SUBRESOURCE_FOOTPRINT. */
 typedef struct d3dfp_placed_footprint {
@@ -570,11 +645,21 @@ typedef struct d3dfp_placed_allocation {
 } d3dfp_placed_allocation;
 
 /* An estimate of GetResourceAllocationInfo1. `each` has descs->count entries. On failure the size
- * of the `whole` is all ones, and only the entries before the bad row are written. */
+ * of the `whole` is all ones, and only the entries before the bad row are written. A resource that
+ * needs a castable format is a bad row, since this call takes no lists of them. */
 D3DFP_API d3dfp_status d3dfp_estimate_allocation_info(const d3dfp_descs* descs,
                                                       const d3dfp_options* options,
                                                       d3dfp_placed_allocation* each,
                                                       d3dfp_placed_allocation* whole);
+
+/* An estimate of GetResourceAllocationInfo3. Descriptor i has the castable_counts[i] formats at
+ * castable_formats[i]. Both arrays may be null. A list needs the device's relaxed_format_casting,
+ * and a row is bad if its list breaks Direct3D's rules, which c-api.md gives. `is_exact` receives 1
+ * if no part of the answer is an estimate. */
+D3DFP_API d3dfp_status d3dfp_estimate_allocation_info3(
+    const d3dfp_descs* descs, const uint32_t* castable_counts,
+    const uint32_t* const* castable_formats, const d3dfp_options* options,
+    d3dfp_placed_allocation* each, d3dfp_placed_allocation* whole, uint8_t* is_exact);
 
 /* D3D12_PACKED_MIP_INFO, D3D12_TILE_SHAPE and D3D12_SUBRESOURCE_TILING. */
 typedef struct d3dfp_packed_mip_info {

@@ -83,19 +83,20 @@ class OfflineDevice {
     return allocation(view(descs, count), each);
   }
 
- private:
+  // The only form that allows a resource which needs a castable format.
+  D3D12_RESOURCE_ALLOCATION_INFO EstimateResourceAllocationInfo3(
+      UINT /*visible_mask*/, UINT count, const D3D12_RESOURCE_DESC1* descs,
+      const UINT32* castable_counts, const DXGI_FORMAT* const* castable_formats,
+      D3D12_RESOURCE_ALLOCATION_INFO1* each) const noexcept {
+    return allocation(view(descs, count), each, castable_counts, castable_formats);
+  }
+
+ protected:
   static d3dfp_descs view(const D3D12_RESOURCE_DESC* first, UINT count) noexcept {
     return {first, count, 0, sizeof(D3D12_RESOURCE_DESC)};
   }
   static d3dfp_descs view(const D3D12_RESOURCE_DESC1* first, UINT count) noexcept {
     return {first, count, 0, sizeof(d3dfp_desc)};
-  }
-
-  // The library writes these outputs with memcpy, so the two types never alias.
-  template <class Ours, class Theirs>
-  static Ours* as(Theirs* output) noexcept {
-    static_assert(sizeof(Ours) == sizeof(Theirs), "d3d12.h has an unknown layout");
-    return reinterpret_cast<Ours*>(output);
   }
 
   const d3dfp_options* options(d3dfp_options& storage) const noexcept {
@@ -104,6 +105,14 @@ class OfflineDevice {
     }
     storage = {sizeof storage, 0, nullptr, &device_, 0};
     return &storage;
+  }
+
+ private:
+  // The library writes these outputs with memcpy, so the two types never alias.
+  template <class Ours, class Theirs>
+  static Ours* as(Theirs* output) noexcept {
+    static_assert(sizeof(Ours) == sizeof(Theirs), "d3d12.h has an unknown layout");
+    return reinterpret_cast<Ours*>(output);
   }
 
   void footprints(const d3dfp_descs& descs, UINT first, UINT count, UINT64 base_offset,
@@ -115,12 +124,16 @@ class OfflineDevice {
                                   as<uint64_t>(row_sizes), as<uint64_t>(total_bytes));
   }
 
-  D3D12_RESOURCE_ALLOCATION_INFO allocation(const d3dfp_descs& descs,
-                                            D3D12_RESOURCE_ALLOCATION_INFO1* each) const noexcept {
+  D3D12_RESOURCE_ALLOCATION_INFO allocation(
+      const d3dfp_descs& descs, D3D12_RESOURCE_ALLOCATION_INFO1* each,
+      const UINT32* castable_counts = nullptr,
+      const DXGI_FORMAT* const* castable_formats = nullptr) const noexcept {
+    static_assert(sizeof(DXGI_FORMAT) == sizeof(uint32_t), "d3d12.h has an unknown layout");
     d3dfp_options storage;
     d3dfp_placed_allocation whole;
-    d3dfp_estimate_allocation_info(&descs, options(storage),
-                                   reinterpret_cast<d3dfp_placed_allocation*>(each), &whole);
+    d3dfp_estimate_allocation_info3(
+        &descs, castable_counts, reinterpret_cast<const uint32_t* const*>(castable_formats),
+        options(storage), reinterpret_cast<d3dfp_placed_allocation*>(each), &whole, nullptr);
     return {whole.size, whole.alignment};
   }
 

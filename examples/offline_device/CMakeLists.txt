@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(offline_device LANGUAGES CXX)
 
 include(FetchContent)
-# Give the folder of your copy, or GIT_REPOSITORY and GIT_TAG.
+# Give the folder of your copy.
 FetchContent_Declare(d3dfootprint SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/../..")
 FetchContent_MakeAvailable(d3dfootprint)
 add_executable(offline_device main.cpp)

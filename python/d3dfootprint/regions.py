@@ -18,9 +18,12 @@ from .errors import InvalidDescriptorError, OnInvalid, bad_rows_error, should_ra
 from .ragged import Ragged
 
 _BOX = Schema(_core.BOX, defaults=dict.fromkeys(_core.TO_EDGES, 0))
-_TO_RIGHT, _TO_BOTTOM, _TO_BACK = (_core.TO_EDGES[end] for end in ("right", "bottom", "back"))
-_UPLOAD_LIMIT = Schema(
-    np.dtype([("max_bytes", "i8")]), Field("max_bytes", np.dtype("u8"), highest=LARGEST)
+_UPLOAD = Schema(
+    _core.UPLOAD,
+    Field("max_bytes", np.dtype("u8"), highest=LARGEST),
+    Field("first_subresource", np.dtype("u4")),
+    Field("num_subresources", np.dtype("u4")),
+    defaults={"num_subresources": _core.ALL_SUBRESOURCES},
 )
 
 
@@ -55,7 +58,8 @@ def region_footprints(
         The end of the block that the edge is in means the same.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes.
-        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported. A format with several
+        planes keeps its padding.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
@@ -89,7 +93,8 @@ def region_footprints(
     batch = Batch(descs, device, threads, unrestricted_pitch)
     boxes = _boxes(batch, subresource, left, top, front, right, bottom, back)
     rows = allocate_rows(batch.size, REGION_FOOTPRINT).reshape(batch.shape)
-    if _core.region_footprints(batch.call, boxes, rows) and raises:
+    bad_rows = _core.region_footprints(batch.call, boxes, rows)
+    if bad_rows and raises:
         raise _box_error(batch, boxes, rows["valid"], _core.explain_no_region_footprint)
     return rows
 
@@ -171,6 +176,8 @@ def upload_requests(
     descs: DescsLike,
     max_bytes: Values,
     *,
+    first_subresource: Values = 0,
+    num_subresources: Values = None,
     unrestricted_pitch: bool = False,
     device: Device | None = None,
     threads: int | None = None,
@@ -188,9 +195,13 @@ def upload_requests(
         The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
     max_bytes
         The size of the staging buffer. It broadcasts with the descriptors.
+    first_subresource, num_subresources
+        The range of subresources to upload. The default is all of them.
+        These broadcast too.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
-        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported. A format with several
+        planes keeps its padding.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
     threads
@@ -206,13 +217,14 @@ def upload_requests(
         subresources it covers. `left`, `top`, `front`, `right`, `bottom` and `back` are a
         D3D12_BOX, rounded up to whole blocks: the part of a subresource that was cut, or else the
         whole of the first one. `offset` and `total_bytes` locate the copy's data in the buffer
-        that `pack` returns.
+        that `pack` returns for the same range.
 
     Raises
     ------
     InvalidDescriptorError
         If a descriptor is invalid, or is a texture that is multisampled or has no footprint. Also
-        if one row or one depth-stencil subresource is larger than `max_bytes`.
+        if the range goes past the last subresource, or if one row or one depth-stencil subresource
+        is larger than `max_bytes`.
     MemoryError
         If the result would not fit in free memory.
 
@@ -224,23 +236,27 @@ def upload_requests(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads, unrestricted_pitch)
-    limits = batch.bind(_UPLOAD_LIMIT, max_bytes)
+    uploads = batch.bind(_UPLOAD, max_bytes, first_subresource, num_subresources)
     starts, valid = empty_plan(batch.size)
-    bad_rows, found = _core.plan_upload_requests(batch.call, limits, starts, valid)
+    bad_rows, found = _core.plan_upload_requests(batch.call, uploads, starts, valid)
     if bad_rows and raises:
         raise batch.error(
-            valid, lambda row: _core.explain_no_upload_requests(batch.call, limits, row)
+            valid, lambda row: _core.explain_no_upload_requests(batch.call, uploads, row)
         )
     rows = allocate_rows(starts.item(-1), UPLOAD_REQUEST)
-    _core.fill_upload_requests(batch.call, limits, found, starts, rows)
+    _core.fill_upload_requests(batch.call, uploads, found, starts, rows)
     return Ragged(rows, starts, valid, _shape=batch.shape)
 
 
 def _boxes(batch: Batch, subresource: Values, *corners: Values) -> _core.Table:
     left, top, front, right, bottom, back = corners
-    to_edges = (
-        _TO_RIGHT * (right is None) | _TO_BOTTOM * (bottom is None) | _TO_BACK * (back is None)
-    )
+    to_edges = 0
+    if right is None:
+        to_edges |= _core.TO_EDGES["right"]
+    if bottom is None:
+        to_edges |= _core.TO_EDGES["bottom"]
+    if back is None:
+        to_edges |= _core.TO_EDGES["back"]
     return batch.bind(_BOX, left, right, top, bottom, front, back, subresource, to_edges)
 
 
@@ -252,6 +268,8 @@ def _box_error(
 ) -> InvalidDescriptorError:
     def reasons(row: int) -> list[str]:
         problems = batch.cells.problems(row) + batch.arguments.problems(row)
-        return problems or explain(batch.call, boxes, row)
+        if problems:
+            return problems
+        return explain(batch.call, boxes, row)
 
     return bad_rows_error(valid, reasons)

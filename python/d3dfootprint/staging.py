@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from array import array
+from collections.abc import Sequence
 from mmap import mmap
 from typing import Any, TypeAlias
 
@@ -13,18 +15,23 @@ from . import _core
 from ._inputs.batch import Batch
 from ._system.memory import require_memory
 from .device import Device
-from .dtypes import DescsLike, Records
-from .subresources import copyable_footprints
+from .dtypes import DescsLike
+from .errors import bad_rows_error
 
 Bytes = npt.NDArray[np.uint8]
 #: The usual types with the buffer protocol. At run time, any other object that has it works too.
 BytesLike: TypeAlias = "bytes | bytearray | memoryview | mmap | array[Any] | npt.NDArray[Any]"
+
+#: As in Direct3D, the numbers of a range of subresources have 32 bits.
+_MAX_RANGE_NUMBER = 2**32 - 1
 
 
 def subresource_views(
     desc: DescsLike,
     buffer: BytesLike,
     *,
+    first_subresource: int = 0,
+    num_subresources: int | None = None,
     unrestricted_pitch: bool = False,
     device: Device | None = None,
 ) -> list[Bytes]:
@@ -36,9 +43,12 @@ def subresource_views(
         One descriptor, in any form that `as_descs` takes.
     buffer
         The staging buffer, laid out as `copyable_footprints` describes.
+    first_subresource, num_subresources
+        The range of subresources that the buffer holds. The default is all of them.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
-        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported. A format with several
+        planes keeps its padding.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
@@ -51,7 +61,7 @@ def subresource_views(
     Raises
     ------
     InvalidDescriptorError
-        If the descriptor is invalid or has no footprint.
+        If the descriptor is invalid or has no footprint, or the range goes past its end.
     ValueError
         If there is not exactly one descriptor, or the buffer has the wrong length or is not
         contiguous.
@@ -62,36 +72,46 @@ def subresource_views(
     >>> [view.shape for view in views]
     [(1, 2, 4), (1, 1, 2), (1, 1, 1)]
     """
-    record, _, staging_bytes = _sizes(desc, device, unrestricted_pitch)
-    if not (buffer.data if isinstance(buffer, np.ndarray) else memoryview(buffer)).c_contiguous:
-        raise ValueError("the buffer is not contiguous, so it cannot be viewed as a staging buffer")
-    staging = checked_bytes(buffer, staging_bytes, "the staging buffer")
-    footprints = copyable_footprints(record, unrestricted_pitch=unrestricted_pitch, device=device)
-    keys = ["offset", "depth", "num_rows", "row_size", "row_pitch"]
-    return [
-        np.ndarray((depth, rows, size), np.uint8, staging, offset, (rows * pitch, pitch, 1))
-        for offset, depth, rows, size, pitch in footprints.rows[keys].tolist()
-    ]
+    layout = _layout_of(desc, first_subresource, num_subresources, unrestricted_pitch, device)
+    staging = _view_in_place(buffer, "the buffer")
+    _check_length(staging, layout.total_bytes, "the staging buffer")
+    footprints = layout.footprints()[["offset", "depth", "num_rows", "row_size", "row_pitch"]]
+    views: list[Bytes] = []
+    for offset, depth, num_rows, row_size, row_pitch in footprints.tolist():
+        shape = (depth, num_rows, row_size)
+        strides = (num_rows * row_pitch, row_pitch, 1)
+        views.append(np.ndarray(shape, np.uint8, staging, offset, strides))
+    return views
 
 
 def pack(
     desc: DescsLike,
-    data: BytesLike,
+    data: BytesLike | Sequence[BytesLike],
+    out: BytesLike | None = None,
     *,
+    first_subresource: int = 0,
+    num_subresources: int | None = None,
     unrestricted_pitch: bool = False,
     device: Device | None = None,
 ) -> Bytes:
-    """Copy a resource's texels into a new staging buffer, ready to upload.
+    """Copy a resource's texels into a staging buffer, ready to upload.
 
     Parameters
     ----------
     desc
         One descriptor, in any form that `as_descs` takes.
     data
-        The texels of every subresource in order, with no padding.
+        The texels of the subresources in order, with no padding: one buffer for them all, or a list
+        with a buffer for each.
+    out
+        A writable, contiguous buffer to pack into, such as a mapped file. It may be longer than the
+        result, and the rest of it is left as it was. The default is new memory.
+    first_subresource, num_subresources
+        The range of subresources that `data` holds. The default is all of them.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
-        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported. A format with several
+        planes keeps its padding.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
@@ -99,14 +119,15 @@ def pack(
     -------
     numpy.ndarray
         The bytes of the staging buffer, laid out as `copyable_footprints` describes. The padding is
-        zeros.
+        zeros. With `out`, this is a view of the start of it.
 
     Raises
     ------
     InvalidDescriptorError
-        If the descriptor is invalid or has no footprint.
+        If the descriptor is invalid or has no footprint, or the range goes past its end.
     ValueError
-        If there is not exactly one descriptor, or the data has the wrong length.
+        If there is not exactly one descriptor, the data has the wrong length, or `out` is too
+        short, read-only or not contiguous. Nothing is written then.
     MemoryError
         If the staging buffer would not fit in free memory.
 
@@ -116,12 +137,21 @@ def pack(
 
     >>> fp.pack(fp.texture2d(2, 2, "R8_UNORM"), b"abcde").nonzero()[0]
     array([  0,   1, 256, 257, 512])
+
+    A range is laid out from offset 0:
+
+    >>> fp.pack(fp.texture2d(4, 4, "R8_UNORM"), [b"abcd", b"e"], first_subresource=1).nonzero()[0]
+    array([  0,   1, 256, 257, 512])
     """
-    record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)
-    source = checked_bytes(data, data_bytes, "the unpadded data")
-    require_memory(staging_bytes, "the staging buffer")
-    staging = np.empty(staging_bytes, np.uint8)
-    _core.pack(record, bool(unrestricted_pitch), source, staging)
+    layout = _layout_of(desc, first_subresource, num_subresources, unrestricted_pitch, device)
+    if isinstance(data, list | tuple):
+        parts = _checked_parts(data, layout, first_subresource)
+        staging = _staging_buffer(out, layout.total_bytes)
+        layout.pack_parts([_apart_from(staging, part) for part in parts], staging)
+    else:
+        source = checked_bytes(data, layout.unpadded_bytes, "the unpadded data")
+        staging = _staging_buffer(out, layout.total_bytes)
+        layout.pack(_apart_from(staging, source), staging)
     return staging
 
 
@@ -129,6 +159,8 @@ def unpack(
     desc: DescsLike,
     buffer: BytesLike,
     *,
+    first_subresource: int = 0,
+    num_subresources: int | None = None,
     unrestricted_pitch: bool = False,
     device: Device | None = None,
 ) -> Bytes:
@@ -140,21 +172,24 @@ def unpack(
         One descriptor, in any form that `as_descs` takes.
     buffer
         The staging buffer, laid out as `copyable_footprints` describes.
+    first_subresource, num_subresources
+        The range of subresources that the buffer holds. The default is all of them.
     unrestricted_pitch
         If true, leave out the padding that aligns rows to 256 bytes and subresources to 512.
-        The adapter must have UnrestrictedBufferTextureCopyPitchSupported.
+        The adapter must have UnrestrictedBufferTextureCopyPitchSupported. A format with several
+        planes keeps its padding.
     device
         The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
 
     Returns
     -------
     numpy.ndarray
-        The bytes of every subresource in order, with no padding.
+        The bytes of the subresources in order, with no padding.
 
     Raises
     ------
     InvalidDescriptorError
-        If the descriptor is invalid or has no footprint.
+        If the descriptor is invalid or has no footprint, or the range goes past its end.
     ValueError
         If there is not exactly one descriptor, or the buffer has the wrong length.
 
@@ -164,35 +199,119 @@ def unpack(
     >>> fp.unpack(desc, fp.pack(desc, b"abcde")).tobytes()
     b'abcde'
     """
-    record, data_bytes, staging_bytes = _sizes(desc, device, unrestricted_pitch)
-    staging = checked_bytes(buffer, staging_bytes, "the staging buffer")
-    data = np.empty(data_bytes, np.uint8)
-    _core.unpack(record, bool(unrestricted_pitch), staging, data)
+    layout = _layout_of(desc, first_subresource, num_subresources, unrestricted_pitch, device)
+    staging = checked_bytes(buffer, layout.total_bytes, "the staging buffer")
+    data = np.empty(layout.unpadded_bytes, np.uint8)
+    layout.unpack(staging, data)
     return data
 
 
-def _sizes(
-    desc: DescsLike, device: Device | None, unrestricted_pitch: bool
-) -> tuple[Records, int, int]:
-    """Return the descriptor, the size of its unpadded data and the size of its staging buffer."""
-    batch = Batch(desc, device, None)
+def batch_of_one(desc: DescsLike, device: Device | None, unrestricted_pitch: bool = False) -> Batch:
+    """Prepare a call that takes exactly one descriptor."""
+    batch = Batch(desc, device, None, unrestricted_pitch)
     if batch.size != 1:
         raise ValueError(f"this call takes one descriptor, but got {batch.size}")
-    if reasons := _core.explain_no_staging(batch.call, 0):
-        raise batch.error(np.zeros(1, np.bool_), lambda _: reasons)
-    record, _ = batch.copy()
-    return record, *_core.staging_sizes(record, bool(unrestricted_pitch))
+    return batch
 
 
-def checked_bytes(buffer: BytesLike, needed_bytes: int, what: str) -> Bytes:
-    """View a buffer as bytes, if it has the right length."""
-    if isinstance(buffer, list | tuple | str):
-        raise TypeError(f"{what} is a {type(buffer).__name__}, but must be one run of bytes")
-    given = np.ascontiguousarray(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
+def checked_bytes(buffer: object, needed_bytes: int, what: str) -> Bytes:
+    """Return a buffer as contiguous bytes, if it has the right length."""
+    given = as_bytes(buffer, what)
+    _check_length(given, needed_bytes, what)
+    return given
+
+
+def as_bytes(buffer: object, what: str) -> Bytes:
+    """Return a buffer as contiguous bytes. They are a copy only if it is not contiguous."""
+    return np.ascontiguousarray(_as_array(buffer, what)).reshape(-1).view(np.uint8)
+
+
+def _as_array(buffer: object, what: str) -> npt.NDArray[np.generic]:
+    if isinstance(buffer, np.ndarray):
+        given = np.asarray(buffer)
+    else:
+        try:
+            given = np.asarray(memoryview(buffer))  # type: ignore[arg-type]
+        except TypeError:
+            kind = type(buffer).__name__
+            raise TypeError(f"{what} has the type {kind}, but must be one run of bytes") from None
     if given.dtype.hasobject:
         raise TypeError(f"{what} is an array of objects, not of bytes")
-    if given.nbytes != needed_bytes:
-        raise ValueError(
-            f"{what} has {given.nbytes} bytes, but the descriptor needs {needed_bytes}"
-        )
+    return given
+
+
+def _view_in_place(buffer: BytesLike, what: str) -> Bytes:
+    given = _as_array(buffer, what)
+    if not given.flags.c_contiguous:
+        raise ValueError(f"{what} is not contiguous, so it cannot be viewed as a staging buffer")
     return given.reshape(-1).view(np.uint8)
+
+
+def _check_length(given: Bytes, needed_bytes: int, what: str) -> None:
+    if len(given) != needed_bytes:
+        raise ValueError(f"{what} has {len(given)} bytes, but the descriptor needs {needed_bytes}")
+
+
+def _layout_of(
+    desc: DescsLike,
+    first_subresource: int,
+    num_subresources: int | None,
+    unrestricted_pitch: bool,
+    device: Device | None,
+) -> _core.StagingData:
+    batch = batch_of_one(desc, device, unrestricted_pitch)
+    first = _range_number("first_subresource", first_subresource)
+    count = _core.ALL_SUBRESOURCES
+    if num_subresources is not None:
+        count = _range_number("num_subresources", num_subresources)
+    layout = _core.staging_data(batch.call, first, count)
+    if layout is None:
+        reasons = _core.explain_no_staging_data(batch.call, first, count)
+        raise batch.error(np.zeros(1, np.bool_), lambda _: reasons)
+    return layout
+
+
+def _range_number(name: str, value: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} is {value!r}, but must be one integer") from None
+    if not 0 <= number <= _MAX_RANGE_NUMBER:
+        reason = f"{name} is {number}, but must be from 0 to {_MAX_RANGE_NUMBER}"
+        raise bad_rows_error(np.zeros(1, np.bool_), lambda _: [reason])
+    return number
+
+
+def _checked_parts(
+    buffers: Sequence[BytesLike], layout: _core.StagingData, first_subresource: int
+) -> list[Bytes]:
+    """Return each subresource's buffer as bytes, if all have the right length."""
+    parts = [as_bytes(buffer, "an item of the data") for buffer in buffers]
+    sizes = layout.footprints()[["row_size", "num_rows", "depth"]].tolist()
+    if len(parts) != len(sizes):
+        raise ValueError(
+            f"the data has {len(parts)} buffers, but needs {len(sizes)}: one for each subresource"
+        )
+    for index, (row_size, num_rows, depth) in enumerate(sizes):
+        what = f"the data of subresource {int(first_subresource) + index}"
+        _check_length(parts[index], row_size * num_rows * depth, what)
+    return parts
+
+
+def _staging_buffer(out: BytesLike | None, total_bytes: int) -> Bytes:
+    if out is None:
+        require_memory(total_bytes, "the staging buffer")
+        return np.empty(total_bytes, np.uint8)
+    whole = _view_in_place(out, "out")
+    if not whole.flags.writeable:
+        raise ValueError("out is read-only")
+    if len(whole) < total_bytes:
+        raise ValueError(f"out has {len(whole)} bytes, but the staging buffer needs {total_bytes}")
+    return whole[:total_bytes]
+
+
+def _apart_from(staging: Bytes, source: Bytes) -> Bytes:
+    """Copy data that lies inside `out`, since packing would overwrite it before reading it."""
+    if np.may_share_memory(staging, source):
+        return source.copy()
+    return source

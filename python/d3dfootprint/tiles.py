@@ -8,12 +8,11 @@ from typing import Literal
 import numpy as np
 
 from . import _core
-from ._inputs.batch import Batch
 from ._system.memory import require_memory
 from .device import Device
 from .dtypes import TILE_COORDINATE, DescsLike, Records
 from .errors import bad_rows_error
-from .staging import Bytes, BytesLike, checked_bytes
+from .staging import Bytes, BytesLike, batch_of_one, checked_bytes
 
 Swizzle = Literal["linear", "standard"]
 _TILE_BYTES = _core.CONSTANTS["TILED_RESOURCE_TILE_SIZE_IN_BYTES"]
@@ -142,23 +141,25 @@ def unpack_tiles(desc: DescsLike, tiles: PackedTiles, *, device: Device | None =
     given = tiles.coordinates
     if np.size(given) > 1 and not np.array_equal(given, _coordinates(layout, tile_count)):
         raise ValueError("the tiles' coordinates are not those of this descriptor, in order")
-    tails = np.array([checked_bytes(each, tail_bytes, "a tail") for each in tiles.tails], np.uint8)
+    tails = [checked_bytes(tail, tail_bytes, "a tail") for tail in tiles.tails]
     data = np.empty(data_bytes, np.uint8)
-    layout.unpack(source, tails, data)
+    layout.unpack(source, np.array(tails, np.uint8), data)
     return data
 
 
 def _coordinates(layout: _core.TileData, count: int) -> Records:
-    layout.write_coordinates(rows := np.empty(count, TILE_COORDINATE))
+    rows = np.empty(count, TILE_COORDINATE)
+    layout.write_coordinates(rows)
     return rows
 
 
 def _layout_of(desc: DescsLike, swizzle: Swizzle, device: Device | None) -> _core.TileData:
     if swizzle not in ("linear", "standard"):
         raise ValueError(f'swizzle is {swizzle!r}, but must be "linear" or "standard"')
-    batch = Batch(desc, device, None)
-    if batch.size != 1:
-        raise ValueError(f"this call takes one descriptor, but got {batch.size}")
-    if reasons := _core.explain_no_tile_data(batch.call, swizzle == "standard"):
-        raise bad_rows_error(np.zeros(1, np.bool_), lambda _: batch.cells.problems(0) or reasons)
-    return _core.TileData(batch.call, swizzle == "standard")
+    batch = batch_of_one(desc, device)
+    is_standard = swizzle == "standard"
+    reasons = _core.explain_no_tile_data(batch.call, is_standard)
+    if reasons:
+        bad_cells = batch.cells.problems(0)
+        raise bad_rows_error(np.zeros(1, np.bool_), lambda _: bad_cells or reasons)
+    return _core.TileData(batch.call, is_standard)

@@ -244,19 +244,22 @@ def test_the_tail_is_what_the_standard_tiles_leave(tier, target):
         assert (tilings.tail_tiles[row], tilings.tail_start_tile[row]) == expected
 
 
-def model_requests(desc, max_bytes, options):
+def model_requests(desc, max_bytes, options, start=0, end=None):
     """Grows each request while its footprints fit. Returns None if some part can never fit."""
     if desc["sample_count"] > 1 or max_bytes < 1:
         return None
     if desc["dimension"] == 1:
         cuts = [*range(0, desc["width"], max_bytes), desc["width"]]
         return [(0, 1, 0, 1, 0, 1, b - a, a, a, b) for a, b in itertools.pairwise(cuts)]
-    footprints, found, first = fp.copyable_footprints(desc, **options)[0], [], 0
+    footprints = fp.copyable_footprints(desc, **options)[0][:end]
+    found = []
+    first = start
     while first < len(footprints):
         footprint, counts = footprints[first], np.arange(1, len(footprints) - first + 1)
         totals = fp.copyable_footprints(desc, first, counts, **options).total_bytes
         width, height, depth = footprint[["width", "height", "depth"]].item()
-        count, offset = int((totals <= max_bytes).sum()), footprint["offset"]
+        count = int((totals <= max_bytes).sum())
+        offset = footprint["offset"] - footprints["offset"][start]
         if count:
             found.append((first, count, 0, height, 0, depth, totals[count - 1], offset, 0, width))
         elif is_only_whole(desc) or footprint["row_size"] > max_bytes:
@@ -292,6 +295,33 @@ def test_requests_against_a_model(unrestricted_pitch):
     assert 500 < requests.valid.sum() < 1000
     for desc, limit, rows in zip(descs, limits, requests, strict=True):
         assert (rows.tolist() or None) == model_requests(desc, limit, options), (desc, limit)
+
+    rng = np.random.default_rng(1)
+    subresources = fp.analyze(descs, device=PERMISSIVE)["subresource_count"]
+    firsts = rng.integers(subresources)
+    counts = rng.integers(1, subresources - firsts + 1)
+    ranges = {"first_subresource": firsts, "num_subresources": counts}
+    sizes = fp.copyable_footprints(descs, **ranges, **options).total_bytes
+    limits = sizes * 2 // rng.choice([1, 2, 3, 7, 20], len(descs))
+    requests = fp.upload_requests(descs, limits, on_invalid="zero", **ranges, **options)
+    assert 500 < requests.valid.sum() < 1000
+    for desc, limit, first, count, rows in zip(
+        descs, limits, firsts, counts, requests, strict=True
+    ):
+        expected = model_requests(desc, limit, options, first, first + count)
+        assert (rows.tolist() or None) == expected, (desc, limit, first, count)
+
+
+def test_requests_for_a_range_that_is_empty_or_past_the_end():
+    descs = np.stack([HD, fp.buffer(2**33)])
+    empty = fp.upload_requests(descs, 1 << 20, num_subresources=0)
+    assert (len(empty.rows), empty.valid.tolist()) == (0, [True, True])
+    with pytest.raises(fp.InvalidDescriptorError, match=r"is 11, but the last subresource is 10"):
+        fp.upload_requests(HD, 1 << 20, first_subresource=11)
+    with pytest.raises(fp.InvalidDescriptorError, match=r"row 1: .* is 2, but .* are 1 left"):
+        fp.upload_requests(descs, 1 << 20, num_subresources=2)
+    bad_cells = fp.upload_requests(HD, 1 << 20, first_subresource=[1, -1], on_invalid="zero")
+    assert bad_cells.valid.tolist() == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -348,8 +378,27 @@ def test_unrestricted_pitch_has_no_padding(target):
     assert b"".join(view.tobytes() for view in views) == data.tobytes()
 
 
+def test_several_planes_keep_the_aligned_layout(target):
+    formats = [format for format in fp.Format if fp.format_info(format)["planes"] > 1]
+    descs = fp.texture2d(36, 20, formats, mip_levels=1, array_size=3)
+    after_one_byte = np.concatenate([fp.buffer([1]), descs])
+    calls = [
+        lambda **pitch: fp.copyable_footprints(descs, **pitch).rows,
+        lambda **pitch: fp.copyable_footprints(descs, 1, 4, **pitch).total_bytes,
+        lambda **pitch: fp.staging_layout(after_one_byte, **pitch).rows[1:],
+        lambda **pitch: fp.region_footprints(descs, 3, **pitch),
+        lambda **pitch: fp.upload_requests(descs, 12_000, **pitch).rows,
+        lambda **pitch: fp.upload_requests(descs, 1 << 20, **pitch).rows,
+        lambda **pitch: fp.pack(fp.texture2d(2, 2, "NV12"), b"abcdef", **pitch),
+    ]
+    for call in calls:
+        assert call(unrestricted_pitch=True).tolist() == call().tolist()
+
+
 def test_an_unrestricted_layout_keeps_to_each_element(target):
-    layout = fp.staging_layout(mixed_descs(10_000), unrestricted_pitch=True, on_invalid="zero")
+    descs = mixed_descs(10_000)
+    descs = descs[fp.format_info(descs["format"])["planes"] == 1]
+    layout = fp.staging_layout(descs, unrestricted_pitch=True, on_invalid="zero")
     rows = layout.rows
     element_bytes = rows["row_size"] * fp.format_info(rows["format"])["unit_width"] // rows["width"]
     ends = rows["offset"] + rows["row_size"] * rows["num_rows"] * rows["depth"]

@@ -96,7 +96,7 @@ BOUNDARIES = [
     ("format-render-target", TEXTURE | dict(flags=RT), "format", "D32_FLOAT", "BC1_UNORM"),
     ("format-depth-stencil", DEPTH, "format", "R16_UNORM", "R8_UNORM"),
     ("format-uav", TEXTURE | dict(flags=UAV), "format", "R8G8B8A8_UNORM_SRGB", "B8G8R8X8_UNORM"),
-    ("format-msaa", MSAA, "format", "R11G11B10_FLOAT", "R9G9B9E5_SHAREDEXP"),
+    ("format-msaa", MSAA, "format", "R11G11B10_FLOAT", "R10G10B10_XR_BIAS_A2_UNORM"),
     ("msaa-dimension", MSAA, "dimension", 3, 4),
     ("msaa-needs-target", MSAA, "flags", RT, 0),
     ("msaa-needs-target", TEXTURE, "sample_quality", 0, 1),
@@ -161,6 +161,7 @@ BOUNDARIES = [
     ("adapter-dependent", TEXTURE | dict(format="B8G8R8A8_UNORM"), "flags", RT, UAV),
     ("adapter-dependent", MSAA, "sample_count", 8, 2),
     ("adapter-dependent", MSAA | dict(format="R32G32B32A32_FLOAT"), "sample_count", 4, 8),
+    ("adapter-dependent", DISPLAY, "format", "R10G10B10A2_UNORM", "R9G9B9E5_SHAREDEXP"),
     ("adapter-dependent", MSAA, "sample_quality", 0, 1),
     ("adapter-dependent", TEXTURE | dict(format="NV12"), "alignment", 0, 4096),
     ("adapter-dependent", STANDARD, "depth_or_array_size", 1, 2),
@@ -276,3 +277,9 @@ def test_the_docs_list_every_rule_under_its_lasting_number():
 def test_an_alignment_that_is_only_asked_for_is_not_promised():
     desc = fp.texture2d(64, 64, "NV12", alignment=4096)
     assert "may refuse" in fp.explain_alignment(desc)
+
+
+def test_a_multisampled_shared_exponent_target_depends_on_the_adapter():
+    desc = fp.texture2d(64, 64, "R9G9B9E5_SHAREDEXP", flags=RT, sample_count=4)
+    assert fp.validate(desc)[["rule", "is_error"]].tolist() == [(fp.Rule.ADAPTER_DEPENDENT, False)]
+    assert "sample_count is 4, which not every adapter supports" in str(fp.explain(desc))

@@ -1,9 +1,12 @@
 """Packing texels, from Python and from the command line."""
 
+import io
 import json
+import mmap
 import pickle
 import subprocess
 import sys
+import zipfile
 import zlib
 
 import numpy as np
@@ -63,6 +66,137 @@ def test_a_wrong_length_gives_both(function, needed):
         function(fp.texture2d(2, 2, 106), bytes(6))
     with pytest.raises(ValueError, match="one descriptor"):
         function(fp.buffer([1, 1]), bytes(1))
+
+
+@pytest.mark.parametrize("unrestricted_pitch", [False, True])
+def test_a_range_is_a_part_of_the_whole(unrestricted_pitch):
+    descs = valid_descs(1500, seed=6)
+    descs = descs[fp.analyze(descs)["copyable_bytes"] < 300_000]
+    assert len(descs) > 200
+    rng = np.random.default_rng(0)
+    pitch = {"unrestricted_pitch": unrestricted_pitch}
+    for desc in descs:
+        footprints = fp.copyable_footprints(desc, **pitch).rows
+        sizes = footprints["row_size"] * footprints["num_rows"] * footprints["depth"]
+        parts = [rng.bytes(size) for size in sizes]
+        whole = fp.pack(desc, b"".join(parts), **pitch).tobytes()
+
+        first = rng.integers(len(parts))
+        count = rng.integers(1, len(parts) - first + 1)
+        chosen = parts[first : first + count]
+        options = {"first_subresource": first, "num_subresources": count, **pitch}
+        total_bytes = fp.copyable_footprints(desc, **options).total_bytes[0]
+        expected = whole[footprints["offset"][first] :][:total_bytes]
+        assert fp.pack(desc, chosen, **options).tobytes() == expected
+        assert fp.pack(desc, b"".join(chosen), **options).tobytes() == expected
+        assert fp.unpack(desc, expected, **options).tobytes() == b"".join(chosen)
+        views = fp.subresource_views(desc, expected, **options)
+        assert [view.tobytes() for view in views] == chosen
+
+
+THREE_MIPS = fp.texture2d(4, 4, "R8_UNORM")
+
+
+def test_an_empty_range_has_no_bytes():
+    assert len(fp.pack(THREE_MIPS, [], num_subresources=0)) == 0
+    assert len(fp.unpack(THREE_MIPS, b"", first_subresource=3, num_subresources=0)) == 0
+
+
+def test_out_is_filled_from_its_start():
+    expected = fp.pack(THREE_MIPS, b"x" * 21).tobytes()
+    for out in (bytearray(2000), mmap.mmap(-1, 2000), np.empty((5, 100), np.float32)):
+        memory = np.frombuffer(out, np.uint8)
+        memory[:] = 7
+        staging = fp.pack(THREE_MIPS, b"x" * 21, out)
+        assert np.shares_memory(staging, memory)
+        assert staging.tobytes() == expected
+        assert memory.tobytes() == expected.ljust(2000, b"\7")
+
+
+def test_the_data_may_lie_inside_out():
+    out = np.arange(2000).astype(np.uint8)
+    expected = fp.pack(THREE_MIPS, out[:21]).tobytes()
+    for in_parts in (False, True):
+        own = out.copy()
+        data = [own[:16], own[16:20], own[20:21]] if in_parts else own[:21]
+        assert fp.pack(THREE_MIPS, data, out=own).tobytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "words"),
+    [
+        (bytes(20), {}, "has 20 bytes, but .* needs 21"),
+        ([bytes(16), bytes(4)], {}, "has 2 buffers, but needs 3"),
+        ([bytes(4), bytes(2)], {"first_subresource": 1}, "subresource 2 has 2 bytes, .* needs 1"),
+        (bytes(1), {"first_subresource": 3}, "is 3, but the last subresource is 2"),
+        (bytes(5), {"first_subresource": 1, "num_subresources": 3}, "is 3, but .* are 2 left"),
+        (bytes(1), {"first_subresource": -1}, "is -1, but must be from 0"),
+        (bytes(21), {"num_subresources": -1}, "is -1, but must be from 0"),
+        (bytes(21), {"num_subresources": 2**70}, "but must be from 0"),
+    ],
+)
+def test_a_wrong_length_or_range_writes_nothing(data, options, words):
+    out = bytearray(b"\7" * 2000)
+    with pytest.raises(ValueError, match=words):
+        fp.pack(THREE_MIPS, data, out=out, **options)
+    assert set(out) == {7}
+
+
+@pytest.mark.parametrize(
+    ("out", "words"),
+    [
+        (bytearray(1536), "out has 1536 bytes, but .* needs 1537"),
+        (bytes(2000), "read-only"),
+        (np.zeros(4000, np.uint8)[::2], "not contiguous"),
+        (np.zeros((50, 50), np.uint8, order="F"), "not contiguous"),
+    ],
+)
+def test_an_unsuitable_out_is_refused(out, words):
+    with pytest.raises(ValueError, match=words):
+        fp.pack(THREE_MIPS, b"x" * 21, out=out)
+    assert not any(bytes(out))
+
+
+def test_a_texture_is_read_from_memory_or_an_open_file(tmp_path):
+    content = ktx2(9, 2, 2, [b"AAAABBBB", b"ab"], layers=2, scheme=2)
+    path = tmp_path / "t.ktx2"
+    path.write_bytes(content)
+    after_a_prefix = io.BytesIO(b"prefix" + content)
+    after_a_prefix.seek(6)
+    with path.open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        for source in (
+            content,
+            bytearray(content),
+            memoryview(content),
+            mapped,
+            file,
+            after_a_prefix,
+        ):
+            assert fp.read_texture(source).data.tobytes() == b"AAAAaBBBBb"
+        assert not file.closed
+    with pytest.raises(ValueError, match="truncated"):
+        fp.read_texture(content[:-1])
+    with pytest.raises(ValueError, match="empty"):
+        fp.read_texture(b"")
+    with path.open(encoding="utf-8") as text, pytest.raises(TypeError, match='"rb"'):
+        fp.read_texture(text)
+
+
+def test_a_texture_is_read_by_the_name_that_load_lists(tmp_path):
+    inner = io.BytesIO()
+    with zipfile.ZipFile(inner, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("ui/icon.dds", dx10_dds(2, 2, "R8_UNORM", payload=b"abcd"))
+    with zipfile.ZipFile(tmp_path / "mods.zip", "w") as archive:
+        archive.writestr("inner.zip", inner.getvalue())
+        archive.writestr("cut.dds", dx10_dds(2, 2, "R8_UNORM", payload=b"abc"))
+    (name,) = fp.load(tmp_path).names
+    assert fp.read_texture(tmp_path / name).data.tobytes() == b"abcd"
+    with pytest.raises(ValueError, match=r"cut\.dds: .*truncated"):
+        fp.read_texture(tmp_path / "mods.zip/cut.dds")
+    for missing in ("mods.zip/other.dds", "other.dds"):
+        with pytest.raises(FileNotFoundError):
+            fp.read_texture(tmp_path / missing)
 
 
 def unpadded(output):

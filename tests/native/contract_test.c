@@ -129,6 +129,117 @@ static void test_findings_text_and_packing(void) {
         strcmp(staging, "abc") == 0);
 }
 
+static void test_ranges(void) {
+  const d3dfp_desc desc = texture(4); /* its mips have 64, 16 and 4 bytes */
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  const char data[20] = "0123456789abcdefXYZ";
+  char text[200], staging[517], back[20];
+  size_t needed;
+  memset(staging, '#', sizeof staging);
+  CHECK(d3dfp_pack_range(&descs, 0, 1, 2, NULL, data, 19, staging, 517, &needed) ==
+            D3DFP_WRONG_LENGTH &&
+        needed == 20);
+  CHECK(d3dfp_pack_range(&descs, 0, 1, 3, NULL, data, 20, staging, 517, &needed) == D3DFP_BAD_ROWS);
+  CHECK(d3dfp_pack_range(&descs, 0, -1, 1, NULL, data, 20, staging, 517, NULL) == D3DFP_BAD_ROWS);
+  CHECK(d3dfp_pack_range(&descs, 0, 1, -2, NULL, data, 20, staging, 517, NULL) == D3DFP_BAD_ROWS);
+  CHECK(d3dfp_pack_range(&descs, 0, 3, 0, NULL, NULL, 0, staging, 517, &needed) == D3DFP_OK &&
+        needed == 0);
+  CHECK(staging[0] == '#');
+  CHECK(d3dfp_explain_no_range(&descs, 0, 1, 3, NULL, text, sizeof text, NULL) == D3DFP_OK &&
+        strstr(text, "is 3, but from subresource 1 there are 2 left"));
+
+  CHECK(d3dfp_pack_range(&descs, 0, 1, D3DFP_ALL_SUBRESOURCES, NULL, data, 20, staging, 517,
+                         &needed) == D3DFP_OK &&
+        needed == 516);
+  CHECK(strcmp(staging + 256, "89abcdef") == 0 && strcmp(staging + 512, "XYZ") == 0 &&
+        staging[516] == '#');
+  CHECK(d3dfp_unpack_range(&descs, 0, 1, 2, NULL, staging, 516, back, 20, NULL) == D3DFP_OK &&
+        memcmp(back, data, 20) == 0);
+
+  d3dfp_upload upload = {300, 1, 2};
+  d3dfp_upload_request rows[2];
+  int64_t starts[2];
+  CHECK(d3dfp_upload_requests_range(&descs, &upload, 1, NULL, starts, NULL, rows, 2) == D3DFP_OK);
+  CHECK(starts[1] == 2 && rows[0].first_subresource == 1 && rows[0].total_bytes == 264);
+  CHECK(rows[0].offset == 0 && rows[1].offset == 512);
+  upload.first_subresource = 2;
+  CHECK(d3dfp_upload_requests_range(&descs, &upload, 1, NULL, starts, NULL, rows, 2) ==
+        D3DFP_BAD_ROWS);
+  CHECK(d3dfp_explain_no_upload_requests_range(&descs, 0, &upload, NULL, text, sizeof text, NULL) ==
+            D3DFP_OK &&
+        strstr(text, "there are 1 left"));
+}
+
+static void test_format_info(void) {
+  d3dfp_format_facts facts;
+  CHECK(d3dfp_format_info(D3DFP_FORMAT_R9G9B9E5_SHAREDEXP, NULL, &facts) == D3DFP_OK);
+  CHECK(facts.bits == 32 && (facts.optional_support1 & D3DFP_SUPPORT1_DISPLAY) != 0);
+  CHECK(d3dfp_format_info(120, NULL, &facts) == D3DFP_BAD_ROWS && facts.bits == 0);
+
+  d3dfp_device device;
+  const d3dfp_options options = {sizeof options, 0, NULL, &device, 0};
+  CHECK(d3dfp_device_init(&device, sizeof device, D3DFP_FEATURE_LEVEL_10_0) == D3DFP_OK);
+  CHECK(d3dfp_format_info(D3DFP_FORMAT_BC7_UNORM, &options, &facts) == D3DFP_OK);
+  CHECK(facts.unit_width == 4 && facts.support1 == 0 && facts.support2 == 0);
+}
+
+/* No check may be skipped or may crash, since nothing is thrown to end a call early. */
+static void test_null_arguments(void) {
+  const d3dfp_desc desc = texture(4);
+  const d3dfp_descs descs = D3DFP_DESCS(&desc, 1);
+  int64_t starts[2];
+  d3dfp_allocation allocation;
+  d3dfp9_replay_output replayed = {.struct_size = sizeof replayed};
+  const d3dfp_status statuses[] = {
+      d3dfp_device_init(NULL, sizeof(d3dfp_device), D3DFP_FEATURE_LEVEL_12_0),
+      d3dfp_format_info(0, NULL, NULL),
+      d3dfp_analyze(&descs, NULL, NULL),
+      d3dfp_allocation_info(&descs, NULL, NULL, NULL, &allocation),
+      d3dfp_allocation_info(&descs, NULL, starts, NULL, NULL),
+      d3dfp_drop_mips(&descs, 1, 0, NULL, NULL, NULL),
+      d3dfp_tier1_heap_flags(&descs, NULL, NULL),
+      d3dfp_validate(NULL, NULL, NULL, NULL, 0, NULL),
+      d3dfp_validate(&descs, NULL, NULL, NULL, 1, NULL),
+      d3dfp_explain(NULL, 0, NULL, NULL, NULL, 0, NULL),
+      d3dfp_explain_alignment(NULL, 0, NULL, NULL, 0, NULL),
+      d3dfp_explain_no_footprint(NULL, 0, NULL, NULL, 0, NULL),
+      d3dfp_explain_no_tiling(NULL, 0, NULL, NULL, 0, NULL),
+      d3dfp_mip_chains(&descs, NULL, NULL, NULL, NULL, 0),
+      d3dfp_mip_chains(&descs, NULL, starts, NULL, NULL, 9),
+      d3dfp_tilings_and_tails(&descs, NULL, starts, NULL, NULL, 0, starts, NULL),
+      d3dfp_copyable_footprints(NULL, NULL, 0, NULL, starts, NULL, NULL, 0, NULL),
+      d3dfp_copyable_footprints(&descs, NULL, 1, NULL, starts, NULL, NULL, 0, NULL),
+      d3dfp_copyable_footprints(&descs, NULL, 0, NULL, NULL, NULL, NULL, 0, NULL),
+      d3dfp_staging_layout(&descs, NULL, starts, NULL, NULL, 0, NULL, NULL),
+      d3dfp_region_footprints(&descs, NULL, 1, NULL, NULL),
+      d3dfp_region_tiles(&descs, NULL, 1, NULL, starts, NULL, NULL, 0),
+      d3dfp_upload_requests(&descs, NULL, 1, NULL, starts, NULL, NULL, 0),
+      d3dfp_upload_requests_range(&descs, NULL, 1, NULL, starts, NULL, NULL, 0),
+      d3dfp_explain_no_region_footprint(&descs, 0, NULL, NULL, NULL, 0, NULL),
+      d3dfp_explain_no_region_tiles(&descs, 0, NULL, NULL, NULL, 0, NULL),
+      d3dfp_explain_no_upload_requests_range(&descs, 0, NULL, NULL, NULL, 0, NULL),
+      d3dfp_read_header("DDS ", 4, 4, NULL, NULL, 0),
+      d3dfp_pack(NULL, 0, NULL, NULL, 0, NULL, 0, NULL),
+      d3dfp_pack_range(&descs, 0, 2, 1, NULL, NULL, 4, starts, 4, NULL),
+      d3dfp_measure_tiles(&descs, 0, 0, NULL, NULL),
+      d3dfp_pack_tiles(NULL, 0, 0, NULL, NULL, 0, NULL, 0, NULL, 0, NULL),
+      d3dfp_get_copyable_footprints(NULL, NULL, 0, 1, 0, NULL, NULL, NULL, NULL),
+      d3dfp_estimate_allocation_info(NULL, NULL, NULL, NULL),
+      d3dfp_estimate_allocation_info3(&descs, &desc.sample_count, NULL, NULL, NULL, NULL, NULL),
+      d3dfp_estimate_tiling(NULL, NULL, NULL, NULL, NULL, NULL, 0, NULL),
+      d3dfp9_analyze_locks(NULL, 1, NULL, 1, NULL, NULL),
+      d3dfp9_validate_locks(NULL, 1, NULL, 1, NULL, NULL, 0, NULL),
+      d3dfp9_explain_lock(NULL, 0, NULL, NULL, 0, NULL),
+      d3dfp9_to_d3d12(NULL, 1, NULL, NULL, NULL),
+      d3dfp9_replay(NULL, 0, NULL, 0, 2, NULL),
+      d3dfp9_replay(NULL, 0, NULL, 1, 2, &replayed),
+      d3dfp9_explain_finding(NULL, NULL, NULL, NULL, 0, NULL),
+  };
+  for (size_t at = 0; at < sizeof statuses / sizeof *statuses; ++at) {
+    CHECK(statuses[at] == D3DFP_INVALID_ARGUMENT);
+  }
+}
+
 static void test_regions(void) {
   d3dfp_desc pair[2] = {texture(256), texture(256)};
   pair[0].height = pair[1].height = 256;
@@ -339,6 +450,9 @@ int main(void) {
   test_strides_and_bad_rows();
   test_options();
   test_findings_text_and_packing();
+  test_ranges();
+  test_format_info();
+  test_null_arguments();
   test_regions();
   test_unrestricted_pitch_and_casting();
   test_totals_without_rows();

@@ -36,30 +36,35 @@ bool fuzz_texture(Random& random, const std::string& original) {
     file_bytes = random.below(bytes.size() + 1);
     bytes = {bytes.begin(), bytes.begin() + static_cast<i64>(file_bytes)};
   }
-  try {
-    const files::Head head{bytes, file_bytes};
-    const files::TextureFile file = files::parse_texture(head);
-    CHECK(format_of(file.desc.format).name != nullptr && file.stored_mips >= 1);
-    Summary summary;
-    available_targets()[0].kernel->analyze(&file.desc, 1, Device::at_level(feature_level::v12_2),
-                                           RowLayout::of<Summary>(), &summary);
-    if (file.pixels == files::Pixels::native && summary.valid) {
-      // The pixels that the reader accepts must fit in the file. Depth and stencil may take more
-      // bytes once they are split into planes.
-      CHECK(file.is_ktx2 || static_cast<u64>(summary.texel_bytes) / 5 * 4 <= file_bytes);
-      size_t image_count = 0;
-      for (const files::StoredBlock& block : files::locate_pixels(head, file).blocks) {
-        CHECK(block.offset_bytes + block.stored_bytes <= file_bytes);
-        CHECK(block.images.back().offset_bytes < block.inflated_bytes);
-        image_count += block.images.size();
-      }
-      CHECK(image_count == size_t{file.stored_mips} * file.desc.array_size());
-    }
-    return true;
-  } catch (const files::Unreadable& problem) {
-    CHECK(std::strlen(problem.what()) > 10);
+  const files::Head head{bytes, file_bytes};
+  const auto [file, problem, is_foreign] = files::parse_texture(head);
+  if (!problem.empty()) {
+    CHECK(problem.size() > 10);
     return false;
   }
+  CHECK(format_of(file.desc.format).name != nullptr && file.stored_mips >= 1);
+  Summary summary;
+  available_targets()[0].kernel->analyze(&file.desc, 1, Device::at_level(feature_level::v12_2),
+                                         RowLayout::of<Summary>(), &summary);
+  if (file.pixels != files::Pixels::native || !summary.valid) {
+    return true;
+  }
+  // The pixels that the reader accepts must fit in the file. Depth and stencil may take more bytes
+  // once they are split into planes.
+  CHECK(file.is_ktx2 || static_cast<u64>(summary.texel_bytes) / 5 * 4 <= file_bytes);
+  const files::LocatedPixels located = files::locate_pixels(head, file);
+  if (!located.problem.empty()) {
+    CHECK(located.problem.size() > 10);
+    return false;
+  }
+  size_t image_count = 0;
+  for (const files::StoredBlock& block : located.pixels.blocks) {
+    CHECK(block.offset_bytes + block.stored_bytes <= file_bytes);
+    CHECK(block.images.back().offset_bytes < block.inflated_bytes);
+    image_count += block.images.size();
+  }
+  CHECK(image_count == size_t{file.stored_mips} * file.desc.array_size());
+  return true;
 }
 
 void fuzz_dump(Random& random, std::string text) {

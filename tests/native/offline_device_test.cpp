@@ -95,6 +95,63 @@ void test_allocations(const d3dfp::OfflineDevice& device) {
   CHECK(failed.SizeInBytes == all_ones && failed.Alignment == 65536);
 }
 
+void test_castable_formats() {
+  d3dfp_device settings;
+  CHECK(d3dfp_device_init(&settings, sizeof settings, D3DFP_FEATURE_LEVEL_12_0) == D3DFP_OK);
+  const d3dfp::OfflineDevice strict(settings);
+  settings.relaxed_format_casting = 1;
+  const d3dfp::OfflineDevice relaxed(settings);
+
+  constexpr UINT target = 1, depth = 2, uav = 4;
+  const struct {
+    DXGI_FORMAT format;
+    UINT flags;
+    std::vector<DXGI_FORMAT> listed;
+    bool is_allowed;
+  } cases[] = {
+      {DXGI_FORMAT_BC1_UNORM, 0, {}, true},
+      {DXGI_FORMAT_BC1_UNORM, target, {}, false},
+      {DXGI_FORMAT_BC1_UNORM, uav, {DXGI_FORMAT_R32G32_UINT}, true},
+      {DXGI_FORMAT_BC1_UNORM, uav, {DXGI_FORMAT_BC4_UNORM}, false},
+      {DXGI_FORMAT_BC1_UNORM, uav, {DXGI_FORMAT_BC4_UNORM, DXGI_FORMAT_R32G32_UINT}, true},
+      {DXGI_FORMAT_BC1_UNORM, uav, {DXGI_FORMAT_R32G32_UINT, DXGI_FORMAT_R32_UINT}, false},
+      {DXGI_FORMAT_R32G32_UINT, 0, {DXGI_FORMAT_BC1_UNORM}, false},
+      {DXGI_FORMAT_R8G8B8A8_UINT, depth, {}, false},
+      {DXGI_FORMAT_R8G8B8A8_UINT, depth, {DXGI_FORMAT_D32_FLOAT}, true},
+      {DXGI_FORMAT_R8G8B8A8_UINT, depth, {DXGI_FORMAT_R16G16_UINT}, false},
+      {DXGI_FORMAT_R8G8B8A8_UINT, depth, {DXGI_FORMAT_D24_UNORM_S8_UINT}, false},
+      {DXGI_FORMAT_R8_UINT, 0, {DXGI_FORMAT_UNKNOWN}, false},
+      {DXGI_FORMAT_R8_UINT, 0, {static_cast<DXGI_FORMAT>(120)}, false},
+      {DXGI_FORMAT_UNKNOWN, uav, {DXGI_FORMAT_UNKNOWN}, true},
+      {DXGI_FORMAT_UNKNOWN, 0, {DXGI_FORMAT_R8_UINT}, false},
+  };
+  for (const auto& [format, flags, listed, is_allowed] : cases) {
+    const bool is_buffer = format == DXGI_FORMAT_UNKNOWN;
+    d3dfp_desc descs[2] = {};
+    for (d3dfp_desc& desc : descs) {
+      desc.dimension = is_buffer ? D3DFP_DIMENSION_BUFFER : D3DFP_DIMENSION_TEXTURE2D;
+      desc.layout = is_buffer ? D3DFP_LAYOUT_ROW_MAJOR : D3DFP_LAYOUT_UNKNOWN;
+      desc.width = 64;
+      desc.height = is_buffer ? 1 : 64;
+      desc.depth_or_array_size = desc.mip_levels = 1;
+      desc.sample_count = 1;
+      desc.format = format;
+    }
+    descs[1].flags = flags;
+    const UINT32 counts[] = {0, static_cast<UINT32>(listed.size())};
+    const DXGI_FORMAT* const lists[] = {nullptr, listed.data()};
+    const auto succeeds = [&](const d3dfp::OfflineDevice& device) {
+      return device
+                 .EstimateResourceAllocationInfo3(0, 2, as_desc1(descs[0]), counts, lists, nullptr)
+                 .SizeInBytes != all_ones;
+    };
+    CHECK(succeeds(relaxed) == is_allowed);
+    CHECK(succeeds(strict) == (is_allowed && listed.empty()));
+    CHECK(relaxed.EstimateResourceAllocationInfo2(0, 2, as_desc1(descs[0]), nullptr).SizeInBytes ==
+          strict.EstimateResourceAllocationInfo2(0, 2, as_desc1(descs[0]), nullptr).SizeInBytes);
+  }
+}
+
 void test_tiling(const d3dfp::OfflineDevice& device) {
   D3D12_RESOURCE_DESC desc = texture(256);
   UINT tiles = 0, count = 12;
@@ -194,6 +251,7 @@ int main(int argument_count, char** arguments) {
   const d3dfp::OfflineDevice device;
   test_null_outputs_and_failure_values(device);
   test_allocations(device);
+  test_castable_formats();
   test_tiling(device);
   test_one_agrees_with_a_batch(device);
 }

@@ -23,12 +23,13 @@ bool is_everything_from_zero(const Arguments<SubresourceRange>& ranges) {
   return first == 0 && count == all_subresources && base == 0;
 }
 
-// With unrestricted pitch, a resource starts on a multiple of its largest element, which aligns
-// every one of its planes.
+// With unrestricted pitch, a resource starts on a multiple of its element's size.
 i64 staging_alignment(const Desc& desc, Pitch pitch) {
-  const auto& [first, later] = format_words.planes[format_index(desc.format)];
-  return pitch == Pitch::aligned ? subresource_alignment
-                                 : std::max(first.element_bytes, later.element_bytes);
+  const auto& format = format_words.wholes[format_index(desc.format)];
+  if (pitch_for(format.plane_count > 1, pitch) == Pitch::aligned) {
+    return subresource_alignment;
+  }
+  return format.element_bytes;
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "d3d12/batch/regions.hpp"
 
-#include "d3d12/requests.hpp"
-
 namespace d3dfp {
 namespace {
 
@@ -39,30 +37,45 @@ void write_tiles(const TileBox box, Row* row) {
   }
 }
 
-// The number of requests for a resource that does not fit whole, or 0 if there can be none.
-i64 count_parts(const Desc& desc, const StagingFields& of, i64 max_bytes, Pitch pitch) {
-  if (desc.is_buffer()) {  // a valid one needs no footprint, so it may pass 4 GiB
-    const BufferRequests parts{static_cast<i64>(desc.width), max_bytes};
-    return of.subresource_count != 0 ? parts.count() : 0;
+bool is_whole_resource(const Upload& upload) {
+  return upload.first_subresource == 0 && upload.num_subresources == all_subresources;
+}
+
+// The number of requests for a range, or for a resource that does not fit whole, or else `bad_row`.
+i64 count_parts(const Desc& desc, const StagingFields& of, const Upload& upload, Pitch pitch) {
+  // A valid buffer needs no footprint, so it may pass 4 GiB.
+  const bool can_copy = desc.is_buffer() ? of.subresource_count != 0
+                                         : of.has_footprint && can_copy_through_buffer(desc);
+  if (!can_copy) {
+    return bad_row;
+  }
+  const SubresourceRange range{upload.first_subresource, upload.num_subresources, 0};
+  if (const i64 count = count_in_range(desc, of.subresource_count, range, pitch);
+      count == bad_row || count == 0) {
+    return count;
+  }
+  if (desc.is_buffer()) {
+    const i64 parts = BufferRequests{static_cast<i64>(desc.width), upload.max_bytes}.count();
+    return parts != 0 ? parts : bad_row;
   }
   i64 total = 0;
   const auto add = [&total](i32 count, auto /*next_request*/) { total += count; };
-  const bool can_copy = of.has_footprint && can_copy_through_buffer(desc);
-  return can_copy && cut_upload(desc, max_bytes, pitch, add).bytes == 0 ? total : 0;
+  return cut_upload(desc, upload, pitch, add).bytes == 0 ? total : bad_row;
 }
 
 template <class Row>
-D3DFP_NOINLINE void write_parts(const Desc& desc, i64 max_bytes, Pitch pitch, Row* row, Row* end) {
+D3DFP_NOINLINE void write_parts(const Desc& desc, const Upload& upload, Pitch pitch, Row* row,
+                                Row* end) {
   const auto write = [&row, end](i64 count, auto next_request) D3DFP_INLINED {
     for (; count > 0 && row != end; --count) {
       store(*row++, next_request());
     }
   };
   if (desc.is_buffer()) {
-    const BufferRequests parts{static_cast<i64>(desc.width), max_bytes};
+    const BufferRequests parts{static_cast<i64>(desc.width), upload.max_bytes};
     write(parts.count(), [parts, at = i64{0}]() mutable { return parts[at++]; });
   } else {
-    cut_upload(desc, max_bytes, pitch, write);
+    cut_upload(desc, upload, pitch, write);
   }
 }
 
@@ -117,44 +130,46 @@ void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* star
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, TileRow*);
 template void fill_region_tiles(const Batch&, const TileBox*, const i64*, d3dfp_tile*);
 
-size_t plan_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes, Plan plan,
+size_t plan_upload_requests(const Batch& batch, const Uploads& uploads, Plan plan,
                             StagingFields* found) {
   return plan_by_blocks(batch, plan, [&](const Block& block, i64* row_counts) {
-    // A bad cell reads as a limit of 0 bytes, which no resource fits.
-    const BlockArguments limits(max_bytes, block);
+    const BlockArguments asked(uploads, block);
     StagingFields* const own = found + block.first_row;
     batch.analyze_into(block.descs, block.count, own);
     for (size_t at = 0; at < block.count; ++at) {
       const Desc& desc = block.descs[at];
-      const i64 limit = limits.records[at];
-      const bool fits =
-          own[at].has_footprint & can_copy_through_buffer(desc) & (own[at].copyable_bytes <= limit);
-      const i64 count = fits ? 1 : count_parts(desc, own[at], limit, batch.pitch);
-      row_counts[at] = count != 0 ? count : bad_row;
+      const Upload upload = asked.records[at];
+      const bool fits = own[at].has_footprint & can_copy_through_buffer(desc) &
+                        is_whole_resource(upload) & (own[at].copyable_bytes <= upload.max_bytes);
+      if (asked.has_bad_cell[at]) {
+        row_counts[at] = bad_row;
+      } else {
+        row_counts[at] = fits ? 1 : count_parts(desc, own[at], upload, batch.pitch);
+      }
     }
   });
 }
 
 template <class Row>
-void fill_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
-                          const StagingFields* found, const i64* starts, Row* rows) {
+void fill_upload_requests(const Batch& batch, const Uploads& uploads, const StagingFields* found,
+                          const i64* starts, Row* rows) {
   for_each_planned_block(batch, starts, [=, &batch](const Block block) {
-    const BlockArguments limits(max_bytes, block);
+    const BlockArguments asked(uploads, block);
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
       const Desc& desc = block.descs[at];
       const i64 count = starts[row + 1] - starts[row];
-      if (count == 1 && found[row].has_footprint) {
+      if (count == 1 && found[row].has_footprint && is_whole_resource(asked.records[at])) {
         store(rows[starts[row]], whole_upload(desc, found[row]));
       } else if (count != 0) {
-        write_parts(desc, limits.records[at], batch.pitch, rows + starts[row],
+        write_parts(desc, asked.records[at], batch.pitch, rows + starts[row],
                     rows + starts[row + 1]);
       }
     }
   });
 }
-template void fill_upload_requests(const Batch&, const Arguments<i64>&, const StagingFields*,
-                                   const i64*, UploadRequest*);
-template void fill_upload_requests(const Batch&, const Arguments<i64>&, const StagingFields*,
-                                   const i64*, d3dfp_upload_request*);
+template void fill_upload_requests(const Batch&, const Uploads&, const StagingFields*, const i64*,
+                                   UploadRequest*);
+template void fill_upload_requests(const Batch&, const Uploads&, const StagingFields*, const i64*,
+                                   d3dfp_upload_request*);
 
 }  // namespace d3dfp

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "d3d12/batch/ragged.hpp"
+#include "d3d12/requests.hpp"
 
 namespace d3dfp {
 
 using Boxes = Arguments<TexelBox>;
+using Uploads = Arguments<Upload>;
 
 // Returns the number of bad rows.
 template <class Row>
@@ -18,10 +20,10 @@ template <class Row>
 void fill_region_tiles(const Batch& batch, const TileBox* found, const i64* starts, Row* rows);
 
 // The plan passes each whole resource's fields to the fill in the same way.
-size_t plan_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes, Plan plan,
+size_t plan_upload_requests(const Batch& batch, const Uploads& uploads, Plan plan,
                             StagingFields* found);
 template <class Row>
-void fill_upload_requests(const Batch& batch, const Arguments<i64>& max_bytes,
-                          const StagingFields* found, const i64* starts, Row* rows);
+void fill_upload_requests(const Batch& batch, const Uploads& uploads, const StagingFields* found,
+                          const i64* starts, Row* rows);
 
 }  // namespace d3dfp

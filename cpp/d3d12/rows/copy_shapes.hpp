@@ -20,8 +20,7 @@ struct CopyShape {
     return {format_unknown, bytes, 1, 1, 1, bytes, bytes, pitch_bytes, bytes};
   }
 
-  // Every plane's size is a multiple of the next plane's element size, so with unrestricted pitch
-  // there is no padding between subresources either.
+  // With unrestricted pitch there is no padding between subresources either.
   D3DFP_INLINE CopyShape with(Pitch pitch) const {
     CopyShape shape = *this;
     if (pitch == Pitch::unrestricted) {

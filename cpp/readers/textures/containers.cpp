@@ -1,20 +1,45 @@
 #include "readers/textures/containers.hpp"
 
+#include <cstring>
+
 namespace d3dfp::files {
 
-u16 checked_count(u64 count, const char* what) {
+u32 HeaderReader::u32_at(u64 offset) {
+  u32 value = 0;
+  if (offset + sizeof value <= bytes.size()) {
+    std::memcpy(&value, bytes.data() + offset, sizeof value);
+  } else if (bytes.size() == file_bytes) {
+    refuse("the header is truncated: the file has only " + std::to_string(file_bytes) + " bytes");
+  } else {
+    refuse("the header is corrupt: it points to byte " + std::to_string(offset));
+  }
+  return value;
+}
+
+u64 HeaderReader::u64_at(u64 offset) {
+  const u64 low = u32_at(offset);
+  return low | (u64{u32_at(offset + 4)} << 32U);
+}
+
+void HeaderReader::refuse(std::string cause) {
+  if (!has_refused()) {
+    problem_ = std::move(cause);
+  }
+}
+
+u16 HeaderReader::checked_count(u64 count, const char* what) {
   if (count > std::numeric_limits<u16>::max()) {
-    throw Unreadable("the header's " + std::string(what) + " is " + std::to_string(count) +
-                     ", too large for a descriptor's field, which holds at most 65535");
+    refuse("the header's " + std::string(what) + " is " + std::to_string(count) +
+           ", too large for a descriptor's field, which holds at most 65535");
   }
   return static_cast<u16>(count);
 }
 
-void require_bytes(u64 present, u64 needed, const char* what) {
+void HeaderReader::require_bytes(u64 present, u64 needed, const char* what) {
   if (present < needed) {
-    throw Unreadable("the payload is shorter than the header says: " + std::string(what) + " has " +
-                     std::to_string(present) + " bytes but needs " + std::to_string(needed) +
-                     "; the file is truncated, or its mip count is wrong");
+    refuse("the payload is shorter than the header says: " + std::string(what) + " has " +
+           std::to_string(present) + " bytes but needs " + std::to_string(needed) +
+           "; the file is truncated, or its mip count is wrong");
   }
 }
 

@@ -26,7 +26,7 @@ struct Shape {
 };
 
 // The shapes that a legacy header could mean. The first is the one that Microsoft's rules give.
-std::vector<Shape> legacy_shapes(const Head& head) {
+std::vector<Shape> legacy_shapes(HeaderReader& head) {
   const u32 caps2 = head.u32_at(at::caps2), depth = head.u32_at(at::depth);
   const Shape flat{dimension::texture2d, 1}, volume{dimension::texture3d, depth},
       cube{dimension::texture2d, cube_faces, true};
@@ -35,9 +35,9 @@ std::vector<Shape> legacy_shapes(const Head& head) {
     shapes = {volume};
   } else if ((caps2 & caps_cube) != 0) {
     if ((caps2 & caps_faces) != caps_faces) {
-      throw Unreadable("this is a partial cube map, with " +
-                       std::to_string(std::popcount(caps2 & caps_faces)) +
-                       " faces; Direct3D 12 needs all 6");
+      head.refuse("this is a partial cube map, with " +
+                  std::to_string(std::popcount(caps2 & caps_faces)) +
+                  " faces; Direct3D 12 needs all 6");
     }
     shapes = {cube};
   }
@@ -50,26 +50,26 @@ std::vector<Shape> legacy_shapes(const Head& head) {
   return shapes;
 }
 
-std::vector<Shape> dx10_shapes(const Head& head) {
+std::vector<Shape> dx10_shapes(HeaderReader& head) {
   const u32 flags = head.u32_at(at::flags), caps2 = head.u32_at(at::caps2);
   const u32 given = head.u32_at(at::dimension), height = head.u32_at(at::height);
   const u64 depth = head.u32_at(at::depth), count = std::max(head.u32_at(at::array_size), 1U);
   const Shape flat{dimension::texture2d, count}, volume{dimension::texture3d, depth};
   if (given == dimension::texture1d) {
     if ((flags & has_height) != 0 && height != 1) {
-      throw Unreadable("the header says 1D, but gives a height of " + std::to_string(height));
+      head.refuse("the header says 1D, but gives a height of " + std::to_string(height));
     }
     const Shape line{dimension::texture1d, count};
     return height > 1 ? std::vector{line, flat} : std::vector{line};
   }
   if (given == dimension::texture3d) {
     if (count > 1) {
-      throw Unreadable("this is an array of 3D textures, which Direct3D 12 does not support");
+      head.refuse("this is an array of 3D textures, which Direct3D 12 does not support");
     }
     return {volume};
   }
   if (given != dimension::texture2d && given != dimension::unknown) {
-    throw Unreadable("the header's dimension is " + std::to_string(given) + ", not 2, 3 or 4");
+    head.refuse("the header's dimension is " + std::to_string(given) + ", not 2, 3 or 4");
   }
   const bool is_cube = (head.u32_at(at::misc) & dx10_cube) != 0;
   std::vector<Shape> shapes;
@@ -116,7 +116,7 @@ struct Reading {
   u64 least_bytes;  // without the mips that an old writer may have stored short
 };
 
-Reading reading_of(const Head& head, const PixelFormat& format, Shape shape, u32 mips) {
+Reading reading_of(HeaderReader& head, const PixelFormat& format, Shape shape, u32 mips) {
   Desc desc = plain_texture(shape.dimension, format.format);
   desc.width = head.u32_at(at::width);
   desc.height = shape.dimension == dimension::texture1d ? 1 : head.u32_at(at::height);
@@ -127,7 +127,7 @@ Reading reading_of(const Head& head, const PixelFormat& format, Shape shape, u32
     // Old writers may count more mips than the full chain has.
     mips = std::min(mips, static_cast<u32>(Facts(desc).full_chain));
   }
-  desc.mip_levels = checked_count(std::max(mips, 1U), "mip count");
+  desc.mip_levels = head.checked_count(std::max(mips, 1U), "mip count");
   const u64 slices = desc.is_volume() ? 1 : shape.depth_or_array_size;
   const auto bytes_of = [&](u32 count) {
     return saturating_product(chain_bytes(desc, count, format.texel_bits), slices);
@@ -136,7 +136,7 @@ Reading reading_of(const Head& head, const PixelFormat& format, Shape shape, u32
 }
 
 // The header says that there are mips, but counts none.
-bool has_uncounted_mips(const Head& head) {
+bool has_uncounted_mips(HeaderReader& head) {
   return head.u32_at(at::mip_count) == 0 && ((head.u32_at(at::flags) & has_mip_count) != 0 ||
                                              (head.u32_at(at::caps) & caps_mips) != 0);
 }
@@ -144,7 +144,7 @@ bool has_uncounted_mips(const Head& head) {
 // Prefers the reading that needs the most bytes. A smaller one is chosen only if the file is too
 // short for the largest and has the length that the smaller one needs. If none fits, the largest is
 // returned, and the caller reports the file as truncated.
-Reading choose_reading(const Head& head, const PixelFormat& format, u64 present_bytes) {
+Reading choose_reading(HeaderReader& head, const PixelFormat& format, u64 present_bytes) {
   std::vector<Reading> readings;
   for (const Shape shape :
        format.header == Header::legacy ? legacy_shapes(head) : dx10_shapes(head)) {
@@ -196,35 +196,38 @@ StoredBlock lay_out(const Desc& desc, u32 mips, u32 row_alignment_bytes) {
 
 }  // namespace
 
-TextureFile parse_dds(const Head& head) {
-  static_cast<void>(head.u32_at(at::legacy_data - 4));  // throws if the header is truncated
+TextureFile parse_dds(HeaderReader& head) {
+  head.u32_at(at::legacy_data - 4);  // refuses a truncated header
   const u32 header_size = head.u32_at(at::header_size), format_size = head.u32_at(at::format_size);
   if ((header_size != 124 && header_size != 24) ||
       (format_size != 32 && format_size != 24 && format_size != 0)) {
-    throw Unreadable("the header is corrupt: its size is " + std::to_string(header_size) +
-                     " and its pixel format's size is " + std::to_string(format_size) +
-                     ", but they should be 124 and 32");
+    head.refuse("the header is corrupt: its size is " + std::to_string(header_size) +
+                " and its pixel format's size is " + std::to_string(format_size) +
+                ", but they should be 124 and 32");
   }
   const PixelFormat format = read_pixel_format(head);
+  if (head.has_refused()) {
+    return {};
+  }
   const u64 present_bytes = payload_bytes(head, format);
   const Reading reading = choose_reading(head, format, present_bytes);
-  checked_count(reading.shape.depth_or_array_size,
-                reading.desc.is_volume() ? "depth" : "array size");
+  head.checked_count(reading.shape.depth_or_array_size,
+                     reading.desc.is_volume() ? "depth" : "array size");
   TextureFile file{reading.desc, reading.desc.mip_levels, format.pixels, false,
                    reading.shape.is_cube};
   if (format.header == Header::xbox) {
-    require_bytes(present_bytes, head.u32_at(at::xbox_data_size), "the pixel data");
+    head.require_bytes(present_bytes, head.u32_at(at::xbox_data_size), "the pixel data");
   } else if (present_bytes >= reading.least_bytes && present_bytes < reading.bytes) {
     file.pixels = Pixels::converted;
   } else {
-    require_bytes(present_bytes, reading.bytes, "the pixel data");
+    head.require_bytes(present_bytes, reading.bytes, "the pixel data");
   }
   return file;
 }
 
 // Old writers may pad rows to 4 bytes, or store more mips than the full chain has. The header shows
 // neither, so the length of the file has to decide.
-StoredPixels locate_dds_pixels(const Head& whole, const TextureFile& file) {
+StoredPixels locate_dds_pixels(HeaderReader& whole, const TextureFile& file) {
   const PixelFormat format = read_pixel_format(whole);
   const Desc& desc = file.desc;
   const u32 counted_mips = whole.u32_at(at::mip_count);
@@ -245,10 +248,11 @@ StoredPixels locate_dds_pixels(const Head& whole, const TextureFile& file) {
   });
   if (!others.empty()) {
     if (std::ranges::count(others, present_bytes, &StoredBlock::stored_bytes) != 1) {
-      throw Unreadable("the file has " + std::to_string(present_bytes) + " bytes of pixels where " +
-                       std::to_string(block.stored_bytes) +
-                       " are needed, and the rest may be padded rows or extra mips, so the "
-                       "layout is ambiguous; export it again");
+      whole.refuse("the file has " + std::to_string(present_bytes) + " bytes of pixels where " +
+                   std::to_string(block.stored_bytes) +
+                   " are needed, and the rest may be padded rows or extra mips, so the "
+                   "layout is ambiguous; export it again");
+      return {};
     }
     block = *std::ranges::find(others, present_bytes, &StoredBlock::stored_bytes);
   }

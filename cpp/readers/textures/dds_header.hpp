@@ -25,7 +25,7 @@ struct PixelFormat {
   u32 texel_bits = 0;  // as stored in the file, or 0 if the same as the DXGI format's
 };
 
-// Throws Unreadable if Direct3D 12 has no such format.
-PixelFormat read_pixel_format(const Head& head);
+// Refuses the file if Direct3D 12 has no such format.
+PixelFormat read_pixel_format(HeaderReader& head);
 
 }  // namespace d3dfp::files::dds

@@ -16,7 +16,7 @@ constexpr u32 palette_bytes = 1024;
 
 using Masks = std::array<u32, 4>;
 
-[[noreturn]] void refuse_code(u32 code) {
+void refuse_code(HeaderReader& head, u32 code) {
   std::string text;
   for (u32 rest = code; rest != 0; rest >>= 8U) {
     text += static_cast<char>(rest & 0xFFU);
@@ -29,8 +29,8 @@ using Masks = std::array<u32, 4>;
        {std::pair{"AS", "ASTC"}, {"ET", "ETC"}, {"EAC", "EAC"}, {"ATC", "ATC"}, {"PT", "PVRTC"}}) {
     family += is_text && text.starts_with(start) ? std::string(" (") + name + ")" : "";
   }
-  throw Unreadable("the format is FourCC " + (is_text ? "'" + text + "'" : std::to_string(code)) +
-                   family + ", which Direct3D 12 does not support");
+  head.refuse("the format is FourCC " + (is_text ? "'" + text + "'" : std::to_string(code)) +
+              family + ", which Direct3D 12 does not support");
 }
 
 // The sRGB variant of a format, or the format itself if it has none.
@@ -73,9 +73,9 @@ std::optional<PixelFormat> from_masks(u32 flags, u32 bits, Masks masks) {
   return std::nullopt;
 }
 
-PixelFormat from_dxgi_number(u32 number, Header header) {
-  const auto refusal = [number](const char* why) {
-    return Unreadable("the format is DXGI number " + std::to_string(number) + why);
+PixelFormat from_dxgi_number(HeaderReader& head, u32 number, Header header) {
+  const auto refuse = [&head, number](const char* why) {
+    head.refuse("the format is DXGI number " + std::to_string(number) + why);
   };
   PixelFormat found{header, number, Pixels::native, at::dx10_data};
   // Xbox reuses the numbers of the sampler feedback formats. No file holds sampler feedback, so the
@@ -85,14 +85,13 @@ PixelFormat from_dxgi_number(u32 number, Header header) {
     found.format = xbox->format;
     found.pixels = xbox->pixels;
   } else if (number >= 118 && number <= 120) {
-    throw refusal(
-        " (Xbox's 16-bit depth with stencil), which Direct3D 12 on Windows does not support");
+    refuse(" (Xbox's 16-bit depth with stencil), which Direct3D 12 on Windows does not support");
   } else if (number >= 133 && number <= 187) {
-    throw refusal(" (ASTC), which Direct3D 12 does not support");
+    refuse(" (ASTC), which Direct3D 12 does not support");
   } else if (number >= dxgi("AI44") && number <= dxgi("A8P8")) {
-    throw refusal(", which needs a palette that the file cannot hold");
+    refuse(", which needs a palette that the file cannot hold");
   } else if (number == format_unknown || format_of(number).name == nullptr) {
-    throw refusal(", which is not a Direct3D 12 texture format");
+    refuse(", which is not a Direct3D 12 texture format");
   }
   if (header == Header::xbox) {
     found.pixels = Pixels::xbox_tiled;
@@ -101,10 +100,10 @@ PixelFormat from_dxgi_number(u32 number, Header header) {
   return found;
 }
 
-std::optional<PixelFormat> from_code(const Head& head) {
+std::optional<PixelFormat> from_code(HeaderReader& head) {
   const u32 code = head.u32_at(at::code);
   if (code == four_cc("DX10") || code == four_cc("XBOX")) {
-    return from_dxgi_number(head.u32_at(at::dxgi_format),
+    return from_dxgi_number(head, head.u32_at(at::dxgi_format),
                             code == four_cc("XBOX") ? Header::xbox : Header::dx10);
   }
   const auto* row = std::ranges::find(four_cc_formats, code, &FourCcFormat::code);
@@ -116,27 +115,29 @@ std::optional<PixelFormat> from_code(const Head& head) {
 
 // Some writers give a FourCC and set no flags at all. If other flags are set but the FourCC flag is
 // not, the FourCC is a leftover and is ignored.
-PixelFormat from_flags(const Head& head, u32 flags) {
+PixelFormat from_flags(HeaderReader& head, u32 flags) {
   const u32 code = head.u32_at(at::code), bits = head.u32_at(at::bits);
   if ((flags & has_code) != 0 || (flags == 0 && code != 0)) {
     if (const std::optional<PixelFormat> found = from_code(head)) {
       return *found;
     }
-    refuse_code(code);
+    refuse_code(head, code);
+    return {};
   }
   const Masks masks{head.u32_at(at::masks), head.u32_at(at::masks + 4), head.u32_at(at::masks + 8),
                     head.u32_at(at::masks + 12)};
   if (const std::optional<PixelFormat> found = from_masks(flags, bits, masks)) {
     return *found;
   }
-  throw Unreadable("the pixel format has no DXGI equivalent: flags " + hex(flags) + ", " +
-                   std::to_string(bits) + " bits, masks " + hex(masks[0]) + " " + hex(masks[1]) +
-                   " " + hex(masks[2]) + " " + hex(masks[3]));
+  head.refuse("the pixel format has no DXGI equivalent: flags " + hex(flags) + ", " +
+              std::to_string(bits) + " bits, masks " + hex(masks[0]) + " " + hex(masks[1]) + " " +
+              hex(masks[2]) + " " + hex(masks[3]));
+  return {};
 }
 
 }  // namespace
 
-PixelFormat read_pixel_format(const Head& head) {
+PixelFormat read_pixel_format(HeaderReader& head) {
   const u32 flags = head.u32_at(at::format_flags);
   const bool is_nvtt = head.has_text(at::nvtt_signature, "NVTT");
   const u32 nvtt_flags = is_nvtt ? flags & (nvtt_srgb | nvtt_normals) : 0;

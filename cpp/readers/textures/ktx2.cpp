@@ -27,14 +27,14 @@ struct Level {
   u64 inflated_bytes;
 };
 
-Level level_of(const Head& head, u32 mip) {
+Level level_of(HeaderReader& head, u32 mip) {
   const u32 entry = place::level_index + (mip * level_entry_bytes);
   const bool is_plain = head.u32_at(place::scheme) == no_scheme;
   return {head.u64_at(entry), head.u64_at(entry + 8), head.u64_at(entry + (is_plain ? 8 : 16))};
 }
 
 // The value of a key in the key/value data. Empty if the key is not in the bytes that `head` holds.
-std::string_view value_of(const Head& head, std::string_view key) {
+std::string_view value_of(HeaderReader& head, std::string_view key) {
   const std::string_view bytes(reinterpret_cast<const char*>(head.bytes.data()), head.bytes.size());
   u64 entry = head.u32_at(place::key_values_offset);
   const u64 end = std::min<u64>(entry + head.u32_at(place::key_values_length), bytes.size());
@@ -47,13 +47,13 @@ std::string_view value_of(const Head& head, std::string_view key) {
   return {};
 }
 
-std::string text_of(const Head& head, std::string_view key) {
+std::string text_of(HeaderReader& head, std::string_view key) {
   const std::string_view value = value_of(head, key);
   return std::string(value.substr(0, value.find('\0')));
 }
 
 // The format that the key KTXdxgiFormat__ names, or UNKNOWN.
-u32 declared_dxgi_format(const Head& head) {
+u32 declared_dxgi_format(HeaderReader& head) {
   const std::string_view value = value_of(head, "KTXdxgiFormat__");
   u32 format = format_unknown;
   if (value.size() >= sizeof format) {
@@ -62,19 +62,19 @@ u32 declared_dxgi_format(const Head& head) {
   return format_of(format).name != nullptr ? format : format_unknown;
 }
 
-[[noreturn]] void refuse_format(u32 number) {
+void refuse_format(HeaderReader& head, u32 number) {
   std::string family;
   for (const VulkanFamily& known : unmapped_vulkan_families) {
     if (number >= known.first && number <= known.last) {
       family = std::string(" (") + known.name + ")";
     }
   }
-  throw Unreadable("the format is VkFormat " + std::to_string(number) + family +
-                   ", which Direct3D 12 does not support");
+  head.refuse("the format is VkFormat " + std::to_string(number) + family +
+              ", which Direct3D 12 does not support");
 }
 
 // Sets the file's format. Returns the bits of a stored texel, or 0 if they match the DXGI format.
-u32 read_format(const Head& head, TextureFile& file) {
+u32 read_format(HeaderReader& head, TextureFile& file) {
   const u32 number = head.u32_at(place::vulkan_format);
   const auto* row = std::ranges::find(vulkan_formats, number, &VulkanFormat::number);
   if (row != std::end(vulkan_formats)) {
@@ -94,33 +94,34 @@ u32 read_format(const Head& head, TextureFile& file) {
     file.desc.format = declared_dxgi_format(head);
   }
   if (file.desc.format == format_unknown) {
-    refuse_format(number);
+    refuse_format(head, number);
   }
   return 0;
 }
 
-void read_shape(const Head& head, TextureFile& file) {
+void read_shape(HeaderReader& head, TextureFile& file) {
   const u32 height = head.u32_at(place::height), stored_depth = head.u32_at(place::depth);
   const u32 layers = std::max(head.u32_at(place::layers), 1U), faces = head.u32_at(place::faces);
   const u32 levels = head.u32_at(place::levels);
   // Some writers give a cube map a depth of 1, where the specification asks for 0.
   const u32 depth = stored_depth == 1 && faces == 6 ? 0 : stored_depth;
   if (faces != 1 && faces != 6) {
-    throw Unreadable("the header's face count is " + std::to_string(faces) + ", not 1 or 6");
+    head.refuse("the header's face count is " + std::to_string(faces) + ", not 1 or 6");
   }
   if (depth != 0 && (layers > 1 || faces > 1)) {
-    throw Unreadable("this is an array of 3D textures, which Direct3D 12 does not support");
+    head.refuse("this is an array of 3D textures, which Direct3D 12 does not support");
   }
   if (levels > max_levels) {
-    throw Unreadable("the header's mip count is " + std::to_string(levels) +
-                     ", too large for any texture size; the limit is 32");
+    head.refuse("the header's mip count is " + std::to_string(levels) +
+                ", too large for any texture size; the limit is 32");
   }
   const u32 flat_dimension = height == 0 ? dimension::texture1d : dimension::texture2d;
   file.desc = plain_texture(depth != 0 ? dimension::texture3d : flat_dimension, format_unknown);
   file.desc.width = head.u32_at(place::width);
   file.desc.height = std::max(height, 1U);
-  file.desc.depth_or_array_size =
-      depth != 0 ? checked_count(depth, "depth") : checked_count(u64{layers} * faces, "array size");
+  file.desc.depth_or_array_size = depth != 0
+                                      ? head.checked_count(depth, "depth")
+                                      : head.checked_count(u64{layers} * faces, "array size");
   // A count of 0 asks the loader to generate a full chain from the one level that is stored.
   file.desc.mip_levels = static_cast<u16>(levels == 0 ? Facts(file.desc).full_chain : levels);
   file.stored_mips = std::max(levels, 1U);
@@ -129,30 +130,31 @@ void read_shape(const Head& head, TextureFile& file) {
 
 // A level that is too long is refused as well, since it may hold layers or faces that the header
 // does not count.
-void check_levels(const Head& head, const TextureFile& file, u32 texel_bits) {
+void check_levels(HeaderReader& head, const TextureFile& file, u32 texel_bits) {
   const u32 scheme = head.u32_at(place::scheme);
   const bool has_known_size = file.pixels != Pixels::transcoded &&
                               (scheme == no_scheme || scheme == zstandard || scheme == zlib);
   for (u32 mip = 0; mip < file.stored_mips; ++mip) {
     const Level level = level_of(head, mip);
-    require_bytes(head.file_bytes, saturating_sum(level.offset_bytes, level.stored_bytes),
-                  "the file");
+    head.require_bytes(head.file_bytes, saturating_sum(level.offset_bytes, level.stored_bytes),
+                       "the file");
     if (!has_known_size) {
       continue;
     }
     const u64 needed_bytes =
         saturating_product(stored_mip(file.desc, mip, texel_bits).bytes(), file.desc.array_size());
-    require_bytes(level.inflated_bytes, needed_bytes, "a mip");
+    head.require_bytes(level.inflated_bytes, needed_bytes, "a mip");
     if (level.inflated_bytes > needed_bytes) {
-      throw Unreadable("mip " + std::to_string(mip) + " has more bytes than the " +
-                       std::to_string(needed_bytes) + " that the header calls for (it has " +
-                       std::to_string(level.inflated_bytes) +
-                       "); the header's size, format, layers or faces are wrong");
+      head.refuse("mip " + std::to_string(mip) + " has more bytes than the " +
+                  std::to_string(needed_bytes) + " that the header calls for (it has " +
+                  std::to_string(level.inflated_bytes) +
+                  "); the header's size, format, layers or faces are wrong");
     }
   }
 }
 
-Compression compression_of(u32 scheme) {
+Compression compression_of(HeaderReader& head) {
+  const u32 scheme = head.u32_at(place::scheme);
   switch (scheme) {
     case no_scheme:
       return Compression::none;
@@ -161,27 +163,29 @@ Compression compression_of(u32 scheme) {
     case zlib:
       return Compression::zlib;
     default:
-      throw Unreadable("supercompression scheme " + std::to_string(scheme) + " is not known");
+      head.refuse("supercompression scheme " + std::to_string(scheme) + " is not known");
+      return Compression::none;
   }
 }
 
 }  // namespace
 
-TextureFile parse_ktx2(const Head& head) {
+TextureFile parse_ktx2(HeaderReader& head) {
   TextureFile file{};
   file.is_ktx2 = true;
   read_shape(head, file);
   const u32 texel_bits = read_format(head, file);
+  if (head.has_refused()) {
+    return {};
+  }
   check_levels(head, file, texel_bits);
   return file;
 }
 
 // A level holds one mip of every slice.
-StoredPixels locate_ktx2_pixels(const Head& whole, const TextureFile& file) {
-  StoredPixels pixels{compression_of(whole.u32_at(place::scheme)),
-                      {},
-                      text_of(whole, "KTXorientation"),
-                      text_of(whole, "KTXswizzle")};
+StoredPixels locate_ktx2_pixels(HeaderReader& whole, const TextureFile& file) {
+  StoredPixels pixels{
+      compression_of(whole), {}, text_of(whole, "KTXorientation"), text_of(whole, "KTXswizzle")};
   for (u32 mip = 0; mip < file.stored_mips; ++mip) {
     const Level level = level_of(whole, mip);
     const StoredMip image = stored_mip(file.desc, mip);

@@ -1,9 +1,6 @@
 #include "readers/textures/texture_file.hpp"
 
-#include <cerrno>
 #include <cstring>
-#include <fstream>
-#include <system_error>
 
 #include "d3d12/device.hpp"
 #include "readers/textures/containers.hpp"
@@ -25,20 +22,6 @@ constexpr std::pair<std::string_view, const char*> lookalikes[] = {
 
 }  // namespace
 
-u32 Head::u32_at(u64 offset) const {
-  if (offset + 4 > bytes.size()) {
-    throw Unreadable(bytes.size() == file_bytes
-                         ? "the header is truncated: the file has only " +
-                               std::to_string(file_bytes) + " bytes"
-                         : "the header is corrupt: it points to byte " + std::to_string(offset));
-  }
-  u32 value = 0;
-  std::memcpy(&value, bytes.data() + offset, sizeof value);
-  return value;
-}
-
-u64 Head::u64_at(u64 offset) const { return u32_at(offset) | (u64{u32_at(offset + 4)} << 32U); }
-
 bool Head::has_text(u64 offset, std::string_view text) const {
   return offset + text.size() <= bytes.size() &&
          std::memcmp(bytes.data() + offset, text.data(), text.size()) == 0;
@@ -51,22 +34,22 @@ bool has_texture_magic(const Head& head) {
   return (head.has_text(0, dds_magic) && !is_text) || head.has_text(0, ktx2_magic);
 }
 
-TextureFile parse_texture(const Head& head) {
-  if (head.has_text(0, dds_magic)) {
-    return parse_dds(head);
-  }
-  if (head.has_text(0, ktx2_magic)) {
-    return parse_ktx2(head);
+ParsedTexture parse_texture(const Head& head) {
+  const bool is_dds = head.has_text(0, dds_magic);
+  if (is_dds || head.has_text(0, ktx2_magic)) {
+    HeaderReader reader(head);
+    const TextureFile file = is_dds ? parse_dds(reader) : parse_ktx2(reader);
+    return {reader.has_refused() ? TextureFile{} : file, reader.problem(), false};
   }
   if (head.file_bytes == 0) {
-    throw Unreadable("the file is empty");
+    return {{}, "the file is empty", false};
   }
   for (const auto& [magic, cause] : lookalikes) {
     if (head.has_text(0, magic)) {
-      throw Unreadable(cause);
+      return {{}, cause, false};
     }
   }
-  throw Foreign("this is not a DDS or KTX2 file: it starts with neither magic number");
+  return {{}, "this is not a DDS or KTX2 file: it starts with neither magic number", true};
 }
 
 std::string why_not_uploadable(u32 format, Pixels pixels) {
@@ -86,34 +69,20 @@ std::string why_not_uploadable(u32 format, Pixels pixels) {
   }
 }
 
-StoredPixels locate_pixels(const Head& whole, const TextureFile& file) {
-  if (const std::string cause = why_not_uploadable(file.desc.format, file.pixels); !cause.empty()) {
-    throw Unreadable(cause);
+LocatedPixels locate_pixels(const Head& whole, const TextureFile& file) {
+  if (std::string cause = why_not_uploadable(file.desc.format, file.pixels); !cause.empty()) {
+    return {{}, std::move(cause)};
   }
   // A corrupt header can claim billions of images, and listing them would exhaust memory.
   if (const u64 count = u64{file.stored_mips} * file.desc.array_size(); count > max_images) {
-    throw Unreadable("it has " + std::to_string(count) + " images, but no texture has more than " +
-                     std::to_string(max_images));
+    return {{},
+            "it has " + std::to_string(count) + " images, but no texture has more than " +
+                std::to_string(max_images)};
   }
-  return file.is_ktx2 ? locate_ktx2_pixels(whole, file) : locate_dds_pixels(whole, file);
-}
-
-Head read_head(const std::filesystem::path& path, std::span<u8, head_bytes> buffer) {
-  const auto failure = [] {
-    return Unreadable("the file cannot be read: " + std::generic_category().message(errno));
-  };
-  std::ifstream file;
-  file.rdbuf()->pubsetbuf(nullptr, 0);
-  file.open(path, std::ios::binary);
-  if (!file) {
-    throw failure();
-  }
-  const std::streamoff length = file.seekg(0, std::ios::end).tellg();
-  const std::streamoff wanted = std::min<std::streamoff>(length, head_bytes);
-  if (length < 0 || !file.seekg(0).read(reinterpret_cast<char*>(buffer.data()), wanted)) {
-    throw failure();
-  }
-  return {buffer.first(static_cast<size_t>(wanted)), static_cast<u64>(length)};
+  HeaderReader reader(whole);
+  StoredPixels pixels =
+      file.is_ktx2 ? locate_ktx2_pixels(reader, file) : locate_dds_pixels(reader, file);
+  return {std::move(pixels), reader.problem()};
 }
 
 }  // namespace d3dfp::files

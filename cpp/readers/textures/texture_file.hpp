@@ -1,8 +1,6 @@
 // What a DDS or KTX2 file holds, from its first bytes and its length alone.
 #pragma once
 
-#include <filesystem>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -17,9 +15,6 @@ struct Head {
   std::span<const u8> bytes;  // the first `head_bytes` of the file, or all of it
   u64 file_bytes;
 
-  // These throw Unreadable past the end.
-  [[nodiscard]] u32 u32_at(u64 offset) const;
-  [[nodiscard]] u64 u64_at(u64 offset) const;
   [[nodiscard]] bool has_text(u64 offset, std::string_view text) const;
 };
 
@@ -63,14 +58,16 @@ struct StoredPixels {
   std::string swizzle;
 };
 
-// The file is not a texture that Direct3D could load. The message names the cause.
-class Unreadable : public std::runtime_error {
-  using std::runtime_error::runtime_error;
+// A file is refused with a message and not an exception, since engines often turn those off.
+struct ParsedTexture {
+  TextureFile file;
+  std::string problem;  // why it is not a texture that Direct3D could load; empty if it is one
+  bool is_foreign;      // it is neither DDS nor KTX2, though it may be some other kind of image
 };
 
-// The file is neither DDS nor KTX2, though it may be some other kind of image.
-class Foreign : public Unreadable {
-  using Unreadable::Unreadable;
+struct LocatedPixels {
+  StoredPixels pixels;
+  std::string problem;  // why the pixels cannot be uploaded; empty if they can
 };
 
 // Whether the file is DDS or KTX2. Text that starts with the word "DDS" is not.
@@ -78,16 +75,13 @@ bool has_texture_magic(const Head& head);
 
 // Picks the parser by the magic number, not the file name. Basis Universal is reported as BC7, or
 // as BC6H if it is HDR.
-TextureFile parse_texture(const Head& head);
+ParsedTexture parse_texture(const Head& head);
 
 // Why the pixels cannot be uploaded as they are stored. Empty if they can.
 std::string why_not_uploadable(u32 format, Pixels pixels);
 
-// Finds each image in the file, or throws Unreadable if the pixels cannot be uploaded. The head of
-// the file is enough for everything except the orientation and the swizzle.
-StoredPixels locate_pixels(const Head& whole, const TextureFile& file);
-
-// Reads the head of a file into `buffer`.
-Head read_head(const std::filesystem::path& path, std::span<u8, head_bytes> buffer);
+// Finds each image in the file. The head of the file is enough for everything except the
+// orientation and the swizzle.
+LocatedPixels locate_pixels(const Head& whole, const TextureFile& file);
 
 }  // namespace d3dfp::files

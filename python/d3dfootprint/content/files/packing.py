@@ -4,29 +4,29 @@ from __future__ import annotations
 
 import collections
 import dataclasses
-import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, NamedTuple, TypedDict
 
 import numpy as np
 
 from ... import _core
 from ...device import Device
-from ...dtypes import FOOTPRINT, RESOURCE_DESC1, as_dict, field_names
+from ...dtypes import FOOTPRINT, RESOURCE_DESC1, Records, as_dict, field_names
 from ...enums import Format
 from ...errors import InvalidDescriptorError
 from ...staging import pack
 from ...subresources import copyable_footprints
+from ..messages import Message
 from ..words import counted, printable, series
 from .atomic import refuse_to_overwrite, write_files
 from .found import Problem, UnreadableError
 from .globs import Globs
 from .kinds import CONTENT_SUFFIXES, PICTURE_SUFFIXES, TEXTURE_SUFFIXES, suffix_of
 from .options import PathLike, ReadOptions
-from .pixels import Texture, read_texture
+from .pixels import Texture, read_texture_at
 from .probes import probe_files
 from .walk import NOT_A_FILE, files_in_folder
 
@@ -35,9 +35,25 @@ MANIFEST_VERSION = 1
 _ALIGNMENT_BYTES = _core.CONSTANTS["TEXTURE_DATA_PLACEMENT_ALIGNMENT"]
 _MAX_PROBLEM_LINES = 5
 
-Entry = dict[str, Any]
-#: A file's name in the manifest, and its path.
-NamedFile = tuple[str, str]
+
+class Entry(TypedDict):
+    """A texture's entry in the manifest. docs/staging.md describes the keys."""
+
+    source: str
+    desc: dict[str, int]
+    format_name: str
+    is_cube: bool
+    orientation: str | None
+    swizzle: str | None
+    offset: int
+    total_bytes: int
+    footprints: list[dict[str, int]]
+
+
+class _TextureFile(NamedTuple):
+    #: What the manifest calls it.
+    name: str
+    path: str
 
 
 class PackError(ValueError):
@@ -65,9 +81,11 @@ class PackError(ValueError):
     def __str__(self) -> str:
         """Return the first few problems."""
         lines = [f"nothing was written, because of {counted(len(self.problems), 'problem')}:"]
-        lines += [f"  {each.name}: {each.message}" for each in self.problems[:_MAX_PROBLEM_LINES]]
-        if (more := len(self.problems) - _MAX_PROBLEM_LINES) > 0:
-            lines.append(f"  and {more} more, listed in this error's problems")
+        for problem in self.problems[:_MAX_PROBLEM_LINES]:
+            lines.append(f"  {problem.name}: {problem.message}")
+        not_shown = len(self.problems) - _MAX_PROBLEM_LINES
+        if not_shown > 0:
+            lines.append(f"  and {not_shown} more, listed in this error's problems")
         return "\n".join(lines)
 
 
@@ -151,85 +169,102 @@ def pack_files(
     """
     if not paths:
         raise ValueError("there is nothing to pack; give at least one file or folder")
-    inputs, output = [os.fspath(path) for path in paths], os.fspath(output)
+    inputs = [os.fspath(path) for path in paths]
+    output = os.fspath(output)
     manifest = os.fspath(manifest or f"{output}.json")
     _check_paths(inputs, output, manifest)
-    is_one_file = len(inputs) == 1 and not os.path.isdir(inputs[0])
+
     log = _Log(on_message)
     files = _find_textures(inputs, ReadOptions.checked(exclude).exclude, log)
+    is_one_file = len(inputs) == 1 and not os.path.isdir(inputs[0])
     if is_one_file:
-        files = [(Path(path).name, path) for _, path in files]
+        files = [_TextureFile(Path(inputs[0]).name, inputs[0])]
+
     entries: list[Entry] = []
-    write_files(
-        {
-            output: lambda file: entries.extend(_write_textures(files, device, file, log)),
-            manifest: lambda file: file.write(_manifest(entries, is_one_file).encode()),
-        }
-    )
+
+    def write_pixels(file: BinaryIO) -> None:
+        entries.extend(_write_textures(files, device, file, log))
+
+    def write_manifest(file: BinaryIO) -> None:
+        file.write(_manifest_text(entries, is_one_file).encode())
+
+    write_files({output: write_pixels, manifest: write_manifest})
     for entry in entries:
-        start = f"the pixels{'' if is_one_file else ' of ' + entry['source']} are as stored"
-        if not "rdi".startswith(entry["orientation"] or ""):
-            log.note(f"{start}, in the orientation {entry['orientation']!r}, not 'rd'")
-        if entry["swizzle"] not in (None, "rgba"):
-            log.note(f"{start}, and their view needs the swizzle {entry['swizzle']!r}")
-    return PackedFiles(entries, _end_of(entries), manifest, is_one_file, log.notes)
+        _note_orientation_and_swizzle(entry, is_one_file, log)
+    return PackedFiles(entries, _output_bytes(entries), manifest, is_one_file, log.notes)
 
 
 class _Log:
     """Keeps problems and notes, and passes each to `on_message` as it is found."""
 
     def __init__(self, on_message: Callable[[str], object] | None) -> None:
-        self._tell = on_message or (lambda _: None)
+        self._on_message = on_message
         self.problems: list[Problem] = []
         self.notes: list[str] = []
 
     def note(self, text: str) -> None:
         self.notes.append(text)
-        self._tell(f"note: {text}")
+        self._tell(Message(f"note: {text}"))
 
-    def refuse(self, name: str, cause: str) -> None:
-        self.problems.append(Problem(name, cause))
-        self._tell(f"{name}: {cause}")
+    def refuse(self, name: str, cause: str, options: tuple[str, ...] = ()) -> None:
+        self.problems.append(Problem(name, cause, options=options))
+        self._tell(Message(f"{name}: {cause}", options))
 
     def raise_problems(self) -> None:
         if self.problems:
             raise PackError(self.problems)
 
+    def _tell(self, message: Message) -> None:
+        if self._on_message is not None:
+            self._on_message(message)
+
 
 def _check_paths(inputs: list[str], output: str, manifest: str) -> None:
     for path in inputs:
-        os.stat(path)
+        os.stat(path)  # raises if it does not exist
     if Path(manifest).resolve() == Path(output).resolve():
         raise ValueError("the manifest and the output must be different files")
-    for path in (output, manifest):
-        refuse_to_overwrite(path, inputs)
+    refuse_to_overwrite(output, inputs)
+    refuse_to_overwrite(manifest, inputs)
 
 
-def _find_textures(paths: list[str], exclude: Globs, log: _Log) -> list[NamedFile]:
+def _find_textures(paths: list[str], exclude: Globs, log: _Log) -> list[_TextureFile]:
     """List the textures in packing order. A file that two paths lead to is listed once."""
-    found: dict[str, NamedFile] = {}
+    files: list[_TextureFile] = []
     for path in paths:
-        for name, file in _textures_at(path, exclude, log, is_alone=len(paths) == 1):
-            found.setdefault(os.path.realpath(file), (name, file))
-    if not found:
+        name = Path(path).as_posix()
+        if os.path.isdir(path):
+            prefix = f"{name}/" if len(paths) > 1 else ""
+            files += _textures_in_folder(path, prefix, exclude, log)
+        elif not exclude.within(".").matches(name):
+            files.append(_TextureFile(name, path))
+    if not files:
         raise ValueError(f"there is no DDS or KTX2 file to pack in {', '.join(paths)}")
-    return list(found.values())
+
+    by_real_path: dict[str, _TextureFile] = {}
+    for file in files:
+        by_real_path.setdefault(os.path.realpath(file.path), file)
+    return list(by_real_path.values())
 
 
-def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[NamedFile]:
-    name = Path(path).as_posix()
-    if not os.path.isdir(path):
-        return [] if exclude.within(".").matches(name) else [(name, path)]
-    files = files_in_folder(path, exclude.within(path), "" if is_alone else f"{name}/")
-    textures, left_out = [], collections.Counter[str]()
-    for head in probe_files(files, threads=0):
-        file, suffix = head.file, suffix_of(head.file.name)
-        if head.file_bytes < 0 and (head.error != NOT_A_FILE or suffix in TEXTURE_SUFFIXES):
-            log.refuse(file.name, head.error)
-        elif head.is_texture or suffix in TEXTURE_SUFFIXES:
-            textures.append((file.name, file.path))
+def _textures_in_folder(path: str, prefix: str, exclude: Globs, log: _Log) -> list[_TextureFile]:
+    """List a folder's textures, with `prefix` before each name, and note what is left out."""
+    files = files_in_folder(path, exclude.within(path), prefix)
+    textures = []
+    left_out = collections.Counter[str]()
+    for probe in probe_files(files, threads=0):
+        file = probe.file
+        suffix = suffix_of(file.name)
+        has_texture_name = suffix in TEXTURE_SUFFIXES
+        # A pipe or a device matters only if it is named as a texture.
+        if not probe.can_be_opened and (probe.error != NOT_A_FILE or has_texture_name):
+            log.refuse(file.name, probe.error)
+        elif probe.is_texture or has_texture_name:
+            textures.append(_TextureFile(file.name, file.path))
+        elif suffix in PICTURE_SUFFIXES:
+            left_out["image"] += 1
         elif suffix in CONTENT_SUFFIXES:
-            left_out["image" if suffix in PICTURE_SUFFIXES else "package"] += 1
+            left_out["package"] += 1
     log.raise_problems()
     if left_out:
         others = series(counted(count, kind) for kind, count in left_out.items())
@@ -238,34 +273,31 @@ def _textures_at(path: str, exclude: Globs, log: _Log, is_alone: bool) -> list[N
 
 
 def _write_textures(
-    files: list[NamedFile], device: Device | None, output: BinaryIO, log: _Log
+    files: list[_TextureFile], device: Device | None, output: BinaryIO, log: _Log
 ) -> list[Entry]:
-    """Hold one texture in memory at a time. After a bad file, read on to find any others."""
-    entries, descs = [], np.empty(len(files), RESOURCE_DESC1)
-    for index, (name, path) in enumerate(files):
-        texture = _read_or_refuse(path, device, log)
-        if texture and not log.problems:
-            output.write(bytes(-output.tell() % _ALIGNMENT_BYTES))
+    """Write each file's pixels. After a bad file, read on to find any others."""
+    entries = []
+    descs = np.empty(len(files), RESOURCE_DESC1)
+    for index, file in enumerate(files):
+        texture = _read_or_refuse(file.path, device, log)
+        if texture is not None and not log.problems:
+            padding_bytes = -output.tell() % _ALIGNMENT_BYTES
+            output.write(bytes(padding_bytes))
+            offset = output.tell()
+            total_bytes = output.write(pack(texture.desc, texture.data, device=device).data)
+            entries.append(_entry_without_footprints(file.name, texture, offset, total_bytes))
             descs[index] = texture.desc
-            entries.append(_entry(name, texture, output.tell()))
-            output.write(pack(texture.desc, texture.data, device=device).data)
-        del texture
+        del texture  # so that only one is in memory at a time
     log.raise_problems()
-    offsets = [entry["offset"] for entry in entries]
-    footprints = copyable_footprints(descs, base_offset=offsets, device=device)
-    titles, rows = field_names(FOOTPRINT), footprints.rows.tolist()
-    runs = itertools.pairwise(footprints.starts.tolist())
-    for entry, size, (first, end) in zip(entries, footprints.total_bytes, runs, strict=True):
-        entry["total_bytes"] = int(size)
-        entry["footprints"] = [dict(zip(titles, row, strict=True)) for row in rows[first:end]]
+    _add_footprints(entries, descs, device)
     return entries
 
 
 def _read_or_refuse(path: str, device: Device | None, log: _Log) -> Texture | None:
     try:
-        return read_texture(path, device=device)
+        return read_texture_at(path, device)
     except UnreadableError as error:
-        log.refuse(path, str(error).removeprefix(f"{path}: "))
+        log.refuse(path, str(error), error.options)
     except InvalidDescriptorError as error:
         log.refuse(path, "; ".join(error.reasons))
     except OSError as error:
@@ -273,7 +305,7 @@ def _read_or_refuse(path: str, device: Device | None, log: _Log) -> Texture | No
     return None
 
 
-def _entry(name: str, texture: Texture, offset: int) -> Entry:
+def _entry_without_footprints(name: str, texture: Texture, offset: int, total_bytes: int) -> Entry:
     return {
         "source": printable(name),
         "desc": as_dict(texture.desc),
@@ -282,17 +314,42 @@ def _entry(name: str, texture: Texture, offset: int) -> Entry:
         "orientation": texture.orientation,
         "swizzle": texture.swizzle,
         "offset": offset,
+        "total_bytes": total_bytes,
+        "footprints": [],
     }
 
 
-def _end_of(entries: list[Entry]) -> int:
-    return int(entries[-1]["offset"] + entries[-1]["total_bytes"])
+def _add_footprints(entries: list[Entry], descs: Records, device: Device | None) -> None:
+    """Compute every texture's footprints in one call, which is faster than a call for each."""
+    offsets = [entry["offset"] for entry in entries]
+    footprints = copyable_footprints(descs, base_offset=offsets, device=device)
+    keys = field_names(FOOTPRINT)
+    rows = [dict(zip(keys, row, strict=True)) for row in footprints.rows.tolist()]
+    starts = footprints.starts.tolist()
+    for index, entry in enumerate(entries):
+        entry["footprints"] = rows[starts[index] : starts[index + 1]]
 
 
-def _manifest(entries: list[Entry], is_one_file: bool) -> str:
+def _note_orientation_and_swizzle(entry: Entry, is_one_file: bool, log: _Log) -> None:
+    pixels = "the pixels" if is_one_file else f"the pixels of {entry['source']}"
+    orientation = entry["orientation"]
+    swizzle = entry["swizzle"]
+    # Direct3D's axes run right, down and in.
+    if orientation not in (None, "r", "rd", "rdi"):
+        log.note(f"{pixels} are as stored, in the orientation {orientation!r}, not 'rd'")
+    if swizzle not in (None, "rgba"):
+        log.note(f"{pixels} are as stored, and their view needs the swizzle {swizzle!r}")
+
+
+def _output_bytes(entries: list[Entry]) -> int:
+    last = entries[-1]
+    return last["offset"] + last["total_bytes"]
+
+
+def _manifest_text(entries: list[Entry], is_one_file: bool) -> str:
     if is_one_file:
         return json.dumps({"version": MANIFEST_VERSION, **entries[0]}, indent=1) + "\n"
     # One line for each texture, which is many times faster to write than indented JSON.
-    head = f'"version": {MANIFEST_VERSION}, "total_bytes": {_end_of(entries)}'
-    lines = ",\n".join(map(json.dumps, entries))
+    head = f'"version": {MANIFEST_VERSION}, "total_bytes": {_output_bytes(entries)}'
+    lines = ",\n".join(json.dumps(entry) for entry in entries)
     return f'{{{head}, "textures": [\n{lines}\n]}}\n'

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import io
 import os
-import stat
 import zlib
 from collections.abc import Sequence
+from mmap import mmap
+from typing import IO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,11 +18,11 @@ from ... import _core
 from ..._system.memory import require_memory
 from ...device import Device
 from ...dtypes import RESOURCE_DESC1, Records
-from ...staging import Bytes, BytesLike, subresource_views
+from ...staging import Bytes, BytesLike, as_bytes
 from ...subresources import copyable_footprints
 from .found import UnreadableError
+from .inner_files import open_inner_file
 from .options import PathLike
-from .probes import probe_path
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -51,15 +54,27 @@ class Texture:
     swizzle: str | None
 
 
-def read_texture(path: PathLike, *, device: Device | None = None) -> Texture:
+class _Header(NamedTuple):
+    """What a file's first bytes say."""
+
+    #: It counts only the mips that the file stores.
+    desc: Records
+    is_cube: bool
+
+
+def read_texture(
+    source: PathLike | BytesLike | IO[bytes], *, device: Device | None = None
+) -> Texture:
     """Read the pixels of a DDS or KTX2 file.
 
     Zstandard and zlib supercompression are undone, but the pixels are never converted.
 
     Parameters
     ----------
-    path
-        The file. It is recognised by its content, not by its extension.
+    source
+        The file's path, its bytes, or a binary file object, which is read from its position to its
+        end. A path may lead into an archive or a model, as in "mods.zip/ui/icon.dds". The file is
+        recognised by its content, not by its extension.
     device
         The device that its descriptor must be valid on. The default is feature level 12_0.
 
@@ -83,72 +98,136 @@ def read_texture(path: PathLike, *, device: Device | None = None) -> Texture:
     >>> texture.is_cube, len(texture.data), len(fp.pack(texture.desc, texture.data))
     (True, 2097312, 2119184)
     """
+    if isinstance(source, str | os.PathLike):
+        path = os.fsdecode(source)
+        try:
+            return read_texture_at(path, device)
+        except UnreadableError as error:
+            raise UnreadableError(f"{path}: {error}", error.options) from None
+    if isinstance(source, io.TextIOBase):
+        raise TypeError('the file is open as text; open it with the mode "rb"')
+    # A memory map has a `read` method too, but is used in place.
+    if hasattr(source, "read") and not isinstance(source, mmap):
+        source = source.read()
+    file = as_bytes(source, "the texture file")
+    header = _read_header(file[: _core.HEAD_BYTES].tobytes(), len(file))
+    return _read_pixels(file, header, _footprints_of(header, len(file), device))
+
+
+def read_texture_at(path: str, device: Device | None) -> Texture:
+    """Read a texture as `read_texture` does, but do not name the path in errors."""
+    with _open(path) as stream:
+        file_bytes = stream.seek(0, os.SEEK_END)
+        stream.seek(0)
+        # The header comes first, so that a huge file of another kind is refused without being read.
+        header = _read_header(stream.read(_core.HEAD_BYTES), file_bytes)
+        footprints = _footprints_of(header, file_bytes, device)
+        stream.seek(0)
+        file = np.frombuffer(stream.read(), np.uint8)
+    return _read_pixels(file, header, footprints)
+
+
+def _open(path: str) -> contextlib.AbstractContextManager[IO[bytes]]:
+    if not os.path.exists(path):
+        return open_inner_file(path)
+    if not os.path.isfile(path):
+        raise UnreadableError("this is a folder, a pipe or a device, not a texture file")
     try:
-        return _read(os.fsdecode(path), device)
-    except UnreadableError as error:
-        raise UnreadableError(f"{os.fsdecode(path)}: {error}") from None
+        return open(path, "rb")
+    except OSError as error:
+        raise UnreadableError(f"the file cannot be read: {error.strerror}") from None
 
 
-def _read(path: str, device: Device | None) -> Texture:
-    desc, is_cube, file_bytes = _uploadable_header(path)
-    footprints = copyable_footprints(desc, unrestricted_pitch=True, device=device)
-    data_bytes = int(footprints.total_bytes[0])
+def _read_header(start: bytes, file_bytes: int) -> _Header:
+    """Parse a file's first bytes, and refuse pixels that cannot be uploaded as they are stored."""
+    descs = np.zeros(1, RESOURCE_DESC1)
+    details = np.zeros(1, _core.FILE_ROW)
+    errors = _core.parse_textures([(start, file_bytes)], 1, descs, details)
+    if errors:
+        raise UnreadableError(errors[0])
+    refusal = _core.why_not_uploadable(descs["format"].item(), details["pixels"].item())
+    if refusal:
+        raise UnreadableError(f"cannot be packed: {refusal}")
+    descs["mip_levels"] = details["stored_mips"]
+    return _Header(descs.reshape(()), details["is_cube"].item())
+
+
+def _footprints_of(header: _Header, file_bytes: int, device: Device | None) -> Records:
+    """Validate the descriptor, and check that there is enough memory to read the file."""
+    footprints = copyable_footprints(header.desc, device=device).rows
+    data_bytes = _unpadded_bytes(footprints)
     require_memory(data_bytes + max(data_bytes, file_bytes), "reading the file")
-    data, file = np.zeros(data_bytes, np.uint8), np.fromfile(path, np.uint8)
-    views = subresource_views(desc, data, unrestricted_pitch=True, device=device)
-    mips = int(desc["mip_levels"])
-    plane_stride = len(views) // (int(footprints.rows["plane"][-1]) + 1)
+    return footprints
+
+
+def _unpadded_bytes(footprints: Records) -> int:
+    return int(np.sum(footprints["row_size"] * footprints["num_rows"] * footprints["depth"]))
+
+
+def _read_pixels(file: Bytes, header: _Header, footprints: Records) -> Texture:
     try:
         compression, blocks, orientation, swizzle = _core.locate_pixels(file)
     except ValueError as error:
         raise UnreadableError(f"cannot be packed: {error}") from None
+
+    data = np.zeros(_unpadded_bytes(footprints), np.uint8)
+    subresources = _split_into_subresources(data, footprints)
+    mip_count = int(header.desc["mip_levels"])
+    plane_count = int(footprints["plane"][-1]) + 1
+    subresources_per_plane = len(subresources) // plane_count
+
     for offset, stored_bytes, inflated_bytes, images in blocks:
-        stored = file[offset : offset + stored_bytes]
-        block = np.frombuffer(
-            _inflated(stored, compression, inflated_bytes, images[0][0]), np.uint8
-        )
-        for mip, array_slice, start, pitch in images:
-            _copy_planes(block[start:], pitch, views[mip + array_slice * mips :: plane_stride])
-    return Texture(desc, is_cube, data, orientation or None, swizzle or None)
+        block = file[offset : offset + stored_bytes]
+        if compression != "none":
+            level = images[0][0]  # a compressed block holds one mip of every array slice
+            block = _inflate(block, compression, inflated_bytes, level)
+        for mip, array_slice, start, row_pitch in images:
+            first_plane = mip + array_slice * mip_count
+            planes = subresources[first_plane::subresources_per_plane]
+            _copy_planes(block[start:], row_pitch, planes)
+    return Texture(header.desc, header.is_cube, data, orientation or None, swizzle or None)
 
 
-def _uploadable_header(path: str) -> tuple[Records, bool, int]:
-    """Return the descriptor of the stored mips, whether it is a cube, and the file's size."""
-    if not stat.S_ISREG(os.stat(path).st_mode):
-        raise UnreadableError("this is a folder, a pipe or a device, not a texture file")
-    if (head := probe_path(path)).error:
-        raise UnreadableError(head.error)
-    desc = np.frombuffer(bytearray(head.desc), RESOURCE_DESC1).reshape(())
-    desc["mip_levels"] = head.stored_mips
-    if refusal := _core.why_not_uploadable(int(desc["format"]), head.pixels):
-        raise UnreadableError(f"cannot be packed: {refusal}")
-    return desc, head.is_cube, head.file_bytes
+def _split_into_subresources(data: Bytes, footprints: Records) -> list[Bytes]:
+    """View unpadded data as an array of shape (depth, num_rows, row_size) for each subresource."""
+    views: list[Bytes] = []
+    offset = 0
+    for shape in footprints[["depth", "num_rows", "row_size"]].tolist():
+        views.append(np.ndarray(shape, np.uint8, data, offset))
+        offset += views[-1].size
+    return views
 
 
-def _copy_planes(data: Bytes, pitch: int, planes: Sequence[Bytes]) -> None:
+def _copy_planes(image: Bytes, row_pitch: int, planes: Sequence[Bytes]) -> None:
     """Copy one image into its planes. In a video format, chroma follows luma at the same pitch."""
-    for view in planes:
-        depth, rows, row_bytes = view.shape
-        end = depth * rows * pitch
-        view[...] = data[:end].reshape(depth, rows, pitch)[..., :row_bytes]
-        data = data[end:]
+    start = 0
+    for plane in planes:
+        depth, num_rows, row_size = plane.shape
+        end = start + depth * num_rows * row_pitch
+        stored_rows = image[start:end].reshape(depth, num_rows, row_pitch)
+        plane[...] = stored_rows[..., :row_size]
+        start = end
 
 
-def _inflated(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> BytesLike:
+def _inflate(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> Bytes:
     """Decompress a mip. A corrupt file cannot make it more than one byte larger than expected."""
-    if compression == "none":
-        return stored
     try:
         if compression == "zstandard":
-            return memoryview(pa.Codec("zstd").decompress(stored, needed_bytes))
-        inflater = zlib.decompressobj()
-        level = inflater.decompress(stored.data, needed_bytes + 1)
-        if len(level) != needed_bytes:
-            raise zlib.error(f"it has {'more' if len(level) > needed_bytes else 'fewer'} bytes")
-        if not inflater.eof:
-            raise zlib.error("the stream is cut short")
+            inflated = pa.Codec("zstd").decompress(stored.data, needed_bytes)
+            return np.frombuffer(inflated, np.uint8)
+        return np.frombuffer(_inflate_zlib(stored, needed_bytes), np.uint8)
     except (OSError, zlib.error, pa.ArrowException) as error:
-        raise UnreadableError(
-            f"mip {mip} does not inflate to its {needed_bytes} bytes: {error}"
-        ) from None
-    return level
+        message = f"mip {mip} does not inflate to its {needed_bytes} bytes: {error}"
+        raise UnreadableError(message) from None
+
+
+def _inflate_zlib(stored: Bytes, needed_bytes: int) -> bytes:
+    inflater = zlib.decompressobj()
+    inflated = inflater.decompress(stored.data, needed_bytes + 1)
+    if len(inflated) > needed_bytes:
+        raise zlib.error("it has more bytes")
+    if len(inflated) < needed_bytes:
+        raise zlib.error("it has fewer bytes")
+    if not inflater.eof:
+        raise zlib.error("the stream is cut short")
+    return inflated
