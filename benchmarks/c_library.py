@@ -51,8 +51,11 @@ class Call:
             each if isinstance(each, int) else each.ctypes.data for each in arguments
         ]
 
-    def __call__(self, times: int = 1) -> None:
-        library, loop = _libraries()
+    def __call__(self, times: int = 1, library: ctypes.CDLL | None = None) -> None:
+        """Make the call, in the CMake build unless another `library` is given."""
+        cmake_build, loop = _libraries()
+        if library is None:
+            library = cmake_build
         words, count = ctypes.c_void_p(self._words.ctypes.data), ctypes.c_size_t(times)
         if (status := loop.repeat(library[self._name], words, count)) > _BAD_ROWS:
             raise RuntimeError(f"{self._name} returned {status}")
