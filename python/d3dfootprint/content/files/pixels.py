@@ -214,7 +214,7 @@ def _inflate(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> By
     try:
         if compression == "zstandard":
             inflated = pa.Codec("zstd").decompress(stored.data, needed_bytes)
-            return np.frombuffer(inflated, np.uint8)
+            return as_bytes(inflated, "the inflated mip")
         return np.frombuffer(_inflate_zlib(stored, needed_bytes), np.uint8)
     except (OSError, zlib.error, pa.ArrowException) as error:
         message = f"mip {mip} does not inflate to its {needed_bytes} bytes: {error}"
