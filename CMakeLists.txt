@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
-project(d3dfootprint VERSION 0.3.0 LANGUAGES CXX)
+
+# The C header has the version, so that a build without CMake knows it too.
+file(STRINGS cpp/include/d3dfootprint.h version_line REGEX "^#define D3DFP_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(d3dfootprint VERSION ${version} LANGUAGES CXX)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" D3DFOOTPRINT_IS_TOP_LEVEL)
 if(D3DFOOTPRINT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -26,6 +26,7 @@ from typing import TYPE_CHECKING, Any
 from . import _core, d3d9
 from .analysis import AllocationInfo, allocation_info, analyze, drop_mips, tier1_heap_flags
 from .arrow import analyze_arrow, to_table
+from .c_library import get_include, get_library
 from .descriptors import as_descs, buffer, format_info, replace, texture1d, texture2d, texture3d
 from .device import GPUS, Device
 from .dtypes import (
@@ -137,6 +138,8 @@ __all__ = [
     "explain_alignment",
     "export",
     "format_info",
+    "get_include",
+    "get_library",
     "load",
     "measured",
     "mip_chains",
