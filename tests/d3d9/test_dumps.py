@@ -97,9 +97,8 @@ def test_chunks_may_end_anywhere():
 def test_calls_without_numbers_go_by_line():
     bare = re.sub(r"(?m)^\d+ ", "", FAULTS)
     assert read(bare)["by_rule"] == read(FAULTS)["by_rule"]
-    assert all(
-        "Lock" in bare.splitlines()[call - 1] for call, rule in found(bare) if rule == "stall"
-    )
+    stall_lines = [bare.splitlines()[call - 1] for call, rule in found(bare) if rule == "stall"]
+    assert {"Lock" in line for line in stall_lines} == {True}
 
 
 @pytest.mark.parametrize(
