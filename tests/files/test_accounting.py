@@ -1,4 +1,4 @@
-"""Every file under a path ends in exactly one place."""
+"""Every file under a path has exactly one outcome."""
 
 import collections
 import json
@@ -20,13 +20,14 @@ TABLE = b"name,width,height,format,mips\nrock,8,8,BC1,1\n"
 FORMATS = ["parquet", "csv", "tsv", "json", "jsonl", "npy"]
 needs_links = pytest.mark.skipif(os.name != "posix", reason="needs links")
 
-# An extension and the bytes of a file, and where it must end.
+# An extension and the bytes of a file, and its outcome.
 KINDS = [
     (".dds", SMALL, "counted"),
     (".tex", SMALL, "counted"),
     ("", ktx2(37, 1, 1, [bytes(4)]), "counted"),
     (".json", SMALL, "counted"),
     (".PNG", saved_image("RGB", "PNG"), "counted"),
+    (".bytes", saved_image("RGB", "JPEG"), "counted"),
     (".parquet", None, "counted"),
     (".dds", SMALL[:-1], "problem"),
     (".tex", SMALL[:-1], "problem"),
@@ -50,14 +51,16 @@ STEPS = st.lists(st.sampled_from(["a", "b c", "ui", "skip", ".git", "\u5ca9"]), 
     files=st.lists(st.tuples(STEPS, st.sampled_from(KINDS)), min_size=1, max_size=12),
     links=st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11), st.booleans()), max_size=3),
 )
-def test_each_file_of_a_random_tree_lands_in_one_place(files, links, tmp_path):
-    root, places, paths = Path(tempfile.mkdtemp(dir=tmp_path)), collections.defaultdict(list), []
-    for number, (steps, (suffix, data, place)) in enumerate(files):
+def test_each_file_of_a_random_tree_has_one_outcome(files, links, tmp_path):
+    root = Path(tempfile.mkdtemp(dir=tmp_path))
+    names_by_outcome = collections.defaultdict(list)
+    paths = []
+    for number, (steps, (suffix, data, outcome)) in enumerate(files):
         name = "/".join([*steps, f"file{number}{suffix}"])
         row = {"name": name, "dimension": "BUFFER", "width": 9}
         make_tree(root, {name: pd.DataFrame([row]).to_parquet() if data is None else data})
         if not {".git", "skip"} & set(steps):
-            places[place].append(name)
+            names_by_outcome[outcome].append(name)
             paths.append(root / name)
     for number, (start, end, is_to_folder) in enumerate(
         links if paths and os.name == "posix" else ()
@@ -66,10 +69,12 @@ def test_each_file_of_a_random_tree_lands_in_one_place(files, links, tmp_path):
         link = paths[start % len(paths)].with_name(f"link{number}")
         link.symlink_to(target.parent if is_to_folder else target)
     catalog = fp.load(root, exclude="skip")
-    assert sorted(catalog.names) == sorted(places["counted"])
-    assert sorted(problem.name for problem in catalog.problems) == sorted(places["problem"])
+    assert sorted(catalog.names) == sorted(names_by_outcome["counted"])
+    assert sorted(problem.name for problem in catalog.problems) == sorted(
+        names_by_outcome["problem"]
+    )
     tally = collections.defaultdict(list)
-    for name in places["not read"]:
+    for name in names_by_outcome["not read"]:
         tally[Path(name).suffix].append((root / name).stat().st_size)
     assert catalog.not_read == [
         {"extension": suffix, "files": len(tally[suffix]), "file_bytes": sum(tally[suffix])}

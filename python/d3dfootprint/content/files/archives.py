@@ -62,7 +62,7 @@ def open_archive(file: File, data: FileData, excludes: Callable[[str], bool]) ->
 
 def is_macos_metadata(file: File) -> bool:
     """An archive made on macOS has a small file in `__MACOSX` for each real one."""
-    return "/__MACOSX/" in file.name and not file.is_on_disk
+    return "/__MACOSX/" in "/" + file.name.removeprefix(file.folder.name)
 
 
 def _is_searched(entry: ZipEntry) -> bool:
@@ -120,9 +120,10 @@ def _file_of(
 
 
 def _open_member(stream: BinaryIO, entry: ZipEntry, archive: FileData) -> BinaryIO:
-    packed = open_slice(stream, data_offset(stream, entry, archive.size_bytes), entry.packed_bytes)
+    offset = data_offset(stream, entry, archive.size_bytes)
+    open_packed = functools.partial(open_slice, stream, offset, entry.packed_bytes)
     if entry.method != STORED:
-        return open_unpacked(packed, entry, archive.allowance)
+        return open_unpacked(open_packed, entry, archive.allowance)
     if entry.packed_bytes != entry.size_bytes:
         raise UnreadableError("its size in the archive's directory is damaged")
-    return packed
+    return open_packed()

@@ -11,7 +11,7 @@ import numpy.typing as npt
 import pyarrow as pa
 
 from ...arrow import to_table
-from ...dtypes import Records
+from ...dtypes import Records, zero_padding
 from ..arrow_columns import AnyArray, as_text, to_arrow
 from ..described import SHAPE, described
 from ..json_forms import NotReadJson
@@ -72,10 +72,11 @@ class Catalog:
                 f"indexing a catalog selects rows; for {rows!r}, index its descs or its columns"
             )
         index = _numpy_index(rows)
+        descs = self.descs[index]
+        if not isinstance(index, slice):  # a slice is a view, but any other index makes a copy
+            zero_padding(descs)
         columns = {title: cells[index] for title, cells in self.columns.items()}
-        return dataclasses.replace(
-            self, names=self.names[index], descs=self.descs[index], columns=columns
-        )
+        return dataclasses.replace(self, names=self.names[index], descs=descs, columns=columns)
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         """Yield the rows of `to_table`, which is how pandas reads a type that it does not know."""

@@ -55,7 +55,9 @@ def dispatch(
     # Any model may use any image, so every model is read before an image gets its outcome.
     model_files = []
     for listing, probes in probes_of.items():
-        model_files += [ModelFile(probe, listing.root) for probe in probes if _is_model(probe)]
+        for probe in probes:
+            if not probe.is_texture and file_type_of(probe) is FileType.MODEL:
+                model_files.append(ModelFile(probe, listing.root))
     models = read_models(model_files, files, FileFinder([*files, *excluded_files]))
 
     neighbours = Neighbours(all_probes)
@@ -99,8 +101,6 @@ class _Dispatcher:
     def _outcomes_of(self, probe: Probe) -> Sequence[_Outcome]:
         """Return a file's outcome, or the outcomes of what is inside it."""
         file = probe.file
-        if is_macos_metadata(file):
-            return [_not_read(probe)]
         if file in self._models.outcomes:
             return self._models.outcomes[file]
         if file in self._models.uses:
@@ -137,9 +137,11 @@ class _Dispatcher:
         with open_archive(file, probe.data(), root.excludes) as archive:
             if archive.is_document and file.suffix not in kinds.ZIP_SUFFIXES:
                 return [self._outcome_of_other_file(probe)]
-            listing = Listing(root, archive.files, len(archive.excluded_files))
+            content = [member for member in archive.files if not is_macos_metadata(member)]
+            listing = Listing(root, content, len(archive.excluded_files))
             (inside,) = dispatch([listing], self._options, archive.excluded_files)
-        return [*inside.pictures, *inside.others, *inside.tables]
+            metadata = probe_files(list(filter(is_macos_metadata, archive.files)))
+        return [*inside.pictures, *inside.others, *map(_not_read, metadata), *inside.tables]
 
     def _outcome_of_other_file(self, probe: Probe) -> _Outcome:
         """Decide about a file that is not known to hold textures. It may be a table."""
@@ -150,12 +152,6 @@ class _Dispatcher:
         if probe.error == NOT_A_FILE and not is_expected_to_be_read:
             return _not_read(probe)
         return problem_of(probe.file, probe.error, hides_names=True)
-
-
-def _is_model(probe: Probe) -> bool:
-    if probe.is_texture or is_macos_metadata(probe.file):
-        return False
-    return file_type_of(probe) is FileType.MODEL
 
 
 def _outcomes_of_used_image(probe: Probe, uses: Sequence[ImageUse]) -> list[_Outcome]:

@@ -15,7 +15,7 @@ import numpy.typing as npt
 import pyarrow as pa
 
 from ..._inputs.api import is_own_output
-from ...dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names
+from ...dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names, zero_padding
 from ..arrow_columns import AnyArray, as_text, equals
 from ..json_forms import NotReadJson, ProblemJson
 from ..messages import InputError
@@ -68,7 +68,8 @@ class Rows:
             return self
         mask = pa.array(is_kept, pa.bool_())
         columns = {title: cells.filter(mask) for title, cells in self.columns.items()}
-        return Rows(self.names.filter(mask), self.descs[is_kept], columns, self.used_values)
+        descs = zero_padding(self.descs[is_kept])
+        return Rows(self.names.filter(mask), descs, columns, self.used_values)
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

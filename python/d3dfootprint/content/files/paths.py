@@ -57,9 +57,10 @@ def roots_of(paths: Iterable[PathLike], exclude: Globs) -> list[Root]:
 
 def naming_folders(roots: Iterable[Root]) -> tuple[str, ...]:
     """Return the absolute paths of the folders that the files' names are relative to."""
+    absolute_path = functools.cache(os.path.abspath)
     folders = []
     for root in roots:
-        folder = os.path.abspath(root.base)
+        folder = absolute_path(root.base)
         if root.prefix:  # the names start with the folder's own
             folder = os.path.dirname(folder)
         folders.append(folder)

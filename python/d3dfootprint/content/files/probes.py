@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Callable, Sequence
+from typing import BinaryIO
 
 import numpy as np
 
@@ -46,11 +47,19 @@ class Probe:
         """False for a broken link, a locked file, an encrypted member and their like."""
         return self.file_bytes >= 0
 
+    def open_unbuffered(self) -> BinaryIO:
+        """Open the file for a reader that has its own buffer. It is much quicker than `data`."""
+        if self.file.data:
+            return self.file.data.open()
+        return open(self.file.path, "rb", buffering=0)
+
     def data(self) -> FileData:
         """Return the file's bytes. Raise UnreadableError if it has none that are worth reading."""
         if not self.is_foreign and not self.is_texture:
             raise UnreadableError(self.error)
-        return self.file.data or FileData(self.file_bytes, lambda: open(self.file.path, "rb"))
+        if self.file.data:
+            return self.file.data
+        return FileData(self.file_bytes, lambda: open(self.file.path, "rb"))
 
 
 _DETAIL_FIELDS = [field.name for field in dataclasses.fields(Probe)][3:]
@@ -79,8 +88,11 @@ def probe_files(files: Sequence[File], threads: int = 1) -> list[Probe]:
 def _probe_on_disk(files: Sequence[File], threads: int) -> list[Probe]:
     openable = [file for file in files if not file.error]
     paths = [file.path for file in openable]
-    probes = iter(_parse(openable, functools.partial(_core.read_textures, paths, threads)))
-    return [Probe(file, file.error) if file.error else next(probes) for file in files]
+    probes = _parse(openable, functools.partial(_core.read_textures, paths, threads))
+    if len(probes) == len(files):
+        return probes
+    remaining = iter(probes)
+    return [Probe(file, file.error) if file.error else next(remaining) for file in files]
 
 
 def _probe_inner(files: Sequence[File], threads: int) -> list[Probe]:

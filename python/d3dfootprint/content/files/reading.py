@@ -3,8 +3,9 @@
 import contextlib
 import gc
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..._inputs.api import is_own_output
 from . import atomic, kinds
@@ -16,10 +17,21 @@ from .tables.reader import TableReader
 from .tables.recognition import resource_titles
 from .tables.table_file import TableFile
 from .textures import SOURCE_IMAGES_NOTE, Picture, rows_of
-from .walk import Listing, identity, walk
+from .walk import Listing, Root, identity, walk
 
 _PICTURES_PER_BATCH = 8192
 _PROTECTED_SUFFIXES = kinds.CONTENT_SUFFIXES | kinds.TABLE_SUFFIXES | {".parquet"}
+
+
+class _Search(NamedTuple):
+    """The result of `_search`."""
+
+    #: What was found, in order. A table that is still to be read stands in place of its rows.
+    items: list[Found | TableReader]
+    #: The given paths that hold nothing.
+    empty_paths: list[str]
+    #: The `identity` of each folder that was searched.
+    searched_folders: set[Hashable]
 
 
 class Reading:
@@ -33,48 +45,39 @@ class Reading:
         self._options = options
         with _garbage_collection_paused():
             self._roots = roots_of(paths, options.exclude)
-            listings, self._searched_folders = walk(self._roots)
-            self._outcomes = dispatch(listings, options)
-            self._has_other_names = _any_has_other_names(listings, self._outcomes)
+            search = _search(self._roots, options)
+        self._items = search.items
+        self._searched_folders = search.searched_folders
+        self._tables = [item for item in search.items if isinstance(item, TableReader)]
 
-        self._tables: list[TableReader] = []
         #: The folders that the resources' names are relative to.
         self.folders = naming_folders(self._roots)
         #: The given paths that hold nothing. An empty table is added once it has been read.
-        self.empty_paths: list[str] = []
-        for listing, outcomes in zip(listings, self._outcomes, strict=True):
-            self._tables += outcomes.tables
-            if _holds_nothing(listing, outcomes):
-                self.empty_paths.append(listing.root.given)
+        self.empty_paths = search.empty_paths
 
     def __iter__(self) -> Iterator[Found]:
         """For each path, yield its pictures in batches, its other files, and then its tables."""
-        for outcomes in self._outcomes:
-            for first in range(0, len(outcomes.pictures), _PICTURES_PER_BATCH):
-                batch = outcomes.pictures[first : first + _PICTURES_PER_BATCH]
-                if any(picture.image for picture in batch):
-                    yield SOURCE_IMAGES_NOTE
-                yield self._rows_of(batch)
-            yield from outcomes.others
-            for table in outcomes.tables:
-                yield from self._read_table(table)
+        for item in self._items:
+            if isinstance(item, TableReader):
+                yield from self._read_table(item)
+            else:
+                yield item
 
     @property
     def has_entries(self) -> bool:
         """False if all that was read is tables that failed as a whole, as with a wrong option."""
-        for outcomes in self._outcomes:
-            if outcomes.pictures or any(isinstance(found, Problem) for found in outcomes.others):
-                return True
+        if any(isinstance(item, Rows | Problem) for item in self._items):
+            return True
         return any(table.has_entries for table in self._tables)
 
     def samples(self) -> Iterator[Rows]:
-        """Yield empty rows that between them have every column, before anything is iterated."""
-        for outcomes in self._outcomes:
-            if outcomes.pictures:
-                yield self._rows_of([])
-            for table in outcomes.tables:
+        """Yield rows that between them have every column. Call it before iterating."""
+        for item in self._items:
+            if isinstance(item, Rows):
+                yield item
+            elif isinstance(item, TableReader):
                 # To bound memory, only the first table may keep what it parses here for later.
-                yield from table.samples(may_hold=table is self._tables[0])
+                yield from item.samples(may_hold=item is self._tables[0])
 
     def refuse_to_overwrite(self, output: PathLike) -> None:
         """Raise ValueError for an input, or for content in a folder, even if it is excluded."""
@@ -85,9 +88,6 @@ class Reading:
         if path.is_file() and self._is_in_searched_folder(path) and self._may_be_content(path):
             inputs.append(path)
         atomic.refuse_to_overwrite(output, inputs)
-
-    def _rows_of(self, pictures: Sequence[Picture]) -> Rows:
-        return rows_of(pictures, self._options.transcode_target, self._has_other_names)
 
     def _read_table(self, table: TableReader) -> Iterator[Found]:
         is_empty = True
@@ -115,11 +115,48 @@ class Reading:
         return not is_own_output(resource_titles(table, self._options))
 
 
+def _search(roots: Sequence[Root], options: ReadOptions) -> _Search:
+    """Find every file under the roots, and read all but the tables."""
+    listings, folders = walk(roots)
+    all_outcomes = dispatch(listings, options)
+    has_other_names = _any_has_other_names(listings, all_outcomes)
+
+    items: list[Found | TableReader] = []
+    # The pictures of consecutive roots share batches, as a shell may give each file as a path.
+    pictures: list[Picture] = []
+    for outcomes in all_outcomes:
+        pictures += outcomes.pictures
+        if outcomes.others or outcomes.tables:
+            items += _in_batches(pictures, options, has_other_names)
+            items += outcomes.others
+            items += outcomes.tables
+            pictures = []
+    items += _in_batches(pictures, options, has_other_names)
+
+    empty_paths = [
+        listing.root.given
+        for listing, outcomes in zip(listings, all_outcomes, strict=True)
+        if _holds_nothing(listing, outcomes)
+    ]
+    return _Search(items, empty_paths, folders)
+
+
 def _holds_nothing(listing: Listing, outcomes: Outcomes) -> bool:
     """Say whether a path gave no resource and no problem, and nothing in it was skipped."""
     if listing.has_repeats or outcomes.pictures or outcomes.tables:
         return False
     return all(isinstance(found, NotRead | Note) for found in outcomes.others)
+
+
+def _in_batches(
+    pictures: Sequence[Picture], options: ReadOptions, has_other_names: bool
+) -> Iterator[Rows | Note]:
+    """Yield the rows of textures and images, after a note on what is assumed of images."""
+    if any(picture.image for picture in pictures):
+        yield SOURCE_IMAGES_NOTE
+    for first in range(0, len(pictures), _PICTURES_PER_BATCH):
+        batch = pictures[first : first + _PICTURES_PER_BATCH]
+        yield rows_of(batch, options.transcode_target, has_other_names)
 
 
 def _any_has_other_names(listings: Sequence[Listing], all_outcomes: Sequence[Outcomes]) -> bool:

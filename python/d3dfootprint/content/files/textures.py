@@ -63,7 +63,7 @@ def read_picture(probe: Probe, suffix: str, uses: Sequence[ImageUse] = ()) -> Pi
     if suffix not in PICTURE_SUFFIXES:
         suffix = ""
     try:
-        with probe.data().open() as stream:
+        with probe.open_unbuffered() as stream:
             return Picture(probe, uses, read_image_header(stream, probe.file_bytes, suffix))
     except READ_FAILURES as error:
         return problem_of(probe.file, cause_of(error), uses=uses)

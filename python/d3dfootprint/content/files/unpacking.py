@@ -13,7 +13,7 @@ from .found import UnreadableError
 from .members import CHUNK_BYTES, Allowance, open_reader
 from .zip_directory import ZipEntry
 
-#: Given a number, unpacks at most that many more bytes. At the end it returns none.
+#: Given a number, unpacks about that many more bytes, or fewer. At the end it returns none.
 _Unpack = Callable[[int], bytes]
 
 STORED = 0
@@ -36,7 +36,9 @@ _OTHER_METHOD_NAMES = {
 # What the libraries raise for damaged data.
 _DAMAGE_ERRORS = (zlib.error, struct.error, pa.ArrowInvalid, EOFError, OSError, ValueError)
 
-_PACKED_STEP_BYTES = 8 << 10
+_DEFLATE_STEP_BYTES = 8 << 10
+# Deflate64 packs at most about 30,000 bytes into one, so a step gives under 4 MiB.
+_DEFLATE64_STEP_BYTES = 128
 # Going back this far or less needs no second unpacking.
 _KEPT_BYTES = 1 << 20
 # The start of a member does not count towards the limit, so that after one huge member the
@@ -51,7 +53,7 @@ def _deflate(packed: BinaryIO) -> _Unpack:
 
     def unpack(count: int) -> bytes:
         while not inflater.eof:
-            step = inflater.unconsumed_tail or packed.read(_PACKED_STEP_BYTES)
+            step = inflater.unconsumed_tail or packed.read(_DEFLATE_STEP_BYTES)
             data = inflater.decompress(step, count)
             if data or not step:
                 return data
@@ -64,15 +66,19 @@ def _deflate64(packed: BinaryIO) -> _Unpack:
     import inflate64  # it is slow to import, and seldom needed
 
     inflater = inflate64.Inflater()
+    # The library never frees an object that it is given, so it is given this one again and again.
+    step = bytearray(_DEFLATE64_STEP_BYTES)
 
-    def unpack(count: int) -> bytes:
+    # The library's own limit on its output corrupts the data, so we limit its input instead.
+    def unpack(_count: int) -> bytes:
         while not inflater.eof:
-            data: bytes = inflater.inflate(b"", count)  # from the input that it already holds
-            if data or inflater.eof:
-                return data
-            step = packed.read(_PACKED_STEP_BYTES)
-            data = inflater.inflate(step, count)
-            if data or not step:
+            packed_data = packed.read(len(step))
+            if len(packed_data) < len(step):
+                last_data: bytes = inflater.inflate(packed_data)
+                return last_data
+            step[:] = packed_data
+            data: bytes = inflater.inflate(step)
+            if data:
                 return data
         return b""
 
@@ -129,9 +135,9 @@ def why_unsupported(method: int) -> str:
     return f"it is compressed with {name}, which is not supported; zip it again with Deflate"
 
 
-def open_unpacked(packed: BinaryIO, entry: ZipEntry, allowance: Allowance) -> BinaryIO:
-    """Open a compressed member as a seekable stream. `packed` has its bytes as they are stored."""
-    return open_reader(_Unpacker(packed, entry, allowance).read_at, entry.size_bytes)
+def open_unpacked(open_packed: Callable[[], BinaryIO], entry: ZipEntry, allowance: Allowance) -> BinaryIO:
+    """Open a compressed member as a seekable stream. `open_packed` opens its stored bytes."""
+    return open_reader(_Unpacker(open_packed, entry, allowance).read_at, entry.size_bytes)
 
 
 class _Unpacker:
@@ -140,8 +146,8 @@ class _Unpacker:
     It keeps only the last bytes that it unpacked. To go back further, it starts again.
     """
 
-    def __init__(self, packed: BinaryIO, entry: ZipEntry, allowance: Allowance) -> None:
-        self._packed = packed
+    def __init__(self, open_packed: Callable[[], BinaryIO], entry: ZipEntry, allowance: Allowance) -> None:
+        self._open_packed = open_packed
         self._entry = entry
         self._allowance = allowance
         self._restart()
@@ -157,7 +163,6 @@ class _Unpacker:
         return bytes(self._recent[start : start + count])
 
     def _restart(self) -> None:
-        self._packed.seek(0)
         self._unpack: _Unpack | None = None
         self._unpacked_bytes = 0
         self._crc = 0
@@ -166,12 +171,12 @@ class _Unpacker:
 
     def _unpack_more(self, count: int) -> None:
         data = self._next_bytes(count)
-        self._unpacked_bytes += len(data)
-        if self._unpacked_bytes > _UNCOUNTED_BYTES:
+        if self._unpacked_bytes + count > _UNCOUNTED_BYTES:
             self._allowance.spend_bytes(len(data))
+        self._unpacked_bytes += len(data)
 
         self._crc = zlib.crc32(data, self._crc)
-        if self._unpacked_bytes == self._entry.size_bytes and self._crc != self._entry.crc:
+        if self._unpacked_bytes >= self._entry.size_bytes and self._crc != self._entry.crc:
             raise UnreadableError("its data in the archive is damaged: the checksum is wrong")
 
         del self._recent[:-_KEPT_BYTES]
@@ -181,7 +186,7 @@ class _Unpacker:
         """Call the method's library, and put its failures in our own words."""
         try:
             if self._unpack is None:
-                self._unpack = _METHODS[self._entry.method](self._packed)
+                self._unpack = _METHODS[self._entry.method](self._open_packed())
             data = self._unpack(count)
         except UnreadableError:
             raise

@@ -1,0 +1,89 @@
+"""Knowing a file by its first bytes, whatever it is called."""
+
+from pathlib import Path
+
+import pytest
+
+import d3dfootprint as fp
+from container_files import DDS, PNG, member, raw_zip, shapes, zipped
+from texture_files import make_tree, saved_image
+
+ZIP = zipped({"a.png": PNG})
+SEVEN_ZIP = b"7z\xbc\xaf\x27\x1c\0\4" + bytes(24)
+
+
+@pytest.mark.parametrize("name", ["a.bytes", "a", "a.json", "a.pak", "a.zip", "a.glb", "a.ktx"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_png_or_a_jpeg_is_counted_under_any_name(kind, name, tmp_path):
+    make_tree(tmp_path, {name: saved_image("RGB", kind)})
+    assert shapes(tmp_path) == shapes(tmp_path / name) == {name: (20, 5)}
+
+
+def test_other_images_need_their_extension(tmp_path):
+    tiff = saved_image("RGB", "TIFF")
+    make_tree(tmp_path, {"a.tx": tiff, "b.bytes": tiff, "c.bytes": saved_image("RGB", "BMP")})
+    assert shapes(tmp_path) == {"a.tx": (20, 5)}
+
+
+@pytest.mark.parametrize("name", ["a.apk", "a.mcpack", "a", "a.pak", "a.png", "a.txt"])
+def test_a_zip_is_read_under_any_name(name, tmp_path):
+    make_tree(tmp_path, {name: ZIP})
+    assert shapes(tmp_path) == shapes(tmp_path / name) == {f"{name}/a.png": (32, 6)}
+
+
+def test_documents_and_tools_that_are_zips_are_not_read(tmp_path):
+    suffixes = ["docx", "XLSX", "pptx", "odt", "kra", "ora", "epub", "jar", "whl", "nupkg", "npz"]
+    files = {f"a.{suffix}": ZIP for suffix in suffixes}
+    files["a.kra~"] = zipped({"mimetype": b"application/x-krita", "preview.png": PNG})
+    files["workbook.csv"] = zipped({"xl/workbook.xml": b"<workbook/>", "xl/media/a.png": PNG})
+    make_tree(tmp_path, files)
+    assert shapes(tmp_path) == {}
+    assert len(fp.load(tmp_path).not_read) == len(files)
+    assert len(fp.load(tmp_path / "workbook.csv").problems) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.dat", SEVEN_ZIP, "7z"),
+        ("a.7z", SEVEN_ZIP, "7z"),
+        ("a.dat", b"Rar!\x1a\x07\1\0", "RAR"),
+        ("a.7z.001", SEVEN_ZIP, "split archive"),
+        ("a.zip.001", ZIP[:50], "split archive"),
+        ("a.zip.002", ZIP[50:], "split archive"),
+        ("a.z02", b"the middle", "split archive"),
+        ("a.dat", b"PK\7\x08" + ZIP[:50], "split archive"),
+        ("a.zip", raw_zip([member(b"a.png", PNG)], part_number=2), "split archive"),
+        ("a.pbo", b"x", "may hold textures"),
+    ],
+    ids=range(10),
+)
+def test_an_archive_that_is_not_read_fails_every_budget(name, data, cause, tmp_path):
+    make_tree(tmp_path, {name: data, "ui/a.dds": DDS})
+    assert cause in shapes(tmp_path)[name]
+    assert not fp.report(tmp_path, budget="ui=1GiB", fail_on="budget")
+
+
+def test_other_numbered_extensions_are_not_split_archives(tmp_path):
+    make_tree(tmp_path, dict.fromkeys(["Cube.001", "height.r16", "game.z64"], b"data"))
+    assert shapes(tmp_path) == {}
+
+
+def test_other_games_textures_and_other_images_are_problems(tmp_path):
+    games = ["paa", "blp", "mbm", "iwi", "ytd", "txd", "pbo", "mpq", "rpf"]
+    images = ["heif", "jxr", "wdp", "j2k", "dpx", "sgi", "pnm"]
+    make_tree(tmp_path, {f"a.{suffix}": b"data" for suffix in games + images})
+    problems = fp.load(tmp_path).problems
+    assert [(each.kind, each.options) for each in problems] == [
+        ("unsupported_type", ("exclude",))
+    ] * 16
+
+
+def test_the_sample_folder_of_renamed_files():
+    found = shapes(Path(__file__).parent / "faults/folders/other-names")
+    assert ".paa image" in found.pop("rifle.paa")
+    assert found == {
+        "icon.dds": (4, 1),
+        "skins.mcpack/a.png": (256, 9),
+        "wall.png.bytes": (512, 10),
+    }
