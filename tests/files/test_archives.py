@@ -165,6 +165,7 @@ def test_deflate64_keeps_none_of_its_input(tmp_path):
     tracemalloc.start()
     with open_inner_file(str(tmp_path / "x.zip/a.bin")) as stream:
         is_same = stream.read() == data
+    del stream  # it holds the last bytes that it unpacked
     kept_bytes, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert is_same

@@ -87,3 +87,20 @@ def test_the_sample_folder_of_renamed_files():
         "skins.mcpack/a.png": (256, 9),
         "wall.png.bytes": (512, 10),
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.png", PNG),
+        ("._a.dds", b"\0\5\x16\7" + bytes(20)),
+        ("a.zip", raw_zip([member(b"a.png", PNG)], part_number=2)),
+        ("a.z01", b"PK\7\x08"),
+        ("a.dat", SEVEN_ZIP),
+    ],
+    ids=range(5),
+)
+def test_a_message_that_suggests_excluding_names_the_option(name, data, cli, tmp_path):
+    make_tree(tmp_path, {name: data, "b.dds": DDS})
+    _, _, errors = cli("report", tmp_path)
+    assert "(--exclude)" in errors

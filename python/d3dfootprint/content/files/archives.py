@@ -15,7 +15,7 @@ from .walk import VERSION_CONTROL
 from .zip_directory import ZipEntry, data_offset, read_directory
 
 _REPEATED = "the archive has {count} files with this name, so it is not known which one is used"
-_LINK = "this is a link, which is not followed in an archive; zip the file itself, or exclude it"
+_LINK = "this is a link, which is not followed in an archive; zip the file itself instead"
 
 
 class Archive(NamedTuple):

@@ -15,7 +15,7 @@ from .models import ModelFile, ModelResults, read_models
 from .neighbours import Neighbours
 from .options import ReadOptions
 from .probes import Probe, probe_files
-from .problems import READ_FAILURES, cause_of, problem_of, unsupported_type
+from .problems import READ_FAILURES, failed_container, problem_of, unsupported_type
 from .table_choice import TableChooser, in_number_order
 from .tables.reader import TableReader
 from .textures import Picture, read_picture
@@ -93,7 +93,7 @@ class _Dispatcher:
             try:
                 outcomes += self._outcomes_of(probe)
             except READ_FAILURES as error:
-                outcomes.append(problem_of(probe.file, cause_of(error), hides_names=True))
+                outcomes.append(failed_container(probe.file, error))
         if excluded_count:
             outcomes.append(Skipped("excluded", excluded_count))
         return _grouped(outcomes)

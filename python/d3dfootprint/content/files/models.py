@@ -13,7 +13,7 @@ from .kinds import IMAGE_SUFFIXES
 from .model_uris import FileFinder, name_from_uri
 from .open_models import OpenModel, open_model, own_file_uri
 from .probes import Probe, probe_file
-from .problems import READ_FAILURES, cause_of, problem_of
+from .problems import READ_FAILURES, cause_of, failed_container
 from .textures import Picture, read_picture
 from .walk import Root
 
@@ -79,7 +79,7 @@ class _ModelReader:
                     outcomes += self._outcomes_of(image, model, model_file.root)
                 self.buffers.update(model.buffer_files())
         except READ_FAILURES as error:
-            return [problem_of(file, cause_of(error), hides_names=True)]
+            return [failed_container(file, error)]
         if model.unused_count or any(image.is_fallback for image in model.images):
             outcomes.append(_UNUSED_NOTE)
         return outcomes

@@ -34,6 +34,12 @@ def problem_of(
     return Problem(name, cause, hides_names=hides_names, kind=kind, options=options)
 
 
+def failed_container(file: File, error: Exception) -> Problem:
+    """Return the problem of a model, an archive or a table that raised one of READ_FAILURES."""
+    options = error.options if isinstance(error, UnreadableError) else ()
+    return problem_of(file, cause_of(error), hides_names=True, options=options)
+
+
 def unsupported_type(
     file: File, cause: str, *, hides_names: bool = False, uses: Sequence[ImageUse] = ()
 ) -> Problem:

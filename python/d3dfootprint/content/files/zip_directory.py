@@ -90,10 +90,12 @@ def read_directory(stream: BinaryIO, archive_bytes: int) -> Iterator[ZipEntry]:
     """Yield every entry. Raise UnreadableError, at the latest after the last, if any is lost."""
     magic = _read_at(stream, 0, 4)
     end = _find_end_record(stream, archive_bytes)
+    is_first_part = end is None and magic == SPLIT_MAGIC
+    is_last_part = end is not None and end.part_number > 0
+    if is_first_part or is_last_part:
+        raise UnreadableError(SPLIT_CAUSE, options=("exclude",))
     if end is None:
-        raise UnreadableError(SPLIT_CAUSE if magic == SPLIT_MAGIC else _NOT_WHOLE)
-    if end.part_number:
-        raise UnreadableError(SPLIT_CAUSE)
+        raise UnreadableError(_NOT_WHOLE)
 
     start = end.position - end.directory_bytes
     prefix_bytes = start - end.directory_offset
