@@ -53,8 +53,27 @@ std::string describe(const files::Head& head, Desc& desc, FileRow& row) {
   return std::move(parsed.problem);
 }
 
+// A path as the system takes it. It never passes through UTF-8, because a file's name need not be
+// valid Unicode, and MSVC's library throws when it is asked to convert such a name.
+#ifdef _WIN32
+using NativePath = std::filesystem::path;
+
+NativePath native_path(py::handle path) { return path.cast<NativePath>(); }
+#else
+// A std::filesystem::path would also split itself into steps, which is slow and not needed.
+using NativePath = std::string;
+
+NativePath native_path(py::handle path) {
+  PyObject* encoded = nullptr;
+  if (PyUnicode_FSConverter(path.ptr(), static_cast<void*>(&encoded)) == 0) {
+    throw py::error_already_set();
+  }
+  return py::reinterpret_steal<py::bytes>(encoded);
+}
+#endif
+
 // Reads the head of a file into `buffer`. If it cannot, it returns nothing and sets errno.
-std::optional<files::Head> read_head(const std::filesystem::path& path, std::span<u8> buffer) {
+std::optional<files::Head> read_head(const NativePath& path, std::span<u8> buffer) {
 #ifdef _WIN32
   std::ifstream file;
   file.rdbuf()->pubsetbuf(nullptr, 0);
@@ -84,7 +103,7 @@ std::optional<files::Head> read_head(const std::filesystem::path& path, std::spa
   return files::Head{buffer.first(static_cast<size_t>(count)), static_cast<u64>(length)};
 }
 
-std::string describe_file(const std::filesystem::path& path, Desc& desc, FileRow& row) {
+std::string describe_file(const NativePath& path, Desc& desc, FileRow& row) {
   u8 buffer[files::head_bytes];
   if (const std::optional<files::Head> head = read_head(path, buffer)) {
     return describe(*head, desc, row);
@@ -118,10 +137,12 @@ py::dict describe_all(size_t count, u32 threads, py::array& descs, py::array& de
   return problems;
 }
 
-// The paths never pass through UTF-8, because a Windows file name need not be valid UTF-16, and
-// MSVC's library throws when it is asked to convert such a name.
-py::dict read_textures(const std::vector<std::filesystem::path>& paths, u32 threads,
-                       py::array descs, py::array details) {
+py::dict read_textures(const py::sequence& given, u32 threads, py::array descs, py::array details) {
+  std::vector<NativePath> paths;
+  paths.reserve(given.size());
+  for (const py::handle path : py::list(given)) {
+    paths.push_back(native_path(path));
+  }
   return describe_all(
       paths.size(), threads, descs, details,
       [&](size_t at, Desc& desc, FileRow& row) { return describe_file(paths[at], desc, row); });

@@ -1,17 +1,16 @@
 """Deciding each file's outcome: it is counted, a problem, skipped by a rule, or not read."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..words import printable_name, unreadable_kind
+from ..words import unreadable_kind
 from . import kinds
 from .archives import is_macos_metadata, open_archive
-from .file_tree import File, ImageUse
-from .file_types import FileType, file_type_of, is_texture_or_image
-from .found import Found, NotRead, Skipped
-from .model_uris import FileFinder
-from .models import ModelFile, ModelResults, read_models
+from .file_tree import File
+from .file_types import FileType, file_type_of
+from .found import Found, Skipped
+from .models import ModelFile, read_models
 from .neighbours import Neighbours
 from .options import ReadOptions
 from .probes import Probe, probe_files
@@ -52,36 +51,36 @@ def dispatch(
         listing: list(itertools.islice(remaining, len(listing.files))) for listing in listings
     }
 
-    # Any model may use any image, so every model is read before an image gets its outcome.
+    # Any model may use any image, so the models and their files are decided first.
     model_files = []
     for listing, probes in probes_of.items():
         for probe in probes:
             if not probe.is_texture and file_type_of(probe) is FileType.MODEL:
                 model_files.append(ModelFile(probe, listing.root))
-    models = read_models(model_files, files, FileFinder([*files, *excluded_files]))
+    decided = read_models(model_files, all_probes, excluded_files)
 
     neighbours = Neighbours(all_probes)
     results = []
     for listing, probes in probes_of.items():
         tables = TableChooser(listing.root, probes, neighbours, options, len(listings) > 1)
-        dispatcher = _Dispatcher(listing.root, models, neighbours, tables, options)
+        dispatcher = _Dispatcher(listing.root, decided, neighbours, tables, options)
         results.append(dispatcher.outcomes(probes, listing.excluded_count))
     return results
 
 
 class _Dispatcher:
-    """Decides the outcomes of the files under one root."""
+    """Decides the outcomes of the files under one root, apart from those already `decided`."""
 
     def __init__(
         self,
         root: Root,
-        models: ModelResults,
+        decided: Mapping[File, Sequence[_Outcome]],
         neighbours: Neighbours,
         tables: TableChooser,
         options: ReadOptions,
     ) -> None:
         self._root = root
-        self._models = models
+        self._decided = decided
         self._neighbours = neighbours
         self._tables = tables
         self._options = options
@@ -101,12 +100,8 @@ class _Dispatcher:
     def _outcomes_of(self, probe: Probe) -> Sequence[_Outcome]:
         """Return a file's outcome, or the outcomes of what is inside it."""
         file = probe.file
-        if file in self._models.outcomes:
-            return self._models.outcomes[file]
-        if file in self._models.uses:
-            return _outcomes_of_used_image(probe, self._models.uses[file])
-        if file in self._models.buffers and is_texture_or_image(probe):
-            return [_not_read(probe)]  # it only starts with an image, which its model counts
+        if file in self._decided:
+            return self._decided[file]
         if not probe.error:  # a sound DDS or KTX2 file
             return [Picture(probe)]
 
@@ -141,30 +136,18 @@ class _Dispatcher:
             listing = Listing(root, content, len(archive.excluded_files))
             (inside,) = dispatch([listing], self._options, archive.excluded_files)
             metadata = probe_files(list(filter(is_macos_metadata, archive.files)))
-        return [*inside.pictures, *inside.others, *map(_not_read, metadata), *inside.tables]
+        not_read = [member.as_not_read() for member in metadata]
+        return [*inside.pictures, *inside.others, *not_read, *inside.tables]
 
     def _outcome_of_other_file(self, probe: Probe) -> _Outcome:
         """Decide about a file that is not known to hold textures. It may be a table."""
         if probe.can_be_opened:
-            return self._tables.outcome_of(probe) or _not_read(probe)
+            return self._tables.outcome_of(probe) or probe.as_not_read()
         # A pipe or a device that merely lies in a folder holds no content.
         is_expected_to_be_read = probe.file.is_given or kinds.is_parquet(probe.file.name, b"")
         if probe.error == NOT_A_FILE and not is_expected_to_be_read:
-            return _not_read(probe)
+            return probe.as_not_read()
         return problem_of(probe.file, probe.error, hides_names=True)
-
-
-def _outcomes_of_used_image(probe: Probe, uses: Sequence[ImageUse]) -> list[_Outcome]:
-    """Decide about a file that models use as an image. It counts if any of them loads it."""
-    if any(use.is_loaded for use in uses):
-        return [read_picture(probe, probe.file.suffix, uses)]
-    if all(use.is_fallback for use in uses):
-        return [Skipped("cooked")]
-    return []  # it is excluded by its name in a model, and that model's outcomes say so
-
-
-def _not_read(probe: Probe) -> NotRead:
-    return NotRead(printable_name(probe.file.suffix), files=1, file_bytes=max(0, probe.file_bytes))
 
 
 def _grouped(outcomes: Sequence[_Outcome]) -> Outcomes:

@@ -2,11 +2,12 @@
 
 import collections
 import dataclasses
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ..words import printable_name
 from .file_tree import File, ImageUse
+from .file_types import is_texture_or_image
 from .found import Found, Note, Problem, Skipped
 from .gltf import Image
 from .kinds import IMAGE_SUFFIXES
@@ -30,31 +31,41 @@ class ModelFile(NamedTuple):
     root: Root
 
 
-class ModelResults(NamedTuple):
-    """What `read_models` gives."""
-
-    #: For each model, its notes and problems, and the images that only models lead to.
-    outcomes: Mapping[File, Sequence[Picture | Found]]
-    #: How the models use each image file.
-    uses: Mapping[Hashable, Sequence[ImageUse]]
-    #: The files that are their buffers.
-    buffers: set[File]
-
-
 def read_models(
-    models: Sequence[ModelFile], listed_files: Sequence[File], finder: FileFinder
-) -> ModelResults:
-    """Read some models, and the images in them or outside the folder.
+    models: Sequence[ModelFile], listed: Sequence[Probe], excluded_files: Sequence[File]
+) -> dict[File, list[Picture | Found]]:
+    """Return the outcomes of some models, and of the `listed` files that they use.
 
-    An image among `listed_files` is not read here, as it gets an outcome of its own.
+    A model's own outcomes include its embedded images, and any that lie outside the folder.
+    `excluded_files` are the other files of the models' archive, which may be their buffers.
     """
     if not models:
-        return ModelResults(outcomes={}, uses={}, buffers=set())
-    reader = _ModelReader(listed_files, finder)
+        return {}
+    listed_files = [probe.file for probe in listed]
+    reader = _ModelReader(listed_files, FileFinder([*listed_files, *excluded_files]))
     first_pass = {model.probe.file: reader.read(model) for model in models}
+
     # Only now are all the uses of an image known, since a later model may share it.
-    outcomes = {file: list(map(reader.with_all_uses, found)) for file, found in first_pass.items()}
-    return ModelResults(outcomes, dict(reader.uses), reader.buffers)
+    outcomes = {}
+    for probe in listed:
+        file = probe.file
+        if file in first_pass:
+            outcomes[file] = [reader.with_all_uses(outcome) for outcome in first_pass[file]]
+        elif file in reader.uses:
+            outcomes[file] = _outcomes_of_listed_image(probe, reader.uses[file])
+        elif file in reader.buffers and is_texture_or_image(probe):
+            # It only starts with an image. If a texture uses that, the model has counted it.
+            outcomes[file] = [probe.as_not_read()]
+    return outcomes
+
+
+def _outcomes_of_listed_image(probe: Probe, uses: Sequence[ImageUse]) -> list[Picture | Found]:
+    """Decide about a file that models use as an image. It counts if any of them loads it."""
+    if any(use.is_loaded for use in uses):
+        return [read_picture(probe, probe.file.suffix, uses)]
+    if all(use.is_fallback for use in uses):
+        return [Skipped("cooked")]
+    return []  # it is excluded by its name in a model, and that model's outcomes say so
 
 
 class _ModelReader:
@@ -62,9 +73,11 @@ class _ModelReader:
 
     def __init__(self, listed_files: Sequence[File], finder: FileFinder) -> None:
         self._finder = finder
+        #: The files that are the models' buffers.
         self.buffers: set[File] = set()
-        # The keys of these are from `OpenModel.identity_of`.
+        #: How the models use each image, by its key from `OpenModel.identity_of`.
         self.uses = collections.defaultdict[Hashable, list[ImageUse]](list)
+        #: The images that need no reading here: the listed files, and those already read.
         self._counted: set[Hashable] = set(listed_files)
         #: The key of each image that was read here.
         self._identities: dict[File, Hashable] = {}

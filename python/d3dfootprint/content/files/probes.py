@@ -9,8 +9,9 @@ import numpy as np
 
 from ... import _core
 from ...dtypes import RESOURCE_DESC1, Records
+from ..words import printable_name
 from .file_tree import File, Folder
-from .found import UnreadableError
+from .found import NotRead, UnreadableError
 from .members import FileData
 from .problems import READ_FAILURES, cause_of
 
@@ -46,6 +47,10 @@ class Probe:
     def can_be_opened(self) -> bool:
         """False for a broken link, a locked file, an encrypted member and their like."""
         return self.file_bytes >= 0
+
+    def as_not_read(self) -> NotRead:
+        """Return the outcome of a file that we do not read."""
+        return NotRead(printable_name(self.file.suffix), 1, max(0, self.file_bytes))
 
     def open_unbuffered(self) -> BinaryIO:
         """Open the file for a reader that has its own buffer. It is much quicker than `data`."""

@@ -18,6 +18,7 @@ VERSION_CONTROL = {".git", ".svn", ".hg", ".plastic"}
 #: The error of a file that would block or never end if it were read.
 NOT_A_FILE = "this is a pipe or a device, not a file"
 
+_IS_WINDOWS = os.name == "nt"
 _BY_NAME = operator.attrgetter("name")
 
 
@@ -162,7 +163,7 @@ class _Walker:
         except OSError as error:
             cause = f"the folder cannot be searched: {error.strerror}"
             file = File(name or visit.listing.root.given, visit.path, parent, cause)
-            self._add(visit.listing, file, parent.identity or visit.path, entry_name)
+            _add(file, visit.listing, self._files[parent.identity or visit.path], entry_name)
 
     def _search(self, visit: _Visit, name: str) -> None:
         """List a folder's plain files, and queue its other entries."""
@@ -183,9 +184,10 @@ class _Walker:
             listing.excluded_count += len(children) - len(kept)
             children = kept
 
+        listed = self._files[key]
         for child in children:
             if child.is_file(follow_symlinks=False):
-                self._add(listing, File(name + child.name, child.path, folder), key, child.name)
+                _add(File(name + child.name, child.path, folder), listing, listed, child.name)
             elif child.name.lower() not in VERSION_CONTROL:
                 later_visit = _Visit(listing, Entry(folder, child.name), child.path)
                 if _is_link(child):
@@ -209,20 +211,26 @@ class _Walker:
                 real_name = os.path.basename(target)
         except OSError as error:
             file.error = f"this link cannot be followed: {error.strerror}"
-        return self._add(visit.listing, file, real_folder, real_name)
+        return _add(file, visit.listing, self._files[real_folder], real_name)
 
-    def _add(self, listing: Listing, file: File, real_folder: Hashable, real_name: str) -> File:
-        """List a file, or else record one more link to it. Return it as it was first listed."""
-        first = self._files[real_folder].setdefault(os.path.normcase(real_name), file)
-        if first is file:
-            listing.files.append(file)
-        else:
-            first.links += tuple(file.entries)
-            listing.has_repeats = True
-        return first
+
+def _add(file: File, listing: Listing, listed: dict[str, File], real_name: str) -> File:
+    """List a file, or else record one more link to it. Return it as it was first listed.
+
+    `listed` has the files of its real folder that have been listed so far, by their real names.
+    """
+    if _IS_WINDOWS:
+        real_name = os.path.normcase(real_name)
+    first = listed.setdefault(real_name, file)
+    if first is file:
+        listing.files.append(file)
+    else:
+        first.links += tuple(file.entries)
+        listing.has_repeats = True
+    return first
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
     """Say whether an entry is a symbolic link, or a junction on Windows."""
-    is_junction = os.name == "nt" and bool(getattr(os.lstat(entry), "st_reparse_tag", 0))
+    is_junction = _IS_WINDOWS and bool(getattr(os.lstat(entry), "st_reparse_tag", 0))
     return entry.is_symlink() or is_junction
