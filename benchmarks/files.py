@@ -1,5 +1,6 @@
 """Reading a large folder beside Pillow, and streaming a large table."""
 
+import io
 import json
 import struct
 import tempfile
@@ -18,7 +19,10 @@ from commands import command, compared
 from timing import Ratio, best_ns
 from workloads import game
 
-FILES, IMAGES, CONTAINED, TABLE_ROWS = 100_000, 10_000, 100, 10_000_000
+FILES = 100_000
+IMAGES = 10_000
+IMAGES_PER_CONTAINER = 100
+TABLE_ROWS = 10_000_000
 
 
 def open_each(names: list[str]) -> None:
@@ -46,8 +50,12 @@ def folder_of_textures(root: Path) -> Iterator[Ratio]:
         FILES,
         rounds=3,
     )
-    yield Ratio("`load` / Pillow's `Image.open`", "100,000 DDS", ns["all"], ns["pillow"], 4)
-    yield Ratio("`load`, one thread / Pillow's", "100,000 DDS", ns["one"], ns["pillow"], 4)
+    yield Ratio(
+        "`load` / Pillow's `Image.open`", "100,000 DDS", ns["all"], ns["pillow"], least_speedup=4
+    )
+    yield Ratio(
+        "`load`, one thread / Pillow's", "100,000 DDS", ns["one"], ns["pillow"], least_speedup=4
+    )
 
 
 def folder_of_images(root: Path) -> Iterator[Ratio]:
@@ -58,54 +66,62 @@ def folder_of_images(root: Path) -> Iterator[Ratio]:
         raise RuntimeError("some images were not read")
     works = {"ours": lambda: fp.load(root), "pillow": lambda: open_each(names)}
     ours_ns, pillow_ns = best_ns(works, IMAGES, rounds=3).values()
-    yield Ratio("`load` / Pillow's `Image.open`", "10,000 PNG", ours_ns, pillow_ns)
+    yield Ratio("`load` / Pillow's `Image.open`", "10,000 PNG", ours_ns, pillow_ns, least_speedup=1)
 
 
 def large_containers(root: Path) -> Iterator[Ratio]:
     """The time should follow the number of images, so compare 1 GB with 100 tiny ones."""
     for size, side in (("large", 1826), ("small", 8)):
-        texels = np.random.default_rng(1).integers(0, 256, (side, side, 3), np.uint8)
-        Image.fromarray(texels).save(root / "image.png", compress_level=0)
-        image = (root / "image.png").read_bytes()
-        image += bytes(-len(image) % 4)
-        with zipfile.ZipFile(
-            root / f"{size}.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=0
-        ) as file:
-            for index in range(CONTAINED):
-                file.writestr(f"{index}.png", image)
+        image = noise_png(side)
+        write_zip(root / f"{size}.zip", image)
         write_glb(root / f"{size}.glb", image)
     for kind in ("glb", "zip"):
-        large, small = command(root, f"report large.{kind}"), command(root, f"report small.{kind}")
+        large = command(root, f"report large.{kind}")
+        small = command(root, f"report small.{kind}")
         yield from compared([large], small, "100 images in 1 GB", 1, rounds=3, limits=[2])
 
 
+def noise_png(side: int) -> bytes:
+    """Return an uncompressed PNG, padded to a multiple of 4 bytes as a GLB file needs."""
+    texels = np.random.default_rng(1).integers(0, 256, (side, side, 3), np.uint8)
+    file = io.BytesIO()
+    Image.fromarray(texels).save(file, "PNG", compress_level=0)
+    return file.getvalue() + bytes(-file.tell() % 4)
+
+
+def write_zip(path: Path, image: bytes) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:
+        for index in range(IMAGES_PER_CONTAINER):
+            archive.writestr(f"{index}.png", image)
+
+
 def write_glb(path: Path, image: bytes) -> None:
-    indices, size = range(CONTAINED), len(image)
+    indices = range(IMAGES_PER_CONTAINER)
+    binary_bytes = IMAGES_PER_CONTAINER * len(image)
     model = {
         "asset": {"version": "2.0"},
-        "buffers": [{"byteLength": CONTAINED * size}],
+        "buffers": [{"byteLength": binary_bytes}],
         "bufferViews": [
-            {"buffer": 0, "byteOffset": at * size, "byteLength": size} for at in indices
+            {"buffer": 0, "byteOffset": at * len(image), "byteLength": len(image)} for at in indices
         ],
         "images": [{"bufferView": at, "mimeType": "image/png"} for at in indices],
         "textures": [{"source": at} for at in indices],
     }
     text = json.dumps(model).encode()
     text += b" " * (-len(text) % 4)
+    headers_bytes = 12 + 8 + 8
     with path.open("wb") as file:
-        file.write(
-            struct.pack(
-                "<4s3I4s", b"glTF", 2, 28 + len(text) + CONTAINED * size, len(text), b"JSON"
-            )
-        )
-        file.write(text + struct.pack("<I4s", CONTAINED * size, b"BIN\0"))
+        file.write(struct.pack("<4sII", b"glTF", 2, headers_bytes + len(text) + binary_bytes))
+        file.write(struct.pack("<I4s", len(text), b"JSON") + text)
+        file.write(struct.pack("<I4s", binary_bytes, b"BIN\0"))
         file.writelines(image for _ in indices)
 
 
 def large_table(root: Path) -> Iterator[Ratio]:
     descs = game(TABLE_ROWS)
-    columns = {"name": pa.array(np.arange(TABLE_ROWS)).cast(pa.string())}
-    table = pa.table(columns | {name: descs[name] for name in descs.dtype.names or ()})
+    table = pa.table({"name": pa.array(np.arange(TABLE_ROWS)).cast(pa.string())})
+    for field in descs.dtype.names or ():
+        table = table.append_column(field, pa.array(descs[field]))
     pyarrow.parquet.write_table(table, root / "in.parquet")
     pyarrow.csv.write_csv(table, root / "in.csv")
 

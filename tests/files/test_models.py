@@ -2,6 +2,7 @@
 
 import base64
 import os
+import tracemalloc
 
 import pytest
 
@@ -214,3 +215,18 @@ def test_an_image_with_many_uses_is_looked_for_once(tmp_path, monkeypatch):
     assert catalog.names.tolist() == ["a.png"]
     assert catalog.columns["other_names"][0].count("|") == 19_999
     assert len(looked_for) == 3  # each of the folder's two files, and the URI
+
+
+def test_embedded_bytes_are_not_kept_after_their_model_is_read(tmp_path):
+    image = PNG + bytes(1 << 20)
+    uri = "data:;base64," + base64.b64encode(image).decode()
+    views = [{"buffer": 0, "byteLength": len(image)}]
+    model = gltf([{"uri": uri}, {"bufferView": 0}], bufferViews=views, buffers=[{"uri": uri}])
+    make_tree(tmp_path, {f"{number}.gltf": model for number in range(20)})
+    fp.load(tmp_path / "0.gltf")  # so that imports are not measured
+    tracemalloc.start()
+    catalog = fp.load(tmp_path)
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(catalog) == 40
+    assert peak_bytes < 16 << 20

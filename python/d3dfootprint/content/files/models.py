@@ -132,11 +132,15 @@ class _ModelReader:
     def _read_image(self, image: Image, model: OpenModel, key: Hashable) -> Picture | Problem:
         file = model.file_of(image)
         self._identities[file] = key
-        suffix = file.suffix
+        uses = tuple(self.uses[key])
+        if own_file_uri(image) is not None:
+            return read_picture(probe_file(file), file.suffix, uses)
+
         # An embedded image's label is any text: one called `old.ktx` may well be a WebP.
-        if own_file_uri(image) is None and suffix not in IMAGE_SUFFIXES:
-            suffix = ""
-        return read_picture(probe_file(file), suffix, tuple(self.uses[key]))
+        suffix = file.suffix if file.suffix in IMAGE_SUFFIXES else ""
+        outcome = read_picture(probe_file(file), suffix, uses)
+        file.data = None  # or else every model's decoded data URIs would stay in memory
+        return outcome
 
 
 def _is_excluded(image: Image, model: OpenModel, root: Root) -> bool:

@@ -47,6 +47,9 @@ class OpenModel:
         self.images = model.images
         self.unused_count = model.unused_count
         self._buffer_uris = model.buffer_uris
+        self._buffer_numbers: dict[str | None, int] = {
+            uri: number for number, uri in enumerate(model.buffer_uris)
+        }
 
     def buffer_files(self) -> list[File]:
         """Return the files that are the model's buffers. Any that is missing is left out."""
@@ -68,7 +71,8 @@ class OpenModel:
         """
         uri, span = image.location
         if uri is None or is_data_uri(uri):
-            return (self.file, image.location if span else image.label)
+            # The key outlives the model, so it must not hold a data URI, which may be huge.
+            return (self.file, self._buffer_numbers.get(uri), span or image.label)
         file = self._finder.find(self.file, uri)
         return (file, span) if span else file
 
