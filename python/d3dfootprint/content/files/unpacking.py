@@ -118,7 +118,8 @@ def _lzma(packed: BinaryIO) -> _Unpack:
 
 
 def _zstandard(packed: BinaryIO) -> _Unpack:
-    return pa.CompressedInputStream(pa.PythonFile(packed, mode="r"), "zstd").read
+    source = pa.PythonFile(packed, mode="r")  # type: ignore[arg-type]  # the stub asks for IOBase
+    return pa.CompressedInputStream(source, "zstd").read
 
 
 # By the method's number in the archive. Zstandard had the number 20 before it was given 93.
@@ -135,7 +136,9 @@ def why_unsupported(method: int) -> str:
     return f"it is compressed with {name}, which is not supported; zip it again with Deflate"
 
 
-def open_unpacked(open_packed: Callable[[], BinaryIO], entry: ZipEntry, allowance: Allowance) -> BinaryIO:
+def open_unpacked(
+    open_packed: Callable[[], BinaryIO], entry: ZipEntry, allowance: Allowance
+) -> BinaryIO:
     """Open a compressed member as a seekable stream. `open_packed` opens its stored bytes."""
     return open_reader(_Unpacker(open_packed, entry, allowance).read_at, entry.size_bytes)
 
@@ -146,7 +149,9 @@ class _Unpacker:
     It keeps only the last bytes that it unpacked. To go back further, it starts again.
     """
 
-    def __init__(self, open_packed: Callable[[], BinaryIO], entry: ZipEntry, allowance: Allowance) -> None:
+    def __init__(
+        self, open_packed: Callable[[], BinaryIO], entry: ZipEntry, allowance: Allowance
+    ) -> None:
         self._open_packed = open_packed
         self._entry = entry
         self._allowance = allowance
