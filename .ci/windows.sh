@@ -55,6 +55,7 @@ build_for_windows() {
     build windows-subdirectory examples/cooker "${mingw[@]}" -DD3DFOOTPRINT_CHECKOUT="$root" \
       -DBUILD_SHARED_LIBS=$shared -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -Dalways_inline="
   done
+  x86_64-w64-mingw32-g++-posix -std=c++20 -fsyntax-only -fno-exceptions -fno-rtti -Icpp cpp/d3dfootprint.cpp
   # It needs a Direct3D 12 driver, so it is only linked.
   build windows-measure examples/measure "${mingw[@]}" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
 }
@@ -78,8 +79,9 @@ run_windows_com_programs() {
   mkdir -p "$headers"
   cp -r /usr/include/{directx,dxguids} "$headers"
   for source in tests/native/com_device_test.cpp examples/com_cooker/cooker.cpp; do
-    x86_64-w64-mingw32-g++-posix -static -DDIRECTX_HEADERS -Icpp/include -isystem "$headers" \
-      -isystem "$headers/directx" $source "$scratch/windows-OFF/lib/libd3dfootprint.a" \
+    x86_64-w64-mingw32-g++-posix -std=c++20 -static -DDIRECTX_HEADERS -Icpp/include \
+      -isystem "$headers" -D__REQUIRED_RPCNDR_H_VERSION__=475 \
+      $source "$scratch/windows-OFF/lib/libd3dfootprint.a" \
       -o "$scratch/$(basename $source .cpp).exe"
   done
   local -x WINEPATH=$scratch/windows-ON/bin

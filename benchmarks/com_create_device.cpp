@@ -4,7 +4,8 @@
 
 #include <d3dfootprint_com.hpp>
 
-HRESULT WINAPI D3D12CreateDevice(IUnknown* /*adapter*/, D3D_FEATURE_LEVEL /*level*/, REFIID id,
-                                 void** device) {
+// In vkd3d, D3D12CreateDevice is a macro for this.
+HRESULT WINAPI D3D12CreateDeviceVKD3D(IUnknown* /*adapter*/, D3D_FEATURE_LEVEL /*level*/, REFIID id,
+                                      void** device, vkd3d_api_version /*version*/) {
   return d3dfp::CreateDevice(nullptr, id, device);
 }

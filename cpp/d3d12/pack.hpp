@@ -1,6 +1,7 @@
 // Moves texels between the staging layout and unpadded bytes in subresource order.
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "d3d12/footprints.hpp"
@@ -34,14 +35,49 @@ void for_each_run(const Footprints& footprints, size_t index, Move move) {
   }
 }
 
+inline constexpr size_t cache_line_bytes = 64;
+static_assert(row_pitch_alignment % cache_line_bytes == 0);
+
+// Writes a row and its padding, in order and a whole cache line at a time. The processor then need
+// not read the old bytes first, which makes this up to twice as fast as memcpy and memset. It may
+// read up to a line past the row's end. The pitch must be a multiple of a line.
+inline void write_padded_row(u8* to, const u8* from, size_t row_bytes, size_t pitch_bytes) {
+  // A line of ones and then a line of zeros. Any mask for the row's end is a part of it.
+  static constexpr auto masks = [] {
+    std::array<u8, 2 * cache_line_bytes> bytes{};
+    std::fill_n(bytes.begin(), cache_line_bytes, u8{0xFF});
+    return bytes;
+  }();
+  u8 line[cache_line_bytes];
+  for (size_t at = 0; at < pitch_bytes; at += cache_line_bytes) {
+    if (at + cache_line_bytes <= row_bytes) {
+      std::memcpy(line, from + at, sizeof line);
+    } else if (at < row_bytes) {
+      const u8* const mask = &masks[cache_line_bytes - (row_bytes - at)];
+      for (size_t byte = 0; byte < sizeof line; ++byte) {
+        line[byte] = from[at + byte] & mask[byte];
+      }
+    } else {
+      std::memset(line, 0, sizeof line);
+    }
+    std::memcpy(to + at, line, sizeof line);
+  }
+}
+
 // Writes one subresource, and the padding after it. `texels` holds that subresource alone.
 inline void pack_subresource(const Footprints& footprints, size_t index, const u8* texels,
                              u8* staging) {
-  for_each_run(footprints, index,
-               [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
-                 std::memcpy(staging + staged, texels + unpadded, bytes);
-                 std::memset(staging + staged + bytes, 0, padding);
-               });
+  const auto texel_bytes = static_cast<size_t>(unpadded_bytes_of(footprints.rows[index]));
+  const auto write = [=](size_t staged, size_t unpadded, size_t bytes, size_t padding) {
+    const bool can_read_past_row = unpadded + bytes + cache_line_bytes <= texel_bytes;
+    if (can_read_past_row) {
+      write_padded_row(staging + staged, texels + unpadded, bytes, bytes + padding);
+    } else {
+      std::memcpy(staging + staged, texels + unpadded, bytes);
+      std::memset(staging + staged + bytes, 0, padding);
+    }
+  };
+  for_each_run(footprints, index, write);
 }
 
 // In both functions, `data` has `unpadded_bytes` bytes and `staging` has `total_bytes`.

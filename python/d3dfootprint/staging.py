@@ -15,10 +15,12 @@ from . import _core
 from ._inputs.batch import Batch
 from ._system.memory import require_memory
 from .device import Device
-from .dtypes import DescsLike
+from .dtypes import DescsLike, Records
 from .errors import bad_rows_error
 
 Bytes = npt.NDArray[np.uint8]
+#: The core reads a contiguous array of any type as its bytes.
+_AnyArray = npt.NDArray[Any]
 #: The usual types with the buffer protocol. At run time, any other object that has it works too.
 BytesLike: TypeAlias = "bytes | bytearray | memoryview | mmap | array[Any] | npt.NDArray[Any]"
 
@@ -74,7 +76,7 @@ def subresource_views(
     """
     layout = _layout_of(desc, first_subresource, num_subresources, unrestricted_pitch, device)
     staging = _view_in_place(buffer, "the buffer")
-    _check_length(staging, layout.total_bytes, "the staging buffer")
+    staging = checked_bytes(staging, layout.total_bytes, "the staging buffer")
     footprints = layout.footprints()[["offset", "depth", "num_rows", "row_size", "row_pitch"]]
     views: list[Bytes] = []
     for offset, depth, num_rows, row_size, row_pitch in footprints.tolist():
@@ -214,19 +216,30 @@ def batch_of_one(desc: DescsLike, device: Device | None, unrestricted_pitch: boo
     return batch
 
 
+def unpadded_sizes(footprints: Records) -> npt.NDArray[np.int64]:
+    """Return the bytes of each footprint's texels."""
+    row_count = footprints["num_rows"] * footprints["depth"]
+    return np.multiply(footprints["row_size"], row_count, dtype=np.int64)
+
+
 def checked_bytes(buffer: object, needed_bytes: int, what: str) -> Bytes:
     """Return a buffer as contiguous bytes, if it has the right length."""
     given = as_bytes(buffer, what)
-    _check_length(given, needed_bytes, what)
+    if len(given) != needed_bytes:
+        raise _wrong_length(given, needed_bytes, what)
     return given
 
 
 def as_bytes(buffer: object, what: str) -> Bytes:
     """Return a buffer as contiguous bytes. They are a copy only if it is not contiguous."""
-    return np.ascontiguousarray(_as_array(buffer, what)).reshape(-1).view(np.uint8)
+    return _contiguous(buffer, what).reshape(-1).view(np.uint8)
 
 
-def _as_array(buffer: object, what: str) -> npt.NDArray[np.generic]:
+def _contiguous(buffer: object, what: str) -> _AnyArray:
+    return np.ascontiguousarray(_as_array(buffer, what))
+
+
+def _as_array(buffer: object, what: str) -> _AnyArray:
     if isinstance(buffer, np.ndarray):
         given = np.asarray(buffer)
     else:
@@ -247,9 +260,8 @@ def _view_in_place(buffer: BytesLike, what: str) -> Bytes:
     return given.reshape(-1).view(np.uint8)
 
 
-def _check_length(given: Bytes, needed_bytes: int, what: str) -> None:
-    if len(given) != needed_bytes:
-        raise ValueError(f"{what} has {len(given)} bytes, but the descriptor needs {needed_bytes}")
+def _wrong_length(given: _AnyArray, needed_bytes: int, what: str) -> ValueError:
+    return ValueError(f"{what} has {given.nbytes} bytes, but the descriptor needs {needed_bytes}")
 
 
 def _layout_of(
@@ -284,17 +296,18 @@ def _range_number(name: str, value: int) -> int:
 
 def _checked_parts(
     buffers: Sequence[BytesLike], layout: _core.StagingData, first_subresource: int
-) -> list[Bytes]:
-    """Return each subresource's buffer as bytes, if all have the right length."""
-    parts = [as_bytes(buffer, "an item of the data") for buffer in buffers]
-    sizes = layout.footprints()[["row_size", "num_rows", "depth"]].tolist()
+) -> list[_AnyArray]:
+    """Return each subresource's buffer as a contiguous array, if all have the right length."""
+    parts = [_contiguous(buffer, "an item of the data") for buffer in buffers]
+    sizes = unpadded_sizes(layout.footprints()).tolist()
     if len(parts) != len(sizes):
         raise ValueError(
             f"the data has {len(parts)} buffers, but needs {len(sizes)}: one for each subresource"
         )
-    for index, (row_size, num_rows, depth) in enumerate(sizes):
-        what = f"the data of subresource {int(first_subresource) + index}"
-        _check_length(parts[index], row_size * num_rows * depth, what)
+    for index, part in enumerate(parts):
+        if part.nbytes != sizes[index]:
+            what = f"the data of subresource {int(first_subresource) + index}"
+            raise _wrong_length(part, sizes[index], what)
     return parts
 
 
@@ -310,7 +323,7 @@ def _staging_buffer(out: BytesLike | None, total_bytes: int) -> Bytes:
     return whole[:total_bytes]
 
 
-def _apart_from(staging: Bytes, source: Bytes) -> Bytes:
+def _apart_from(staging: Bytes, source: _AnyArray) -> _AnyArray:
     """Copy data that lies inside `out`, since packing would overwrite it before reading it."""
     if np.may_share_memory(staging, source):
         return source.copy()

@@ -16,7 +16,7 @@ from texture_files import dx10_dds, ktx2  # noqa: E402
 
 PIXELS = bytes(range(1, 252)) * 4
 GOOD_FILES = {
-    "BC7 with mips": dx10_dds(20, 12, "BC7_UNORM", mips=5, payload=PIXELS[:384]),
+    "BC7 with mips": dx10_dds(20, 12, "BC7_UNORM", mips=5, payload=PIXELS[:400]),
     "NV12": dx10_dds(6, 4, "NV12", payload=PIXELS[:36]),
     "volume": dx10_dds(5, 3, "R8_UNORM", mips=2, depth=4, payload=PIXELS[:64]),
     "KTX2 array": ktx2(9, 2, 2, [b"AAAABBBB", b"ab"], layers=2),

@@ -22,6 +22,22 @@ namespace {
 
 using Microsoft::WRL::ComPtr;
 
+// Calls a method that returns a struct. Under MinGW it takes a pointer to its result instead.
+#ifdef __MINGW32__
+#define CALL(Result, device, method, ...)                         \
+  [&] {                                                           \
+    Result result;                                                \
+    return *(device)->method(&result __VA_OPT__(, ) __VA_ARGS__); \
+  }()
+#else
+#define CALL(Result, device, method, ...) (device)->method(__VA_ARGS__)
+#endif
+
+D3D12_RESOURCE_ALLOCATION_INFO allocation(const ComPtr<ID3D12Device>& device, UINT count,
+                                          const D3D12_RESOURCE_DESC* descs) {
+  return CALL(D3D12_RESOURCE_ALLOCATION_INFO, device, GetResourceAllocationInfo, 0, count, descs);
+}
+
 D3D12_RESOURCE_DESC texture(DXGI_FORMAT format, UINT16 mips) {
   D3D12_RESOURCE_DESC desc{};
   desc.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D;
@@ -107,16 +123,16 @@ void test_an_estimate_must_be_asked_for() {
   CHECK(d3dfp::CreateEstimatingDevice(&settings, IID_PPV_ARGS(&estimating)) == S_OK);
 
   D3D12_RESOURCE_DESC descs[] = {buffer(1), buffer(70000), texture(DXGI_FORMAT_BC7_UNORM, 3)};
-  const D3D12_RESOURCE_ALLOCATION_INFO buffers = exact->GetResourceAllocationInfo(0, 2, descs);
+  const D3D12_RESOURCE_ALLOCATION_INFO buffers = allocation(exact, 2, descs);
   CHECK(buffers.SizeInBytes == 3 * 65536 && buffers.Alignment == 65536);
-  CHECK(exact->GetResourceAllocationInfo(0, 3, descs).SizeInBytes == UINT64_MAX);
-  const UINT64 estimate = estimating->GetResourceAllocationInfo(0, 3, descs).SizeInBytes;
+  CHECK(allocation(exact, 3, descs).SizeInBytes == UINT64_MAX);
+  const UINT64 estimate = allocation(estimating, 3, descs).SizeInBytes;
   CHECK(estimate != UINT64_MAX);
   CHECK(estimate == d3dfp::OfflineDevice().EstimateResourceAllocationInfo(0, 3, descs).SizeInBytes);
 
   descs[0].Flags = static_cast<D3D12_RESOURCE_FLAGS>(D3DFP_RESOURCE_FLAG_USE_TIGHT_ALIGNMENT);
-  CHECK(exact->GetResourceAllocationInfo(0, 1, descs).SizeInBytes == UINT64_MAX);
-  CHECK(estimating->GetResourceAllocationInfo(0, 1, descs).SizeInBytes < 65536);
+  CHECK(allocation(exact, 1, descs).SizeInBytes == UINT64_MAX);
+  CHECK(allocation(estimating, 1, descs).SizeInBytes < 65536);
 }
 
 void test_formats(ID3D12Device* device) {
@@ -173,8 +189,10 @@ void test_the_rest_fails_cleanly(ID3D12Device* device) {
         E_NOTIMPL);
   CHECK(options.TiledResourcesTier == 0 && options.MaxGPUVirtualAddressBitsPerResource == 0);
 
-  const D3D12_HEAP_PROPERTIES heap = device->GetCustomHeapProperties(0, D3D12_HEAP_TYPE_UPLOAD);
-  CHECK(heap.Type == 0 && device->GetAdapterLuid().LowPart == 0);
+  const D3D12_HEAP_PROPERTIES heap =
+      CALL(D3D12_HEAP_PROPERTIES, device, GetCustomHeapProperties, 0, D3D12_HEAP_TYPE_UPLOAD);
+  const LUID adapter = CALL(LUID, device, GetAdapterLuid);
+  CHECK(heap.Type == 0 && adapter.LowPart == 0);
   const D3D12_RESOURCE_DESC desc = buffer(1);
   void* object = &object;
   CHECK(device->CreateCommittedResource(&heap, D3D12_HEAP_FLAG_NONE, &desc,

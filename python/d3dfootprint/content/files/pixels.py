@@ -18,7 +18,7 @@ from ... import _core
 from ..._system.memory import require_memory
 from ...device import Device
 from ...dtypes import RESOURCE_DESC1, Records
-from ...staging import Bytes, BytesLike, as_bytes
+from ...staging import Bytes, BytesLike, as_bytes, unpadded_sizes
 from ...subresources import copyable_footprints
 from .found import UnreadableError
 from .inner_files import open_inner_file
@@ -155,13 +155,9 @@ def _read_header(start: bytes, file_bytes: int) -> _Header:
 def _footprints_of(header: _Header, file_bytes: int, device: Device | None) -> Records:
     """Validate the descriptor, and check that there is enough memory to read the file."""
     footprints = copyable_footprints(header.desc, device=device).rows
-    data_bytes = _unpadded_bytes(footprints)
+    data_bytes = int(unpadded_sizes(footprints).sum())
     require_memory(data_bytes + max(data_bytes, file_bytes), "reading the file")
     return footprints
-
-
-def _unpadded_bytes(footprints: Records) -> int:
-    return int(np.sum(footprints["row_size"] * footprints["num_rows"] * footprints["depth"]))
 
 
 def _read_pixels(file: Bytes, header: _Header, footprints: Records) -> Texture:
@@ -170,7 +166,7 @@ def _read_pixels(file: Bytes, header: _Header, footprints: Records) -> Texture:
     except ValueError as error:
         raise UnreadableError(f"cannot be packed: {error}") from None
 
-    data = np.zeros(_unpadded_bytes(footprints), np.uint8)
+    data = np.zeros(int(unpadded_sizes(footprints).sum()), np.uint8)
     subresources = _split_into_subresources(data, footprints)
     mip_count = int(header.desc["mip_levels"])
     plane_count = int(footprints["plane"][-1]) + 1
