@@ -218,8 +218,9 @@ def batch_of_one(desc: DescsLike, device: Device | None, unrestricted_pitch: boo
 
 def unpadded_sizes(footprints: Records) -> npt.NDArray[np.int64]:
     """Return the bytes of each footprint's texels."""
-    row_count = footprints["num_rows"] * footprints["depth"]
-    return np.multiply(footprints["row_size"], row_count, dtype=np.int64)
+    row_sizes = np.asarray(footprints["row_size"], np.int64)
+    row_counts = np.asarray(footprints["num_rows"] * footprints["depth"], np.int64)
+    return row_sizes * row_counts
 
 
 def checked_bytes(buffer: object, needed_bytes: int, what: str) -> Bytes:
