@@ -9,6 +9,7 @@ import commands
 import compilers
 import core
 import d3dfootprint as fp
+import embedding
 import files
 import limits
 import locks
@@ -21,6 +22,7 @@ from timing import Ratio
 
 PARTS: dict[str, Callable[[int], Iterator[Ratio | sweep.Times]]] = {
     "peer": core.measure_peer,
+    "embedding": embedding.measure,
     "sweep": sweep.measure,
     "limits": limits.measure,
     "kinds": core.measure_kinds,

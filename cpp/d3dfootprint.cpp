@@ -23,6 +23,7 @@ using namespace reference;
 #include "d3d12/batch/flat.cpp"
 #include "d3d12/batch/footprints.cpp"
 #include "d3d12/batch/kernel.cpp"
+#include "d3d12/batch/narrowing.cpp"
 #include "d3d12/batch/ragged.cpp"
 #include "d3d12/batch/regions.cpp"
 #include "d3d12/batch/row_kernel.cpp"
@@ -58,6 +59,7 @@ using namespace reference;
 #undef D3DFP_COMMON_LANES_RECORD_HPP
 #undef D3DFP_D3D12_ALIGNMENT_HPP
 #undef D3DFP_D3D12_ANALYZE_HPP
+#undef D3DFP_D3D12_BATCH_RESULT_STORES_HPP
 #undef D3DFP_D3D12_BATCH_ROW_LISTS_HPP
 #undef D3DFP_D3D12_CASTING_HPP
 #undef D3DFP_D3D12_COPYABLE_HPP

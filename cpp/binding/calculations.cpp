@@ -52,6 +52,37 @@ py::object with_findings(const Batch& batch, const Arguments<Placement>& placeme
   return convert(findings);
 }
 
+size_t analyze_into_columns(const py::tuple& call, const py::dict& out) {
+  const Batch batch = to_batch(call);
+  RowLayout layout;
+  std::byte* columns[static_cast<size_t>(SummaryField::count)]{};
+  std::vector<py::array> owners;  // another thread could empty `out`
+  for (const auto [name, cells] : out) {
+    layout.append(name.cast<std::string>());
+    owners.push_back(cells.cast<py::array>());
+    if (layout.place_count != owners.size()) {
+      throw py::value_error("a field passed to _core is unknown");
+    }
+    const RowLayout::Place place = layout.places[layout.place_count - 1];
+    columns[static_cast<size_t>(place.field)] =
+        output<std::byte>(owners.back(), batch.size() * place.size_bytes);
+  }
+  Results results{&layout, nullptr, columns};
+  if (layout.is<CopyableBytes>()) {  // one column is also an array of rows, which have a kernel of
+                                     // their own
+    results.rows = columns[static_cast<size_t>(SummaryField::copyable_bytes)];
+  }
+  return without_gil([&] { return analyze(batch, results); });
+}
+
+size_t copy_into(const py::tuple& call, py::array out, py::array valid, bool default_mips) {
+  const Batch batch = to_batch(call);
+  auto* const descs = output<Desc>(out, batch.size());
+  bool* const first_valid = output<bool>(valid, batch.size());
+  const MipLevels mip_levels = default_mips ? MipLevels::by_default : MipLevels::as_given;
+  return without_gil([&] { return copy_descs(batch, descs, first_valid, mip_levels); });
+}
+
 void register_flat(py::module_& module) {
   module.def("analyze", [](const py::tuple& call, py::array out,
                            const std::optional<std::vector<std::string>>& fields) {
@@ -61,18 +92,15 @@ void register_flat(py::module_& module) {
       layout.append(field);
     }
     auto* const rows = output<std::byte>(out, batch.size() * layout.row_bytes);
-    return without_gil([&] { return analyze(batch, layout, rows); });
+    return without_gil([&] { return analyze(batch, {&layout, rows}); });
   });
+  module.def("analyze_columns", &analyze_into_columns);
   module.def("validate", [](const py::tuple& call, const Table& placements) {
     const Batch batch = to_batch(call);
     return with_findings(batch, TableArguments<Placement>(batch, placements), to_array);
   });
-  module.def("copy_descs", [](const py::tuple& call, py::array out, py::array valid) {
-    const Batch batch = to_batch(call);
-    auto* const descs = output<Desc>(out, batch.size());
-    bool* const first_valid = output<bool>(valid, batch.size());
-    return without_gil([&] { return copy_descs(batch, descs, first_valid); });
-  });
+  module.def("copy_descs", &copy_into, py::arg("call"), py::arg("out"), py::arg("valid"),
+             py::arg("default_mips") = false);
   module.def("drop_mips",
              [](const py::tuple& call, const Table& table, py::array out, py::array valid) {
                const Batch batch = to_batch(call);

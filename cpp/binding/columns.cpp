@@ -27,15 +27,36 @@ CellType cell_type(const py::dtype& dtype) {
   throw py::type_error("a column passed to _core is not of plain numbers");
 }
 
-// A 0-d array is repeated in every row.
+// An array's axes, without those of length 1. Neighbours that one stride can walk become one.
+std::vector<Axis> merged_axes(const py::array& cells) {
+  std::vector<Axis> axes;
+  for (py::ssize_t at = 0; at < cells.ndim(); ++at) {
+    const Axis axis{static_cast<size_t>(cells.shape(at)), cells.strides(at)};
+    if (axis.length == 1) {
+      continue;
+    }
+    if (!axes.empty() && axes.back().stride_bytes == cells.shape(at) * axis.stride_bytes) {
+      axes.back() = {axes.back().length * axis.length, axis.stride_bytes};
+    } else {
+      axes.push_back(axis);
+    }
+  }
+  return axes;
+}
+
+// A 0-d array is repeated in every row. Any other is read in C order, whatever its strides.
 Chunk to_chunk(const py::array& cells, const py::handle lookup, size_t first_row,
                size_t row_count) {
-  const bool is_repeated = cells.ndim() == 0;
   Chunk chunk{.first_row = first_row,
-              .count = is_repeated ? row_count : static_cast<size_t>(cells.shape(0)),
+              .count = cells.ndim() == 0 ? row_count : static_cast<size_t>(cells.size()),
               .cells = static_cast<const std::byte*>(cells.data()),
-              .stride_bytes = is_repeated ? 0 : cells.strides(0),
               .type = cell_type(cells.dtype())};
+  std::vector<Axis> axes = merged_axes(cells);
+  if (axes.size() == 1) {
+    chunk.stride_bytes = axes[0].stride_bytes;
+  } else {
+    chunk.axes = std::move(axes);
+  }
   if (!lookup.is_none()) {
     const auto dictionary = lookup.cast<py::array>();
     chunk.dictionary_size = static_cast<size_t>(dictionary.size());

@@ -21,7 +21,15 @@ enum class CellType : u8 {
   boolean
 };
 
-// A run of one column's cells: an array, or a chunk of an Arrow column.
+struct Axis {
+  size_t length;
+  std::ptrdiff_t stride_bytes;
+};
+
+// As many as numpy allows.
+inline constexpr size_t max_axes = 64;
+
+// Consecutive rows of one column: an array, or a chunk of an Arrow column.
 struct Chunk {
   size_t first_row = 0;
   size_t count = 0;
@@ -31,6 +39,10 @@ struct Chunk {
   // If this is set, each cell is an index into it. An index past its end is a bad cell.
   const i64* dictionary = nullptr;
   size_t dictionary_size = 0;
+  // Set only if one stride cannot reach every cell, as in a transposed or broadcast array. The last
+  // axis varies fastest.
+  // NOLINTNEXTLINE(readability-redundant-member-init): without it, GCC warns where this is omitted
+  std::vector<Axis> axes{};
 };
 
 struct Column {
@@ -44,5 +56,14 @@ struct Column {
 // any cell was bad.
 bool read_column(const Column& column, size_t first_row, size_t count, std::byte* records,
                  size_t record_bytes, bool* is_bad);
+
+// The same for only some rows, which are in rising order and are counted from `first_row`. They go
+// to consecutive records. There must be at least one.
+bool read_listed_rows(const Column& column, size_t first_row, std::span<const u16> rows,
+                      std::byte* records, size_t record_bytes, bool* is_bad);
+
+// The same as `read_column`, but into an array of 16-bit numbers, whatever the column's field is.
+bool read_as_16_bits(const Column& column, size_t first_row, size_t count, u16* values,
+                     bool* is_bad);
 
 }  // namespace d3dfp

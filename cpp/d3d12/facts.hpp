@@ -28,9 +28,9 @@ struct Descs {
   }
 };
 
-// Whether a descriptor is "plain": it has this dimension, its sizes fit a Word, and its alignment,
-// sampling, layout and flags are the defaults. Most are. This runs on every row, so it tests
-// neighbouring fields with one 8-byte load.
+// Whether a descriptor is "plain": it has this dimension, its sizes fit a Word, its format is
+// ordinary, and its alignment, sampling, layout and flags are the defaults. Most are. This runs on
+// every row, so it tests neighbouring fields with one 8-byte load.
 D3DFP_INLINE bool is_plain(const Desc& desc, u32 dimension) {
   const auto eight_bytes = [&desc](size_t offset) D3DFP_INLINED {
     u64 bytes = 0;
@@ -38,13 +38,38 @@ D3DFP_INLINE bool is_plain(const Desc& desc, u32 dimension) {
     return bytes;
   };
   constexpr u64 large_height_slices_or_mips = 0x8000'8000'FFFF'8000;
-  return ((desc.dimension ^ dimension) | (desc.sample_count ^ 1U) | desc.flags | desc.alignment |
-          (desc.width >> 15U) |
-          (eight_bytes(offsetof(Desc, height)) & large_height_slices_or_mips) |
-          eight_bytes(offsetof(Desc, sample_quality))) == 0;  // and the layout
+  constexpr u64 small_format_and_one_sample = (u64{1} << 32U) >> 8U;
+  const u64 differences =
+      (desc.dimension ^ dimension) | desc.flags | desc.alignment | (desc.width >> 15U) |
+      (eight_bytes(offsetof(Desc, height)) & large_height_slices_or_mips) |
+      ((eight_bytes(offsetof(Desc, format)) >> 8U) ^ small_format_and_one_sample) |
+      eight_bytes(offsetof(Desc, sample_quality));                          // and the layout
+  return differences < u64{format_words.is_ordinary[desc.format & 0xFFU]};  // 0 < 1
 }
 
-struct Facts {
+// All that tells one plain descriptor from another, apart from the format.
+struct PlainSizes {
+  Word width, height, depth_or_array_size, mip_levels;
+};
+
+// A row of `format_words.wholes` for each lane.
+struct FormatLanes {
+  Word traits_low, traits_high, unit_width, unit_height;
+  Word element_width_log2, element_height_log2, element_bytes, plane_count;
+
+  template <class FormatOf>
+  D3DFP_INLINE static FormatLanes of(FormatOf format_of_lane) {
+    return load_words_as<FormatLanes>([&](size_t lane) D3DFP_INLINED -> const void* {
+      return &format_words.wholes[format_index(format_of_lane(lane))];
+    });
+  }
+
+  D3DFP_INLINE Truth has_trait(u32 any_trait) const {
+    return ((traits_low & (any_trait & 0xFFFFU)) | (traits_high & (any_trait >> 16U))) != 0;
+  }
+};
+
+struct Facts : FormatLanes {
   // Special values of `alignment_log2`: for an alignment of 0, and for one that is not a power of
   // two.
   static constexpr int no_alignment = -1, not_a_power_of_two = 99;
@@ -55,8 +80,7 @@ struct Facts {
   Word sample_count, sample_quality, layout, flags;
   Truth has_options;  // whether its alignment, sampling, layout or flags are not the default
 
-  Word traits_low, traits_high, unit_width, unit_height;
-  Word element_width_log2, element_height_log2, element_bytes, plane_count;
+  bool is_ordinary = false;  // true only if every lane's format is known to be ordinary
 
   Word depth, slices;  // one is depth_or_array_size, and the other is 1
   Word full_chain;
@@ -66,8 +90,21 @@ struct Facts {
   // fields are then constants, so they are not loaded, and the compiler removes the code for other
   // cases.
   D3DFP_INLINE explicit Facts(Descs group, u32 plain_dimension = dimension::unknown)
-      : descs(group) {
-    plain_dimension == dimension::unknown ? load_fields() : load_plain_fields(plain_dimension);
+      : FormatLanes(formats_of(group)), descs(group) {
+    if (plain_dimension == dimension::unknown) {
+      load_fields();
+    } else {
+      set_plain_fields(plain_dimension, load_plain_sizes());
+      assume_ordinary();
+    }
+    derive();
+  }
+
+  // Plain 2D textures that come from columns, and so have no descriptors.
+  D3DFP_INLINE Facts(const PlainSizes& sizes, const FormatLanes& format)
+      : FormatLanes(format), descs{&no_desc, first_row_only} {
+    set_plain_fields(dimension::texture2d, sizes);
+    assume_ordinary();
     derive();
   }
 
@@ -76,13 +113,24 @@ struct Facts {
       : Facts(Descs{&desc, first_row_only}, plain_dimension) {}
   explicit Facts(Desc&&) = delete;
 
+  // A valid descriptor with any format, as if its alignment, sampling, layout and flags were the
+  // defaults.
+  struct WithoutOptions {
+    u32 dimension;
+  };
+  D3DFP_INLINE Facts(const Desc& desc, WithoutOptions kind)
+      : FormatLanes(formats_of({&desc, first_row_only})), descs{&desc, first_row_only} {
+    set_plain_fields(kind.dimension, load_plain_sizes());
+    derive();
+  }
+
   // clang-format off
   D3DFP_INLINE Truth is_buffer() const { return dimension == dimension::buffer; }
   D3DFP_INLINE Truth is_1d() const { return dimension == dimension::texture1d; }
   D3DFP_INLINE Truth is_2d() const { return dimension == dimension::texture2d; }
   D3DFP_INLINE Truth is_volume() const { return dimension == dimension::texture3d; }
   D3DFP_INLINE Truth is_msaa() const { return sample_count > 1; }
-  D3DFP_INLINE Truth is_96_bit() const { return element_bytes == 12; }
+  D3DFP_INLINE Truth is_96_bit() const { return is_ordinary ? Truth(false) : element_bytes == 12; }
   D3DFP_INLINE Truth has(u32 any_flag) const { return (flags & any_flag) != 0; }
   D3DFP_INLINE Truth is_target() const { return has(flag::render_target | flag::depth_stencil); }
   D3DFP_INLINE Truth has_alignment() const { return alignment_log2 != no_alignment; }
@@ -99,7 +147,13 @@ struct Facts {
   }
 
   D3DFP_INLINE Truth format_has(u32 any_trait) const {
-    return ((traits_low & (any_trait & 0xFFFFU)) | (traits_high & (any_trait >> 16U))) != 0;
+    if (!is_ordinary) {
+      return has_trait(any_trait);
+    }
+    if ((any_trait & trait::in_every_ordinary) != 0) {
+      return true;
+    }
+    return has_trait(any_trait & ~trait::in_no_ordinary);
   }
 
   // Only a sampler feedback map has a mip region.
@@ -112,7 +166,11 @@ struct Facts {
     return {region_width, region_height, region_depth};
   }
 
+  // `value` must not be an ordinary format.
   D3DFP_INLINE Truth format_is(u32 value) const {
+    if (is_ordinary) {
+      return false;
+    }
     return collect<Word>([&](size_t lane) D3DFP_INLINED { return descs[lane].format == value; }) >
            0;
   }
@@ -132,9 +190,18 @@ struct Facts {
 
  private:
   static constexpr u16 first_row_only[lane_count]{};
+  static constexpr Desc no_desc{};
+
+  D3DFP_INLINE static FormatLanes formats_of(Descs group) {
+    return FormatLanes::of([group](size_t lane) D3DFP_INLINED { return group[lane].format; });
+  }
+
+  D3DFP_INLINE void assume_ordinary() {
+    is_ordinary = true;
+    plane_count = 1;
+  }
 
   D3DFP_INLINE void derive() {
-    load_format();
     depth = select(is_volume(), depth_or_array_size, Word(1));
     slices = select(is_volume(), Word(1), depth_or_array_size);
     // The full chain depends only on the largest side, so even a BC chain runs down to 1x1.
@@ -150,8 +217,12 @@ struct Facts {
     return load_words_as<SizeWords>(descs.at(offsetof(Desc, width)));
   }
 
-  D3DFP_INLINE void load_plain_fields(u32 plain_dimension) {
+  D3DFP_INLINE PlainSizes load_plain_sizes() const {
     const SizeWords sizes = size_words();
+    return {sizes.width, sizes.height, sizes.depth_or_array_size, sizes.mip_levels};
+  }
+
+  D3DFP_INLINE void set_plain_fields(u32 plain_dimension, const PlainSizes& sizes) {
     dimension = plain_dimension;
     width = sizes.width;
     height = sizes.height;
@@ -189,21 +260,6 @@ struct Facts {
                                                   : not_a_power_of_two;
       });
     }
-  }
-
-  D3DFP_INLINE void load_format() {
-    const auto [low, high, unit_x, unit_y, width_log2, height_log2, bytes, planes] =
-        load_words([this](size_t lane) D3DFP_INLINED -> const void* {
-          return &format_words.wholes[format_index_of(lane)];
-        });
-    traits_low = low;
-    traits_high = high;
-    unit_width = unit_x;
-    unit_height = unit_y;
-    element_width_log2 = width_log2;
-    element_height_log2 = height_log2;
-    element_bytes = bytes;
-    plane_count = planes;
   }
 };
 

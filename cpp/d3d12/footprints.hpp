@@ -14,7 +14,8 @@ inline constexpr i64 bad_row = -1;
 // A valid resource's alignment, sampling, layout and flags do not change its footprints, so they
 // are not loaded.
 D3DFP_INLINE Facts facts_for_copying(const Desc& desc) {
-  return Facts(desc, desc.is_buffer() || desc.is_volume() ? desc.dimension : dimension::texture2d);
+  const u32 kind = desc.is_buffer() || desc.is_volume() ? desc.dimension : dimension::texture2d;
+  return {desc, Facts::WithoutOptions{kind}};
 }
 
 // A valid texture, as `write_footprints` takes it.

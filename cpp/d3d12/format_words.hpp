@@ -12,6 +12,12 @@ namespace trait {
 // These traits are computed from the rest of a format's row. No tile shape is known for planar
 // video, 2x1 packed or feedback formats.
 inline constexpr u32 several_planes = 1U << 14U, has_tile_shapes = 1U << 15U;
+
+// An "ordinary" format has all of the first traits and none of the second. Most formats are
+// ordinary, BC ones included. The 96-bit ones are not, since they cannot be tiled.
+inline constexpr u32 in_every_ordinary = texture2d | mips | tiled | has_tile_shapes;
+inline constexpr u32 in_no_ordinary = several_planes | video | feedback | opaque;
+inline constexpr u32 ordinary = 1U << 21U;
 }  // namespace trait
 
 // An element is a 4x4 block for BC, a pair of texels for a 2x1 packed format, and otherwise a
@@ -26,6 +32,7 @@ struct FormatWords {
   struct PlaneWords {
     u16 format, width_log2, height_log2, element_bytes, span_log2, copies, unused[2];
   } planes[formats.size()][2];
+  bool is_ordinary[256];
 };
 
 inline constexpr auto format_words = [] {
@@ -38,8 +45,12 @@ inline constexpr auto format_words = [] {
     const bool has_shapes = format.has(trait::any_texture) && !format.has(trait::feedback) &&
                             !(is_planar && format.has(trait::video)) &&
                             (format.unit_width == 1 || is_bc);
-    const u32 traits = format.traits | (is_planar ? trait::several_planes : 0) |
-                       (has_shapes ? trait::has_tile_shapes : 0);
+    u32 traits = format.traits | (is_planar ? trait::several_planes : 0) |
+                 (has_shapes ? trait::has_tile_shapes : 0);
+    const bool is_ordinary =
+        (traits & (trait::in_every_ordinary | trait::in_no_ordinary)) == trait::in_every_ordinary;
+    traits |= is_ordinary ? trait::ordinary : 0;
+    table.is_ordinary[value] = is_ordinary;
     const auto log2 = [is_planar](u8 side) {
       return static_cast<u16>(is_planar ? 0 : std::countr_zero(side));
     };

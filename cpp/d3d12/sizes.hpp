@@ -100,8 +100,11 @@ D3DFP_INLINE Sizes measure(const Facts& r, u32 sums, const TileShape& shape, Wor
     sizes.copyable_bytes = CopySum(r, whole_elements(r), true, false).add_all(r).bytes();
     return sizes;
   }
+  constexpr u32 byte_sums = work::texels | work::copies | work::heap;
   if (sums == work::all) {
     measure_first_plane<work::all>(r, shape, standard_mips, sizes);
+  } else if (includes(sums, byte_sums)) {  // the usual choice for a budget, so they share a walk
+    measure_first_plane<byte_sums>(r, shape, standard_mips, sizes);
   } else {
     measure_each<work::texels, work::copies, work::heap, work::tiles>(r, sums, shape, standard_mips,
                                                                       sizes);

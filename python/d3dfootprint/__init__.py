@@ -24,7 +24,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import _core, d3d9
-from .analysis import AllocationInfo, allocation_info, analyze, drop_mips, tier1_heap_flags
+from .analysis import (
+    AllocationInfo,
+    allocation_info,
+    analyze,
+    analyze_columns,
+    drop_mips,
+    tier1_heap_flags,
+)
 from .arrow import analyze_arrow, to_table
 from .c_library import get_include, get_library
 from .descriptors import as_descs, buffer, format_info, replace, texture1d, texture2d, texture3d
@@ -126,6 +133,7 @@ __all__ = [
     "allocation_info",
     "analyze",
     "analyze_arrow",
+    "analyze_columns",
     "as_descs",
     "available_targets",
     "buffer",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -11,7 +11,7 @@ import numpy.typing as npt
 from . import _core
 from ._inputs.batch import Batch
 from ._inputs.fields import LARGEST, Field
-from ._inputs.outputs import check_out, dtype_with
+from ._inputs.outputs import Fields, check_out, check_out_columns, dtype_with
 from ._inputs.schema import Schema
 from .device import Device
 from .dtypes import RESOURCE_DESC1, SUMMARY, DescsLike, Records, Values, field_names
@@ -29,7 +29,7 @@ def analyze(
     descs: DescsLike,
     out: Records | None = None,
     *,
-    fields: Iterable[str] | None = None,
+    fields: Fields = None,
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
@@ -84,9 +84,13 @@ def analyze(
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
     dtype = dtype_with(fields, SUMMARY)
+    if out is None:
+        summary = np.empty(batch.shape, dtype)
+    else:
+        check_out(out, dtype)
+        _require_shape(out, batch, "out")
+        summary = _direct_or_new(out, batch)
     names = None if dtype is SUMMARY else field_names(dtype)
-    is_direct = out is not None and _is_direct(out, dtype, batch)
-    summary = out if out is not None and is_direct else np.empty(batch.shape, dtype)
     bad_rows = _core.analyze(batch.call, summary, names)
     try:
         if bad_rows and raises:
@@ -97,18 +101,99 @@ def analyze(
     return summary if out is None else out
 
 
+def analyze_columns(
+    descs: DescsLike,
+    *,
+    fields: Fields = None,
+    out: dict[str, npt.NDArray[Any]] | None = None,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> dict[str, npt.NDArray[Any]]:
+    """Do what `analyze` does, but return a column for each field, as a dataframe holds them.
+
+    Parameters
+    ----------
+    descs
+        The descriptors: an array such as `texture2d` returns, or any table that `as_descs` takes.
+    fields
+        The names of the SUMMARY fields to return, in order. Only the work that they need is done,
+        but every descriptor is still validated. The default is all of them.
+    out
+        A dict to write the result into, such as an earlier result. It has an array for each of
+        `fields` and for nothing else, with the input's shape and that field's dtype.
+    device
+        The adapter's capabilities. The default is `Device()`, which is feature level 12_0.
+    threads
+        The maximum number of threads. The default is one for each core.
+    on_invalid
+        What to do with a bad row, meaning one that causes the InvalidDescriptorError below.
+        "raise" raises that error. "zero" sets all its results, including `valid`, to 0 or False.
+
+    Returns
+    -------
+    dict
+        For each field's name, a contiguous array in the input's shape. `analyze` says which fields
+        are estimates. If you passed `out`, this is that dict.
+
+    Raises
+    ------
+    InvalidDescriptorError
+        If a descriptor is invalid, or has a value that its field cannot hold.
+    ValueError
+        If `fields` is empty or has an unknown or repeated name. Also if `out` has the wrong keys,
+        or has an array that has the wrong shape, is read-only or overlaps another.
+    TypeError
+        If `out` is not a dict, or has an array of the wrong dtype.
+
+    Examples
+    --------
+    >>> table = {"width": [256, 512], "height": 256, "format": "BC7_UNORM", "mips": 1}
+    >>> fp.analyze_columns(table, fields=["texel_bytes", "valid"])
+    {'texel_bytes': array([ 65536, 131072]), 'valid': array([ True,  True])}
+    """
+    raises = should_raise(on_invalid)
+    batch = Batch(descs, device, threads)
+    dtype = dtype_with(fields, SUMMARY)
+    if out is None:
+        columns = {name: np.empty(batch.shape, dtype[name]) for name in field_names(dtype)}
+    else:
+        check_out_columns(out, dtype)
+        for name, column in out.items():
+            _require_shape(column, batch, f"out[{name!r}]")
+        columns = {name: _direct_or_new(column, batch) for name, column in out.items()}
+    bad_rows = _core.analyze_columns(batch.call, columns)
+    try:
+        if bad_rows and raises:
+            raise batch.error(columns["valid"] if "valid" in columns else _validity(batch))
+    finally:  # as in `analyze`
+        if out is not None:
+            _copy_back(columns, out)
+    return columns if out is None else out
+
+
+def _copy_back(columns: dict[str, npt.NDArray[Any]], out: dict[str, npt.NDArray[Any]]) -> None:
+    for name, column in columns.items():
+        if column is not out[name]:
+            out[name][...] = column
+
+
 def _validity(batch: Batch) -> npt.NDArray[np.bool_]:
     valid = np.empty(batch.shape, np.bool_)
     _core.analyze(batch.call, valid, ("valid",))
     return valid
 
 
-def _is_direct(out: Records, dtype: np.dtype[np.void], batch: Batch) -> bool:
-    """Check `out`, and return whether the core can write straight into it."""
-    check_out(out, dtype)
+def _require_shape(out: npt.NDArray[Any], batch: Batch, title: str) -> None:
     if out.shape != batch.shape:
-        raise ValueError(f"out has shape {out.shape}, but the descriptors have {batch.shape}")
-    return out.flags.c_contiguous and not batch.may_share_memory(out)
+        raise ValueError(f"{title} has shape {out.shape}, but the descriptors have {batch.shape}")
+
+
+def _direct_or_new(out: npt.NDArray[Any], batch: Batch) -> npt.NDArray[Any]:
+    """Return `out` if the core can write straight into it, and otherwise a new array like it."""
+    if out.flags.c_contiguous and not batch.may_share_memory(out):
+        return out
+    return np.empty(out.shape, out.dtype)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -180,7 +265,8 @@ def allocation_info(
     """
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
-    offsets, valid = np.empty(batch.size, np.int64), np.empty(batch.size, np.bool_)
+    offsets = np.empty(batch.size, np.int64)
+    valid = np.empty(batch.size, np.bool_)
     size, alignment, is_exact, bad_rows = _core.place_in_heap(batch.call, offsets, valid)
     if bad_rows and raises:
         raise batch.error(valid, lambda _: ["it would end past 2^63 bytes; place fewer resources"])
@@ -237,8 +323,10 @@ def drop_mips(
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
     drops = batch.bind(_MIP_DROP, count, max_size)
-    dropped, valid = np.empty(batch.shape, RESOURCE_DESC1), np.empty(batch.shape, np.bool_)
-    if _core.drop_mips(batch.call, drops, dropped, valid) and raises:
+    dropped = np.empty(batch.shape, RESOURCE_DESC1)
+    valid = np.empty(batch.shape, np.bool_)
+    bad_rows = _core.drop_mips(batch.call, drops, dropped, valid)
+    if bad_rows and raises:
         raise batch.error(valid)
     return dropped
 
@@ -285,6 +373,7 @@ def tier1_heap_flags(
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
     heap_flags = np.empty(batch.shape, np.int32)
-    if _core.tier1_heap_flags(batch.call, heap_flags) and raises:
+    bad_rows = _core.tier1_heap_flags(batch.call, heap_flags)
+    if bad_rows and raises:
         raise batch.error(np.asarray(heap_flags != 0))
     return heap_flags

@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import math
+from collections.abc import Collection, Iterator, Mapping, Sized
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 import numpy as np
+import numpy.typing as npt
 
 from . import d3d9
+from ._inputs.columns import is_arrow_column
 from ._inputs.contiguous import contiguous
 from ._inputs.descs import ENUM_FIELDS
 from ._inputs.names import Named
 from ._inputs.outputs import Fields, dtype_with
 from ._inputs.own_output import is_own_output
 from ._inputs.tables import named_columns
-from .analysis import AllocationInfo, analyze
+from ._system.libraries import require_pyarrow
+from .analysis import AllocationInfo, analyze_columns
 from .device import Device
-from .dtypes import FINDING, SUMMARY, Records, field_names
+from .dtypes import FINDING, SUMMARY, ArrowStream, DescsLike, Records, field_names
 from .enums import Format, HeapType, Rule
 from .errors import OnInvalid
 from .ragged import Ragged
 
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
 
-def to_table(x: Any) -> Any:
+    from ._inputs.arrow_cells import AnyArray, ArrowColumn
+
+
+def to_table(x: object) -> pa.Table:
     """Convert a catalog, descriptors or a result to a flat Arrow table for people to read.
 
     Parameters
@@ -50,35 +60,56 @@ def to_table(x: Any) -> Any:
     >>> fp.to_table(fp.mip_chains(fp.texture2d([2, 1], 1, "R8_UNORM")))["row"].to_pylist()
     [0, 0, 1]
     """
+    require_pyarrow("to_table")
     import pyarrow as pa
 
     if isinstance(x, Ragged):
-        table, counts = to_table(x.rows), np.diff(x.starts)
-        if x._row_kind:
-            firsts = 0 if x._first_numbers is None else x._first_numbers
-            numbers = np.repeat(firsts - x.starts[:-1], counts)
-            numbers += np.arange(len(numbers))
-            table = table.append_column(x._row_kind, pa.array(numbers))
-        return table.add_column(0, "row", pa.array(np.repeat(np.arange(len(x)), counts)))
+        return _ragged_table(x)
     if isinstance(x, AllocationInfo):
         is_exact = np.full(len(x.valid), x.is_exact)
-        return pa.table({"offset": x.offsets, "offset_is_exact": is_exact, "valid": x.valid})
-    if not isinstance(x, np.ndarray | np.void) or not x.dtype.names:
-        if hasattr(x, "__arrow_c_stream__"):
-            return pa.table(x)
-        raise TypeError(
-            f"to_table cannot convert {type(x).__name__}; it takes a Catalog, a structured array, "
-            "a Ragged, an AllocationInfo, a Report, a Diff or a Fit"
-        )
-    enums = _enums_of(x.dtype)
-    columns = {}
-    names, fields = zip(*named_columns(np.asarray(x).reshape(-1)), strict=True)
+        arrays = [pa.array(x.offsets), pa.array(is_exact), pa.array(x.valid)]
+        return pa.table(arrays, names=["offset", "offset_is_exact", "valid"])
+    if isinstance(x, np.ndarray | np.void) and x.dtype.names:
+        return _records_table(np.asarray(x).reshape(-1))
+    if _is_stream(x):
+        return pa.table(x)
+    raise TypeError(
+        f"to_table cannot convert {type(x).__name__}; it takes a Catalog, a structured array, "
+        "a Ragged, an AllocationInfo, a Report, a Diff or a Fit"
+    )
+
+
+def _is_stream(table: object) -> TypeGuard[ArrowStream]:
+    return hasattr(table, "__arrow_c_stream__")
+
+
+def _ragged_table(ragged: Ragged) -> pa.Table:
+    import pyarrow as pa
+
+    table = to_table(ragged.rows)
+    counts = np.diff(ragged.starts)
+    if ragged._row_kind:
+        firsts = 0 if ragged._first_numbers is None else ragged._first_numbers
+        numbers = np.repeat(firsts - ragged.starts[:-1], counts)
+        numbers += np.arange(len(numbers))
+        table = table.append_column(ragged._row_kind, pa.array(numbers))
+    owners = np.repeat(np.arange(len(ragged)), counts)
+    return table.add_column(0, "row", pa.array(owners))
+
+
+def _records_table(records: Records) -> pa.Table:
+    import pyarrow as pa
+
+    enums = _enums_of(records.dtype)
+    names, fields = zip(*named_columns(records), strict=True)
+    columns: dict[str, AnyArray] = {}
     for name, cells in zip(names, contiguous(fields), strict=True):
         if name in enums and cells.dtype.kind in "iu":
             columns[name] = name_column(enums[name], cells).cast(pa.string())
+        elif cells.dtype.kind == "u" and cells.max(initial=0) < 2**63:
+            columns[name] = pa.array(cells.astype(np.int64))
         else:
-            is_widened = cells.dtype.kind == "u" and cells.max(initial=0) < 2**63
-            columns[name] = pa.array(cells.astype(np.int64) if is_widened else cells)
+            columns[name] = pa.array(cells)
     return pa.table(columns)
 
 
@@ -88,8 +119,10 @@ def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
 
     def is_from(known: np.dtype[Any], own_field: str) -> bool:
         """Say whether `dtype` has the field that only `known` has, or is a selection from it."""
-        is_selection = fields.items() <= dict(known.fields or {}).items()
-        return own_field in fields or (is_selection and dtype.itemsize == known.itemsize)
+        if own_field in fields:
+            return True
+        has_only_known_fields = fields.items() <= dict(known.fields or {}).items()
+        return has_only_known_fields and dtype.itemsize == known.itemsize
 
     if is_from(d3d9.RESOURCE, "pool"):
         return {"type": d3d9.Type, "format": d3d9.Format, "usage": d3d9.Usage, "pool": d3d9.Pool}
@@ -103,12 +136,14 @@ def _enums_of(dtype: np.dtype[Any]) -> dict[str, type[Named]]:
         }
     if "d3d9.Rule" in fields or "other" in fields:
         return {"rule": d3d9.Rule}
+    enums: dict[str, type[Named]] = {**ENUM_FIELDS, "heap_type": HeapType}
     # If a rule could be of either Direct3D 9 or 12, leave its number rather than misname it.
-    rule = {"rule": Rule} if fields.get("rule") == dict(FINDING.fields or {})["rule"] else {}
-    return {**ENUM_FIELDS, "heap_type": HeapType, **rule}
+    if fields.get("rule") == dict(FINDING.fields or {})["rule"]:
+        enums["rule"] = Rule
+    return enums
 
 
-def name_column(names: type[Named], values: Any) -> Any:
+def name_column(names: type[Named], values: npt.NDArray[Any]) -> pa.DictionaryArray[Any, Any]:
     """Convert an enum's numbers to a dictionary-encoded Arrow column of their names."""
     import pyarrow as pa
 
@@ -118,7 +153,7 @@ def name_column(names: type[Named], values: Any) -> Any:
 
 
 def analyze_arrow(
-    batch: Any,
+    batch: DescsLike | Iterator[DescsLike],
     *,
     fields: Fields = None,
     device: Device | None = None,
@@ -159,85 +194,133 @@ def analyze_arrow(
     >>> fp.analyze_arrow({"dimension": ["BUFFER"], "width": [10]})["allocation_bytes"].to_pylist()
     [65536]
     """
+    require_pyarrow("analyze_arrow")
     import pyarrow as pa
 
-    fields = field_names(dtype_with(fields, SUMMARY))
-    options: dict[str, Any] = {"device": device, "threads": threads, "on_invalid": on_invalid}
+    names = field_names(dtype_with(fields, SUMMARY))
+
+    def analyze_one(table: DescsLike) -> pa.Table | pa.RecordBatch:
+        if _is_stream(table) and not isinstance(table, Sized):
+            table = pa.table(table)  # a stream can be read only once
+        results = analyze_columns(
+            table, fields=names, device=device, threads=threads, on_invalid=on_invalid
+        )
+        shape = _shape_beside(table, results[names[0]].shape)
+        flat_results = {name: _flat(cells, shape) for name, cells in results.items()}
+        return _with_results(_as_arrow(table, shape), flat_results)
+
     if isinstance(batch, Iterator):
-        return (analyze_arrow(each, fields=fields, **options) for each in batch)
-    if hasattr(batch, "__arrow_c_stream__") and not hasattr(batch, "__len__"):
-        batch = pa.table(batch)  # a stream can be read only once
-    summary = analyze(batch, fields=fields, **options)
-    return with_summary(*beside(batch, summary))
+        return (analyze_one(table) for table in batch)
+    return analyze_one(batch)
 
 
-def beside(table: Any, records: Records) -> tuple[Any, Records]:
-    """Return the table as Arrow and its records as a flat array, with the same number of rows.
+def beside(table: object, records: Records) -> tuple[pa.Table | pa.RecordBatch, Records]:
+    """Return the table as Arrow and its records as a flat array, with the same number of rows."""
+    shape = _shape_beside(table, records.shape)
+    return _as_arrow(table, shape), _flat(records, shape)
+
+
+def _shape_beside(table: object, descs_shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Give the shape of a whole table, from that of its descriptors.
 
     A mapping may describe one descriptor, and yet have a longer column of its own, such as a list
-    of names. The one record is then repeated for each row.
+    of names. The one descriptor is then repeated for each row.
     """
-    shape = records.shape
-    if records.size == 1 and isinstance(table, Mapping):
-        lengths = (len(cells) for cells in table.values() if _is_column(cells))
-        shape = (*shape[:-1], max(lengths, default=1))
-        records = np.broadcast_to(records, shape).copy()
-    return _as_arrow(table, shape), records.reshape(-1)
+    if math.prod(descs_shape) != 1 or not isinstance(table, Mapping):
+        return descs_shape
+    lengths = [len(cells) for cells in table.values() if _is_column(cells)]
+    return (*descs_shape[:-1], max(lengths, default=1))
 
 
-def _is_column(cells: Any) -> bool:
+def _is_column(cells: object) -> TypeGuard[Sized]:
     is_scalar = isinstance(cells, str | bytes) or getattr(cells, "ndim", 1) == 0
-    return hasattr(cells, "__len__") and not is_scalar
+    return isinstance(cells, Sized) and not is_scalar
 
 
-def _as_arrow(table: Any, shape: tuple[int, ...]) -> Any:
+def _flat(array: npt.NDArray[Any], shape: tuple[int, ...]) -> npt.NDArray[Any]:
+    """Broadcast an array to a shape, and then make it one-dimensional."""
+    if array.shape != shape:
+        array = np.broadcast_to(array, shape).copy()
+    return array.reshape(-1)
+
+
+def _as_arrow(table: object, shape: tuple[int, ...]) -> pa.Table | pa.RecordBatch:
     """Convert any table to Arrow. A column of mixed types, as with a bad cell, becomes text."""
+    import pyarrow as pa
+
+    if isinstance(table, pa.RecordBatch):
+        return table
+    if hasattr(table, "iloc"):
+        return pa.table(_with_mixed_columns_as_text(cast("pd.DataFrame", table)))
+    if _is_stream(table):
+        return pa.table(table)
+    columns = named_columns(table)
+    arrays = [_arrow_column(cells, shape) for _, cells in columns]
+    return pa.table(arrays, names=[str(name) for name, _ in columns])
+
+
+def _with_mixed_columns_as_text(frame: pd.DataFrame) -> pd.DataFrame:
     import pyarrow as pa
 
     from ._inputs.arrow_cells import to_arrow
 
-    if hasattr(table, "iloc"):
-        objects = ((name, cells) for name, cells in table.items() if cells.dtype == object)
-        texts = {name: to_arrow(cells.to_numpy(na_value=None)) for name, cells in objects}
-        table = table.copy(deep=False)
-        for name, cells in texts.items():
-            if pa.types.is_string(cells.type):
-                table[name] = cells.to_numpy(zero_copy_only=False)
-    if hasattr(table, "iloc") or hasattr(table, "__arrow_c_stream__"):
-        return table if isinstance(table, pa.RecordBatch) else pa.table(table)
-
-    def flat(cells: Any) -> Any:
-        if hasattr(cells, "__arrow_c_stream__") or hasattr(cells, "__arrow_c_array__"):
-            return cells
-        array = cells if isinstance(cells, np.ndarray) else np.asarray(cells, dtype=object)
-        return to_arrow(
-            array
-            if array.shape == shape and array.ndim == 1
-            else np.broadcast_to(array, shape).reshape(-1)
-        )
-
-    columns = named_columns(table)
-    return pa.table([flat(cells) for _, cells in columns], [str(name) for name, _ in columns])
+    changed = frame.copy(deep=False)
+    for name, cells in frame.items():
+        if cells.dtype != object:
+            continue
+        values = cells.to_numpy(na_value=None)  # type: ignore[call-overload]  # the stubs lack None
+        array = to_arrow(values)
+        if pa.types.is_string(array.type):
+            changed[name] = array.to_numpy(zero_copy_only=False)
+    return changed
 
 
-def with_summary(table: Any, summary: Records) -> Any:
+def _arrow_column(cells: object, shape: tuple[int, ...]) -> ArrowColumn:
+    from ._inputs.arrow_cells import to_arrow
+
+    if is_arrow_column(cells):
+        return cast("ArrowColumn", cells)  # or another library's column, which Arrow takes as it is
+    if not isinstance(cells, np.ndarray):
+        cells = np.asarray(cells, dtype=object)
+    return to_arrow(_flat(cells, shape))
+
+
+def with_summary(table: pa.Table, summary: Records) -> pa.Table:
+    """Append the flat result of `analyze` to a table, as `analyze_arrow` would."""
+    import pyarrow as pa
+
+    names = field_names(summary.dtype)
+    columns = contiguous([summary[name] for name in names])
+    return pa.table(_with_results(table, dict(zip(names, columns, strict=True))))
+
+
+def _with_results(
+    table: pa.Table | pa.RecordBatch, results: Mapping[str, npt.NDArray[Any]]
+) -> pa.Table | pa.RecordBatch:
     """Append the fields of `analyze` to a table, replacing the results of an earlier run.
 
-    If a column of the user's own has the name of a result, it is renamed with the prefix `input_`.
+    Arrow shares the memory of each column of numbers. It must pack a column of bools into bits.
     """
     import pyarrow as pa
 
-    results = field_names(summary.dtype)
+    clashes = [name for name in results if name in table.column_names]
     if is_own_output(table.column_names):
-        table = table.drop_columns([name for name in results if name in table.column_names])
-    elif set(results) & set(table.column_names):
-        taken, names = {*results, *table.column_names}, []
-        for name in table.column_names:
-            is_in_the_way = name in results
-            while is_in_the_way and name in taken:
-                name = f"input_{name}"
-            names.append(name)
-        table = table.rename_columns(names)
-    for name, cells in zip(results, contiguous([summary[name] for name in results]), strict=True):
+        table = table.drop_columns(clashes)
+    elif clashes:
+        table = table.rename_columns(_out_of_the_way(table.column_names, results))
+    for name, cells in results.items():
         table = table.append_column(name, pa.array(cells))
     return table
+
+
+def _out_of_the_way(names: list[str], result_names: Collection[str]) -> list[str]:
+    """Put `input_` before each name that a result has, as often as it takes to be unique."""
+    taken = {*names, *result_names}
+    new_names = []
+    for name in names:
+        new_name = name
+        if name in result_names:
+            while new_name in taken:
+                new_name = f"input_{new_name}"
+        new_names.append(new_name)
+    return new_names

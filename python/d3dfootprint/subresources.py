@@ -74,7 +74,8 @@ def mip_chains(
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
     starts, valid = empty_plan(batch.size)
-    if _core.plan_mip_chains(batch.call, starts, valid) and raises:
+    bad_rows = _core.plan_mip_chains(batch.call, starts, valid)
+    if bad_rows and raises:
         raise batch.error(valid)
     rows, places = rows_for(batch, starts.item(-1), MIP, fields, out)
     _core.fill_mip_chains(batch.call, starts, rows, places)
@@ -139,15 +140,24 @@ def tilings(
     raises = should_raise(on_invalid)
     batch = Batch(descs, device, threads)
     starts, valid = empty_plan(batch.size)
-    if _core.plan_tilings(batch.call, starts, valid) and raises:
-        # A tiling has its own limit on a buffer's width, so the usual findings do not apply.
-        raise bad_rows_error(
-            valid, lambda row: batch.cells.problems(row) or _core.explain_no_tiling(batch.call, row)
-        )
+    bad_rows = _core.plan_tilings(batch.call, starts, valid)
+    if bad_rows and raises:
+        raise bad_rows_error(valid, lambda row: _why_no_tiling(batch, row))
     rows, places = rows_for(batch, starts.item(-1), TILING, fields, out)
-    tails = np.empty(batch.size, np.int64), np.empty(batch.size, np.int64)
-    _core.fill_tilings(batch.call, starts, rows, places, *tails)
-    return Tilings(rows, starts, valid, *tails, _shape=batch.shape, _row_kind="subresource")
+    tail_tiles = np.empty(batch.size, np.int64)
+    tail_starts = np.empty(batch.size, np.int64)
+    _core.fill_tilings(batch.call, starts, rows, places, tail_tiles, tail_starts)
+    return Tilings(
+        rows, starts, valid, tail_tiles, tail_starts, _shape=batch.shape, _row_kind="subresource"
+    )
+
+
+def _why_no_tiling(batch: Batch, row: int) -> list[str]:
+    """A tiling has its own limit on a buffer's width, so the usual findings do not apply."""
+    problems = batch.cells.problems(row)
+    if problems:
+        return problems
+    return _core.explain_no_tiling(batch.call, row)
 
 
 def copyable_footprints(
@@ -219,14 +229,16 @@ def copyable_footprints(
     batch = Batch(descs, device, threads, unrestricted_pitch)
     ranges = batch.bind(_RANGE, first_subresource, num_subresources, base_offset)
     starts, valid = empty_plan(batch.size)
-    if _core.plan_footprints(batch.call, ranges, starts, valid) and raises:
+    bad_rows = _core.plan_footprints(batch.call, ranges, starts, valid)
+    if bad_rows and raises:
         raise batch.error(valid, lambda row: _core.explain_no_footprints(batch.call, ranges, row))
     rows, places = rows_for(batch, starts.item(-1), FOOTPRINT, fields, out)
     total_bytes = np.empty(batch.size, np.int64)
     _core.fill_footprints(batch.call, ranges, starts, rows, places, total_bytes)
     firsts = None
-    if not isinstance(first_subresource, int) or first_subresource:
-        firsts = np.broadcast_to(batch.arguments["first_subresource"], batch.shape).astype(np.int64)
+    if not isinstance(first_subresource, int) or first_subresource != 0:
+        firsts = np.broadcast_to(batch.arguments["first_subresource"], batch.shape)
+        firsts = firsts.astype(np.int64).reshape(-1)
     return Footprints(
         rows,
         starts,
@@ -234,7 +246,7 @@ def copyable_footprints(
         total_bytes,
         _shape=batch.shape,
         _row_kind="subresource",
-        _first_numbers=None if firsts is None else firsts.reshape(-1),
+        _first_numbers=firsts,
     )
 
 
@@ -300,16 +312,17 @@ def staging_layout(
     offsets = np.empty(batch.size, np.int64)
     bad_rows, size = _core.plan_staging(batch.call, starts, valid, offsets)
     if bad_rows and raises:
-        raise batch.error(
-            valid,
-            lambda row: (
-                _core.explain_no_staging(batch.call, row)
-                or ["it would end past 2^63 bytes; stage fewer resources"]
-            ),
-        )
+        raise batch.error(valid, lambda row: _why_not_staged(batch, row))
     rows, places = rows_for(batch, starts.item(-1), FOOTPRINT, fields, out)
     total_bytes = np.empty(batch.size, np.int64)
     _core.fill_staging(batch.call, offsets, starts, rows, places, total_bytes)
     return StagingLayout(
         rows, starts, valid, total_bytes, size, _shape=batch.shape, _row_kind="subresource"
     )
+
+
+def _why_not_staged(batch: Batch, row: int) -> list[str]:
+    reasons = _core.explain_no_staging(batch.call, row)
+    if reasons:
+        return reasons
+    return ["it would end past 2^63 bytes; stage fewer resources"]

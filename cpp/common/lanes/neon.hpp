@@ -63,6 +63,7 @@ D3DFP_INLINE bool any(Words a) { return reinterpret_cast<u64>(__builtin_convertv
 D3DFP_INLINE Words interleave(Words a, Words b, size_t half) { return half == 0 ? vzip1q_s16(a, b) : vzip2q_s16(a, b); }
 D3DFP_INLINE Longs join_words(Words low, Words high, size_t half) { return vreinterpretq_u32_s16(interleave(low, high, half)); }
 D3DFP_INLINE Wides join_longs(Longs low, Longs high, size_t half) { return vreinterpretq_u64_u32(half == 0 ? vzip1q_u32(low, high) : vzip2q_u32(low, high)); }
+D3DFP_INLINE Words low_bytes(Words a) { return vreinterpretq_s16_s8(vuzp1q_s8(vreinterpretq_s8_s16(a), vreinterpretq_s8_s16(a))); }
 D3DFP_INLINE Words narrow_longs(Longs a, Longs b) { return vuzp1q_s16(vreinterpretq_s16_u32(a), vreinterpretq_s16_u32(b)); }
 D3DFP_INLINE Longs narrow_wides(Wides a, Wides b) { return vuzp1q_u32(vreinterpretq_u32_u64(a), vreinterpretq_u32_u64(b)); }
 // clang-format on

@@ -75,6 +75,16 @@ D3DFP_INLINE void store_pair(AddressOf address_of, Wide a, Wide b) {
   std::memcpy(address_of(0), pair, sizeof pair);
 }
 
+// One value for each lane, from consecutive values. A vector reads one above 32767 as negative.
+D3DFP_INLINE Word load_lanes(const u16* values) { return values[0]; }
+
+// Writes the lanes as consecutive cells, which are at least as wide. None may be negative.
+template <class Cell>
+D3DFP_INLINE void store_lanes(std::byte* cells, i64 number) {
+  const auto cell = static_cast<Cell>(number);
+  std::memcpy(cells, &cell, sizeof cell);
+}
+
 // The eight 16-bit fields at address_of(lane).
 template <class AddressOf>
 D3DFP_INLINE std::array<Word, 8> load_words(AddressOf address_of) {

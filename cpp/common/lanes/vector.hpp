@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstring>
 #include <type_traits>
 
@@ -165,6 +166,30 @@ D3DFP_INLINE Number collect(ValueOf value_of) {
   Number number;
   std::memcpy(&number, values, sizeof number);
   return number;
+}
+
+D3DFP_INLINE Word load_lanes(const u16* values) {
+  Word number;
+  std::memcpy(&number, values, sizeof number);
+  return number;
+}
+
+template <class Cell, class Lane>
+D3DFP_INLINE void store_lanes(std::byte* cells, Vector<Lane> number) {
+  if constexpr (sizeof(Lane) < sizeof(Cell)) {
+    store_lanes<Cell>(cells, widen(number));
+  } else {
+    static_assert(sizeof(Lane) == sizeof(Cell));
+    for_each_index<Vector<Lane>::part_count>([&](size_t at) D3DFP_INLINED {
+      std::memcpy(cells + (at * sizeof(Word)), &number.parts[at], sizeof(Word));
+    });
+  }
+}
+
+template <std::same_as<bool> Cell>
+D3DFP_INLINE void store_lanes(std::byte* cells, Truth truth) {
+  const native::Register<i16> bytes = native::low_bytes((truth.mask & 1).parts[0]);
+  std::memcpy(cells, &bytes, lane_count);
 }
 
 // Turns eight rows of eight fields into eight fields of eight rows, by interleaving pairs of

@@ -143,6 +143,9 @@ D3DFP_INLINE Bits product_of_longs(Bits a, Bits b, size_t half) {
   return D3DFP_X86(mul_epu32)(join_longs(a, a, half), join_longs(b, b, half));
 }
 
+// Narrows Words below 256 to bytes, in the register's lower half.
+D3DFP_INLINE Bits low_bytes(Bits a) { return in_order(D3DFP_X86(packus_epi16)(a, a)); }
+
 D3DFP_INLINE Bits narrow_longs(Bits a, Bits b) {
   return in_order(pack(D3DFP_X86(srai_epi32)(shift_left<u32>(a, 16), 16),
                        D3DFP_X86(srai_epi32)(shift_left<u32>(b, 16), 16)));

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "d3d12/batch/narrowing.hpp"
 #include "d3d12/findings.hpp"
 
 namespace d3dfp {
@@ -69,13 +70,36 @@ size_t count_unknown_heaps(const BlockArguments<Placement>& placements, size_t c
   return unknown;
 }
 
+// Analyzes a table's plain 2D textures straight from its columns, and its other rows as records.
+size_t analyze_table(const Batch& batch, const Results& all_results, size_t begin, size_t end) {
+  const Kernel& kernel = *batch.target.kernel;
+  Narrower narrower(batch.source);
+  RowsLeft left;
+  size_t invalid = 0;
+  for (size_t first_row = begin; first_row < end; first_row += max_block_rows) {
+    const NarrowColumns& columns =
+        narrower.read(first_row, std::min(end - first_row, max_block_rows));
+    const Results results = all_results.from(first_row);
+    invalid += kernel.analyze_columns(columns, batch.device, results, left);
+    const auto analyze_left = [&](const Desc* descs, std::span<const u16> rows) {
+      return kernel.analyze_records(descs, rows.size(), batch.device, results, rows.data());
+    };
+    invalid += batch.source.sum_over_listed(first_row, {left.rows, left.count}, analyze_left);
+  }
+  return invalid;
+}
+
 }  // namespace
 
-size_t analyze(const Batch& batch, const RowLayout& layout, void* rows) {
+size_t analyze(const Batch& batch, const Results& results) {
+  if (may_have_plain_rows(batch.source)) {
+    return parallel_sum(batch.size(), batch.threads, [&](size_t begin, size_t end) {
+      return analyze_table(batch, results, begin, end);
+    });
+  }
   return batch.sum_over_blocks([&](const Block& block) {
-    return batch.target.kernel->analyze(
-        block.descs, block.count, batch.device, layout,
-        static_cast<std::byte*>(rows) + (block.first_row * layout.row_bytes));
+    return batch.target.kernel->analyze_records(block.descs, block.count, batch.device,
+                                                results.from(block.first_row), nullptr);
   });
 }
 
@@ -89,16 +113,24 @@ size_t validate(const Batch& batch, const Arguments<Placement>& placements, Find
   });
 }
 
-size_t copy_descs(const Batch& batch, Desc* out, bool* valid) {
-  return batch.sum_over_blocks([&](const Block& block) {
-    size_t bad_rows = 0;
+size_t copy_descs(const Batch& batch, Desc* out, bool* valid, MipLevels mip_levels) {
+  return batch.sum_over_blocks([=](const Block block) {
+    Desc* const descs = out + block.first_row;
     for (size_t at = 0; at < block.count; ++at) {
-      const bool is_bad = block.has_bad_cell != nullptr && block.has_bad_cell[at];
-      out[block.first_row + at] = block.descs[at];
-      valid[block.first_row + at] = !is_bad;
-      bad_rows += is_bad ? 1 : 0;
+      descs[at] = block.descs[at];
+      descs[at].padding = 0;
+      if (mip_levels == MipLevels::by_default) {
+        descs[at].mip_levels = default_mip_levels(block.descs[at]);
+      }
     }
-    return bad_rows;
+    bool* const is_valid = valid + block.first_row;
+    if (block.has_bad_cell == nullptr) {
+      std::fill_n(is_valid, block.count, true);
+      return size_t{0};
+    }
+    std::transform(block.has_bad_cell, block.has_bad_cell + block.count, is_valid,
+                   std::logical_not{});
+    return static_cast<size_t>(std::count(is_valid, is_valid + block.count, false));
   });
 }
 
@@ -111,6 +143,7 @@ size_t drop_mips(const Batch& batch, const Arguments<MipDrop>& drops, Desc* out,
     batch.target.kernel->drop_mips(descs, block.count, batch.device, asked.records, is_valid);
     size_t bad_rows = 0;
     for (size_t at = 0; at < block.count; ++at) {
+      descs[at].padding = 0;
       if (!is_valid[at] | asked.has_bad_cell[at] | (asked.records[at].max_size < 0)) {
         descs[at] = {};
         is_valid[at] = false;

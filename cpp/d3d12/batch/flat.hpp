@@ -7,13 +7,17 @@
 
 namespace d3dfp {
 
-size_t analyze(const Batch& batch, const RowLayout& layout, void* rows);
+size_t analyze(const Batch& batch, const Results& results);
 
 // Here a bad row is one whose placement comes from a column, and is not a known heap flag or type.
 size_t validate(const Batch& batch, const Arguments<Placement>& placements, Findings& out);
 
+// Whether a copy keeps each descriptor's `mip_levels`, or gets `default_mip_levels`.
+enum class MipLevels : u8 { as_given, by_default };
+
 // Copies the descriptors without validating them. A row is bad only if it has a bad cell.
-size_t copy_descs(const Batch& batch, Desc* out, bool* valid);
+size_t copy_descs(const Batch& batch, Desc* out, bool* valid,
+                  MipLevels mip_levels = MipLevels::as_given);
 
 // A negative `max_size` makes a bad row.
 size_t drop_mips(const Batch& batch, const Arguments<MipDrop>& drops, Desc* out, bool* valid);

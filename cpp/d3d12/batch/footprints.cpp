@@ -20,7 +20,8 @@ D3DFP_NOINLINE void write_to(const Sink sink, const PlannedBlock<Rows>& given,
     range.num_subresources = block.starts[row + 1] - block.starts[row];
     const Sink rows = sink.from(block.starts[row]);
     total_bytes[row] = desc.dimension == dimension::texture2d
-                           ? write_range(Facts(desc, dimension::texture2d), range, pitch, rows)
+                           ? write_range(Facts(desc, Facts::WithoutOptions{dimension::texture2d}),
+                                         range, pitch, rows)
                            : write_any(desc, range, pitch, rows);
   }
 }

@@ -3,152 +3,140 @@
 
 #include "common/prefetch.hpp"
 #include "d3d12/analyze.hpp"
+#include "d3d12/batch/result_stores.hpp"
 #include "d3d12/batch/row_lists.hpp"
 
 namespace d3dfp::inline D3DFP_TARGET {
 namespace {
 
-// Writes one field of each lane's row.
-using FieldStore = void (*)(const Answers& answers, std::byte* const* rows, size_t offset_bytes);
-
-template <auto Field, class Stored>
-void store_field(const Answers& answers, std::byte* const* rows, size_t offset_bytes) {
-  for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {
-    const auto value = static_cast<Stored>(stored_lane(answers.*Field, lane));
-    std::memcpy(rows[lane] + offset_bytes, &value, sizeof value);
-  });
-}
-
-// Indexed by the field, and then by log2 of its size in the caller's row.
-constexpr FieldStore field_stores[][4] = {
-#define D3DFP_STORES(Type, Lanes, name, needs)                        \
-  {store_field<&Answers::name, u8>, store_field<&Answers::name, u16>, \
-   store_field<&Answers::name, u32>, store_field<&Answers::name, u64>},
-    D3DFP_SUMMARY_FIELDS(D3DFP_STORES)
-#undef D3DFP_STORES
-};
-
-D3DFP_INLINE void store_fields(const Answers& answers, const RowLayout& layout, const u16* rows,
-                               std::byte* out) {
-  std::byte* starts[lane_count];
-  for_each_index<lane_count>(
-      [&](size_t lane) D3DFP_INLINED { starts[lane] = out + (rows[lane] * layout.row_bytes); });
-  for (size_t at = 0; at < layout.place_count; ++at) {
-    const auto [field, offset_bytes, size_bytes] = layout.places[at];
-    field_stores[static_cast<size_t>(field)][size_bytes == 8 ? 3 : size_bytes / 2](answers, starts,
-                                                                                   offset_bytes);
-  }
-}
-
-// Puts `Bytes` of each lane's row together in the lanes, and writes them 16 bytes at a time.
-template <class Row, size_t Begin, size_t Bytes>
-D3DFP_INLINE void store_part(const Answers& answers, const u16* rows, std::byte* out) {
-  Record<Bytes> record;
-#define D3DFP_PUT(Type, Lanes, name, needs)                          \
-  if constexpr (requires { &Row::name; }) {                          \
-    if constexpr (offsetof(Row, name) - Begin < Bytes) {             \
-      record.put_##Lanes(offsetof(Row, name) - Begin, answers.name); \
-    }                                                                \
-  }
-  D3DFP_SUMMARY_FIELDS(D3DFP_PUT)
-#undef D3DFP_PUT
-  record.store([&](size_t lane) D3DFP_INLINED { return out + (rows[lane] * sizeof(Row)) + Begin; });
-}
-
+// The work that a `Row` needs, which is a constant unless the row is AnyFields.
 template <class Row>
-D3DFP_INLINE void store_short_rows(const Answers& answers, const u16* rows, Row* out) {
-#define D3DFP_STORE(Type, Lanes, name, needs)                                                   \
-  if constexpr (requires { &Row::name; }) {                                                     \
-    const Lanes values = answers.name;                                                          \
-    for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {                                 \
-      const auto value = static_cast<Type>(stored_lane(values, lane));                          \
-      std::memcpy(reinterpret_cast<std::byte*>(out + rows[lane]) + offsetof(Row, name), &value, \
-                  sizeof value);                                                                \
-    });                                                                                         \
-  }
-  D3DFP_SUMMARY_FIELDS(D3DFP_STORE)
-#undef D3DFP_STORE
+D3DFP_INLINE u32 work_for(const Results& results) {
+  constexpr u32 row_work = RowLayout::of<Row>().needed_work;
+  return std::is_same_v<Row, AnyFields> ? results.layout->needed_work : row_work;
 }
 
-// C's row is not a multiple of 16 bytes long, so its last 16 overlap the ones before them.
-template <class Row>
-D3DFP_INLINE void store_summaries(const Answers& answers, const u16* rows, std::byte* out) {
-  if constexpr (sizeof(Row) < 16) {
-    store_short_rows(answers, rows, reinterpret_cast<Row*>(out));
-  } else {
-    store_part<Row, 0, sizeof(Row) / 16 * 16>(answers, rows, out);
-    if constexpr (sizeof(Row) % 16 != 0) {
-      store_part<Row, sizeof(Row) - 16, 16>(answers, rows, out);
+// Counts among the first `lanes` lanes.
+D3DFP_INLINE size_t count_true(Truth truth, size_t lanes) {
+  size_t count = 0;
+  if (any(truth)) {
+    for (size_t lane = 0; lane < lane_count && lane < lanes; ++lane) {
+      count += lane_of(truth, lane) ? 1 : 0;
     }
   }
+  return count;
 }
-
-// Stands for a row that has only the fields of the job's layout.
-struct AnyFields {};
 
 struct Job {
   const Desc* descs;
   size_t count;
   Device device;
-  const RowLayout& layout;
-  std::byte* out;
+  Results results;
+  const u16* result_rows = nullptr;
   size_t done = 0, invalid = 0;
 };
 
 template <u32 Plain, class Row>
-D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list) {
-  constexpr bool is_whole = !std::is_same_v<Row, AnyFields>;
-  constexpr u32 row_work = RowLayout::of<Row>().needed_work;
+D3DFP_NOINLINE void analyze_list(Job& job, const RowList& list, const u16* result_rows) {
   const Job own = job;  // the compiler need not reload a local copy after each store
-  const u32 needed_work = is_whole ? row_work : own.layout.needed_work;
-  const size_t row_bytes = is_whole ? sizeof(Row) : own.layout.row_bytes;
+  const u32 needed_work = work_for<Row>(own.results);
   Answers answers{};
   for (size_t at = 0; at < list.count; at += lane_count) {
-    const u16* const rows = list.rows + at;
-    // The next block's descriptors, and the results a little way ahead.
-    prefetch(own.descs, own.count + own.done + at, lane_count);
-    prefetch(own.out, (own.done + at + 96) * row_bytes, lane_count * row_bytes);
-    Facts facts(Descs{own.descs, rows}, Plain);
+    prefetch(own.descs, own.count + own.done + at, lane_count);  // the next block's
+    prefetch_results<Row>(own.results, own.done + at);
+    Facts facts(Descs{own.descs, list.rows + at}, Plain);
     answer(facts, own.device, needed_work, answers);
-    if constexpr (is_whole) {
-      store_summaries<Row>(answers, rows, own.out);
-    } else {
-      store_fields(answers, own.layout, rows, own.out);
-    }
-    if (any(!answers.valid)) {
-      for (size_t lane = 0; lane < lane_count && at + lane < list.count; ++lane) {
-        job.invalid += lane_of(answers.valid, lane) ? 0 : 1;
-      }
-    }
+    store_in_rows<Row>(answers, own.results, result_rows + at);
+    job.invalid += count_true(!answers.valid, list.count - at);
   }
   job.done += list.count;
 }
 
 template <class Row>
 size_t analyze_lists(Job job) {
-  for_each_list(job.descs, job.count,
-                [&job]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
-                  analyze_list<Plain, Row>(job, list);
-                });
+  const auto analyze_one = [&job]<u32 Plain>(PlainDimension<Plain>, const RowList& list) {
+    if (job.result_rows == nullptr) {
+      analyze_list<Plain, Row>(job, list, list.rows);
+    } else {
+      analyze_list<Plain, Row>(job, list, list.looked_up_in(job.result_rows).rows);
+    }
+  };
+  for_each_list(job.descs, job.count, analyze_one);
   return job.invalid;
 }
 
-size_t analyze(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
-               void* out) {
-  const Job job{descs, count, device, layout, static_cast<std::byte*>(out)};
-  if (layout.is<CopyableBytes>()) {
+size_t analyze_records(const Desc* descs, size_t count, const Device& device,
+                       const Results& results, const u16* result_rows) {
+  const Job job{descs, count, device, results, result_rows};
+  if (has_rows_of<CopyableBytes>(results)) {
     return analyze_lists<CopyableBytes>(job);
   }
-  if (layout.is<FootprintFields>()) {
+  if (has_rows_of<FootprintFields>(results)) {
     return analyze_lists<FootprintFields>(job);
   }
-  return layout.is_summary ? analyze_lists<Summary>(job) : analyze_lists<AnyFields>(job);
+  return results.layout->is_summary ? analyze_lists<Summary>(job) : analyze_lists<AnyFields>(job);
 }
 
 size_t analyze_for_c(const Desc* descs, size_t count, const Device& device, d3dfp_summary* out) {
   static constexpr RowLayout layout = RowLayout::of<d3dfp_summary>();
   return analyze_lists<d3dfp_summary>(
-      {descs, count, device, layout, reinterpret_cast<std::byte*>(out)});
+      {descs, count, device, {&layout, reinterpret_cast<std::byte*>(out)}});
+}
+
+// Takes the rows in order, with no sorting. A lane whose row is not plain gets sizes of 0, which
+// cost nothing.
+template <class Row>
+D3DFP_NOINLINE size_t analyze_in_order(const NarrowColumns& columns, const Device device,
+                                       const Results results, RowsLeft& left) {
+  const u32 needed_work = work_for<Row>(results);
+  const size_t in_whole_groups = columns.count / lane_count * lane_count;
+  const FormatLanes first_format =
+      FormatLanes::of([&](size_t /*lane*/) D3DFP_INLINED { return columns.format[0]; });
+  size_t invalid = 0, left_count = 0;
+  Answers answers{};
+  for (size_t at = 0; at < in_whole_groups; at += lane_count) {
+    prefetch_results<Row>(results, at);
+    const auto format_in = [&](size_t lane) D3DFP_INLINED { return columns.format[at + lane]; };
+    const FormatLanes format = columns.has_one_format ? first_format : FormatLanes::of(format_in);
+    const Word width = load_lanes(columns.width + at);
+    const Word height = load_lanes(columns.height + at);
+    const Word slices = load_lanes(columns.depth_or_array_size + at);
+    const Word mips = load_lanes(columns.mip_levels + at);
+    const Word too_large = (width | height | slices | mips) >> 15;
+    const Truth is_plain_2d = ((too_large | load_lanes(columns.differences + at)) == 0) &
+                              format.has_trait(trait::ordinary);
+    if (any(!is_plain_2d)) {
+      for_each_index<lane_count>([&](size_t lane) D3DFP_INLINED {
+        left.rows[left_count] = static_cast<u16>(at + lane);
+        left_count += lane_of(is_plain_2d, lane) ? 0 : 1;
+      });
+      if (!any(is_plain_2d)) {
+        continue;
+      }
+    }
+    Facts facts({zero_unless(is_plain_2d, width), zero_unless(is_plain_2d, height),
+                 zero_unless(is_plain_2d, slices), zero_unless(is_plain_2d, mips)},
+                format);
+    answer(facts, device, needed_work, answers);
+    store_in_order<Row>(answers, results.from(at));
+    invalid += count_true(is_plain_2d & !answers.valid, lane_count);
+  }
+  for (size_t row = in_whole_groups; row < columns.count; ++row) {
+    left.rows[left_count++] = static_cast<u16>(row);
+  }
+  left.count = left_count;
+  return invalid;
+}
+
+size_t analyze_columns(const NarrowColumns& columns, const Device& device, const Results& results,
+                       RowsLeft& left) {
+  if (has_rows_of<CopyableBytes>(results)) {
+    return analyze_in_order<CopyableBytes>(columns, device, results, left);
+  }
+  if (results.layout->is_summary) {
+    return analyze_in_order<Summary>(columns, device, results, left);
+  }
+  return analyze_in_order<AnyFields>(columns, device, results, left);
 }
 
 // A visitor of the rule table that builds each lane's RuleSet.
@@ -245,6 +233,6 @@ void drop_mips(Desc* descs, size_t count, const Device& given, PerRow<MipDrop> d
 }  // namespace
 
 extern const Kernel kernel;
-const Kernel kernel{analyze, analyze_for_c, find_broken_rules, drop_mips};
+const Kernel kernel{analyze_records, analyze_columns, analyze_for_c, find_broken_rules, drop_mips};
 
 }  // namespace d3dfp::inline D3DFP_TARGET

@@ -31,10 +31,43 @@ struct RuleSet {
 };
 static_assert(sizeof(RuleSet) * 8 == rule_number_limit);
 
+// Where `analyze` writes a block's results: in rows of `layout`, or else in a column for each of
+// its fields.
+struct Results {
+  const RowLayout* layout;
+  std::byte* rows;                      // null if there are columns
+  std::byte* const* columns = nullptr;  // one for each SummaryField, or null if it is not wanted
+  size_t first_row = 0;
+
+  D3DFP_INLINE Results from(size_t row) const { return {layout, rows, columns, first_row + row}; }
+};
+
+// A block of a table, narrowed so that lanes can load it as it is.
+struct NarrowColumns {
+  size_t count;
+  u16 width[max_block_rows], height[max_block_rows], depth_or_array_size[max_block_rows];
+  u16 mip_levels[max_block_rows], format[max_block_rows];
+  // Not 0 if a cell does not fit 16 bits, or if another field is not that of a plain 2D texture.
+  u16 differences[max_block_rows];
+  bool has_one_format;
+};
+
+// The rows of NarrowColumns that must be analyzed as records instead, in rising order.
+struct RowsLeft {
+  u16 rows[max_block_rows];
+  size_t count;
+};
+
 struct Kernel {
-  // Writes a row of `layout` for each descriptor, and returns the number that are invalid.
-  size_t (*analyze)(const Desc* descs, size_t count, const Device& device, const RowLayout& layout,
-                    void* rows);
+  // Writes each descriptor's results, and returns the number that are invalid. Those of descriptor
+  // i go to row result_rows[i], or to row i if that is null.
+  size_t (*analyze_records)(const Desc* descs, size_t count, const Device& device,
+                            const Results& results, const u16* result_rows);
+
+  // The same for the plain 2D textures in a block of a table. The results of the rows that it
+  // leaves are undefined, and those rows are not counted.
+  size_t (*analyze_columns)(const NarrowColumns& columns, const Device& device,
+                            const Results& results, RowsLeft& left);
 
   size_t (*analyze_for_c)(const Desc* descs, size_t count, const Device& device,
                           d3dfp_summary* rows);
@@ -46,6 +79,11 @@ struct Kernel {
   // Shrinks the descriptors in place, and says which were valid. The others are left undefined.
   void (*drop_mips)(Desc* descs, size_t count, const Device& device, PerRow<MipDrop> drops,
                     bool* valid);
+
+  D3DFP_INLINE size_t analyze(const Desc* descs, size_t count, const Device& device,
+                              const RowLayout& layout, void* rows) const {
+    return analyze_records(descs, count, device, {&layout, static_cast<std::byte*>(rows)}, nullptr);
+  }
 };
 
 // Descriptor i gets the rows from starts[i] up to starts[i + 1]. If it gets any, it must be valid.

@@ -24,6 +24,17 @@ struct RowList {
       rows[at] = rows[count - 1];
     }
   }
+
+  // The list with each row replaced by its entry of `table`.
+  D3DFP_INLINE RowList looked_up_in(const u16* table) const {
+    RowList list;
+    for (size_t at = 0; at < count; ++at) {
+      list.rows[at] = table[rows[at]];
+    }
+    list.count = count;
+    list.fill_last_group();
+    return list;
+  }
 };
 
 struct SortedRows {

@@ -3,6 +3,13 @@
 #include <cstring>
 
 namespace d3dfp {
+namespace {
+
+u32 default_layout(const Desc& desc) {
+  return desc.is_buffer() ? layout::row_major : layout::unknown;
+}
+
+}  // namespace
 
 Source::Source(std::span<const Column> columns, size_t count, const Desc& defaults)
     : count_(count),
@@ -15,10 +22,40 @@ Desc Source::at(size_t row) const {
   return *read(row, 1, scratch).descs;
 }
 
+template <class ReadOne>
+bool Source::read_columns(size_t count, Scratch& scratch, ReadOne read_one) const {
+  const std::span descs(scratch.descs, count);
+  Desc shared = defaults_;
+  if (!has_layout_column_) {
+    shared.layout = default_layout(shared);
+  }
+  std::ranges::fill(descs, shared);
+  std::fill_n(scratch.has_bad_cell, count, false);
+  bool any_bad = false;
+  for (const Column& column : columns_) {
+    any_bad |= read_one(column, reinterpret_cast<std::byte*>(descs.data()));
+  }
+  if (!has_layout_column_ && has_column(columns_, offsetof(Desc, dimension))) {
+    for (Desc& desc : descs) {
+      desc.layout = default_layout(desc);
+    }
+  }
+  for (size_t at = 0; any_bad && at < count; ++at) {
+    if (scratch.has_bad_cell[at]) {
+      descs[at] = {};
+    }
+  }
+  return any_bad;
+}
+
 Block Source::read(size_t first_row, size_t rows_left, Scratch& scratch) const {
   const size_t count = std::min(rows_left, scratch_rows);
   if (record_bytes_ == 0) {
-    return read_columns(first_row, count, scratch);
+    const bool any_bad =
+        read_columns(count, scratch, [&](const Column& column, std::byte* records) {
+          return read_column(column, first_row, count, records, sizeof(Desc), scratch.has_bad_cell);
+        });
+    return {first_row, count, scratch.descs, any_bad ? scratch.has_bad_cell : nullptr};
   }
   const std::byte* record = records_ + (static_cast<std::ptrdiff_t>(first_row) * stride_bytes_);
   if (record_bytes_ == sizeof(Desc) && stride_bytes_ == sizeof(Desc) &&
@@ -32,26 +69,10 @@ Block Source::read(size_t first_row, size_t rows_left, Scratch& scratch) const {
   return {first_row, count, scratch.descs, nullptr};
 }
 
-Block Source::read_columns(size_t first_row, size_t count, Scratch& scratch) const {
-  const std::span descs(scratch.descs, count);
-  std::ranges::fill(descs, defaults_);
-  std::fill_n(scratch.has_bad_cell, count, false);
-  bool any_bad = false;
-  for (const Column& column : columns_) {
-    any_bad |= read_column(column, first_row, count, reinterpret_cast<std::byte*>(descs.data()),
-                           sizeof(Desc), scratch.has_bad_cell);
-  }
-  if (!has_layout_column_) {
-    for (Desc& desc : descs) {
-      desc.layout = desc.is_buffer() ? layout::row_major : layout::unknown;
-    }
-  }
-  for (size_t at = 0; any_bad && at < count; ++at) {
-    if (scratch.has_bad_cell[at]) {
-      descs[at] = {};
-    }
-  }
-  return {first_row, count, scratch.descs, any_bad ? scratch.has_bad_cell : nullptr};
+void Source::read_listed(size_t first_row, std::span<const u16> rows, Scratch& scratch) const {
+  read_columns(rows.size(), scratch, [&](const Column& column, std::byte* records) {
+    return read_listed_rows(column, first_row, rows, records, sizeof(Desc), scratch.has_bad_cell);
+  });
 }
 
 }  // namespace d3dfp

@@ -36,6 +36,10 @@ class Source {
 
   [[nodiscard]] size_t size() const { return count_; }
 
+  // Records have no columns.
+  [[nodiscard]] std::span<const Column> columns() const { return columns_; }
+  [[nodiscard]] const Desc& defaults() const { return defaults_; }
+
   [[nodiscard]] Desc at(size_t row) const;
 
   // The same, if the source is known to be records. The bytes after a D3D12_RESOURCE_DESC's flags
@@ -61,6 +65,21 @@ class Source {
     return sum;
   }
 
+  // The same for some rising rows of a table, counted from `first_row`. It calls visit(descs,
+  // rows), with a descriptor for each of those rows.
+  template <class Visit>
+  size_t sum_over_listed(size_t first_row, std::span<const u16> rows, Visit visit) const {
+    Scratch scratch;
+    size_t sum = 0;
+    while (!rows.empty()) {
+      const std::span taken = rows.first(std::min(rows.size(), scratch_rows));
+      read_listed(first_row, taken, scratch);
+      sum += visit(scratch.descs, taken);
+      rows = rows.subspan(taken.size());
+    }
+    return sum;
+  }
+
  private:
   // Small enough to stay in the first-level cache while each column is written into it.
   static constexpr size_t scratch_rows = 512;
@@ -71,7 +90,11 @@ class Source {
   };
 
   Block read(size_t first_row, size_t rows_left, Scratch& scratch) const;
-  Block read_columns(size_t first_row, size_t count, Scratch& scratch) const;
+  void read_listed(size_t first_row, std::span<const u16> rows, Scratch& scratch) const;
+
+  // Makes descriptors with read_one(column, records), and returns whether any cell was bad.
+  template <class ReadOne>
+  bool read_columns(size_t count, Scratch& scratch, ReadOne read_one) const;
 
   size_t count_;
   const std::byte* records_ = nullptr;

@@ -12,8 +12,15 @@ from .batch import thread_count
 
 def contiguous(fields: Sequence[npt.NDArray[Any]]) -> list[npt.NDArray[Any]]:
     """Copy the numeric fields of one flat array in a single pass. Return the others unchanged."""
-    columns = [np.empty_like(field) if _is_numeric(field) else field for field in fields]
-    copies = [pair for pair in zip(fields, columns, strict=True) if pair[0] is not pair[1]]
+    columns = []
+    copies = []
+    for field in fields:
+        if _is_numeric(field):
+            column = np.empty_like(field)
+            copies.append((field, column))
+            columns.append(column)
+        else:
+            columns.append(field)
     if copies:
         _core.copy_columns(copies, len(fields[0]), thread_count(None))
     return columns
