@@ -107,6 +107,10 @@ class Catalog:
         """Return the descriptors. This is how a calculation accepts a catalog."""
         return self.descs
 
+    def _folders(self) -> tuple[str, ...]:
+        """Return the folders that the names are relative to, for globs that are paths."""
+        return self._tally.folders
+
     def _table(self) -> pa.Table:
         """Return what `to_table` gives: the name, the descriptor's fields and the other columns."""
         rows = self._rows()

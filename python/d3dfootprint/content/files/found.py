@@ -173,6 +173,16 @@ class Tally:
                 self.skipped[found.rule] += found.names
 
     @property
+    def excluded_count(self) -> int:
+        """How many files, folders and rows `exclude` matched."""
+        return self.skipped["excluded"]
+
+    @property
+    def skipped_image_count(self) -> int:
+        """How many images are not counted, because a texture is counted in their place."""
+        return self.skipped["cooked"]
+
+    @property
     def unreadable(self) -> int:
         """How many files and rows the problems cover."""
         return sum(problem.count for problem in self.problems)

@@ -40,7 +40,7 @@ class InMemory:
         for table in tables:
             self._first_found += self._found_in(table)
             if isinstance(table, Catalog):
-                folders.update(table._tally.folders)
+                folders.update(table._folders())
 
         self.folders = tuple(folders)
         self.empty_paths: list[str] = []

@@ -40,6 +40,7 @@ from ..views.blocks import Block
 from ..views.export import export_view
 from .assumptions import Assume
 from .columns import Columns, Mask
+from .counting_record import record_columns
 from .inventory import inventory_rows, refuse_huge_totals
 from .listener import Listener, OnMessage, OnProgress
 from .options import Names, Option
@@ -124,7 +125,8 @@ def export(
     output
         The path of a .csv, .tsv, .parquet, .json, .jsonl or .npy file, which is written whole or
         not at all; or an open binary file, which gets CSV. The output can be loaded again, as a
-        baseline for `diff`. Every format also records what was unreadable.
+        baseline for `diff`. Every format also records what was unreadable, what was assumed,
+        and the version of the counting rules.
     fail_on
         Which of "invalid" and "unreadable" make `passed` false. The default is both.
     assume, on_message, on_progress
@@ -232,9 +234,11 @@ class _PartWriter:
         self.schema = pa.schema([])
 
     def write_part(self, part: Rows) -> None:
-        """Write each resource's name, its descriptor, its other columns and its sizes."""
+        """Write each resource's name, descriptor, other columns, sizes and counting record."""
         descs = part.descs
-        others = conform(part.inputs, self._column_types, len(descs))
+        record = record_columns(part, self._sizing.assumptions, self._folders)
+        types = {title: kind for title, kind in self._column_types.items() if title not in record}
+        others = conform(part.inputs, types, len(descs))
         if self._sizing.assumptions:
             sized = size_part(part, self._sizing, self._folders)
             self._count_assumptions(sized)
@@ -246,6 +250,8 @@ class _PartWriter:
         self._count_resources(part.names, descs, summary["valid"])
         table = table_of({"name": part.names, **_descriptor_columns(descs), **others})
         table = with_summary(table, summary)
+        for title, cells in record.items():
+            table = table.append_column(title, cells)
         self.schema = table.schema
         self._write_table(table)
 
