@@ -148,7 +148,8 @@ def test_the_limits_of_version_0_3_0_still_apply(cli):
 @pytest.mark.parametrize("name", ["report", "diff"])
 def test_json_keeps_the_keys_of_version_0_3_0(name):
     baseline = STORED_0_3 / "baseline.csv"
-    fresh = fp.report(baseline) if name == "report" else fp.diff(baseline, baseline)
+    textures = STORED / "content.csv"
+    fresh = fp.report(baseline) if name == "report" else fp.diff(textures, textures)
     assert json.loads((STORED_0_3 / f"{name}.json").read_bytes()).keys() <= fresh.to_dict().keys()
 
 
