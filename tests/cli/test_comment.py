@@ -137,6 +137,17 @@ def test_redirected_text_keeps_paths_whole_and_ends_with_a_verdict(cli, tmp_path
     assert "on nvidia, amd-rdna2 and amd-rdna3" in output
 
 
+@pytest.mark.parametrize(("name", "is_above_fold"), [("a.wav", False), ("a.FBX", True)])
+def test_not_read_is_folded_unless_it_may_hold_textures(name, is_above_fold, tmp_path):
+    others = {f"big.x{n}": bytes(100) for n in range(6)}
+    make_tree(tmp_path, {"a.dds": dx10_dds(8, 8, 71), name: b"data", **others})
+    for result in (fp.report(tmp_path), fp.diff(tmp_path, tmp_path)):
+        comment = result.to_markdown()
+        assert comment.count("Not read: 7 files") == 1
+        head = head_of(comment)
+        assert ("Not read" in head) == (".fbx" in head) == is_above_fold
+
+
 CONFIG = """
 max_growth = "2%"
 by = "width"
@@ -169,6 +180,11 @@ def test_a_config_and_the_command_line(cli, tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("", "sets nothing"),
+        ("\n# budget = '1GiB'\r\n", "sets nothing"),
+        ("[budget]\n[assume.ui]", "sets nothing"),
+        ("budget = []\nmax_growth = []", "sets nothing"),
+        ("budget = {ui = []}", "sets nothing"),
         ("budgets = '1GiB'", "unknown key 'budgets'"),
         ("budget = 1GiB", "is not TOML"),
         ("budget = true", "budget has True"),

@@ -37,11 +37,23 @@ def test_files_of_an_unsupported_type_share_a_message(folder):
     assert old.options == new.options == ("exclude",)
 
 
-def test_only_the_first_problems_are_told(folder):
-    for number in range(203):
-        (folder / f"{number}.dds").write_bytes(b"")
-    messages = messages_of(fp.report, folder)
+def test_only_the_first_problems_are_told(tmp_path):
+    table = tmp_path / "a.csv"
+    table.write_text("name,width,height,mips,format\nok,8,8,1,BC1\n" + "bad,wide,8,1,BC1\n" * 203)
+    messages = [text for text in messages_of(fp.report, table) if not text.startswith("note")]
     assert messages[200:] == ["and 3 more problems; report --json lists them"]
+
+
+def test_a_repeated_error_is_told_and_listed_once(folder):
+    (folder / "0.dds").write_bytes(b"")
+    for number in range(300):
+        (folder / f"p{number:03}.dds").write_text("version https://git-lfs.github.com/spec/v1\n")
+    pointers, empty = messages_of(fp.report, folder)
+    assert pointers.startswith("p000.dds and 299 more: this is a Git LFS pointer")
+    assert empty == "0.dds: the file is empty"
+    report = fp.report(folder)
+    assert report.to_markdown().count("Git LFS") == str(report.view()).count("Git LFS") == 1
+    assert len(report.to_dict()["problems"]) == 301
 
 
 def test_matching_by_position_suggests_naming_a_column():

@@ -29,7 +29,10 @@ def with_config(path: str | None, given: Keywords, ignored_keys: Container[str])
     if path is None:
         return given
     keywords = dict(given)
-    for spelling, value in _read_toml(path).items():
+    settings = _read_toml(path)
+    if _is_empty(settings):
+        raise ValueError(f'{path} sets nothing; give it a limit, such as budget = "2GiB"')
+    for spelling, value in settings.items():
         key = _known_key(spelling, path)
         if key == "budget" and isinstance(value, dict) and "max_growth" in value:
             raise ValueError(f"in {path}, max_growth is inside the table budget; put it above that")
@@ -53,6 +56,15 @@ def _read_toml(path: str) -> dict[str, object]:
         raise ValueError(f"{path} is not UTF-8, as TOML must be") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"{path} is not TOML: {error}") from None
+
+
+def _is_empty(value: object) -> bool:
+    """Say whether a value has nothing in it but empty tables, lists and texts."""
+    if isinstance(value, dict):
+        return all(_is_empty(entry) for entry in value.values())
+    if isinstance(value, list):
+        return all(_is_empty(item) for item in value)
+    return value == ""
 
 
 def _known_key(spelling: str, path: str) -> str:

@@ -196,7 +196,7 @@ def _add_show(commands: _Commands) -> None:
         commands,
         "show",
         usage="{FILE | SIZE [FORMAT]}",
-        summary="work out one resource's mips, footprints, tiles and heap",
+        summary="work out one resource's mips, footprints, tiles and GPU memory",
         examples=[
             "Content/rock.dds",
             "1024x1024 BC7_UNORM --array-size 6",

@@ -19,7 +19,7 @@ def tune_for_one_command() -> None:
     # Imports and long lists make many objects but almost no cycles, so collect rarely, and do not
     # search everything once more on the way out.
     gc.set_threshold(200_000)
-    atexit.register(_skip_last_collection)
+    atexit.register(gc.freeze)
 
 
 @contextlib.contextmanager
@@ -44,11 +44,6 @@ def _signals_to_handle() -> list[signal.Signals]:
 
 def _exit_on_signal(number: int, _frame: object) -> NoReturn:
     raise SystemExit(_SIGNAL_STATUS_BASE + number)
-
-
-def _skip_last_collection() -> None:
-    if "OpenImageIO" not in sys.modules:  # it would report its objects as leaked
-        gc.freeze()
 
 
 class _PandasBlocker:

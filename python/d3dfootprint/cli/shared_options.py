@@ -160,7 +160,7 @@ def add_device(parser: argparse.ArgumentParser, default_gpus: str = "nvidia") ->
         "--gpu",
         action="append",
         metavar="NAME",
-        help=f"the GPU to estimate heap sizes for: {', '.join(fp.GPUS)}; repeatable, and tables "
+        help=f"the GPU to estimate memory for: {', '.join(fp.GPUS)}; repeatable, and tables "
         f"show the first (default: {default_gpus})",
     )
     for field in dataclasses.fields(fp.Device):

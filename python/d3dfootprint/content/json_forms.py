@@ -81,6 +81,12 @@ class TotalsJson(TypedDict):
     heap_bytes_by_gpu: BytesByGpu
 
 
+class SizeCapJson(TotalsJson):
+    """The totals that a report would have with one value of the option `max_size`."""
+
+    max_size: int
+
+
 class UnmeasuredJson(TypedDict):
     """The parts of the estimate that no real driver has confirmed."""
 
@@ -194,6 +200,8 @@ class UncompressedTextureJson(HeapResourceJson):
     """A large texture that a BC format would shrink."""
 
     bc_format: str
+    #: Its size with the sides rounded up to multiples of 4, as a BC format needs.
+    bc_size: str
     saved_as_bc_bytes: int
 
 
@@ -331,6 +339,7 @@ class ReportJson(ResultJson):
     by: dict[str, list[GroupJson]]
     largest: list[SizedResourceJson]
     waste: WasteJson
+    size_caps: list[SizeCapJson]
     invalid: list[BrokenRuleJson]
     problems: list[ProblemJson]
     not_read: list[NotReadJson]

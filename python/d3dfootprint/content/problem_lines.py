@@ -49,28 +49,35 @@ class ProblemLines(NamedTuple):
 def may_share_a_line(problem: ProblemLike) -> bool:
     """Say whether a problem is listed together with any others that have its message.
 
-    A baseline does not record which of its problems were unsupported types, so all of them are.
+    The message of a table's row has the row's number, so no other is like it.
     """
-    return problem.kind in ("unsupported_type", "recorded")
+    return problem.kind != "bad_row"
 
 
 def problem_lines(problems: Sequence[ProblemLike]) -> ProblemLines:
     """Return the lines that list some problems."""
-    unsupported = [problem for problem in problems if problem.kind == "unsupported_type"]
-    recorded = [problem for problem in problems if problem.kind == "recorded"]
-    singles = [_line_of([problem]) for problem in problems if not may_share_a_line(problem)]
+    unsupported = []
+    shared = []
+    singles = []
+    for problem in problems:
+        if problem.kind == "unsupported_type":
+            unsupported.append(problem)
+        elif may_share_a_line(problem):
+            shared.append(problem)
+        else:
+            singles.append(_line_of([problem]))
     return ProblemLines(
         unsupported_types=_line_for_each_message(unsupported),
-        others=_line_for_each_message(recorded) + singles,
+        others=_line_for_each_message(shared) + singles,
     )
 
 
 def _line_for_each_message(problems: Iterable[ProblemLike]) -> list[ProblemLine]:
-    """Return a line for each distinct message."""
+    """Return a line for each distinct message, the commonest first."""
     by_message: dict[str, list[ProblemLike]] = {}
     for problem in problems:
         by_message.setdefault(problem.message, []).append(problem)
-    return [_line_of(group) for group in by_message.values()]
+    return [_line_of(group) for group in sorted(by_message.values(), key=len, reverse=True)]
 
 
 def _line_of(group: Sequence[ProblemLike]) -> ProblemLine:

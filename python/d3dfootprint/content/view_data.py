@@ -15,6 +15,7 @@ from .json_forms import (
     AssumeJson,
     BrokenRuleJson,
     BudgetJson,
+    BytesByGpu,
     DiffSideJson,
     ExportCountsJson,
     FaultCountsJson,
@@ -24,6 +25,7 @@ from .json_forms import (
     ModelErrorsJson,
     NotReadJson,
     ReportCountsJson,
+    SizeCapJson,
     SkippedImagesJson,
     SourceImagesJson,
     SummaryJson,
@@ -56,6 +58,14 @@ class Cause(NamedTuple):
     why: str
     #: Its bytes, or in a diff its growth. None for one that is invalid or unreadable.
     size_bytes: int | None = None
+
+
+class SizeCap(NamedTuple):
+    """What one value of the option `max_size` would give."""
+
+    totals: SizeCapJson
+    #: The total in the kind of bytes that `measure` chooses.
+    budgeted_bytes_by_gpu: BytesByGpu
 
 
 class Uncompressed(TypedDict):
@@ -103,6 +113,8 @@ class ReportData(NamedTuple):
     resources: ReportCountsJson
     source_images: SourceImagesJson
     totals: TotalsJson
+    #: The total in the kind of bytes that `measure` chooses.
+    budgeted_bytes_by_gpu: BytesByGpu
     unmeasured: UnmeasuredJson
     budgets: Sequence[BudgetJson]
     max_size: MaxSizeJson | None
@@ -110,6 +122,8 @@ class ReportData(NamedTuple):
     by: Mapping[str, pa.Table]  # GroupJson
     largest: pa.Table  # SizedResourceJson
     waste: Waste
+    #: The smallest cap comes first.
+    size_caps: Sequence[SizeCap]
     invalid: Sequence[BrokenRuleJson]
     problems: Sequence[ProblemLike]
     not_read: Sequence[NotReadJson]

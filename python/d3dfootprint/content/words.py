@@ -16,8 +16,15 @@ MEASURES = {
 }
 #: The GPUs whose models were fitted to sizes from real drivers.
 MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
+#: The title of each measure's total.
+MEASURE_TITLES = {
+    "heap": "GPU memory",
+    "min-heap": "GPU memory at the smallest alignments",
+    "upload": "Upload",
+    "texels": "Texels",
+}
 #: The three byte counts that every resource has, and the title of each in a table.
-BYTE_TITLES = {"texel_bytes": "Texels", "upload_bytes": "Upload", "heap_bytes": "GPU memory (est.)"}
+BYTE_TITLES = {"heap_bytes": "GPU memory (est.)", "texel_bytes": "Texels", "upload_bytes": "Upload"}
 MSAA_NOTE = "MSAA sizes are unmeasured on every GPU"
 
 # Control characters, line separators, and the marks that reverse the direction of text.
@@ -134,6 +141,12 @@ def series(words: Iterable[str]) -> str:
     if not others:
         return last
     return f"{', '.join(others)} and {last}"
+
+
+def measures_in_order(budgeted: str) -> list[str]:
+    """Return the measures whose totals a result shows. The one that limits apply to is first."""
+    others = [measure for measure in ("heap", "texels", "upload") if measure != budgeted]
+    return [budgeted, *others]
 
 
 def gpu_basis(gpu: str) -> str:

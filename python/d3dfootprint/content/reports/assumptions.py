@@ -51,6 +51,17 @@ class AssumedValues(NamedTuple):
     #: The globs that matched some row.
     matched_globs: set[str]
 
+    def take(self, rows: Integers) -> AssumedValues:
+        """Select some of the rows."""
+        return AssumedValues(
+            formats=self.formats[rows],
+            mip_levels=self.mip_levels[rows],
+            max_sizes=self.max_sizes[rows],
+            other_fields={field: cells[rows] for field, cells in self.other_fields.items()},
+            is_matched=self.is_matched[rows],
+            matched_globs=self.matched_globs,
+        )
+
 
 def parse_assumptions(given: Assume) -> list[Assumption]:
     """Parse `assume`."""
@@ -104,13 +115,13 @@ def assumed_values(
 ) -> AssumedValues:
     """Match the assumptions against a part's names. For each field, the last that matches wins."""
     row_count = len(part.descs)
-    is_texture = part.descs["dimension"] != Dimension.BUFFER
-    nothing_assumed = np.full(row_count, _NOT_ASSUMED)
+    nothing_assumed = np.broadcast_to(_NOT_ASSUMED, row_count)
     by_field: dict[str, Integers] = {}
     is_matched = np.zeros(row_count, np.bool_)
     matched_globs = set()
     for glob, values in assumptions:
         matches = names_matching(glob, folders, part.names, part.other_names)
+        is_texture = part.descs["dimension"] != Dimension.BUFFER
         if matches.any():
             matched_globs.add(glob)
         for field, value in values.items():
@@ -136,7 +147,7 @@ def with_assumed_values(
     values: AssumedValues,
     is_source_image: Mask,
     device: Device,
-    image_max_size: int = _NO_MAX_SIZE,
+    image_max_size: Integers | int = _NO_MAX_SIZE,
 ) -> Records:
     """Return descriptors as they are assumed to be. Source images must fit `image_max_size` too.
 

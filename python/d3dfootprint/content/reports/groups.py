@@ -40,6 +40,7 @@ def is_folder_of_name(title: str, source_titles: Collection[str]) -> bool:
 def group_texts(title: str, part: Rows, descs: Records, device: Device) -> AnyArray:
     """Return each row's value in a `by` column as text, which is empty for a blank cell."""
     enum = enum_of(title)
+    cells: AnyArray | Records
     if enum is not None:
         cells = name_column(enum, descs[title])
     elif title in part.inputs:
@@ -60,10 +61,13 @@ def group_totals(rows: pa.Table, titles: Sequence[str], depth: int | None) -> di
         "format": _totals(rows, group_by(rows[columns.FORMAT], _format_names)),
     }
     for title in titles:
-        # A table's own column named "folder" must not replace the totals by folder.
-        key = "folder column" if title == "folder" else title
-        tables[key] = _totals(rows, group_by(rows[columns.group(title)]))
+        tables[group_key(title)] = _totals(rows, group_by(rows[columns.group(title)]))
     return tables
+
+
+def group_key(title: str) -> str:
+    """Return a column's key in `Report.by`. One named "folder" must not replace the folders."""
+    return "folder column" if title == "folder" else title
 
 
 def _totals(rows: pa.Table, groups: Groups) -> pa.Table:

@@ -55,6 +55,7 @@ def take_inventory(
     sizing: Sizing,
     listener: Listener,
     extra_columns: Callable[[SizedPart], Columns],
+    on_part: Callable[[SizedPart], None] | None = None,
 ) -> Inventory:
     """Read and size a source, a part at a time.
 
@@ -72,6 +73,8 @@ def take_inventory(
         errors.append(find_rule_errors(part, sizing.device, first_row=row_count))
         matched_globs.update(part.matched_globs)
         row_count += len(part.descs)
+        if on_part is not None:
+            on_part(part)
 
     summary = read_source(source, listener, add_part)
     all_rows = pa.concat_tables(tables, promote_options="default")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..described import SHAPE, joined
 from . import columns
 from .columns import Columns, Integers, Mask
 from .matching import Match, Side
-from .queries import group_equal_values, table_of
+from .queries import row_codes, table_of, value_codes
 from .sizing import SizedPart
 
 _DESCRIPTOR_COLUMNS = (*SHAPE, columns.MIP_LEVELS, *columns.RARE_FIELDS)
@@ -100,9 +99,9 @@ def _candidates(match: Match, removed_ids: Integers, added_ids: Integers) -> _Ca
     steps = pc.split_pattern(cast("pa.StringArray", names), "/", max_splits=2, reverse=True)
     return _Candidates(
         is_removed=np.arange(len(rows)) < len(removed_ids),
-        descriptor_codes=_row_codes(list(numbers.values())),
-        folder_codes=_codes(pc.list_element(steps, 1)),
-        file_name_codes=_codes(pc.list_element(steps, 2)),
+        descriptor_codes=row_codes(list(numbers.values())),
+        folder_codes=value_codes(pc.list_element(steps, 1)),
+        file_name_codes=value_codes(pc.list_element(steps, 2)),
         file_bytes=file_bytes,
     )
 
@@ -123,7 +122,7 @@ def _pair_candidates(candidates: _Candidates) -> _Pairs:
         """Pair the eligible candidates whose evidence is equal, and mark them as paired."""
         positions = np.flatnonzero(is_eligible)
         compared = [candidates.descriptor_codes, *evidence]
-        keys = _row_codes([values[positions] for values in compared])
+        keys = row_codes([values[positions] for values in compared])
         found = _pair_equal_keys(keys, candidates.is_removed[positions], must_be_unique)
         pairs = _Pairs(positions[found.removed], positions[found.added])
         is_unpaired[pairs.removed] = False
@@ -173,15 +172,3 @@ def _with_repeat_numbers(keys: Integers) -> Integers:
     repeat_numbers = np.empty_like(keys)
     repeat_numbers[order] = np.arange(len(keys)) - first_equal
     return (keys << 32) | repeat_numbers
-
-
-def _codes(values: AnyArray) -> Integers:
-    """Give equal values the same small number."""
-    return group_equal_values(values).ids.astype(np.int64)
-
-
-def _row_codes(arrays: Sequence[Integers]) -> Integers:
-    """Give the same small number to rows that are equal in all the arrays."""
-    records = np.rec.fromarrays(list(arrays))
-    data = pa.py_buffer(records.tobytes())
-    return _codes(pa.Array.from_buffers(pa.binary(records.itemsize), len(records), [None, data]))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...dtypes import Records
 from ..arrow_columns import (
     AnyArray,
     AnyChunkedArray,
@@ -55,6 +56,23 @@ def group_equal_values(column: ArrowColumn) -> Groups:
     combined = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
     assert isinstance(combined, pa.DictionaryArray)
     return Groups(combined.dictionary, combined.indices.to_numpy())
+
+
+def value_codes(values: ArrowColumn) -> Integers:
+    """Give equal values the same small number."""
+    return group_equal_values(values).ids.astype(np.int64)
+
+
+def record_codes(records: Records) -> Integers:
+    """Give the same small number to records that have the same bytes."""
+    data = pa.py_buffer(np.ascontiguousarray(records).view(np.uint8).data)
+    kind = pa.binary(records.itemsize)
+    return value_codes(pa.Array.from_buffers(kind, len(records), [None, data]))
+
+
+def row_codes(arrays: Sequence[Integers]) -> Integers:
+    """Give the same small number to rows that are equal in all the arrays."""
+    return record_codes(np.rec.fromarrays(list(arrays)))
 
 
 def group_by(

@@ -20,17 +20,19 @@ from ..json_forms import (
     BrokenRuleJson,
     BudgetJson,
     BudgetSummaryJson,
+    BytesByGpu,
     GroupJson,
     MaxSizeJson,
     NotReadJson,
     ReportCountsJson,
     ReportJson,
+    SizeCapJson,
     SizedResourceJson,
     SourceImagesJson,
     TotalsJson,
     UnmeasuredJson,
 )
-from ..view_data import MAX_PAGE_ROWS, Cause, ReportData, Waste, rows_of
+from ..view_data import MAX_PAGE_ROWS, Cause, ReportData, SizeCap, Waste, rows_of
 from ..views.blocks import Block
 from ..views.report import report_view
 from ..words import MEASURED_GPUS
@@ -38,7 +40,7 @@ from . import columns
 from .assumptions import Assume
 from .causes import Faults, report_causes
 from .columns import Columns
-from .groups import group_texts, group_title, group_totals, is_folder_of_name
+from .groups import group_key, group_texts, group_title, group_totals, is_folder_of_name
 from .inventory import Inventory, take_inventory
 from .limits import any_exceeded, budget_summary, judge_budget
 from .listener import Listener, OnMessage, OnProgress
@@ -47,10 +49,12 @@ from .queries import group_by_folder, ranked
 from .results import Result, arrow_stream, broken_rules_json, device_json, problems_json
 from .rule_errors import broken_rules
 from .settings import parse_settings, refuse_unused_options
+from .size_caps import SizeCapTally
 from .sizing import SizedPart
 from .sources import Source, SourceLike, open_source
 from .totals import (
     assume_totals,
+    budgeted_totals,
     byte_totals,
     count_sized,
     max_size_totals,
@@ -99,6 +103,8 @@ class Report(Result[ReportJson]):
         The resources with the most heap bytes.
     waste : dict
         What compression, mips and smaller alignments would save.
+    size_caps : list of dict
+        Each power-of-two `max_size` from 256 up that would shrink something, with its totals.
     invalid : list of dict
         Each rule that is broken, with its fix and the resources that break it.
     problems : list of Problem
@@ -129,6 +135,7 @@ class Report(Result[ReportJson]):
     by: dict[str, pa.Table]
     largest: pa.Table
     waste: Waste
+    size_caps: list[SizeCapJson]
     invalid: list[BrokenRuleJson]
     problems: list[Problem]
     not_read: list[NotReadJson]
@@ -140,9 +147,13 @@ class Report(Result[ReportJson]):
     #: How many rows each list shows.
     _top: int
     _causes: list[Cause]
+    _budgeted_bytes_by_gpu: BytesByGpu
+    _size_caps: list[SizeCap]
+    #: The columns that the option `by` chose.
+    _group_titles: list[str]
 
     def to_html(self) -> str:
-        """Return one self-contained web page, with charts and sortable tables.
+        """Return one self-contained web page, with a map, a search and sortable tables.
 
         Returns
         -------
@@ -160,6 +171,12 @@ class Report(Result[ReportJson]):
         resources = described(
             largest, columns.MIP_LEVELS, *columns.BYTES, columns.SAVED_AS_BC_BYTES
         )
+        if self.measure == "min-heap":
+            min_heap_bytes = largest[columns.budgeted_bytes_on(self.device.gpu)]
+            resources = resources.append_column("min_heap_bytes", min_heap_bytes)
+        for title in self._group_titles:
+            cells = largest[columns.group(title)]
+            resources = resources.append_column(f"by {group_key(title)}", cells)
         return render_page(self._view_data(), resources, self._title)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
@@ -185,6 +202,7 @@ class Report(Result[ReportJson]):
             resources=self.resources,
             source_images=self.source_images,
             totals=self.totals,
+            budgeted_bytes_by_gpu=self._budgeted_bytes_by_gpu,
             unmeasured=self.unmeasured,
             budgets=self.budgets,
             max_size=self.max_size,
@@ -192,6 +210,7 @@ class Report(Result[ReportJson]):
             by=self.by,
             largest=self.largest,
             waste=self.waste,
+            size_caps=self._size_caps,
             invalid=self.invalid,
             problems=self.problems,
             not_read=self.not_read,
@@ -216,6 +235,7 @@ class Report(Result[ReportJson]):
             "by": {title: rows_of(table, GroupJson) for title, table in self.by.items()},
             "largest": rows_of(self.largest, SizedResourceJson),
             "waste": waste_json(self.waste),
+            "size_caps": deepcopy(self.size_caps),
             "invalid": broken_rules_json(self.invalid),
             "problems": problems_json(self.problems),
             "not_read": deepcopy(self.not_read),
@@ -312,7 +332,9 @@ def report(
         opened.reader.refuse_to_overwrite(html)
     group_titles = _group_titles(by, opened)
     extra_columns = functools.partial(_report_columns, group_titles, sizing.device)
-    inventory = take_inventory(opened, sizing, Listener(on_message, on_progress), extra_columns)
+    listener = Listener(on_message, on_progress)
+    cap_tally = SizeCapTally(sizing)
+    inventory = take_inventory(opened, sizing, listener, extra_columns, cap_tally.add_part)
     refuse_unused_options(settings, [inventory.summary], inventory.matched_globs)
 
     rows = inventory.rows
@@ -321,6 +343,7 @@ def report(
     judged_budgets = [judge_budget(each, inventory) for each in budgets]
     totals_by_group = group_totals(rows, group_titles, depth)
     rules = broken_rules(inventory.rule_errors, sizing.device)
+    size_caps = cap_tally.size_caps(inventory)
     result = Report(
         failures=settings.failures(
             invalid=counts["invalid"],
@@ -341,6 +364,7 @@ def report(
         by=totals_by_group,
         largest=described(_largest(rows, top), *columns.LISTED),
         waste=waste_of(rows, totals_by_group["folder"], top),
+        size_caps=[cap.totals for cap in size_caps],
         invalid=rules,
         problems=summary.problems,
         not_read=summary.not_read,
@@ -349,6 +373,9 @@ def report(
         _title=_page_title(summary.paths),
         _top=top,
         _causes=report_causes(inventory, judged_budgets, Faults(rules, summary.problems)),
+        _budgeted_bytes_by_gpu=budgeted_totals(inventory),
+        _size_caps=size_caps,
+        _group_titles=group_titles,
     )
     if html is not None:
         page = result.to_html().encode(errors="backslashreplace")
@@ -359,7 +386,8 @@ def report(
 def _group_titles(by: Names, source: Source) -> list[str]:
     """Return the columns that `by` means, apart from the folder, which is always totalled."""
     titles = [group_title(name, source.column_types) for name in listed(by)]
-    return [title for title in titles if not is_folder_of_name(title, source.column_types)]
+    distinct = dict.fromkeys(titles)
+    return [title for title in distinct if not is_folder_of_name(title, source.column_types)]
 
 
 def _report_columns(group_titles: Sequence[str], device: Device, part: SizedPart) -> Columns:

@@ -12,13 +12,18 @@ from ...enums import Dimension
 from .columns import Integers, Mask
 
 
-def is_above(descs: Records, max_sizes: Integers | int) -> Mask:
-    """Say which rows are textures with a side above their maximum size."""
+def longest_sides(descs: Records) -> Integers:
+    """Return each texture's longest side in texels, and 0 for a buffer."""
     is_texture = descs["dimension"] != Dimension.BUFFER
     is_volume = descs["dimension"] == Dimension.TEXTURE3D
     depths = np.where(is_volume, descs["depth_or_array_size"], 0)
-    longest_sides = np.maximum(np.maximum(descs["width"], descs["height"]), depths)
-    return np.asarray(is_texture & (longest_sides > np.asarray(max_sizes, np.uint64)))
+    sides = np.maximum(np.maximum(descs["width"], descs["height"]), depths)
+    return np.where(is_texture, sides, 0)
+
+
+def is_above(descs: Records, max_sizes: Integers | int) -> Mask:
+    """Say which rows are textures with a side above their maximum size."""
+    return longest_sides(descs) > np.asarray(max_sizes, np.uint64)
 
 
 def is_valid_on(descs: Records, device: Device) -> Mask:

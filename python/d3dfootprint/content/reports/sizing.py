@@ -15,7 +15,7 @@ from ...dtypes import Records
 from ...enums import Dimension
 from ..files.found import Rows
 from ..files.textures import ASSUMED
-from .assumptions import Assumption, assumed_values, with_assumed_values
+from .assumptions import AssumedValues, Assumption, assumed_values, with_assumed_values
 from .columns import Integers, Mask
 from .shrinking import is_above, without_top_mips
 
@@ -101,6 +101,7 @@ class SizedPart:
     #: The resources as they were read.
     stored: Rows
     is_source_image: Mask
+    assumed_values: AssumedValues
     #: The descriptors after `assume`. These are the ones that must be valid.
     assumed_descs: Records
     #: The descriptors after `max_size` too. These are the ones that `sizes` describes.
@@ -109,8 +110,11 @@ class SizedPart:
     #: Each is None without its option.
     assume: AssumeEffect | None = None
     max_size: MaxSizeEffect | None = None
-    #: The globs of the assumptions that matched some resource.
-    matched_globs: frozenset[str] = frozenset()
+
+    @property
+    def matched_globs(self) -> set[str]:
+        """The globs of the assumptions that matched some resource."""
+        return self.assumed_values.matched_globs
 
 
 class LenientAnalysis(NamedTuple):
@@ -124,45 +128,54 @@ class LenientAnalysis(NamedTuple):
 def size_part(part: Rows, sizing: Sizing, folders: Sequence[str]) -> SizedPart:
     """Size one part of a source. Its names are relative to `folders`."""
     is_source_image = part.has_pixels(ASSUMED)
-    if not sizing.assumptions and sizing.max_size is None:
-        sizes = _sizes_of(part.descs, sizing)
-        return SizedPart(part, is_source_image, part.descs, part.descs, sizes)
-
     values = assumed_values(sizing.assumptions, part, folders)
     assumed_descs = part.descs
     if sizing.assumptions:
         assumed_descs = with_assumed_values(part.descs, values, is_source_image, sizing.device)
     descs = assumed_descs
-    sizes = _sizes_of(descs, sizing)
+    sizes = sizes_of(descs, sizing)
 
     max_size_effect = None
     if sizing.max_size is not None:
-        if is_source_image.any():
-            # An image is resized before it is compressed, so start again from the stored one.
-            descs = with_assumed_values(
-                part.descs, values, is_source_image, sizing.device, sizing.max_size
-            )
-        descs = without_top_mips(descs, sizing.max_size, sizing.device)
+        descs = capped_descs(
+            part.descs, assumed_descs, values, is_source_image, sizing.device, sizing.max_size
+        )
         max_size_effect = MaxSizeEffect(sizes.heap_bytes, is_above(descs, sizing.max_size))
-        sizes = dataclasses.replace(_sizes_of(descs, sizing), is_valid=sizes.is_valid)
+        sizes = dataclasses.replace(sizes_of(descs, sizing), is_valid=sizes.is_valid)
 
     assume_effect = None
     if sizing.assumptions:
         assume_effect = AssumeEffect(
-            stored_sizes=_sizes_of(part.descs, sizing),
+            stored_sizes=sizes_of(part.descs, sizing),
             is_matched=values.is_matched,
             is_still_larger=is_above(descs, values.max_sizes),
         )
     return SizedPart(
         stored=part,
         is_source_image=is_source_image,
+        assumed_values=values,
         assumed_descs=assumed_descs,
         descs=descs,
         sizes=sizes,
         assume=assume_effect,
         max_size=max_size_effect,
-        matched_globs=frozenset(values.matched_globs),
     )
+
+
+def capped_descs(
+    stored_descs: Records,
+    assumed_descs: Records,
+    values: AssumedValues,
+    is_source_image: Mask,
+    device: Device,
+    max_sizes: Integers | int,
+) -> Records:
+    """Return the assumed descriptors as the option `max_size` leaves them."""
+    descs = assumed_descs
+    if is_source_image.any():
+        # An image is resized before it is compressed, so start again from the stored one.
+        descs = with_assumed_values(stored_descs, values, is_source_image, device, max_sizes)
+    return without_top_mips(descs, max_sizes, device)
 
 
 def analyze_leniently(descs: Records, device: Device, fields: Iterable[str]) -> LenientAnalysis:
@@ -179,7 +192,8 @@ def analyze_leniently(descs: Records, device: Device, fields: Iterable[str]) -> 
     return LenientAnalysis(summary, is_valid)
 
 
-def _sizes_of(descs: Records, sizing: Sizing) -> Sizes:
+def sizes_of(descs: Records, sizing: Sizing) -> Sizes:
+    """Size some descriptors on each GPU."""
     summary, is_valid = analyze_leniently(descs, sizing.device, _ANALYZED_FIELDS)
     # Arrow can take an array without copying it only if it is contiguous.
     arrays = contiguous([summary[field] for field in _ANALYZED_FIELDS])

@@ -11,6 +11,7 @@ from ..arrow_columns import ArrowColumn, total
 from ..json_forms import (
     AssumedTotalsJson,
     AssumeJson,
+    BytesByGpu,
     CountsJson,
     MaxSizeJson,
     SourceImagesJson,
@@ -68,6 +69,12 @@ def byte_totals(rows: pa.Table, gpus: Sequence[str], *, as_stored: bool = False)
         "heap_is_estimate": count_sized(rows, rows[columns.HEAP_IS_ESTIMATE]) > 0,
         "heap_bytes_by_gpu": {gpu: total_of(columns.heap_bytes_on(gpu)) for gpu in gpus},
     }
+
+
+def budgeted_totals(inventory: Inventory) -> BytesByGpu:
+    """Add up the kind of bytes that limits apply to."""
+    rows = inventory.rows
+    return {gpu: total(rows[columns.budgeted_bytes_on(gpu)]) for gpu in inventory.sizing.gpus}
 
 
 def unmeasured_gpus(gpus: Iterable[str]) -> list[str]:

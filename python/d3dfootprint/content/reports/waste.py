@@ -7,13 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import _core
+from ...analysis import analyze
 from ...arrow import name_column
 from ...descriptors import format_info, replace
 from ...device import Device
 from ...dtypes import Records
 from ...enums import Dimension, Format, ResourceFlags
 from ..arrow_columns import ArrowColumn, total
-from ..described import described
+from ..described import described, size_texts
 from ..json_forms import (
     FolderSavingJson,
     HeapResourceJson,
@@ -25,10 +26,12 @@ from ..view_data import Uncompressed, Waste, WithoutMips, rows_of
 from . import columns
 from .columns import Columns, Integers, Mask
 from .queries import ranked
-from .sizing import SizedPart, Sizes, analyze_leniently
+from .sizing import SizedPart, Sizes
 
 #: A smaller texture is not worth listing as uncompressed, or as lacking mips.
 _LARGE_BYTES = 256 * 1024
+#: The width and the height of a block in every BC format.
+_BC_BLOCK_TEXELS = 4
 _SMALL_ALIGNMENT_BYTES = 4096
 #: A texture is a near miss for 4KB alignment if it has up to 50% more tiles than are allowed.
 _MAX_NEAR_MISS_TILES = _core.MAX_SMALL_TILES * 3 // 2
@@ -113,11 +116,16 @@ def _is_large_asset(descs: Records, sizes: Sizes) -> Mask:
 
 
 def _saved_as_bc(descs: Records, sizes: Sizes, is_large_asset: Mask, device: Device) -> Integers:
-    """Return the heap bytes that each large asset would save in a BC format."""
+    """Return the heap bytes that each large asset would save in a BC format.
+
+    Its sides are rounded up to whole blocks. It saves 0 if the device would not allow the result.
+    """
     bc_formats = _bc_formats(descs["format"])
     rows = np.flatnonzero(is_large_asset & (bc_formats != int(Format.UNKNOWN)))
     compressed = replace(descs.take(rows), format=bc_formats[rows])
-    summary = analyze_leniently(compressed, device, ["allocation_bytes"]).summary
+    summary = analyze(
+        compressed, fields=["allocation_bytes", "valid"], device=device, on_invalid="zero"
+    )
     savings = (sizes.heap_bytes[rows] - summary["allocation_bytes"]).clip(0)
     saved_bytes = np.zeros(len(descs), np.int64)
     saved_bytes[rows] = np.where(summary["valid"], savings, 0)
@@ -175,11 +183,21 @@ def _uncompressed(rows: pa.Table, top: int) -> Uncompressed:
     largest = ranked(rows, saved_bytes, top, would_save)
     bc_formats = name_column(Format, _bc_formats(largest[columns.FORMAT].to_numpy()))
     largest = largest.append_column("bc_format", bc_formats.cast(pa.string()))
+    largest = largest.append_column("bc_size", _sizes_in_whole_blocks(largest))
+    shown = (columns.HEAP_BYTES, "bc_format", "bc_size", columns.SAVED_AS_BC_BYTES)
     return {
         "textures": total(would_save),
         "saved_bytes": total(saved_bytes),
-        "largest": described(largest, columns.HEAP_BYTES, "bc_format", columns.SAVED_AS_BC_BYTES),
+        "largest": described(largest, *shown),
     }
+
+
+def _sizes_in_whole_blocks(rows: pa.Table) -> ArrowColumn:
+    """Return each texture's size in words, with its sides rounded up as a BC format needs."""
+    for side in (columns.WIDTH, columns.HEIGHT):
+        blocks = (rows[side].to_numpy() + _BC_BLOCK_TEXELS - 1) // _BC_BLOCK_TEXELS
+        rows = rows.drop_columns(side).append_column(side, pa.array(blocks * _BC_BLOCK_TEXELS))
+    return size_texts(rows)
 
 
 def _without_mips(rows: pa.Table, top: int) -> WithoutMips:

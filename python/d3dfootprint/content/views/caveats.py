@@ -18,6 +18,21 @@ from .totals import before_and_after, byte_change_rows, count_change_row, gpus_b
 _MAX_EXTENSIONS_NAMED = 5
 # An extension is the user's text, so a sentence names only one that cannot be taken for markup.
 _PLAIN_EXTENSION = re.compile(r"(\.\w{1,16})?")
+#: Types of file that we do not read, and that sometimes have textures inside.
+_MAY_HOLD_TEXTURES = {
+    ".fbx", ".blend", ".max", ".c4d", ".skp", ".dae", ".3ds", ".usd", ".usdc",  # models
+    ".mdl", ".nif", ".rbxm", ".rbxl", ".bsp",  # games' models and levels
+    ".tscn", ".scn", ".tres", ".res",  # Godot
+    ".asset", ".cubemap", ".texture2d", ".unity", ".bytes",  # Unity
+    ".xnb", ".swf", ".sbsar", ".svg", ".ico",
+    ".tex", ".texture", ".img", ".raw",
+    ".bin", ".dat", ".data", ".arc", ".pack", ".pkg", ".big",
+}  # fmt: skip
+
+
+def may_hold_textures(file_type: NotReadJson) -> bool:
+    """Say whether some files that are not read could be hiding textures."""
+    return file_type["extension"] in _MAY_HOLD_TEXTURES
 
 
 def count_line(label: str, count: int) -> Blocks:
@@ -32,7 +47,8 @@ def not_read(file_types: Sequence[NotReadJson]) -> Iterator[Text]:
         return
     file_count = sum(each["files"] for each in file_types)
     size_bytes = sum(each["file_bytes"] for each in file_types)
-    extensions = [each["extension"] for each in file_types]
+    suspects_first = sorted(file_types, key=may_hold_textures, reverse=True)
+    extensions = [each["extension"] for each in suspects_first]
     plain = [extension for extension in extensions if _PLAIN_EXTENSION.fullmatch(extension)]
     named = [extension if extension else "no extension" for extension in plain]
     named = named[:_MAX_EXTENSIONS_NAMED]
@@ -58,15 +74,21 @@ def multisampled(unmeasured: UnmeasuredJson) -> Blocks:
 
 def source_images(counts: SourceImagesJson) -> Blocks:
     """Count the source images that are in the totals, and those that are not."""
-    label = "Source images, by default assumed to be uncompressed with a full mip chain"
-    yield from count_line(label, counts["assumed"])
+    if counts["assumed"]:
+        yield Text(
+            f"{counted(counts['assumed'], 'source image')} (such as PNG or TGA) counted as "
+            "uncompressed and with mips, except where --assume says otherwise."
+        )
     yield from skipped_images(counts)
 
 
 def skipped_images(counts: SkippedImagesJson) -> Blocks:
     """Count the source images that are not in the totals."""
-    label = "Source images not counted, because a DDS or KTX2 file of the same name is beside each"
-    return count_line(label, counts["skipped"])
+    if counts["skipped"]:
+        yield Text(
+            f"{counted(counts['skipped'], 'source image')} not counted, because a DDS or KTX2 "
+            "file of the same name is beside each."
+        )
 
 
 def still_larger(counts: StillLargerJson, limit: str) -> Blocks:
@@ -78,7 +100,7 @@ def still_larger(counts: StillLargerJson, limit: str) -> Blocks:
     yield from count_line(f"{start} no smaller mip would be a valid texture", with_mips)
 
 
-def assumptions(assume: AssumeJson | None) -> Blocks:
+def assumptions(assume: AssumeJson | None, measure: str = "heap") -> Blocks:
     """Show the totals before and after the assumptions, if there are any."""
     if assume is None:
         return
@@ -86,7 +108,7 @@ def assumptions(assume: AssumeJson | None) -> Blocks:
     yield Text(f"These figures include assumptions about {resources}.")
     before = assume["before"]
     after = assume["after"]
-    rows = byte_change_rows(before, after)
+    rows = byte_change_rows(before, after, measure)
     if before["left_out"] or after["left_out"]:
         rows.append(count_change_row("Could not be sized", before["left_out"], after["left_out"]))
     yield before_and_after(rows)

@@ -170,7 +170,7 @@ def _tile_count(summary: SummaryJson) -> Text:
 
 
 def _heap(desc: Records, summary: SummaryJson, device: Device) -> Blocks:
-    yield Text("Alignment and heap", "heading")
+    yield Text("Alignment and GPU memory", "heading")
     reason = explain_alignment(desc, device=device)
     yield Text(f"{reason[0].upper()}{reason[1:]}.")
 
@@ -178,7 +178,9 @@ def _heap(desc: Records, summary: SummaryJson, device: Device) -> Blocks:
     heap_by_alignment.setdefault(summary["min_alignment"], summary["min_allocation_bytes"])
     exactness = "exactly" if summary["allocation_is_exact"] else f"an estimate for {device.gpu}"
     for alignment, heap_bytes in heap_by_alignment.items():
-        yield Text(f"Heap at an alignment of {alignment}: {_in_full(heap_bytes)}, {exactness}.")
+        yield Text(
+            f"GPU memory at an alignment of {alignment}: {_in_full(heap_bytes)}, {exactness}."
+        )
     if not summary["allocation_is_exact"]:
         yield from _heap_on_each_gpu(desc, summary, device)
 
@@ -193,7 +195,7 @@ def _heap_on_each_gpu(desc: Records, summary: SummaryJson, device: Device) -> Bl
         rows.append([gpu, *figures, gpu_basis(gpu)])
     figure_titles = [f"At {alignment}" for alignment in field_by_alignment]
     kinds = "<" + ">" * len(figure_titles) + "<"
-    yield Text("Estimated heap bytes on each GPU", "heading")
+    yield Text("Estimated GPU memory on each GPU", "heading")
     yield Table(["GPU", *figure_titles, "Model"], rows, kinds)
     if desc["sample_count"] > 1:
         yield Text(f"{MSAA_NOTE}.")

@@ -58,7 +58,7 @@ def _body(diff: DiffData, already_shown: list[str]) -> Blocks:
 def _old_and_new_totals(diff: DiffData) -> Blocks:
     old = diff.old
     new = diff.new
-    rows = byte_change_rows(old, new)
+    rows = byte_change_rows(old, new, diff.measure)
     rows.append(count_change_row("Resources", old["counted"], new["counted"]))
     old_left_out = old["left_out"] + old["unreadable"]
     new_left_out = new["left_out"] + new["unreadable"]
@@ -74,7 +74,7 @@ def _old_and_new_totals(diff: DiffData) -> Blocks:
         "Already invalid or unreadable before", fault_count - new_fault_count
     )
     yield from caveats.source_images(new["source_images"])
-    yield from caveats.assumptions(diff.assume)
+    yield from caveats.assumptions(diff.assume, diff.measure)
 
 
 def _changed_folders(diff: DiffData) -> Blocks:

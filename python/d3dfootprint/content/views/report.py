@@ -5,9 +5,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from ..arrow_columns import total
-from ..json_forms import GroupJson, MaxSizeJson, ReportCountsJson
+from ..json_forms import BytesByGpu, GroupJson, MaxSizeJson, ReportCountsJson
 from ..view_data import ReportData, rows_of
-from ..words import BYTE_TITLES, MEASURES, bytes_text, counted
+from ..words import BYTE_TITLES, MEASURE_TITLES, MEASURES, bytes_text, counted, measures_in_order
 from . import caveats, limits, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
 from .totals import gpus_by_value
@@ -31,10 +31,11 @@ def report_view(report: ReportData, is_brief: bool) -> list[Block]:
         return verdicts.verdict_last(outcome, body, sentences, report.not_read)
 
     if not report.budgets:
-        size = bytes_text(report.totals["heap_bytes"])
-        sentences.append(Text(f"The {MEASURES['heap']} is {size} on {report.device.gpu}."))
+        gpu = report.device.gpu
+        size = bytes_text(report.budgeted_bytes_by_gpu[gpu]) + limits.on_gpus([gpu], report.measure)
+        sentences.append(Text(f"The {MEASURES[report.measure]} is {size}."))
     body = list(_body(report, already_shown=[cause.name for cause in report.causes]))
-    causes = verdicts.causes_table(report.causes, "Memory", bytes_text)
+    causes = verdicts.causes_table(report.causes, MEASURE_TITLES[report.measure], bytes_text)
     return verdicts.verdict_first(outcome, body, sentences, report.not_read, causes)
 
 
@@ -51,21 +52,40 @@ def budget_sentences(report: ReportData) -> list[Text]:
 
 
 def totals(report: ReportData) -> list[Total]:
-    """Return the texel bytes, the upload bytes, and each distinct figure for the heap."""
-    exactness = "exact"
-    if report.source_images["assumed"] or report.assume:
-        exactness = "partly assumed"
-    texels = bytes_text(report.totals["texel_bytes"])
-    upload = bytes_text(report.totals["upload_bytes"])
-    rows = [
-        Total("Texels", texels, f"{exactness}: the pixels alone"),
-        Total("Upload", upload, f"{exactness}: staging buffers, with padded rows"),
-    ]
-    heap_exactness = "an estimate" if report.totals["heap_is_estimate"] else "exact"
-    heaps = {gpu: bytes_text(size) for gpu, size in report.totals["heap_bytes_by_gpu"].items()}
-    for heap, gpu_names in gpus_by_value(heaps).items():
-        rows.append(Total("Heap", heap, f"{heap_exactness}: GPU memory on {gpu_names}"))
+    """Return each kind of total, starting with the one that budgets apply to."""
+    rows = []
+    for measure in measures_in_order(report.measure):
+        if measure == "texels":
+            meaning = "pixel data, with no padding"
+            rows.append(_same_on_any_gpu(report, measure, report.totals["texel_bytes"], meaning))
+        elif measure == "upload":
+            meaning = "staging buffers, with padded rows"
+            rows.append(_same_on_any_gpu(report, measure, report.totals["upload_bytes"], meaning))
+        elif measure == "heap":
+            rows += _on_each_gpu(report, measure, report.totals["heap_bytes_by_gpu"])
+        else:
+            rows += _on_each_gpu(report, measure, report.budgeted_bytes_by_gpu)
     return rows
+
+
+def _same_on_any_gpu(report: ReportData, measure: str, size_bytes: int, meaning: str) -> Total:
+    if report.assume:
+        meaning += ", if your assumptions hold"
+    elif report.source_images["assumed"]:
+        meaning += ", if source images stay uncompressed"
+    else:
+        meaning = f"exact: {meaning}"
+    return Total(MEASURE_TITLES[measure], bytes_text(size_bytes), meaning)
+
+
+def _on_each_gpu(report: ReportData, measure: str, bytes_by_gpu: BytesByGpu) -> list[Total]:
+    """Return a total for each distinct figure."""
+    exactness = "an estimate" if report.totals["heap_is_estimate"] else "exact"
+    amounts = {gpu: bytes_text(size_bytes) for gpu, size_bytes in bytes_by_gpu.items()}
+    return [
+        Total(MEASURE_TITLES[measure], amount, f"{exactness} on {gpu_names}")
+        for amount, gpu_names in gpus_by_value(amounts).items()
+    ]
 
 
 def what_is_counted(report: ReportData) -> Blocks:
@@ -80,11 +100,12 @@ def what_is_counted(report: ReportData) -> Blocks:
         "Basis Universal textures, sized as their transcode target", counts["transcoded"]
     )
     yield from caveats.count_line(
-        "Not in the upload size, because they have no footprint", counts["without_footprint"]
+        "Not in the upload size, because Direct3D cannot copy them from a buffer in one piece",
+        counts["without_footprint"],
     )
     yield from caveats.multisampled(report.unmeasured)
     yield from caveats.source_images(report.source_images)
-    yield from caveats.assumptions(report.assume)
+    yield from caveats.assumptions(report.assume, report.measure)
     if report.max_size is not None:
         yield from _dropped_mips(report.max_size)
 
@@ -129,7 +150,7 @@ def _dropped_mips(effect: MaxSizeJson) -> Blocks:
     limit = f"{effect['max_size']} texels"
     yield Text(
         f"These figures leave out the mips above {limit} a side. "
-        f"With all mips the heap is an estimated {bytes_text(effect['uncapped_heap_bytes'])}."
+        f"With all mips the GPU memory is an estimated {bytes_text(effect['uncapped_heap_bytes'])}."
     )
     yield from caveats.still_larger(effect, limit)
 
@@ -160,7 +181,7 @@ def _group_cells(group: GroupJson) -> list[str]:
     return [
         group["key"] if group["key"] else "(none)",
         f"{group['resources']:,}",
+        bytes_text(group["heap_bytes"]),
         bytes_text(group["texel_bytes"]),
         bytes_text(group["upload_bytes"]),
-        bytes_text(group["heap_bytes"]),
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, TypeVar
 
-from ..json_forms import TotalsJson
-from ..words import BYTE_TITLES, bytes_text, series, signed_bytes
+from ..json_forms import BytesByGpu, TotalsJson
+from ..words import BYTE_TITLES, MEASURE_TITLES, bytes_text, measures_in_order, series, signed_bytes
 from .blocks import Table
 
 _Value = TypeVar("_Value", bound=Hashable)
@@ -31,19 +31,29 @@ def before_and_after(rows: list[list[str]]) -> Table:
     return Table(["", "Before", "After", "Change"], rows, "<>>>")
 
 
-def byte_change_rows(old: TotalsJson, new: TotalsJson) -> list[list[str]]:
-    """Return a row for each kind of bytes: its title, both totals and the change."""
-    rows = [
-        [BYTE_TITLES["texel_bytes"], *_byte_change(old["texel_bytes"], new["texel_bytes"])],
-        [BYTE_TITLES["upload_bytes"], *_byte_change(old["upload_bytes"], new["upload_bytes"])],
-    ]
-    heap_changes = {
-        gpu: _byte_change(old["heap_bytes_by_gpu"][gpu], new_bytes)
-        for gpu, new_bytes in new["heap_bytes_by_gpu"].items()
+def byte_change_rows(old: TotalsJson, new: TotalsJson, budgeted: str) -> list[list[str]]:
+    """Return a row for each kind of bytes: its title, both totals and the change.
+
+    The measure that is `budgeted` comes first, if the totals have it.
+    """
+    heaps = (old["heap_bytes_by_gpu"], new["heap_bytes_by_gpu"])
+    texels = _byte_change(old["texel_bytes"], new["texel_bytes"])
+    upload = _byte_change(old["upload_bytes"], new["upload_bytes"])
+    rows_by_measure = {
+        "heap": gpu_change_rows(BYTE_TITLES["heap_bytes"], *heaps),
+        "texels": [[MEASURE_TITLES["texels"], *texels]],
+        "upload": [[MEASURE_TITLES["upload"], *upload]],
     }
-    for change, gpu_names in gpus_by_value(heap_changes).items():
-        rows.append([f"{BYTE_TITLES['heap_bytes']}, {gpu_names}", *change])
+    rows = []
+    for measure in measures_in_order(budgeted):
+        rows += rows_by_measure.get(measure, [])
     return rows
+
+
+def gpu_change_rows(title: str, old: BytesByGpu, new: BytesByGpu) -> list[list[str]]:
+    """Return a row for each distinct change of a total that depends on the GPU."""
+    changes = {gpu: _byte_change(old[gpu], new[gpu]) for gpu in new}
+    return [[f"{title}, {gpus}", *change] for change, gpus in gpus_by_value(changes).items()]
 
 
 def count_change_row(title: str, old: int, new: int) -> list[str]:

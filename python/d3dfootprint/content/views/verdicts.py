@@ -73,15 +73,20 @@ def verdict_first(
     causes: Table | None = None,
 ) -> list[Block]:
     """Arrange a view for a comment: the verdict, a few sentences, the causes, the rest folded."""
-    not_read_lines = list(caveats.not_read(not_read))
-    shown_count = _SENTENCES_ABOVE_FOLD - len(not_read_lines)
+    warnings: list[Text] = []
+    details: list[Block] = list(body)
+    if any(caveats.may_hold_textures(file_type) for file_type in not_read):
+        warnings += caveats.not_read(not_read)
+    else:
+        details += caveats.not_read(not_read)
+    shown_count = _SENTENCES_ABOVE_FOLD - len(warnings)
     blocks: list[Block] = [outcome]
     # Only the verdict is emphasized.
     blocks += [sentence._replace(tone="") for sentence in sentences[:shown_count]]
-    blocks += not_read_lines
+    blocks += warnings
     if causes is not None:
         blocks.append(causes)
-    details = [*sentences[shown_count:], *body]
+    details = [*sentences[shown_count:], *details]
     if details:
         blocks += [Text("Details", "details"), *details]
     return blocks
