@@ -204,6 +204,16 @@ def test_a_wrong_config_says_why(text, words, cli, tmp_path):
     assert (status, words in errors) == (2, True), errors
 
 
+@pytest.mark.parametrize(
+    "arguments", ["report", "report --html ./limits.csv", "analyze -o limits.csv"]
+)
+def test_an_output_never_replaces_the_config(arguments, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (config := tmp_path / "limits.csv").write_text(text := "html = 'limits.csv'")
+    status, _, errors = cli(*arguments.split(), ROOT / "examples/content", "--config", config)
+    assert (status, "may be an input" in errors, config.read_text()) == (2, True, text)
+
+
 # It keeps one comment, as GitHub would, and logs how it was called.
 FAKE_GH = """#!/bin/sh
 case "$*" in

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 
 import d3dfootprint as fp
@@ -21,6 +22,7 @@ def report(options: argparse.Namespace) -> int:
     """Run `report`, and return its exit status."""
     keywords = report_keywords(options, *_REPORT_AND_DIFF, *_ONLY_REPORT)
     keywords = with_config(options.config, keywords, ignored_keys=_ONLY_DIFF)
+    _refuse_to_overwrite_config(keywords.get("html"), options.config)
     with progress_bar() as advance:
         result = fp.report(options.paths, on_message=_on_message, on_progress=advance, **keywords)
     _print_result(result, options)
@@ -54,6 +56,7 @@ def analyze(options: argparse.Namespace) -> int:
     # A baseline is read as the content is, and `diff` applies all the rest to both sides.
     ignored_keys = (*_REPORT_AND_DIFF, *_ONLY_REPORT, *_ONLY_DIFF, "fail_on", "gpu")
     keywords = with_config(options.config, report_keywords(options, "assume"), ignored_keys)
+    _refuse_to_overwrite_config(options.output, options.config)
     with progress_bar() as advance:
         result = fp.export(
             options.paths, output, on_message=_on_message, on_progress=advance, **keywords
@@ -66,6 +69,14 @@ def analyze(options: argparse.Namespace) -> int:
 
 
 COMMANDS = {"report": report, "diff": diff, "measured": measured, "analyze": analyze}
+
+
+def _refuse_to_overwrite_config(output: str | None, config: str | None) -> None:
+    """The library protects every other input, but it never sees this one."""
+    if output is None or config is None:
+        return
+    if os.path.exists(output) and os.path.samefile(output, config):
+        raise ValueError(f"{output} may be an input; write to another file")
 
 
 def _on_message(message: str) -> None:

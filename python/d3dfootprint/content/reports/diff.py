@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import re
 from collections.abc import Iterable
 from copy import deepcopy
@@ -35,6 +36,7 @@ from . import columns
 from .assumptions import Assume
 from .causes import Faults, diff_causes
 from .changes import find_changes, folder_changes
+from .counting_record import refuse_other_counting
 from .inventory import Inventory, take_inventory
 from .limits import any_exceeded, budget_summary, judge_budget, judge_growth
 from .listener import Listener, OnMessage, OnProgress
@@ -263,7 +265,8 @@ def diff(
     Raises
     ------
     ValueError, TypeError, FileNotFoundError
-        As for `report`.
+        As for `report`. ValueError also if a side is a saved analysis that was counted by other
+        rules, or with an assumption that `assume` lacks.
 
     Examples
     --------
@@ -288,8 +291,10 @@ def diff(
     new_source = open_source(new, settings.read_keywords, folders)
     old_listener = Listener(on_message, on_progress, prefix="old: ")
     new_listener = Listener(on_message, on_progress, prefix="new: ")
-    before = take_inventory(old_source, sizing, old_listener, move_columns)
-    after = take_inventory(new_source, sizing, new_listener, move_columns)
+    check_old = functools.partial(refuse_other_counting, old_source.paths, sizing.assumptions)
+    check_new = functools.partial(refuse_other_counting, new_source.paths, sizing.assumptions)
+    before = take_inventory(old_source, sizing, old_listener, move_columns, check_rows=check_old)
+    after = take_inventory(new_source, sizing, new_listener, move_columns, check_rows=check_new)
     matched_globs = before.matched_globs | after.matched_globs
     refuse_unused_options(settings, [before.summary, after.summary], matched_globs)
 

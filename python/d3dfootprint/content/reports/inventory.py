@@ -55,11 +55,14 @@ def take_inventory(
     sizing: Sizing,
     listener: Listener,
     extra_columns: Callable[[SizedPart], Columns],
+    *,
+    check_rows: Callable[[Rows], None] | None = None,
     on_part: Callable[[SizedPart], None] | None = None,
 ) -> Inventory:
     """Read and size a source, a part at a time.
 
     Of each part, only the inventory's own columns and those from `extra_columns` are kept.
+    `check_rows` is called with each part before it is sized, and `on_part` after.
     """
     tables = []
     errors = []
@@ -68,6 +71,8 @@ def take_inventory(
 
     def add_part(rows: Rows) -> None:
         nonlocal row_count
+        if check_rows is not None:
+            check_rows(rows)
         part = size_part(rows, sizing, source.folders)
         tables.append(inventory_rows(part, extra_columns(part)))
         errors.append(find_rule_errors(part, sizing.device, first_row=row_count))

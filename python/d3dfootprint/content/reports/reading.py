@@ -66,7 +66,7 @@ def read_source(
 
     _refuse_empty_source(source, tally)
     if source.options.exclude:
-        listener.tell_excluded(tally.skipped["excluded"])
+        listener.tell_excluded(tally.excluded_count)
     if tally.row_count == 0:
         on_part(Rows(text_array([])))
     return _summary_of(source, tally)
@@ -107,7 +107,7 @@ def _summary_of(source: Source, tally: Tally) -> SourceSummary:
         has_unknown_names=tally.hides_names,
         notes=list(tally.notes),
         not_read=tally.not_read,
-        excluded_count=tally.skipped["excluded"],
-        skipped_image_count=tally.skipped["cooked"],
+        excluded_count=tally.excluded_count,
+        skipped_image_count=tally.skipped_image_count,
         unused_values=[field for field in source.options.values if field not in tally.used_values],
     )

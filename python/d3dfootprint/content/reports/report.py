@@ -334,7 +334,7 @@ def report(
     extra_columns = functools.partial(_report_columns, group_titles, sizing.device)
     listener = Listener(on_message, on_progress)
     cap_tally = SizeCapTally(sizing)
-    inventory = take_inventory(opened, sizing, listener, extra_columns, cap_tally.add_part)
+    inventory = take_inventory(opened, sizing, listener, extra_columns, on_part=cap_tally.add_part)
     refuse_unused_options(settings, [inventory.summary], inventory.matched_globs)
 
     rows = inventory.rows

@@ -56,7 +56,7 @@ def open_source(
 def folders_of(given: SourceLike) -> list[str]:
     """Return the folders that a source names, or that a catalog was loaded from."""
     if isinstance(given, Catalog):
-        return list(given._tally.folders)
+        return list(given._folders())
     return [path for path in _paths_in(given) if os.path.isdir(path)]
 
 
