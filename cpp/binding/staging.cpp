@@ -1,6 +1,8 @@
 // The calls that move a resource's bytes: into and out of upload buffers and tiles.
 #include <pybind11/stl.h>
 
+#include <optional>
+
 #include "binding/call.hpp"
 #include "d3d12/explain.hpp"
 #include "d3d12/pack.hpp"

@@ -57,7 +57,9 @@ const char* d3dfp_target_name(u32 index) {
 
 d3dfp_status d3dfp_device_init(d3dfp_device* device, size_t struct_size, u32 level) {
   return guarded([&](Checks& checks) {
-    checks.require(device != nullptr && struct_size >= offsetof(d3dfp_device, tiled_tier));
+    if (!checks.require(device != nullptr && struct_size >= offsetof(d3dfp_device, tiled_tier))) {
+      return checks.status();
+    }
     d3dfp_device guaranteed = checks.guaranteed_device(level);
     if (checks.failed()) {
       return checks.status();

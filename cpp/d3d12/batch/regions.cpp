@@ -38,11 +38,12 @@ void write_tiles(const TileBox box, Row* row) {
 }
 
 bool is_whole_resource(const Upload& upload) {
-  return upload.first_subresource == 0 && upload.num_subresources == all_subresources;
+  return (upload.first_subresource == 0) & (upload.num_subresources == all_subresources);
 }
 
 // The number of requests for a range, or for a resource that does not fit whole, or else `bad_row`.
-i64 count_parts(const Desc& desc, const StagingFields& of, const Upload& upload, Pitch pitch) {
+D3DFP_NOINLINE i64 count_parts(const Desc& desc, const StagingFields& of, const Upload& upload,
+                               Pitch pitch) {
   // A valid buffer needs no footprint, so it may pass 4 GiB.
   const bool can_copy = desc.is_buffer() ? of.subresource_count != 0
                                          : of.has_footprint && can_copy_through_buffer(desc);
@@ -136,16 +137,15 @@ size_t plan_upload_requests(const Batch& batch, const Uploads& uploads, Plan pla
     const BlockArguments asked(uploads, block);
     StagingFields* const own = found + block.first_row;
     batch.analyze_into(block.descs, block.count, own);
-    for (size_t at = 0; at < block.count; ++at) {
-      const Desc& desc = block.descs[at];
-      const Upload upload = asked.records[at];
-      const bool fits = own[at].has_footprint & can_copy_through_buffer(desc) &
+    // The compiler need not reload these copies after each store.
+    const PerRow<Upload> records = asked.records;
+    const std::span descs(block.descs, block.count);
+    for (size_t at = 0; at < descs.size(); ++at) {
+      const Upload& upload = records.values[at * records.step];
+      const bool fits = own[at].has_footprint & can_copy_through_buffer(descs[at]) &
                         is_whole_resource(upload) & (own[at].copyable_bytes <= upload.max_bytes);
-      if (asked.has_bad_cell[at]) {
-        row_counts[at] = bad_row;
-      } else {
-        row_counts[at] = fits ? 1 : count_parts(desc, own[at], upload, batch.pitch);
-      }
+      const i64 count = fits ? 1 : count_parts(descs[at], own[at], upload, batch.pitch);
+      row_counts[at] = asked.has_bad_cell[at] ? bad_row : count;
     }
   });
 }
@@ -155,14 +155,15 @@ void fill_upload_requests(const Batch& batch, const Uploads& uploads, const Stag
                           const i64* starts, Row* rows) {
   for_each_planned_block(batch, starts, [=, &batch](const Block block) {
     const BlockArguments asked(uploads, block);
+    const PerRow<Upload> records = asked.records;
     for (size_t at = 0, row = block.first_row; at < block.count; ++at, ++row) {
       const Desc& desc = block.descs[at];
+      const Upload& upload = records.values[at * records.step];
       const i64 count = starts[row + 1] - starts[row];
-      if (count == 1 && found[row].has_footprint && is_whole_resource(asked.records[at])) {
+      if (count == 1 && found[row].has_footprint && is_whole_resource(upload)) {
         store(rows[starts[row]], whole_upload(desc, found[row]));
       } else if (count != 0) {
-        write_parts(desc, asked.records[at], batch.pitch, rows + starts[row],
-                    rows + starts[row + 1]);
+        write_parts(desc, upload, batch.pitch, rows + starts[row], rows + starts[row + 1]);
       }
     }
   });

@@ -9,7 +9,7 @@ import os
 import zlib
 from collections.abc import Sequence
 from mmap import mmap
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -123,8 +123,10 @@ def read_texture_at(path: str, device: Device | None) -> Texture:
         header = _read_header(stream.read(_core.HEAD_BYTES), file_bytes)
         footprints = _footprints_of(header, file_bytes, device)
         stream.seek(0)
-        file = np.frombuffer(stream.read(), np.uint8)
-    return _read_pixels(file, header, footprints)
+        # numpy's memory is faster to fill than that of a bytes object.
+        file = np.empty(file_bytes, np.uint8)
+        read_bytes = cast(io.BufferedIOBase, stream).readinto(file.data)
+    return _read_pixels(file[:read_bytes], header, footprints)
 
 
 def _open(path: str) -> contextlib.AbstractContextManager[IO[bytes]]:
