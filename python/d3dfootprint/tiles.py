@@ -158,8 +158,9 @@ def _layout_of(desc: DescsLike, swizzle: Swizzle, device: Device | None) -> _cor
         raise ValueError(f'swizzle is {swizzle!r}, but must be "linear" or "standard"')
     batch = batch_of_one(desc, device)
     is_standard = swizzle == "standard"
-    reasons = _core.explain_no_tile_data(batch.call, is_standard)
+    reasons = batch.cells.problems(0)
+    if not reasons:
+        reasons = _core.explain_no_tile_data(batch.call, is_standard)
     if reasons:
-        bad_cells = batch.cells.problems(0)
-        raise bad_rows_error(np.zeros(1, np.bool_), lambda _: bad_cells or reasons)
+        raise bad_rows_error(np.zeros(1, np.bool_), lambda _: reasons)
     return _core.TileData(batch.call, is_standard)

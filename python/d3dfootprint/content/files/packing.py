@@ -36,7 +36,7 @@ _ALIGNMENT_BYTES = _core.CONSTANTS["TEXTURE_DATA_PLACEMENT_ALIGNMENT"]
 _MAX_PROBLEM_LINES = 5
 
 
-class Entry(TypedDict):
+class ManifestEntry(TypedDict):
     """A texture's entry in the manifest. docs/staging.md describes the keys."""
 
     source: str
@@ -113,7 +113,7 @@ class PackedFiles:
     [0, 0, 0]
     """
 
-    textures: list[Entry] = dataclasses.field(repr=False)
+    textures: list[ManifestEntry] = dataclasses.field(repr=False)
     total_bytes: int
     manifest: str
     is_one_file: bool
@@ -180,7 +180,7 @@ def pack_files(
     if is_one_file:
         files = [_TextureFile(Path(inputs[0]).name, inputs[0])]
 
-    entries: list[Entry] = []
+    entries: list[ManifestEntry] = []
 
     def write_pixels(file: BinaryIO) -> None:
         entries.extend(_write_textures(files, device, file, log))
@@ -274,7 +274,7 @@ def _textures_in_folder(path: str, prefix: str, exclude: Globs, log: _Log) -> li
 
 def _write_textures(
     files: list[_TextureFile], device: Device | None, output: BinaryIO, log: _Log
-) -> list[Entry]:
+) -> list[ManifestEntry]:
     """Write each file's pixels. After a bad file, read on to find any others."""
     entries = []
     descs = np.empty(len(files), RESOURCE_DESC1)
@@ -305,7 +305,9 @@ def _read_or_refuse(path: str, device: Device | None, log: _Log) -> Texture | No
     return None
 
 
-def _entry_without_footprints(name: str, texture: Texture, offset: int, total_bytes: int) -> Entry:
+def _entry_without_footprints(
+    name: str, texture: Texture, offset: int, total_bytes: int
+) -> ManifestEntry:
     return {
         "source": printable(name),
         "desc": as_dict(texture.desc),
@@ -319,7 +321,7 @@ def _entry_without_footprints(name: str, texture: Texture, offset: int, total_by
     }
 
 
-def _add_footprints(entries: list[Entry], descs: Records, device: Device | None) -> None:
+def _add_footprints(entries: list[ManifestEntry], descs: Records, device: Device | None) -> None:
     """Compute every texture's footprints in one call, which is faster than a call for each."""
     offsets = [entry["offset"] for entry in entries]
     footprints = copyable_footprints(descs, base_offset=offsets, device=device)
@@ -330,7 +332,7 @@ def _add_footprints(entries: list[Entry], descs: Records, device: Device | None)
         entry["footprints"] = rows[starts[index] : starts[index + 1]]
 
 
-def _note_orientation_and_swizzle(entry: Entry, is_one_file: bool, log: _Log) -> None:
+def _note_orientation_and_swizzle(entry: ManifestEntry, is_one_file: bool, log: _Log) -> None:
     pixels = "the pixels" if is_one_file else f"the pixels of {entry['source']}"
     orientation = entry["orientation"]
     swizzle = entry["swizzle"]
@@ -341,12 +343,12 @@ def _note_orientation_and_swizzle(entry: Entry, is_one_file: bool, log: _Log) ->
         log.note(f"{pixels} are as stored, and their view needs the swizzle {swizzle!r}")
 
 
-def _output_bytes(entries: list[Entry]) -> int:
+def _output_bytes(entries: list[ManifestEntry]) -> int:
     last = entries[-1]
     return last["offset"] + last["total_bytes"]
 
 
-def _manifest_text(entries: list[Entry], is_one_file: bool) -> str:
+def _manifest_text(entries: list[ManifestEntry], is_one_file: bool) -> str:
     if is_one_file:
         return json.dumps({"version": MANIFEST_VERSION, **entries[0]}, indent=1) + "\n"
     # One line for each texture, which is many times faster to write than indented JSON.
