@@ -1,4 +1,4 @@
-"""Writing output files so that each appears whole or not at all."""
+"""Writing output files so that each appears whole or not at all, and never in place of an input."""
 
 import contextlib
 import os
@@ -9,7 +9,10 @@ from typing import BinaryIO, NamedTuple
 
 from .kinds import PICTURE_SUFFIXES, suffix_of
 from .options import PathLike
+from .own_outputs import is_written_by_us
 from .probes import probe_path
+from .reach import identities_of, is_inside, is_reached_from
+from .walk import identity
 
 
 class _Output(NamedTuple):
@@ -25,13 +28,37 @@ class _Output(NamedTuple):
     backup: Path
 
 
-def refuse_to_overwrite(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    """Raise ValueError if `output` is an input, or any existing texture or image."""
-    if not os.path.exists(output):
+def refuse_to_overwrite(
+    output: PathLike,
+    inputs: Iterable[PathLike],
+    *,
+    tables: Iterable[str] = (),
+    other_folders: Iterable[str] = (),
+    manifest: PathLike | None = None,
+) -> None:
+    """Raise ValueError if writing `output` would destroy a texture, or any part of the input.
+
+    `inputs` are files and folders. All that they lead to is protected, apart from empty files and
+    our own earlier output. The `tables` that are being read are protected even if we wrote them.
+    `other_folders` are protected too, but are not searched for links and models.
+    `manifest` is that of a packed file, if it does not have the usual name.
+    """
+    path = os.fspath(output)
+    if not os.path.exists(path):
         return
-    is_input = any(os.path.exists(path) and os.path.samefile(output, path) for path in inputs)
-    if is_input or _is_texture_or_image(os.path.realpath(output)):
-        raise ValueError(f"{output} may be an input; write to another file")
+    refusal = ValueError(f"{path} may be an input; write to another file")
+    if identity(path) in identities_of(tables) or _is_texture_or_image(os.path.realpath(path)):
+        raise refusal
+
+    # `write_files` refuses a folder or a device, in its own words.
+    if not os.path.isfile(path) or os.path.getsize(path) == 0:
+        return
+    if is_written_by_us(path, os.fspath(manifest or f"{path}.json")):
+        return
+    if is_inside(path, identities_of(other_folders)):
+        raise refusal
+    if is_reached_from(path, [os.fspath(each) for each in inputs]):
+        raise refusal
 
 
 def _is_texture_or_image(path: str) -> bool:

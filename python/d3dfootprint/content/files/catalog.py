@@ -60,6 +60,8 @@ class Catalog:
     not_read: list[NotReadJson] = dataclasses.field(default_factory=list)
     #: The totals of the reading that made it, which a report on it needs.
     _tally: Tally = dataclasses.field(default_factory=Tally)
+    #: The files and folders that it was read from, which an output must not replace.
+    _inputs: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         """Return the number of resources."""

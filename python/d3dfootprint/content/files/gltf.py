@@ -121,6 +121,13 @@ def read_model(stream: BinaryIO, file_bytes: int) -> Model:
     return Model(images, len(entries) - len(images), buffer_uris)
 
 
+def read_uris(stream: BinaryIO, file_bytes: int) -> list[str]:
+    """Return the URI of every buffer and image, even if it is unused or the rest is not valid."""
+    document = _read_json(stream, _find_chunks(stream, file_bytes))
+    entries = [*_list_in(document, "buffers"), *_list_in(document, "images")]
+    return [str(entry["uri"]) for entry in entries if isinstance(entry, dict) and "uri" in entry]
+
+
 def _find_chunks(stream: BinaryIO, file_bytes: int) -> _Chunks:
     stream.seek(0)
     header = stream.read(_GLB_HEADER.size)

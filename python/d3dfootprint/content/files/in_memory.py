@@ -14,10 +14,12 @@ from ...arrow import beside
 from ...descriptors import as_descs
 from ...dtypes import DescsLike
 from ..arrow_columns import AnyArray, to_arrow
+from . import atomic
 from .catalog import Catalog
 from .found import Found, Rows
 from .globs import Globs
 from .naming import RowNames, excluding
+from .options import PathLike
 
 
 class InMemory:
@@ -36,11 +38,13 @@ class InMemory:
 
         self._row_names = RowNames()
         self._first_found: list[Found] = []
+        self._inputs: set[str] = set()
         folders: set[str] = set()
         for table in tables:
             self._first_found += self._found_in(table)
             if isinstance(table, Catalog):
                 folders.update(table._folders())
+                self._inputs.update(table._inputs)
 
         self.folders = tuple(folders)
         self.empty_paths: list[str] = []
@@ -57,8 +61,9 @@ class InMemory:
         """Yield rows that between them have every column."""
         return (found for found in self._first_found if isinstance(found, Rows))
 
-    def refuse_to_overwrite(self, output: object) -> None:
-        """Do nothing, since no file is read."""
+    def refuse_to_overwrite(self, output: PathLike) -> None:
+        """Raise ValueError if `output` is a texture, or part of what a catalog was read from."""
+        atomic.refuse_to_overwrite(output, self._inputs)
 
     def _found_in(self, table: object) -> list[Found]:
         if isinstance(table, Catalog):

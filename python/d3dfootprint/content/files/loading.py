@@ -83,7 +83,7 @@ def load(
         rows=rows,
     )
     reading = Reading(paths, options)
-    return _catalog_of(list(reading), reading.folders, known_types={})
+    return _catalog_of(list(reading), reading, known_types={})
 
 
 def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
@@ -127,26 +127,25 @@ def _catalogs(reading: Reading) -> Iterator[Catalog]:
     for found in reading:
         pending.append(found)
         if isinstance(found, Rows) and len(found.descs):
-            yield _catalog_of(pending, reading.folders, types)
+            yield _catalog_of(pending, reading, types)
             pending = []
     if any(not isinstance(found, Rows) for found in pending):
-        yield _catalog_of(pending, reading.folders, types)
+        yield _catalog_of(pending, reading, types)
 
 
 def _catalog_of(
-    stream: Sequence[Found], folders: tuple[str, ...], known_types: Mapping[str, pa.DataType]
+    stream: Sequence[Found], reading: Reading, known_types: Mapping[str, pa.DataType]
 ) -> Catalog:
     """Make one catalog of a stream. It has the columns in `known_types`, even if no row does."""
-    tally = Tally(folders)
+    tally = Tally(reading.folders)
     for found in stream:
         tally.add(found)
 
     notes = list(tally.notes)
-    cooked_count = tally.skipped["cooked"]
-    if cooked_count:
+    if tally.skipped_image_count:
         notes.append(
             "source images not counted, because a DDS or KTX2 file of the same name is beside "
-            f"each: {cooked_count}"
+            f"each: {tally.skipped_image_count}"
         )
 
     batches = [found for found in stream if isinstance(found, Rows)]
@@ -159,6 +158,7 @@ def _catalog_of(
         notes=notes,
         not_read=tally.not_read,
         _tally=tally,
+        _inputs=reading.inputs,
     )
 
 

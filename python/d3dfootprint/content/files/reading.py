@@ -1,26 +1,22 @@
 """One pass over the paths that a user gives: expand them, walk them, dispatch each file, read."""
 
 import contextlib
+import functools
 import gc
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..._inputs.api import is_own_output
-from . import atomic, kinds
+from . import atomic
 from .dispatch import Outcomes, dispatch
 from .found import Found, Note, NotRead, Problem, Rows
 from .options import PathLike, ReadOptions
 from .paths import naming_folders, roots_of
 from .tables.reader import TableReader
-from .tables.recognition import resource_titles
-from .tables.table_file import TableFile
 from .textures import SOURCE_IMAGES_NOTE, Picture, rows_of
-from .walk import Listing, Root, identity, walk
+from .walk import Listing, Root, walk
 
 _PICTURES_PER_BATCH = 8192
-_PROTECTED_SUFFIXES = kinds.CONTENT_SUFFIXES | kinds.TABLE_SUFFIXES | {".parquet"}
 
 
 class _Search(NamedTuple):
@@ -30,8 +26,6 @@ class _Search(NamedTuple):
     items: list[Found | TableReader]
     #: The given paths that hold nothing.
     empty_paths: list[str]
-    #: The `identity` of each folder that was searched.
-    searched_folders: set[Hashable]
 
 
 class Reading:
@@ -47,7 +41,6 @@ class Reading:
             self._roots = roots_of(paths, options.exclude)
             search = _search(self._roots, options)
         self._items = search.items
-        self._searched_folders = search.searched_folders
         self._tables = [item for item in search.items if isinstance(item, TableReader)]
 
         #: The folders that the resources' names are relative to.
@@ -79,15 +72,21 @@ class Reading:
                 # To bound memory, only the first table may keep what it parses here for later.
                 yield from item.samples(may_hold=item is self._tables[0])
 
-    def refuse_to_overwrite(self, output: PathLike) -> None:
-        """Raise ValueError for an input, or for content in a folder, even if it is excluded."""
-        inputs: list[PathLike] = [table.file.path for table in self._tables]
+    @functools.cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The absolute paths of the given files and folders, with wildcards expanded."""
+        paths = []
         for root in self._roots:
-            inputs += [start.path for start in root.starts]
-        path = Path(output)
-        if path.is_file() and self._is_in_searched_folder(path) and self._may_be_content(path):
-            inputs.append(path)
-        atomic.refuse_to_overwrite(output, inputs)
+            paths += [start.path for start in root.starts]
+        return tuple(os.path.abspath(path) for path in paths)
+
+    def refuse_to_overwrite(self, output: PathLike) -> None:
+        """Raise ValueError if `output` is part of the input, even a part that is excluded."""
+        wildcard_folders = [root.base for root in self._roots if not root.is_file]
+        tables = [table.file.path for table in self._tables]
+        atomic.refuse_to_overwrite(
+            output, self.inputs, tables=tables, other_folders=wildcard_folders
+        )
 
     def _read_table(self, table: TableReader) -> Iterator[Found]:
         is_empty = True
@@ -98,26 +97,10 @@ class Reading:
         if is_empty and table.is_whole:
             self.empty_paths.append(table.file.path)
 
-    def _is_in_searched_folder(self, path: Path) -> bool:
-        """Say whether a path lies under a folder that was searched, or that a wildcard was in."""
-        folders = self._searched_folders | {
-            identity(root.base) for root in self._roots if not root.is_file
-        }
-        parents = {*Path(os.path.abspath(path)).parents, *path.resolve().parents}
-        return not folders.isdisjoint(map(identity, parents))
-
-    def _may_be_content(self, path: Path) -> bool:
-        """An empty file is not content, and nor is what an earlier `analyze` wrote."""
-        file_bytes = path.stat().st_size
-        if not file_bytes or kinds.suffix_of(path.name) not in _PROTECTED_SUFFIXES:
-            return False
-        table = TableFile(path.name, str(path), b"", file_bytes)
-        return not is_own_output(resource_titles(table, self._options))
-
 
 def _search(roots: Sequence[Root], options: ReadOptions) -> _Search:
     """Find every file under the roots, and read all but the tables."""
-    listings, folders = walk(roots)
+    listings = walk(roots).listings
     all_outcomes = dispatch(listings, options)
     has_other_names = _any_has_other_names(listings, all_outcomes)
 
@@ -138,7 +121,7 @@ def _search(roots: Sequence[Root], options: ReadOptions) -> _Search:
         for listing, outcomes in zip(listings, all_outcomes, strict=True)
         if _holds_nothing(listing, outcomes)
     ]
-    return _Search(items, empty_paths, folders)
+    return _Search(items, empty_paths)
 
 
 def _holds_nothing(listing: Listing, outcomes: Outcomes) -> bool:
