@@ -15,6 +15,7 @@ from .neighbours import Neighbours
 from .options import ReadOptions
 from .probes import Probe, probe_files
 from .problems import READ_FAILURES, failed_container, problem_of, unsupported_type
+from .source_images import counted_beside_texture_note, is_source_type, may_be_cooked_to
 from .table_choice import TableChooser, in_number_order
 from .tables.reader import TableReader
 from .textures import Picture, read_picture
@@ -22,6 +23,9 @@ from .walk import NOT_A_FILE, Listing, Root
 from .zip_directory import SPLIT_CAUSE
 
 _RENAMED_ARCHIVE_CAUSE = "this is a 7z or RAR archive, which is not read; unpack it, or exclude it"
+_LFS_POINTER_CAUSE = (
+    "this is a Git LFS pointer to a file that may hold textures; run `git lfs pull`, or exclude it"
+)
 
 _Outcome = Picture | TableReader | Found
 
@@ -84,6 +88,8 @@ class _Dispatcher:
         self._neighbours = neighbours
         self._tables = tables
         self._options = options
+        #: The images that are counted although a texture has their name.
+        self._counted_beside_texture: list[File] = []
 
     def outcomes(self, probes: Sequence[Probe], excluded_count: int) -> Outcomes:
         """Decide about every file. One that fails is a problem, and never stops the others."""
@@ -93,6 +99,8 @@ class _Dispatcher:
                 outcomes += self._outcomes_of(probe)
             except READ_FAILURES as error:
                 outcomes.append(failed_container(probe.file, error))
+        if self._counted_beside_texture:
+            outcomes.append(counted_beside_texture_note(self._counted_beside_texture))
         if excluded_count:
             outcomes.append(Skipped("excluded", excluded_count))
         return _grouped(outcomes)
@@ -109,9 +117,7 @@ class _Dispatcher:
             case FileType.TEXTURE:
                 return [problem_of(file, probe.error)]
             case FileType.IMAGE:
-                if self._neighbours.is_source_of_texture(file):
-                    return [Skipped("cooked")]
-                return [read_picture(probe, file.suffix)]
+                return [self._outcome_of_image(probe)]
             case FileType.ZIP:
                 return self._outcomes_in_archive(probe)
             case FileType.SPLIT_ARCHIVE:
@@ -124,6 +130,21 @@ class _Dispatcher:
                 return [unsupported_type(file, cause, hides_names=is_package)]
             case _:
                 return [self._outcome_of_other_file(probe)]
+
+    def _outcome_of_image(self, probe: Probe) -> _Outcome:
+        """Count an image, unless it is the source of a texture beside it."""
+        outcome = read_picture(probe, probe.file.suffix)
+        textures_by_entry = self._neighbours.textures_beside(probe.file)
+        if not textures_by_entry or not is_source_type(probe):
+            return outcome
+
+        # An image whose size is unknown, such as a Git LFS pointer, cannot be compared.
+        if isinstance(outcome, Picture) and outcome.image is not None:
+            for textures in textures_by_entry:
+                if not any(may_be_cooked_to(outcome.image, texture) for texture in textures):
+                    self._counted_beside_texture.append(probe.file)
+                    return outcome
+        return Skipped("cooked")
 
     def _outcomes_in_archive(self, probe: Probe) -> list[_Outcome]:
         """Decide about an archive's files as if they lay in a folder, while it is open."""
@@ -142,12 +163,19 @@ class _Dispatcher:
     def _outcome_of_other_file(self, probe: Probe) -> _Outcome:
         """Decide about a file that is not known to hold textures. It may be a table."""
         if probe.can_be_opened:
-            return self._tables.outcome_of(probe) or probe.as_not_read()
+            return self._tables.outcome_of(probe) or _outcome_of_unread_file(probe)
         # A pipe or a device that merely lies in a folder holds no content.
         is_expected_to_be_read = probe.file.is_given or kinds.is_parquet(probe.file.name, b"")
         if probe.error == NOT_A_FILE and not is_expected_to_be_read:
             return probe.as_not_read()
         return problem_of(probe.file, probe.error, hides_names=True)
+
+
+def _outcome_of_unread_file(probe: Probe) -> _Outcome:
+    """A texture or an archive may have any name, and a pointer lacks the bytes that would tell."""
+    if probe.is_lfs_pointer and probe.file.suffix not in kinds.NEVER_READ_SUFFIXES:
+        return problem_of(probe.file, _LFS_POINTER_CAUSE, hides_names=True, options=("exclude",))
+    return probe.as_not_read()
 
 
 def _grouped(outcomes: Sequence[_Outcome]) -> Outcomes:

@@ -34,9 +34,10 @@ class Globs:
     """
 
     def __init__(self, globs: Iterable[str]) -> None:
+        self._given = list(globs)
         for_names: list[str] = []
         for_paths: list[str] = []
-        for given in globs:
+        for given in self._given:
             pattern = given.replace("\\", "/")
             for_names += _name_patterns(pattern)
             if "/" in pattern and not pattern.startswith("*"):
@@ -45,6 +46,8 @@ class Globs:
         self._for_paths = _Patterns(for_paths)
         #: The folders that are put before a name to make it a path.
         self._folders: tuple[str, ...] = ()
+        #: The globs that `matches_in_full` uses, once it has been called.
+        self._spelled_out: Globs | None = None
 
     def __bool__(self) -> bool:
         """Say whether there is any glob."""
@@ -56,6 +59,7 @@ class Globs:
             return self
         spellings = {*map(os.path.abspath, folders), *map(os.path.realpath, folders)}
         globs = copy.copy(self)
+        globs._spelled_out = None
         globs._folders += tuple(folded(spelling).rstrip("/") for spelling in spellings)
         return globs
 
@@ -67,6 +71,13 @@ class Globs:
         if self._for_names.matches(folded(prefix) + name):
             return True
         return any(self._for_paths.matches(_path_of(name, folder)) for folder in self._folders)
+
+    def matches_in_full(self, name: str, prefix: str = "") -> bool:
+        """As `matches`, but only for the globs that spell out their last step, like `*/a.psd`."""
+        if self._spelled_out is None:
+            self._spelled_out = Globs(filter(_has_plain_last_step, self._given))
+            self._spelled_out._folders = self._folders
+        return self._spelled_out.matches(name, prefix)
 
     def mask(self, names: pa.StringArray) -> npt.NDArray[np.bool_]:
         """Say which names of a column match. It is `matches`, for many names at once."""
@@ -122,6 +133,11 @@ def _folded_column(names: pa.StringArray) -> pa.StringArray:
 
     lower_case = pc.ascii_lower(as_text(beyond_ascii(names, folded)))
     return pc.replace_substring(lower_case, "\\", "/")
+
+
+def _has_plain_last_step(pattern: str) -> bool:
+    last_step = pattern.replace("\\", "/").rstrip("/").rpartition("/")[2]
+    return "*" not in last_step and "?" not in last_step
 
 
 def _path_of(name: str, folder: str) -> str:

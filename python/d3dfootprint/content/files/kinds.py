@@ -1,22 +1,39 @@
 """What a file's extension says that it holds."""
 
 TEXTURE_SUFFIXES = {".dds", ".ktx2"}
+#: The extensions of each type of file that we can size, by its name in the column `container`.
+SUFFIXES_BY_CONTAINER = {
+    "DDS": {".dds"},
+    "KTX2": {".ktx2"},
+    "PNG": {".png", ".apng"},
+    "JPEG": {".jpg", ".jpeg", ".jpe", ".jfif"},
+    "TGA": {".tga", ".targa"},
+    "BMP": {".bmp", ".dib"},
+    "TIFF": {".tif", ".tiff", ".tx"},
+    "WebP": {".webp"},
+    "PSD": {".psd", ".psb"},
+    "GIF": {".gif"},
+    "EXR": {".exr"},
+    "HDR": {".hdr", ".rgbe"},
+}
 #: Images that are sized from their headers.
-IMAGE_SUFFIXES = {
-    ".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".targa", ".bmp", ".dib",
-    ".tif", ".tiff", ".tx", ".webp", ".psd", ".psb", ".gif", ".exr", ".hdr", ".rgbe",
-}  # fmt: skip
-#: Images and textures that we cannot size.
-UNSIZED_SUFFIXES = {
-    ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
+IMAGE_SUFFIXES = set[str]().union(*SUFFIXES_BY_CONTAINER.values()) - TEXTURE_SUFFIXES
+_UNSIZED_IMAGE_SUFFIXES = {
     ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
     ".heif", ".jxr", ".wdp", ".j2k", ".dpx", ".sgi", ".pnm",
+}  # fmt: skip
+_UNSIZED_TEXTURE_SUFFIXES = {
+    ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
     ".ctex", ".ctexarray", ".ccube", ".ccubearray", ".ctex3d",  # Godot 4
     ".stex", ".texarr", ".tex3d",  # Godot 3
     ".vtf", ".vtex_c",  # Source
     ".paa", ".blp", ".mbm", ".iwi",  # Arma, Blizzard, Kerbal Space Program and Call of Duty
     ".ytd", ".txd",  # GTA and RenderWare
 }  # fmt: skip
+#: Images and textures that we cannot size.
+UNSIZED_SUFFIXES = _UNSIZED_IMAGE_SUFFIXES | _UNSIZED_TEXTURE_SUFFIXES
+#: What artists save, and a cooker turns into textures.
+SOURCE_IMAGE_SUFFIXES = IMAGE_SUFFIXES | _UNSIZED_IMAGE_SUFFIXES
 #: A picture is a texture or an image.
 PICTURE_SUFFIXES = TEXTURE_SUFFIXES | IMAGE_SUFFIXES | UNSIZED_SUFFIXES
 MODEL_SUFFIXES = {".gltf", ".glb", ".vrm"}
@@ -43,6 +60,18 @@ PACKAGE_SUFFIXES = {
 CONTENT_SUFFIXES = (
     PICTURE_SUFFIXES | MODEL_SUFFIXES | ZIP_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
 )
+#: Types that are often kept in Git LFS, and that we would not read even if they were pulled.
+NEVER_READ_SUFFIXES = ZIPPED_DOCUMENT_SUFFIXES | {
+    ".wav", ".ogg", ".mp3", ".flac", ".aif", ".aiff", ".opus", ".m4a", ".aac", ".wma", ".mid",
+    ".wem", ".bnk", ".bank", ".fsb", ".xwb", ".xwm", ".it", ".mod", ".s3m", ".xm",
+    ".mp4", ".mov", ".avi", ".mkv", ".webm", ".wmv", ".ogv", ".mpg", ".mpeg", ".bik", ".bk2",
+    ".fbx", ".obj", ".dae", ".3ds", ".stl", ".ply", ".abc", ".usd", ".usda", ".usdc", ".lwo",
+    ".blend", ".blend1", ".max", ".ma", ".mb", ".c4d", ".ztl", ".zpr", ".hip", ".vox", ".vdb",
+    ".nif", ".mdl", ".mesh", ".anim", ".bsp", ".asset", ".unity", ".prefab", ".tscn", ".scn",
+    ".spp", ".sbs", ".sbsar", ".xcf", ".ai", ".svg", ".ase", ".aseprite", ".clip", ".ico", ".icns",
+    ".ttf", ".otf", ".ttc", ".woff", ".woff2", ".pdf", ".doc", ".xls", ".ppt",
+    ".exe", ".dll", ".so", ".dylib", ".a", ".lib", ".pdb", ".wasm",
+}  # fmt: skip
 
 DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
@@ -51,6 +80,9 @@ _PARQUET_ENDINGS = (
     ".parquet", ".pq", ".parq",
     *(f".parquet.{codec}" for codec in ("gzip", "gz", "snappy", "zstd", "zst", "brotli", "lz4")),
 )  # fmt: skip
+
+#: A file that Git LFS has not pulled starts with this, whatever its extension.
+GIT_LFS_START = b"version https://git-lfs"
 
 
 def suffix_of(name: str) -> str:

@@ -10,6 +10,7 @@ from .file_tree import File, ImageUse
 from .file_types import is_texture_or_image
 from .found import Found, Note, Problem, Skipped
 from .gltf import Image
+from .image_labels import excludes_label
 from .kinds import IMAGE_SUFFIXES
 from .model_uris import FileFinder, name_from_uri
 from .open_models import OpenModel, open_model, own_file_uri
@@ -55,6 +56,9 @@ def read_models(
             outcomes[file] = _outcomes_of_listed_image(probe, reader.uses[file])
         elif file in reader.buffers and is_texture_or_image(probe):
             # It only starts with an image. If a texture uses that, the model has counted it.
+            outcomes[file] = [probe.as_not_read()]
+        elif file in reader.buffers and probe.is_lfs_pointer:
+            # If it should hold an image, the model has reported that.
             outcomes[file] = [probe.as_not_read()]
     return outcomes
 
@@ -147,7 +151,25 @@ def _is_excluded(image: Image, model: OpenModel, root: Root) -> bool:
     """An image can be excluded by its name in the model, or by the name of its own file."""
     if not root.exclude:
         return False
-    if root.excludes(model.name_of(image)):
-        return True
     uri = own_file_uri(image)
-    return uri is not None and root.excludes(name_from_uri(model.file, uri))
+    if uri is not None and root.excludes(name_from_uri(model.file, uri)):
+        return True
+    if not root.excludes(model.name_of(image)):
+        return False
+    model_name = model.file.name.removeprefix(root.prefix)
+    container = _container_of(image, model)
+    return excludes_label(root.exclude, model_name, image.label, container, root.prefix)
+
+
+def _container_of(image: Image, model: OpenModel) -> str:
+    """Return an image's real type, such as "PNG". It is empty if the image cannot be read."""
+    try:
+        probe = probe_file(model.file_of(image))
+    except READ_FAILURES:
+        return ""
+    if probe.is_texture:  # even one that is damaged, or in a format that Direct3D lacks
+        return "DDS" if probe.start.startswith(b"DDS ") else "KTX2"
+    outcome = read_picture(probe, probe.file.suffix)
+    if isinstance(outcome, Picture) and outcome.image is not None:
+        return outcome.image.container
+    return ""

@@ -16,6 +16,7 @@ from ..arrow_columns import as_text, text_array, to_arrow
 from ..words import printable_name
 from .found import NAME_SEPARATOR, Found, Problem, Rows, Skipped
 from .globs import Globs
+from .image_labels import excludes_label
 
 # The end of a name like `hero.glb/skin`, from the model's extension on.
 _INSIDE_MODEL = re.compile(r"\.(gltf|glb|vrm)/.*", re.IGNORECASE)
@@ -66,18 +67,47 @@ def excluding(stream: Iterable[Found], exclude: Globs) -> Iterator[Found]:
             if excluded_count:
                 yield Skipped("excluded", excluded_count)
             yield kept
-        elif isinstance(found, Problem) and exclude.matches(found.name):
+        elif isinstance(found, Problem) and _is_problem_excluded(found, exclude):
             yield Skipped("excluded", found.count)
         else:
             yield found
 
 
+def _is_problem_excluded(problem: Problem, exclude: Globs) -> bool:
+    if problem.kind == "bad_row":
+        return exclude.matches(problem.name)
+    return _is_name_excluded(problem.name, "", exclude)
+
+
+def _is_name_excluded(name: str, container: str | None, exclude: Globs) -> bool:
+    """Match a name that may lead into a model. `container` is None if the row is of no file."""
+    inside_model = _INSIDE_MODEL.search(name)
+    if inside_model is None or container is None:
+        return exclude.matches(name)
+    model_end = inside_model.end(1)
+    return excludes_label(exclude, name[:model_end], name[model_end + 1 :], container)
+
+
+def _containers_of(rows: Rows) -> pa.StringArray:
+    if "container" in rows.columns:
+        return as_text(rows.columns["container"])
+    return pa.nulls(len(rows.descs), pa.string())
+
+
 def _kept_rows(rows: Rows, exclude: Globs) -> Rows:
     """Return the rows that are not excluded.
 
-    A saved analysis must give what its folder would, so a row's other names have a say too.
+    A saved analysis must give what its folder would, so a row's real type and its other names have
+    a say too.
     """
     is_excluded = exclude.mask(rows.names)
+    containers = _containers_of(rows)
+    if containers.null_count < len(containers):
+        is_in_model = pc.match_substring_regex(rows.names, _INSIDE_MODEL.pattern, ignore_case=True)
+        for row in np.flatnonzero(is_excluded & np.asarray(is_in_model, np.bool_)).tolist():
+            name = rows.names[row].as_py()
+            is_excluded[row] = _is_name_excluded(name, containers[row].as_py(), exclude)
+
     other_names = rows.other_names
     if other_names.null_count == len(other_names):
         return rows.where(~is_excluded)
@@ -87,13 +117,16 @@ def _kept_rows(rows: Rows, exclude: Globs) -> Rows:
         if not cell:
             continue
         others = _split_other_names(cell, own_name=names[row] or "")
+        container = containers[row].as_py()
         if is_excluded[row]:
             # A search of the folder would still reach the file through a link, and name it so.
-            kept_links = [link for link in others.links if not exclude.matches(link)]
+            kept_links = [
+                link for link in others.links if not _is_name_excluded(link, container, exclude)
+            ]
             if kept_links:
                 names[row] = kept_links[0]
                 is_excluded[row] = False
-        if _is_excluded_through_models(names[row] or "", others.in_models, exclude):
+        if _is_excluded_through_models(names[row] or "", others.in_models, container, exclude):
             is_excluded[row] = True
     return dataclasses.replace(rows, names=text_array(names)).where(~is_excluded)
 
@@ -118,9 +151,13 @@ def _split_other_names(cell: str, own_name: str) -> _OtherNames:
     )
 
 
-def _is_excluded_through_models(name: str, names_in_models: list[str], exclude: Globs) -> bool:
+def _is_excluded_through_models(
+    name: str, names_in_models: list[str], container: str | None, exclude: Globs
+) -> bool:
     """Say whether an image file is left out because every model's name for it is excluded."""
-    if not names_in_models or not all(map(exclude.matches, names_in_models)):
+    if not names_in_models:
+        return False
+    if not all(_is_name_excluded(each, container, exclude) for each in names_in_models):
         return False
     if name.startswith("../"):  # it lies outside the folder, so only a model leads to it
         return True

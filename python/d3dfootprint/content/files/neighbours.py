@@ -5,8 +5,9 @@ import posixpath
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from .file_tree import File
+from .file_tree import Entry, File
 from .file_types import is_texture_or_image
+from .kinds import TEXTURE_SUFFIXES, suffix_of
 from .probes import Probe
 
 
@@ -26,21 +27,31 @@ class Neighbours:
     def __init__(self, probes: Sequence[Probe]) -> None:
         self._probes = probes
 
-    def is_source_of_texture(self, image: File) -> bool:
-        """Say whether an image has a DDS or KTX2 file beside it, as `rock.png` has `rock.dds`."""
-        return bool(self._texture_stems) and _stems(image) <= self._texture_stems
+    def textures_beside(self, image: File) -> list[list[Probe]]:
+        """For each entry that leads to `rock.png`, list the `rock.dds` and `rock.ktx2` beside it.
+
+        If any entry has neither, return an empty list.
+        """
+        if not self._textures:
+            return []
+        textures = [self._textures.get(_stem_of(entry), []) for entry in image.entries]
+        return textures if all(textures) else []
 
     def is_named_after_picture(self, file: File) -> bool:
         """Say whether a file is named like import settings: `rock.json` or `rock.png.json`."""
         return _stems(file) <= self._settings_stems
 
     @functools.cached_property
-    def _texture_stems(self) -> set[_Stem]:
-        stems: set[_Stem] = set()
+    def _textures(self) -> dict[_Stem, list[Probe]]:
+        """A texture with another extension, such as `rock.bak`, is not what a game loads."""
+        textures: dict[_Stem, list[Probe]] = {}
         for probe in self._probes:
-            if probe.is_texture:
-                stems |= _stems(probe.file)
-        return stems
+            if not probe.is_texture:
+                continue
+            for entry in probe.file.entries:
+                if suffix_of(entry.name) in TEXTURE_SUFFIXES:
+                    textures.setdefault(_stem_of(entry), []).append(probe)
+        return textures
 
     @functools.cached_property
     def _settings_stems(self) -> set[_Stem]:
@@ -53,7 +64,9 @@ class Neighbours:
 
 def _stems(file: File, added_suffix: str = "") -> set[_Stem]:
     """Return the stem of each entry that leads to a file."""
-    return {
-        _Stem(entry.folder.identity, posixpath.splitext(entry.name + added_suffix)[0].casefold())
-        for entry in file.entries
-    }
+    return {_stem_of(entry, added_suffix) for entry in file.entries}
+
+
+def _stem_of(entry: Entry, added_suffix: str = "") -> _Stem:
+    name, _ = posixpath.splitext(entry.name + added_suffix)
+    return _Stem(entry.folder.identity, name.casefold())

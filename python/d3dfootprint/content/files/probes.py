@@ -12,6 +12,7 @@ from ...dtypes import RESOURCE_DESC1, Records
 from ..words import printable_name
 from .file_tree import File, Folder
 from .found import NotRead, UnreadableError
+from .kinds import GIT_LFS_START
 from .members import FileData
 from .problems import READ_FAILURES, cause_of
 
@@ -47,6 +48,11 @@ class Probe:
     def can_be_opened(self) -> bool:
         """False for a broken link, a locked file, an encrypted member and their like."""
         return self.file_bytes >= 0
+
+    @property
+    def is_lfs_pointer(self) -> bool:
+        """Whether it only stands for a file that Git LFS has not pulled."""
+        return self.start.startswith(GIT_LFS_START)
 
     def as_not_read(self) -> NotRead:
         """Return the outcome of a file that we do not read."""

@@ -18,7 +18,6 @@ from .table_file import TableFile
 #: What a parser raises for a file that it cannot read.
 READ_ERRORS = (ValueError, OSError, MemoryError, pa.ArrowException)
 
-_GIT_LFS_START = b"version https://git-lfs"
 # A zip file (and so .xlsx), an old Office file, and gzip.
 _ARCHIVE_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 # What Hive and Spark put in a folder's name for a blank cell.
@@ -51,7 +50,7 @@ def _parse(file: TableFile, options: ReadOptions) -> Iterator[RawRows]:
     """Start the parser that the file's name or first bytes call for."""
     if not file.file_bytes:
         raise UnreadableError("the file is empty")
-    if file.start.startswith(_GIT_LFS_START):
+    if file.start.startswith(kinds.GIT_LFS_START):
         raise UnreadableError("this is a Git LFS pointer, not the table; run `git lfs pull`")
 
     suffix = kinds.suffix_of(file.name)
