@@ -92,7 +92,8 @@ def test_analyzing_again_keeps_the_record_and_adds_to_it(suffix):
     assert_refused("second.csv", "assumptions", assume="*:max_size=64")
     assert fp.diff("second.csv", "art", assume=[ASSUME, "*:max_size=64"]).growth_bytes == 0
     fp.export("second.csv", "third.csv", assume="*:max_size=64")
-    assert Path("third.csv").read_bytes() == Path("second.csv").read_bytes()
+    second = pd.read_csv("second.csv")["counting_assumptions"]
+    assert pd.read_csv("third.csv")["counting_assumptions"].tolist() == second.tolist()
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ class _Dispatcher:
                 if not any(may_be_cooked_to(outcome.image, texture) for texture in textures):
                     self._counted_beside_texture.append(probe.file)
                     return outcome
-        return Skipped("cooked")
+        return Skipped("replaced_image")
 
     def _outcomes_in_archive(self, probe: Probe) -> list[_Outcome]:
         """Decide about an archive's files as if they lay in a folder, while it is open."""

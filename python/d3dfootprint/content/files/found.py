@@ -21,8 +21,9 @@ from ..json_forms import NotReadJson, ProblemJson
 from ..messages import InputError
 
 ProblemKind = Literal["unreadable", "unsupported_type", "bad_row", "recorded"]
-#: "excluded" is by the `exclude` option. "cooked" is for an image that a texture replaces.
-SkipRule = Literal["excluded", "cooked"]
+#: "excluded" is by the `exclude` option. A "replaced_image" is the source of a texture, or is a
+#: model's fallback for one.
+SkipRule = Literal["excluded", "replaced_image"]
 
 #: The column of a file's other names: those of links to it, and those that models give it.
 OTHER_NAMES = "other_names"
@@ -180,7 +181,7 @@ class Tally:
     @property
     def skipped_image_count(self) -> int:
         """How many images are not counted, because a texture is counted in their place."""
-        return self.skipped["cooked"]
+        return self.skipped["replaced_image"]
 
     @property
     def unreadable(self) -> int:

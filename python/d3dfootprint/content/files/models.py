@@ -68,7 +68,7 @@ def _outcomes_of_listed_image(probe: Probe, uses: Sequence[ImageUse]) -> list[Pi
     if any(use.is_loaded for use in uses):
         return [read_picture(probe, probe.file.suffix, uses)]
     if all(use.is_fallback for use in uses):
-        return [Skipped("cooked")]
+        return [Skipped("replaced_image")]
     return []  # it is excluded by its name in a model, and that model's outcomes say so
 
 
