@@ -1,0 +1,102 @@
+"""The data that the web page's scripts draw the map and the tables from."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+import pyarrow as pa
+
+from ..json_forms import BrokenRuleJson
+from ..problem_lines import ProblemLike
+from ..view_data import MAX_PAGE_ROWS, ReportData
+from ..words import BYTE_TITLES
+
+# The column that a measure budgets, where that is not `heap_bytes`.
+_KEY_OF_MEASURE = {"texels": "texel_bytes", "upload": "upload_bytes"}
+
+#: A table as a list of values for each column, which is shorter and quicker than a list of rows.
+Columns = dict[str, list[object]]
+
+
+class Fault(TypedDict):
+    """A broken rule or a reason for being unreadable, and the resources that have it."""
+
+    #: Empty for what is unreadable.
+    rule: str
+    message: str
+    #: It may be more than there are names.
+    count: int
+    #: How many of them are not in the totals.
+    leftOut: int
+    names: list[str]
+
+
+class Grouping(TypedDict):
+    """The totals by folder, by format or by another column."""
+
+    name: str
+    #: It may be more than `groups` has rows.
+    count: int
+    groups: Columns
+
+
+class PageData(TypedDict):
+    """All that the scripts read."""
+
+    #: The column that gives a box its area, and that a search for bytes compares.
+    bytesKey: str
+    byteTitles: dict[str, str]
+    #: The GPU that `heap_bytes` is estimated for.
+    gpu: str
+    resources: Columns
+    #: How many resources are counted, but too small to be among `resources`.
+    unlistedCount: int
+    groupings: list[Grouping]
+    invalid: list[Fault]
+    unreadable: list[Fault]
+
+
+def page_data(report: ReportData, resources: pa.Table) -> PageData:
+    """Return the data of a report. `resources` is a table of the largest, in order."""
+    return PageData(
+        bytesKey=_KEY_OF_MEASURE.get(report.measure, "heap_bytes"),
+        byteTitles=BYTE_TITLES,
+        gpu=report.device.gpu,
+        resources=_columns(resources),
+        unlistedCount=report.resources["counted"] - len(resources),
+        groupings=[_grouping(name, groups) for name, groups in report.by.items()],
+        invalid=[_broken_rule(rule) for rule in report.invalid],
+        unreadable=_unreadable(report.problems),
+    )
+
+
+def _columns(table: pa.Table) -> Columns:
+    return {name: list(table[name].to_pylist()) for name in table.column_names}
+
+
+def _grouping(name: str, groups: pa.Table) -> Grouping:
+    listed = groups[:MAX_PAGE_ROWS].select(["key", "resources", *BYTE_TITLES])
+    return Grouping(name=name, count=len(groups), groups=_columns(listed))
+
+
+def _broken_rule(rule: BrokenRuleJson) -> Fault:
+    return Fault(
+        rule=rule["rule"],
+        message=rule["fix"],
+        count=rule["resources"],
+        leftOut=rule["left_out"],
+        names=rule["names"],
+    )
+
+
+def _unreadable(problems: Sequence[ProblemLike]) -> list[Fault]:
+    """Return a fault for each distinct message."""
+    by_message: dict[str, list[ProblemLike]] = {}
+    for problem in problems:
+        by_message.setdefault(problem.message, []).append(problem)
+
+    faults = []
+    for message, alike in by_message.items():
+        count = sum(problem.count for problem in alike)
+        names = [problem.name for problem in alike]
+        faults.append(Fault(rule="", message=message, count=count, leftOut=count, names=names))
+    return faults
