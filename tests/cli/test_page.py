@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet
 import pytest
 
@@ -222,9 +223,11 @@ def test_a_search_takes_sizes_and_words(browse):
     assert dict(zip(expected, seen, strict=True)) == expected
 
 
-def test_a_search_filters_every_table(browse):
+def test_a_search_filters_every_table(browse, tmp_path):
     names = [f"{'ab'[row % 2]}/deep/t{row}" for row in range(60)] + ["a/bad", "b/bad"]
     table = textures(names, (30,), ("BC1_UNORM",) * 60 + ("BC9",) * 2, team=["red", "blue"] * 31)
+    pyarrow.csv.write_csv(table, tmp_path / "t.csv")
+    page = fp.report(tmp_path / "t.csv", depth=1, by="team").to_html()
     steps = """
       const headings = ["Invalid", "Unreadable", "By folder", "By format", "By team"];
       const read = () => Object.fromEntries(headings.map((each) => [each, cells(each)]));
@@ -232,7 +235,7 @@ def test_a_search_filters_every_table(browse):
       type("b/*");
       return [before, read()];
     """
-    before, after = browse(fp.report(table, depth=1, by="team").to_html(), steps)
+    before, after = browse(page, steps)
     assert before["Invalid"][0][-1].endswith("b/deep/t9\nand 50 more")
     assert after["Invalid"][0][-1].endswith("b/deep/t19\nand 20 more")
     assert sum(int(row[-1]) for row in before["Unreadable"]) == 2
@@ -273,6 +276,7 @@ def test_the_map_and_the_tables_lead_with_what_is_budgeted(browse):
     assert browse(page, steps) == ["1 resource. Texels: 256 B.", "256 B", "256 B"]
 
 
-def test_a_page_with_nothing_counted_still_lists_the_faults(browse):
-    page = fp.report(textures(["a"], formats=("BC9",))).to_html()
+def test_a_page_with_nothing_counted_still_lists_the_faults(browse, tmp_path):
+    pyarrow.csv.write_csv(textures(["a"], formats=("BC9",)), tmp_path / "t.csv")
+    page = fp.report(tmp_path / "t.csv").to_html()
     assert browse(page, 'return [labels(), names("Unreadable")];') == [[], ["a"]]

@@ -4,7 +4,7 @@
 const FOLDER_ENDS = "/";
 const WORD_ENDS = "/_- .";
 // Parts describe their whole well if those that are large enough hold this share of its bytes.
-const WELL_DESCRIBED_SHARE = 0.5;
+const WELL_DESCRIBED_SHARE = 0.7;
 
 // Returns groups, the largest first. One below `leastBytes` is too small to draw.
 function splitIntoParts(members, leastBytes) {
