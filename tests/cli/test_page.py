@@ -270,10 +270,11 @@ def test_clicks_and_keys_lead_down_and_back(browse):
     assert focus == "search"
 
 
-def test_the_map_and_the_tables_lead_with_what_is_budgeted(browse):
-    page = fp.report(textures(["a"], (16,)), measure="texels").to_html()
-    steps = 'return [status(), texts(".box .detail")[0], cells("Resources")[0][1]];'
-    assert browse(page, steps) == ["1 resource. Texels: 256 B.", "256 B", "256 B"]
+@pytest.mark.parametrize(("measure", "size"), [("texels", "256 B"), ("min-heap", "4.0 KiB")])
+def test_the_page_leads_with_what_is_budgeted(measure, size, browse):
+    page = fp.report(textures(["a"], (16,)), measure=measure).to_html()
+    steps = 'return [texts(".totals b")[0], texts(".box .detail")[0], cells("Resources")[0][1]];'
+    assert browse(page, steps) == [size, size, size]
 
 
 def test_a_page_with_nothing_counted_still_lists_the_faults(browse, tmp_path):

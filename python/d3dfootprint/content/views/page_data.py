@@ -8,10 +8,15 @@ import pyarrow as pa
 from ..json_forms import BrokenRuleJson
 from ..problem_lines import ProblemLike
 from ..view_data import MAX_PAGE_ROWS, ReportData
-from ..words import BYTE_TITLES
+from ..words import BYTE_TITLES, MEASURE_TITLES
 
-# The column that a measure budgets, where that is not `heap_bytes`.
-_KEY_OF_MEASURE = {"texels": "texel_bytes", "upload": "upload_bytes"}
+# The column of the resources that each measure budgets.
+_KEY_OF_MEASURE = {
+    "heap": "heap_bytes",
+    "min-heap": "min_heap_bytes",
+    "upload": "upload_bytes",
+    "texels": "texel_bytes",
+}
 
 #: A table as a list of values for each column, which is shorter and quicker than a list of rows.
 Columns = dict[str, list[object]]
@@ -57,9 +62,12 @@ class PageData(TypedDict):
 
 def page_data(report: ReportData, resources: pa.Table) -> PageData:
     """Return the data of a report. `resources` is a table of the largest, in order."""
+    byte_titles = dict(BYTE_TITLES)
+    if report.measure == "min-heap":
+        byte_titles["min_heap_bytes"] = f"{MEASURE_TITLES['min-heap']} (est.)"
     return PageData(
-        bytesKey=_KEY_OF_MEASURE.get(report.measure, "heap_bytes"),
-        byteTitles=BYTE_TITLES,
+        bytesKey=_KEY_OF_MEASURE[report.measure],
+        byteTitles=byte_titles,
         gpu=report.device.gpu,
         resources=_columns(resources),
         unlistedCount=report.resources["counted"] - len(resources),
@@ -89,7 +97,7 @@ def _broken_rule(rule: BrokenRuleJson) -> Fault:
 
 
 def _unreadable(problems: Sequence[ProblemLike]) -> list[Fault]:
-    """Return a fault for each distinct message."""
+    """Return a fault for each distinct message, the commonest first."""
     by_message: dict[str, list[ProblemLike]] = {}
     for problem in problems:
         by_message.setdefault(problem.message, []).append(problem)
@@ -99,4 +107,4 @@ def _unreadable(problems: Sequence[ProblemLike]) -> list[Fault]:
         count = sum(problem.count for problem in alike)
         names = [problem.name for problem in alike]
         faults.append(Fault(rule="", message=message, count=count, leftOut=count, names=names))
-    return faults
+    return sorted(faults, key=lambda fault: fault["count"], reverse=True)

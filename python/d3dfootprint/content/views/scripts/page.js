@@ -42,7 +42,7 @@ function select() {
     isEverything: meanings.length === 0 && choice.place.path === "",
     meanings,
     inAnyFormat,
-    found: inAnyFormat.filter(hasFormat),
+    found: asOnePart(inAnyFormat.filter(hasFormat)),
     faultyNames: new Set(faulty.map((resource) => resource.name)),
   };
 }
@@ -64,19 +64,19 @@ function draw() {
 
 function foundSentence() {
   const { found, meanings } = selection;
-  let what = [counted(found.length, "resource"), ...meanings].join(", ");
+  let what = [counted(found.members.length, "resource"), ...meanings].join(", ");
   // The map names its boxes from the folder that they share.
-  if (found.length > 0) {
-    const folder = sharedStart(found, FOLDER_ENDS);
+  if (found.members.length > 0) {
+    const folder = sharedFolder(found);
     if (folder !== folderOf(choice.place.path)) {
       what += `, in ${folder}`;
     }
   }
   let title = data.byteTitles[data.bytesKey];
-  if (data.bytesKey === "heap_bytes") {
+  if (data.bytesKey.endsWith("heap_bytes")) {
     title += ` on ${data.gpu}`;
   }
-  let sentence = `${what}. ${title}: ${bytesText(sumOf(found))}.`;
+  let sentence = `${what}. ${title}: ${bytesText(found.bytes)}.`;
   if (data.unlistedCount > 0) {
     const unlisted = counted(data.unlistedCount, "smaller resource");
     sentence += ` The map, the list and the search leave out ${unlisted}.`;

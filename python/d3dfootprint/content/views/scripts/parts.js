@@ -1,19 +1,24 @@
 // Splits resources into the parts that the map can draw: folders, files and families.
 // A family is the files of one folder whose names start with the same words, such as rock_*.
+// A part is a group from `groupBy`, whose key is a start of all its members' paths.
 
-const FOLDER_ENDS = "/";
-const WORD_ENDS = "/_- .";
+const FOLDER_END = /\//g;
+const WORD_END = /[/_\- .]/g;
 // Parts describe their whole well if those that are large enough hold this share of its bytes.
 const WELL_DESCRIBED_SHARE = 0.7;
 
-// Returns groups, the largest first. One below `leastBytes` is too small to draw.
-function splitIntoParts(members, leastBytes) {
-  const foldersAndFiles = splitAt(members, FOLDER_ENDS);
+function asOnePart(members) {
+  return { key: "", members, bytes: sumOf(members) };
+}
+
+// Returns the parts of a whole, the largest first. One below `leastBytes` is too small to draw.
+function splitIntoParts(whole, leastBytes) {
+  const foldersAndFiles = splitAt(whole, FOLDER_END);
   const drawnBytes = bytesInLargeParts(foldersAndFiles, leastBytes);
-  if (drawnBytes >= sumOf(members) * WELL_DESCRIBED_SHARE) {
+  if (drawnBytes >= whole.bytes * WELL_DESCRIBED_SHARE) {
     return foldersAndFiles;
   }
-  const families = splitAt(members, WORD_ENDS);
+  const families = splitAt(whole, WORD_END);
   if (bytesInLargeParts(families, leastBytes) > drawnBytes) {
     return families;
   }
@@ -24,43 +29,49 @@ function bytesInLargeParts(parts, leastBytes) {
   return sumOf(parts.filter((part) => part.bytes >= leastBytes));
 }
 
-// Groups resources by their paths, up to the first of the characters `ends` where they differ.
-function splitAt(members, ends) {
-  const sharedLength = sharedStart(members, ends).length;
-  return groupBy(members, ({ path }) => {
-    let end = sharedLength;
-    while (end < path.length && !ends.includes(path[end])) {
-      end += 1;
-    }
-    return path.slice(0, end + 1);
+// Groups a part's members by their paths, up to the first `end` after the start that they share.
+function splitAt(part, end) {
+  const sharedLength = sharedStart(part).length;
+  return groupBy(part.members, ({ path }) => {
+    end.lastIndex = sharedLength;
+    return end.test(path) ? path.slice(0, end.lastIndex) : path;
   });
 }
 
-// Returns the longest start that all the paths share and that ends in one of the characters `ends`.
-function sharedStart(members, ends) {
+function sharedStart(part) {
+  part.sharedStart ??= findSharedStart(part);
+  return part.sharedStart;
+}
+
+function findSharedStart({ key, members }) {
   let start = members[0].path;
   for (const { path } of members) {
     while (!path.startsWith(start)) {
       start = start.slice(0, -1);
     }
-  }
-  while (start !== "" && !ends.includes(start.at(-1))) {
-    start = start.slice(0, -1);
+    if (start.length === key.length) {
+      break; // it cannot get any shorter
+    }
   }
   return start;
 }
 
+function sharedFolder(part) {
+  return folderOf(sharedStart(part));
+}
+
 // Returns where a click on a part leads. A folder that holds only one other leads into that one.
 function placeOf(part) {
-  const { path } = part.members[0];
-  if (part.members.every((member) => member.path === path)) {
-    return { kind: "file", path };
+  const start = sharedStart(part);
+  if (part.members.every((member) => member.path === start)) {
+    return { kind: "file", path: start };
   }
-  const folder = sharedStart(part.members, FOLDER_ENDS);
+  const folder = sharedFolder(part);
   if (folder.length >= part.key.length) {
     return { kind: "folder", path: folder };
   }
-  return { kind: "family", path: sharedStart(part.members, WORD_ENDS) };
+  const unfinishedWord = start.split(WORD_END).at(-1);
+  return { kind: "family", path: start.slice(0, start.length - unfinishedWord.length) };
 }
 
 function isInPlace(resource, place) {

@@ -62,6 +62,7 @@ for (const resource of resources) {
   resource.path = pathOf(resource.name);
   resource.bytes = resource[data.bytesKey];
 }
+resources.sort((a, b) => b.bytes - a.bytes);
 const formatsLargestFirst = groupByFormat(resources).map((group) => group.key);
 
 function colourOf(format) {

@@ -4,7 +4,7 @@ const PAGE_ROWS = 25;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 // A column has a `title`, the `key` of its value in a row, and its cells' `className`. It may have
-// `textOf` a value and `onClick` of a row.
+// `textOf` a value and `onClick` of a row, which makes a link of any text but `plainText`.
 class SortableTable {
   constructor(parent, heading, columns) {
     this.section = byId("table").content.firstElementChild.cloneNode(true);
@@ -75,7 +75,7 @@ function newCell(column, row) {
   const text = textOf(row[column.key]);
   const cell = newElement("td", column.className, text);
   cell.dataset.title = column.title;
-  if (column.onClick !== undefined) {
+  if (column.onClick !== undefined && text !== column.plainText) {
     cell.replaceChildren(newLink(text, () => column.onClick(row)));
   } else if (column.className === "name") {
     allowLineBreaks(cell);

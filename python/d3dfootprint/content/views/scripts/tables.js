@@ -1,8 +1,9 @@
 // The page's tables. Each `add` function returns one that shows a selection, as page.js makes it.
 
 const MOST_NAMES_PER_FAULT = 10;
-const BYTE_KEYS = Object.keys(data.byteTitles);
-const OTHER_BYTE_KEYS = BYTE_KEYS.filter((key) => key !== data.bytesKey);
+const TOP_FOLDER_KEY = ".";
+// What is budgeted comes first.
+const BYTE_KEYS = [...new Set([data.bytesKey, ...Object.keys(data.byteTitles)])];
 
 function bytesColumn(key, title = data.byteTitles[key]) {
   return { title, key, className: "number", textOf: bytesText };
@@ -15,16 +16,17 @@ function countColumn(key, title) {
 // `onChoose` is called with the `place` or the `format` that is clicked.
 function addResourcesTable(onChoose) {
   const openFile = ({ path }) => onChoose({ place: { kind: "file", path } });
+  const [firstKey, ...otherKeys] = BYTE_KEYS;
   const table = new SortableTable(byId("tables"), "Resources", [
     { title: "Name", key: "name", className: "name", onClick: openFile },
-    bytesColumn(data.bytesKey),
+    bytesColumn(firstKey),
     { title: "Size", key: "size", className: "words" },
     { title: "Format", key: "format", className: "words" },
     countColumn("mip_levels", "Mips"),
-    ...OTHER_BYTE_KEYS.map((key) => bytesColumn(key)),
+    ...otherKeys.map((key) => bytesColumn(key)),
     bytesColumn("saved_as_bc_bytes", "Saved as BC (est.)"),
   ]);
-  return (selection) => table.show(selection.found);
+  return (selection) => table.show(selection.found.members);
 }
 
 function addTotalsTable(grouping, onChoose) {
@@ -34,7 +36,8 @@ function addTotalsTable(grouping, onChoose) {
   let keyOf = (resource) => resource[`by ${grouping.name}`];
   if (grouping.name === "folder") {
     keyColumn.title = "Folder";
-    keyColumn.onClick = ({ key }) => onChoose({ place: placeOfFolderKey(key) });
+    keyColumn.onClick = ({ key }) => onChoose({ place: { kind: "folder", path: `${key}/` } });
+    keyColumn.plainText = TOP_FOLDER_KEY;
     keyOf = folderKeyFinder(new Set(grouping.groups.key));
   } else if (grouping.name === "format") {
     keyColumn.title = "Format";
@@ -46,18 +49,19 @@ function addTotalsTable(grouping, onChoose) {
   if (allRows.length < grouping.count) {
     heading += `: the ${countText(allRows.length)} largest`;
   }
+  const [firstKey, ...otherKeys] = BYTE_KEYS.filter((key) => key in grouping.groups);
   const table = new SortableTable(byId("tables"), heading, [
     keyColumn,
-    bytesColumn(data.bytesKey),
+    bytesColumn(firstKey),
     countColumn("resources", "Resources"),
-    ...OTHER_BYTE_KEYS.map((key) => bytesColumn(key)),
+    ...otherKeys.map((key) => bytesColumn(key)),
   ]);
-  allRows.sort((a, b) => b[data.bytesKey] - a[data.bytesKey]);
+  allRows.sort((a, b) => b[firstKey] - a[firstKey]);
   return (selection) => {
     if (selection.isEverything) {
       table.show(allRows); // they include the resources that are too many to list
     } else {
-      table.show(groupBy(selection.found, keyOf).map(totalsRow));
+      table.show(groupBy(selection.found.members, keyOf).map(totalsRow));
     }
   };
 }
@@ -70,10 +74,6 @@ function totalsRow({ key, members }) {
   return row;
 }
 
-function placeOfFolderKey(key) {
-  return { kind: "folder", path: key === "." ? "" : `${key}/` };
-}
-
 // Returns a function that finds a resource's folder among `keys`, which --depth may have cut short.
 function folderKeyFinder(keys) {
   function nearestKey(path) {
@@ -81,7 +81,7 @@ function folderKeyFinder(keys) {
     while (folder !== "" && !keys.has(folder)) {
       folder = folderOf(folder).slice(0, -1);
     }
-    return folder === "" ? "." : folder;
+    return folder === "" ? TOP_FOLDER_KEY : folder;
   }
 
   return (resource) => {

@@ -14,11 +14,11 @@ const LONGEST_WORD_PIXELS = 160;
 
 const ruler = document.createElement("canvas").getContext("2d");
 
-// Draws some resources. `onOpen` is called with the place of a box that is clicked.
+// Draws the part that is `found`. `onOpen` is called with the place of a box that is clicked.
 function drawMap(found, onOpen) {
   const map = byId("treemap");
-  map.hidden = sumOf(found) === 0;
-  map.classList.toggle("short", found.length === 1);
+  map.hidden = found.bytes === 0;
+  map.classList.toggle("short", found.members.length === 1);
   map.replaceChildren();
   byId("map-note").textContent = "";
   if (map.hidden) {
@@ -35,21 +35,21 @@ function drawMap(found, onOpen) {
 function mapNote(found, boxes) {
   const drawn = boxes.map((box) => box.part);
   const drawnCount = drawn.reduce((count, part) => count + part.members.length, 0);
-  const restCount = found.length - drawnCount;
+  const restCount = found.members.length - drawnCount;
   if (restCount === 0) {
     return "";
   }
-  const restBytes = sumOf(found) - sumOf(drawn);
-  const share = ONE_DECIMAL.format((100 * restBytes) / sumOf(found));
+  const restBytes = found.bytes - sumOf(drawn);
+  const share = ONE_DECIMAL.format((100 * restBytes) / found.bytes);
   const rest = `${counted(restCount, "resource")}, ${bytesText(restBytes)} (${share}%)`;
   return `Too small for the map, but in the tables: ${rest}.`;
 }
 
 // Fills the whole map with as many of the largest parts as can be named.
 function largestBoxes(found, whole) {
-  const parts = splitIntoParts(found, leastBytesIn(whole, sumOf(found)));
-  const folder = sharedStart(found, FOLDER_ENDS);
-  const boxes = unplacedBoxes(parts.filter((part) => part.bytes > 0), folder);
+  const parts = splitIntoParts(found, leastBytesIn(whole, found.bytes));
+  const partsWithBytes = parts.filter((part) => part.bytes > 0);
+  const boxes = unplacedBoxes(partsWithBytes, sharedFolder(found));
   while (true) {
     placeBoxes(boxes, whole, 0);
     if (boxes.length === 1 || boxes.every(hasRoomForName)) {
@@ -69,7 +69,10 @@ function innerBoxes({ part, place, rectangle }, headerLineCount) {
     height: rectangle.height - headerPixels - FRAME_PIXELS,
   };
   const leastBytes = leastBytesIn(inside, part.bytes);
-  const parts = splitIntoParts(part.members, leastBytes);
+  if (leastBytes > part.bytes) {
+    return [];
+  }
+  const parts = splitIntoParts(part, leastBytes);
   const largeParts = parts.filter((each) => each.bytes >= leastBytes);
   const boxes = unplacedBoxes(largeParts, folderOf(place.path));
   while (true) {
@@ -196,7 +199,7 @@ function listLargestParts(button, box) {
   if (spareLineCount < LEAST_LISTED_PARTS) {
     return;
   }
-  const parts = splitAt(box.part.members, FOLDER_ENDS).slice(0, spareLineCount);
+  const parts = splitAt(box.part, FOLDER_END).slice(0, spareLineCount);
   for (const part of parts) {
     const name = placeName(placeOf(part), folderOf(box.place.path));
     const line = `${bytesText(part.bytes)}  ${name}`;
