@@ -109,12 +109,6 @@ void register_flat(py::module_& module) {
                bool* const first_valid = output<bool>(valid, batch.size());
                return without_gil([&] { return drop_mips(batch, drops, descs, first_valid); });
              });
-  module.def("set_default_mips", [](py::array descs) {
-    const auto count = static_cast<size_t>(descs.size());
-    for (Desc& desc : std::span(output<Desc>(descs, count), count)) {
-      desc.mip_levels = default_mip_levels(desc);
-    }
-  });
   module.def("may_be_small", [](const py::array& descs) {
     const auto count = static_cast<size_t>(descs.size());
     py::array_t<bool> answers(descs.size());

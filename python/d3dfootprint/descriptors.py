@@ -239,13 +239,11 @@ def _make(dimension: Dimension, fields: Mapping[str, object], **sizes: Values) -
     columns = [Column(field, field, value) for field, value in arguments.items()]
     binding = DescBinding(columns + keywords)
     binding.raise_if_unclear()
-    descs, fits = Batch(binding, None, None).copy()
+    descs, fits = Batch(binding, None, None).copy(default_mips="mip_levels" in arguments)
     if np.count_nonzero(fits) < fits.size:
         raise bad_rows_error(fits, binding.problems)
     if "depth" in sizes:
         _require_depth(sizes["depth"], descs.shape)
-    if "mip_levels" in arguments:
-        _core.set_default_mips(descs)
     return descs
 
 

@@ -1,6 +1,7 @@
 """Anything that numpy can take as an array of numbers is an argument or a column."""
 
 import array
+import tracemalloc
 
 import dask.array
 import numpy as np
@@ -106,3 +107,48 @@ def test_variable_width_strings(missing):
         assert descs["format"].tolist() == expected[index].tolist()
     with pytest.raises(fp.InvalidDescriptorError, match="row 6: format 'B\u00e9' is not a known"):
         fp.texture2d(4, 4, formats)
+
+
+GRID = np.arange(1, 1201).reshape(30, 40)
+STRIDED = {
+    "Fortran order": np.asfortranarray(GRID),
+    "reversed with gaps": GRID[::-2, ::3],
+    "three axes": GRID.reshape(5, 6, 40).transpose(2, 0, 1),
+    "floats with blanks": np.asfortranarray(np.where(GRID % 7 == 0, np.nan, GRID)),
+    "masked": np.ma.masked_greater(GRID, 1000).T,
+    "text": GRID.astype(str).T,
+    "negative": (GRID - 50).T,
+}
+
+
+@pytest.mark.parametrize("widths", STRIDED.values(), ids=STRIDED)
+def test_any_strides_and_a_grid_give_what_flat_columns_give(widths, target):
+    heights = np.arange(1, widths.shape[-1] + 1)
+    formats = pd.Categorical((["R8", "RGBA8"] * len(heights))[: len(heights)])
+    grid = TEXTURE | {"width": widths, "height": heights, "format": formats}
+    flat = TEXTURE | {
+        "width": widths.ravel(),
+        "height": np.broadcast_to(heights, widths.shape).ravel(),
+        "format": np.broadcast_to(np.asarray(formats), widths.shape).ravel(),
+    }
+    found = fp.analyze(grid, on_invalid="zero")
+    assert found.shape == widths.shape
+    assert found["valid"].any()
+    assert found.tobytes() == fp.analyze(flat, on_invalid="zero").tobytes()
+    assert fp.explain(grid) == fp.explain(flat)
+
+
+def test_a_grid_is_not_copied_out():
+    sides = np.arange(1, 1001)
+    grid = TEXTURE | {"width": sides[:, None], "height": sides}
+    tracemalloc.start()
+    sizes = fp.analyze(grid, fields="texel_bytes")
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert np.array_equal(sizes["texel_bytes"], np.outer(sides, sides))
+    assert peak_bytes < 1.25 * sizes.nbytes
+
+
+def test_analyze_arrow_keeps_an_xarray_column():
+    table = fp.analyze_arrow(TEXTURE | {"width": xr.DataArray(WIDTHS)})
+    assert table["width"].to_pylist() == table["texel_bytes"].to_pylist() == [4, 8, 12]

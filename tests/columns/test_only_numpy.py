@@ -43,10 +43,8 @@ bad = table | {"Format": ["BC7_UNROM", "BC7"]}
 calls = [
     fp.as_descs, fp.analyze, fp.allocation_info, fp.drop_mips, fp.tier1_heap_flags, fp.replace,
     fp.mip_chains, fp.tilings, fp.copyable_footprints, fp.staging_layout, fp.region_footprints,
-    fp.region_tiles, lambda descs: fp.upload_requests(descs, 1 << 20),
+    fp.analyze_columns, fp.region_tiles, lambda descs: fp.upload_requests(descs, 1 << 20),
 ]
-if hasattr(fp, "analyze_columns"):
-    calls.append(fp.analyze_columns)
 for call in calls:
     call(table)
     assert "did you mean BC7_UNORM" in error_of(fp.InvalidDescriptorError, call, bad)
@@ -80,6 +78,8 @@ assert len(d3d9.replay(texture, d3d9.events(["lock", "release"])).explain()) == 
 assert d3d9.read_dump(io.BytesIO(b"1 IDirect3DDevice9::Present(this = 0x1) = D3D_OK\n"))["calls"]
 
 assert "needs pyarrow" in error_of(ImportError, fp.mip_chains(one).to_arrow)
+assert "to_table needs pyarrow" in error_of(ImportError, fp.to_table, one)
+assert "analyze_arrow needs pyarrow" in error_of(ImportError, fp.analyze_arrow, table)
 """
 
 
@@ -98,7 +98,7 @@ def test_that_program_calls_every_calculation():
     for package, prefix in ((fp, "fp"), (d3d9, "d3d9")):
         for name in package.__all__:
             value = vars(package).get(name)  # the gate's names are not imported until they are used
-            if inspect.isfunction(value) and value.__module__ != "d3dfootprint.arrow":
+            if inspect.isfunction(value):
                 assert f"{prefix}.{name}" in CALCULATIONS
 
 

@@ -27,10 +27,14 @@ def with_stray_padding(dtype=fp.RESOURCE_DESC1):
 
 
 CALLS = {
+    "as_descs of the older struct": lambda _: fp.as_descs(with_stray_padding(fp.RESOURCE_DESC)),
+    "as_descs of a recarray": lambda descs: fp.as_descs(descs.view(np.recarray)),
     "as_descs of a list": lambda descs: fp.as_descs([descs, descs]),
+    "as_descs of one row": lambda descs: fp.as_descs(descs[0]),
     "replace": lambda descs: fp.replace(descs, descs["width"] > 50, format="BC7"),
     "replace nothing": fp.replace,
     "replace in a grid": lambda descs: fp.replace(descs[::2], mip_levels=[[1], [2]]),
+    "drop_mips": lambda descs: fp.drop_mips(descs, max_size=128),
     "texture2d": lambda descs: fp.texture2d(descs["width"], 4, 28),
     "to_d3d12": lambda descs: d3d9.to_d3d12(d3d9.resources("TEXTURE", "L8", descs["width"])),
     "zero_padding": zero_padding,

@@ -69,6 +69,8 @@ def read_numbers(field: Field, column: AnyChunkedArray) -> FieldCells:
     if is_float or column.null_count:
         blanks = column.is_null(nan_is_null=True).to_numpy()
     chunks = [_to_numpy(chunk) for chunk in column.chunks]
+    if not chunks:
+        chunks = [np.empty(0, np.int64)]
     return FieldCells(field, (len(column),), chunks, as_given, blanks)
 
 

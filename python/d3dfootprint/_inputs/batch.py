@@ -92,7 +92,8 @@ class Batch:
             return self.rows.native()
         if self.rows.ndim < 2:
             return self.rows
-        return self.rows.reshape(-1)
+        # If this has to copy, numpy copies plain bytes many times faster than it copies fields.
+        return self.rows.view(f"V{self.rows.itemsize}").reshape(-1)
 
     def bind(self, schema: Schema, *values: Values) -> _core.Table:
         """Bind a calculation's other arguments, such as a box, and broadcast with them.
@@ -123,11 +124,14 @@ class Batch:
             return self.rows.may_share_memory(array)
         return np.may_share_memory(array, self.rows)
 
-    def copy(self) -> tuple[Records, Bools]:
-        """Return every row as RESOURCE_DESC1, and a mask of the rows whose cells all fit."""
+    def copy(self, default_mips: bool = False) -> tuple[Records, Bools]:
+        """Return every row as RESOURCE_DESC1, and a mask of the rows whose cells all fit.
+
+        `default_mips` gives each row the full chain, or one mip if it cannot have more.
+        """
         descs = np.empty(self.shape, RESOURCE_DESC1)
         fits = np.empty(self.shape, np.bool_)
-        _core.copy_descs(self.call, descs, fits)
+        _core.copy_descs(self.call, descs, fits, default_mips)
         return descs, fits
 
     def error(

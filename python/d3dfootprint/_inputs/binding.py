@@ -126,11 +126,8 @@ class Binding:
         self.arrays[field] = FieldCells.of_numbers(self.schema.fields[field], np.asarray(numbers))
 
     def make_column(self, field: str) -> None:
-        """Copy a field into an array of its own, with the table's shape unless it is one number."""
-        numbers = self[field]
-        if numbers.ndim:
-            numbers = np.broadcast_to(numbers, self.shape)
-        self[field] = numbers
+        """Copy a field into an array of its own, in which the core finds blank cells bad."""
+        self[field] = self[field]
 
     def pop(self, field: str) -> Numbers:
         """Remove a field, to combine it into another. Its bad cells still make their rows bad."""
@@ -249,10 +246,10 @@ class Binding:
         record = self.schema.defaults | self.singles
         columns = []
         for name, cells in self.arrays.items():
-            if cells.has_blanks or cells.shape not in ((), self.shape):
+            if cells.has_blanks:
                 self.make_column(name)
             record[name] = 0  # a field narrower than its member fills only the low bytes
-            columns.append(self.arrays[name].native(self.schema.offsets[name]))
+            columns.append(self.arrays[name].native(self.schema.offsets[name], self.shape))
         if self._faults:
             # It comes first, so that any real column of the same field overwrites it.
             columns.insert(0, self._column_of_faults(record))

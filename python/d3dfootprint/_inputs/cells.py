@@ -29,6 +29,7 @@ _MOST_SUGGESTIONS = 20
 class FieldCells:
     """One field's column. Its chunks are the user's own arrays, if those hold numbers or codes.
 
+    It has either one chunk in its own shape, or several flat ones as in Arrow.
     `as_given` takes row numbers and returns those cells as the user wrote them, for messages.
     If there is a `dictionary`, each cell of the chunks is an index into it.
     """
@@ -60,17 +61,21 @@ class FieldCells:
     @classmethod
     def of_numbers(cls, field: Field, numbers: Numbers) -> FieldCells:
         """Wrap an array that may hold BAD and BLANK."""
-        chunk = numbers.reshape(-1) if numbers.ndim else numbers
-        return cls(field, numbers.shape, [chunk], chunk.take, numbers == BLANK)
+        return cls(field, numbers.shape, [numbers], numbers.take, numbers == BLANK)
 
-    def native(self, offset_bytes: int) -> NativeColumn:
-        return self.field.dtype, offset_bytes, self.chunks, self.dictionary
+    def native(self, offset_bytes: int, shape: tuple[int, ...]) -> NativeColumn:
+        """Give the column as the core takes it, broadcast to a table's shape."""
+        chunks = self.chunks
+        if self.shape and self.shape != shape:  # the core itself repeats an array with no axes
+            whole = chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
+            chunks = [np.broadcast_to(whole, shape)]
+        return self.field.dtype, offset_bytes, chunks, self.dictionary
 
     def read(self) -> tuple[npt.NDArray[Any], Bools]:
         """Copy the cells as the field's type, and mark those that it cannot hold."""
         values = np.empty(self.shape, self.field.dtype)
         is_bad = np.empty(self.shape, np.bool_)
-        table = _core.Table(values.size, bytes(values.itemsize), [self.native(0)])
+        table = _core.Table(values.size, bytes(values.itemsize), [self.native(0, self.shape)])
         table.read(values, is_bad)
         if self.field.highest:
             is_bad |= values > self.field.highest

@@ -65,30 +65,28 @@ def _from_objects(field: Field, column: object) -> FieldCells:
 
 
 def _from_numpy(field: Field, column: npt.NDArray[Any]) -> FieldCells:
+    """Point at an array of numbers, whatever its strides. Parse any other array."""
     blanks: Mask = np.False_
-    given = column if column.ndim == 1 else column.reshape(-1)
-    flat = np.asarray(given)
-    if flat is not given:
-        blanks = np.ma.getmask(given)
-    dtype = flat.dtype
+    cells = np.asarray(column)
+    if cells is not column:
+        blanks = np.ma.getmask(column)
+    dtype = cells.dtype
     is_float = dtype.kind == "f" and dtype.itemsize in (4, 8)
     if dtype.kind in "iu" or is_float or dtype == field.dtype:
-        if not dtype.isnative:
-            flat = flat.astype(dtype.newbyteorder("="))
+        numbers = cells if dtype.isnative else cells.astype(dtype.newbyteorder("="))
         if is_float:
-            blanks = blanks | np.isnan(flat)
+            blanks = blanks | np.isnan(numbers)
     else:
-        flat = parse_cells(field, flat)
-        blanks = blanks | (flat == BLANK)
+        numbers = parse_cells(field, cells.reshape(-1)).reshape(cells.shape)
+        blanks = blanks | (numbers == BLANK)
         # The parsed numbers are signed, so whole numbers past LARGEST need their own array.
-        if field.limits.highest > LARGEST and BAD in flat and _are_all_uint64(given):
-            flat = given.astype(np.uint64)
-    chunk = flat if column.ndim else flat.reshape(())
-    return FieldCells(field, column.shape, [chunk], given.__getitem__, blanks)
+        if field.limits.highest > LARGEST and BAD in numbers and _are_all_uint64(column):
+            numbers = cells.astype(np.uint64)
+    return FieldCells(field, cells.shape, [numbers], lambda rows: column.ravel()[rows], blanks)
 
 
 def _are_all_uint64(cells: npt.NDArray[Any]) -> bool:
-    return all(type(cell) is int and 0 <= cell < 2**64 for cell in cells)
+    return all(type(cell) is int and 0 <= cell < 2**64 for cell in cells.flat)
 
 
 def _from_pandas(field: Field, column: Any) -> FieldCells:
