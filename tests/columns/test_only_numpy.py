@@ -52,6 +52,7 @@ assert len(fp.validate(bad)) == len(fp.explain(bad)) == 1
 assert "eligible" in fp.explain_alignment(one)
 for descs in (fp.buffer(9), fp.texture1d(9, 28), fp.texture3d(9, 9, 9, 28)):
     assert fp.analyze(descs, device=fp.Device("11_0"))["valid"]
+assert fp.get_include() != fp.get_library()
 assert fp.format_info("BC1")["bits"] == 64
 with fp.use_target(fp.available_targets()[-1]):
     assert fp.active_target() == "reference"
