@@ -53,11 +53,13 @@ def test_a_move_within_a_budget_is_no_cause_and_keeps_its_old_fault():
 
 
 def test_a_budget_that_was_already_over_shows_its_largest():
-    for result in (fp.diff(OLD, OLD, budget="ui=1KiB"), fp.report(OLD, budget="ui=1KiB")):
-        assert re.findall(r"\w+/\w+.dds", head_of(result.to_markdown())) == [
-            "ui/icon.dds",
-            "ui/map.dds",
-        ]
+    largest = ["ui/icon.dds", "ui/map.dds"]
+    head = head_of(fp.report(OLD, budget="ui=1KiB").to_markdown())
+    assert re.findall(r"\w+/\w+.dds", head) == largest
+    comment = fp.diff(OLD, OLD, budget="ui=1KiB").to_markdown()
+    assert re.findall(r"\w+/\w+.dds", comment) == largest
+    assert "`ui`: The total was already over the budget" in head_of(comment)
+    assert ".dds" not in head_of(comment)
 
 
 def test_an_old_fault_that_fails_a_limit_is_named():

@@ -60,6 +60,49 @@ class Cause(NamedTuple):
     size_bytes: int | None = None
 
 
+class LargeResource(NamedTuple):
+    """One of the largest resources under a budget."""
+
+    name: str
+    #: Such as "512x512 BC1_UNORM".
+    description: str
+    budgeted_bytes: int
+
+
+class OldExcess(NamedTuple):
+    """A budget that is exceeded, though the total under it did not grow."""
+
+    #: None for a budget on everything.
+    glob: str | None
+    largest: Sequence[LargeResource]
+
+
+class Blame(NamedTuple):
+    """What a diff blames, and what it cannot blame on the change."""
+
+    #: Each is a fault, or grew.
+    causes: Sequence[Cause]
+    old_excesses: Sequence[OldExcess]
+
+
+class Replacement(TypedDict):
+    """A file that took the place of one with another extension."""
+
+    old_name: str
+    name: str
+    reason: str
+    #: The growth in the bytes that `measure` chooses.
+    measured_growth_bytes: int
+
+
+class PairedNames(NamedTuple):
+    """The removed and added names that a diff shows as pairs."""
+
+    moved: pa.Table  # MoveJson, with the same file name
+    renamed: pa.Table  # MoveJson, with another file name
+    replaced: pa.Table  # Replacement
+
+
 class SizeCap(NamedTuple):
     """What one value of the option `max_size` would give."""
 
@@ -141,7 +184,9 @@ class DiffData(NamedTuple):
     old: DiffSideJson
     new: DiffSideJson
     unmeasured: UnmeasuredJson
-    growth_bytes: int
+    #: The totals in the kind of bytes that `measure` chooses.
+    old_budgeted_bytes: BytesByGpu
+    new_budgeted_bytes: BytesByGpu
     limit: GrowthLimitJson | None
     limits: Sequence[GrowthLimitJson]
     budgets: Sequence[BudgetJson]
@@ -153,14 +198,14 @@ class DiffData(NamedTuple):
     grew: pa.Table
     shrank: pa.Table
     changed: pa.Table
-    moved: pa.Table  # MoveJson
+    pairs: PairedNames
     new_faults: FaultCountsJson
     invalid: Sequence[BrokenRuleJson]
     problems: Sequence[ProblemLike]
     not_read: Sequence[NotReadJson]
     #: How many rows each list shows.
     top: int
-    causes: Sequence[Cause]
+    blame: Blame
 
 
 class ExportData(NamedTuple):

@@ -18,8 +18,7 @@ from ..described import described
 from ..files.found import Problem
 from ..json_forms import BrokenRuleJson, BudgetJson, GrowthLimitJson, ResourceJson
 from ..problem_lines import problem_lines
-from ..view_data import CAUSES_SHOWN, Cause, rows_of
-from ..words import bytes_text
+from ..view_data import CAUSES_SHOWN, Blame, Cause, LargeResource, OldExcess, rows_of
 from . import columns
 from .growth_causes import largest_growths
 from .inventory import Inventory
@@ -52,13 +51,6 @@ class _FailedLimit(NamedTuple):
     leaves_something_out: bool
 
 
-class _LargeResource(NamedTuple):
-    name: str
-    #: Such as "512x512 BC1_UNORM".
-    description: str
-    budgeted_bytes: int
-
-
 def report_causes(
     inventory: Inventory, budgets: Sequence[BudgetJson], faults: Faults
 ) -> list[Cause]:
@@ -66,8 +58,7 @@ def report_causes(
     lists = _fault_causes(faults)
     for limit in _failed_limits(growth_limits=[], budgets=budgets):
         if limit.is_over:
-            largest = _largest_resources(inventory, limit)
-            lists.append([Cause(name, why, size_bytes) for name, why, size_bytes in largest])
+            lists.append([Cause(*resource) for resource in _largest_resources(inventory, limit)])
     return _take_turns(lists)
 
 
@@ -77,26 +68,32 @@ def diff_causes(
     growth_limits: Sequence[GrowthLimitJson],
     budgets: Sequence[BudgetJson],
     new_faults: Faults,
-) -> list[Cause]:
+) -> Blame:
     """Choose among the new faults, and what grew most under each limit that is exceeded.
 
-    If nothing is wrong, the causes are what grew most anywhere.
+    If nothing is wrong, the causes are what made the total grow, if it did.
     """
     inventory = match.new.inventory
     failed = _failed_limits(growth_limits, budgets)
     if not failed and new_faults.is_empty():
         growths = largest_growths(match, moves, inventory.sizing.device.gpu, glob=None)
-        return _take_turns([growths])
+        return Blame(growths, old_excesses=[])
 
     faults = new_faults
     if new_faults.is_empty() and any(limit.leaves_something_out for limit in failed):
         # The limit fails because of a fault that the old side had too.
         faults = _faults_left_out(inventory)
     lists = _fault_causes(faults)
+    old_excesses = []
     for limit in failed:
-        if limit.is_over:
-            lists.append(_causes_of_excess(match, moves, limit))
-    return _take_turns(lists)
+        if not limit.is_over:
+            continue
+        growths = largest_growths(match, moves, limit.worst_gpu, limit.glob)
+        if growths:
+            lists.append(growths)
+        else:
+            old_excesses.append(OldExcess(limit.glob, _largest_resources(inventory, limit)))
+    return Blame(_take_turns(lists), old_excesses)
 
 
 def _failed_limits(
@@ -145,20 +142,7 @@ def _fault_causes(faults: Faults) -> list[list[Cause]]:
     return [invalid, unreadable]
 
 
-def _causes_of_excess(match: Match, moves: Moves, limit: _FailedLimit) -> list[Cause]:
-    """Return what grew most under a limit or, if nothing grew, what was already largest."""
-    growths = largest_growths(match, moves, limit.worst_gpu, limit.glob)
-    if growths:
-        return growths
-    causes = []
-    for resource in _largest_resources(match.new.inventory, limit):
-        # In a diff, a cause's bytes are read as growth, so these go in the text instead.
-        why = f"already takes {bytes_text(resource.budgeted_bytes)}: {resource.description}"
-        causes.append(Cause(resource.name, why))
-    return causes
-
-
-def _largest_resources(inventory: Inventory, limit: _FailedLimit) -> list[_LargeResource]:
+def _largest_resources(inventory: Inventory, limit: _FailedLimit) -> list[LargeResource]:
     """Return the resources under a limit that take the most on its worst GPU."""
     rows = inventory.rows
     column = columns.budgeted_bytes_on(limit.worst_gpu)
@@ -170,7 +154,7 @@ def _largest_resources(inventory: Inventory, limit: _FailedLimit) -> list[_Large
     resources = []
     words = rows_of(described(largest), ResourceJson)
     for row, size_bytes in zip(words, python_values(largest[column]), strict=True):
-        resources.append(_LargeResource(row["name"], f"{row['size']} {row['format']}", size_bytes))
+        resources.append(LargeResource(row["name"], f"{row['size']} {row['format']}", size_bytes))
     return resources
 
 

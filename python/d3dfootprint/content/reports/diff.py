@@ -17,6 +17,7 @@ from ..json_forms import (
     BrokenRuleJson,
     BudgetJson,
     BudgetSummaryJson,
+    BytesByGpu,
     ChangeJson,
     DiffJson,
     DiffSideJson,
@@ -28,7 +29,7 @@ from ..json_forms import (
     UnmeasuredJson,
     UnsizedJson,
 )
-from ..view_data import Cause, DiffData, rows_of
+from ..view_data import Blame, DiffData, PairedNames, rows_of
 from ..views.blocks import Block
 from ..views.diff import diff_view
 from ..words import MEASURED_GPUS
@@ -41,7 +42,7 @@ from .inventory import Inventory, take_inventory
 from .limits import any_exceeded, budget_summary, judge_budget, judge_growth
 from .listener import Listener, OnMessage, OnProgress
 from .matching import match_by_name
-from .moves import find_moves, move_columns, moves_table
+from .moves import all_of, find_moves, move_columns, moves_table, replacements_table
 from .new_faults import new_problems, new_rule_errors
 from .options import (
     Budgets,
@@ -60,6 +61,7 @@ from .settings import parse_settings, refuse_unused_options
 from .sources import SourceLike, folders_of, open_source
 from .totals import (
     assume_totals,
+    budgeted_totals,
     byte_totals,
     resource_counts,
     source_image_counts,
@@ -99,8 +101,8 @@ class Diff(Result[DiffJson]):
     changed : pyarrow.Table
         The names whose heap estimate is the same, but whose other sizes are not.
     moved : pyarrow.Table
-        The `old_name` and `name` of each resource that was only moved or renamed. They are in
-        `added` and `removed` too.
+        The `old_name` and `name` of each resource that seems only to have been moved or renamed.
+        They are in `added` and `removed` too.
     unsized : pyarrow.Table
         The names that seem to be gone or smaller, but may only have become unreadable or invalid.
     new_faults : dict
@@ -143,7 +145,10 @@ class Diff(Result[DiffJson]):
     notes: list[str]
     #: How many rows each list shows.
     _top: int
-    _causes: list[Cause]
+    _blame: Blame
+    _pairs: PairedNames
+    _old_budgeted_bytes: BytesByGpu
+    _new_budgeted_bytes: BytesByGpu
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Export a row for each name that changed."""
@@ -168,7 +173,8 @@ class Diff(Result[DiffJson]):
             old=self.old,
             new=self.new,
             unmeasured=self.unmeasured,
-            growth_bytes=self.growth_bytes,
+            old_budgeted_bytes=self._old_budgeted_bytes,
+            new_budgeted_bytes=self._new_budgeted_bytes,
             limit=self.limit,
             limits=self.limits,
             budgets=self.budgets,
@@ -180,13 +186,13 @@ class Diff(Result[DiffJson]):
             grew=self.grew,
             shrank=self.shrank,
             changed=self.changed,
-            moved=self.moved,
+            pairs=self._pairs,
             new_faults=self.new_faults,
             invalid=self.invalid,
             problems=self.problems,
             not_read=self.not_read,
             top=self._top,
-            causes=self._causes,
+            blame=self._blame,
         )
         return diff_view(data, is_brief)
 
@@ -342,14 +348,21 @@ def diff(
         grew=changes.grew,
         shrank=changes.shrank,
         changed=changes.changed,
-        moved=moves_table(match, moves),
+        moved=moves_table(match, all_of(moves.moved, moves.renamed)),
         new_faults=fault_counts,
         invalid=rules,
         problems=problems,
         not_read=after.summary.not_read,
         notes=notes,
         _top=top,
-        _causes=diff_causes(match, moves, judged_limits, judged_budgets, Faults(rules, problems)),
+        _blame=diff_causes(match, moves, judged_limits, judged_budgets, Faults(rules, problems)),
+        _pairs=PairedNames(
+            moved=moves_table(match, moves.moved),
+            renamed=moves_table(match, all_of(moves.renamed, moves.alike)),
+            replaced=replacements_table(match, moves.replaced),
+        ),
+        _old_budgeted_bytes=budgeted_totals(before),
+        _new_budgeted_bytes=budgeted_totals(after),
     )
 
 

@@ -1,4 +1,4 @@
-"""Pairs each removed resource with the added one that is the same, but moved or renamed."""
+"""Pairs each removed resource with the added one that took its place, if there is one."""
 
 from __future__ import annotations
 
@@ -8,41 +8,50 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrow_columns import AnyArray, ArrowColumn, as_text
+from ..arrow_columns import AnyArray, ArrowColumn, as_text, text_array
 from ..described import SHAPE, joined
+from ..files.kinds import PICTURE_SUFFIXES
 from . import columns
-from .columns import Columns, Integers, Mask
+from .columns import Columns, Integers
 from .matching import Match, Side
-from .queries import row_codes, table_of, value_codes
+from .pairing import pair_equal_keys
+from .queries import group_by_folder, ranked, row_codes, table_of, value_codes
+from .reasons import change_reasons
 from .sizing import SizedPart
 
 _DESCRIPTOR_COLUMNS = (*SHAPE, columns.MIP_LEVELS, *columns.RARE_FIELDS)
 
 
-class Moves(NamedTuple):
-    """The ids of each moved resource's old and new name, in the order of the old ids."""
+class NamePairs(NamedTuple):
+    """The ids of some removed names, and of the added name that took the place of each."""
 
     old_ids: Integers
     new_ids: Integers
 
 
-class _Candidates(NamedTuple):
-    """The removed resources, and after them the added ones. Equal values have equal codes."""
-
-    is_removed: Mask
-    descriptor_codes: Integers
-    #: Of the innermost folder's name only.
-    folder_codes: Integers
-    file_name_codes: Integers
-    #: 0 where it is unknown.
-    file_bytes: Integers
+_NO_PAIRS = NamePairs(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-class _Pairs(NamedTuple):
-    """Positions among the candidates."""
+class Moves(NamedTuple):
+    """The pairs, by what they have in common. No name is in two of them."""
 
-    removed: Integers
-    added: Integers
+    #: The same descriptor and file name.
+    moved: NamePairs = _NO_PAIRS
+    #: The same path but for the extension, as with `rock.tga` and `rock.dds`.
+    replaced: NamePairs = _NO_PAIRS
+    #: The same descriptor and file length, which no other unpaired resource has.
+    renamed: NamePairs = _NO_PAIRS
+    #: The same descriptor and folder. That does not show which became which, so `Diff.moved`
+    #: leaves these out.
+    alike: NamePairs = _NO_PAIRS
+
+
+def all_of(*kinds: NamePairs) -> NamePairs:
+    """Join some kinds of pair, in the order of the old ids."""
+    old_ids = np.concatenate([pairs.old_ids for pairs in kinds])
+    new_ids = np.concatenate([pairs.new_ids for pairs in kinds])
+    order = np.argsort(old_ids)
+    return NamePairs(old_ids[order], new_ids[order])
 
 
 def move_columns(part: SizedPart) -> Columns:
@@ -65,45 +74,110 @@ def _nulls_as_zeros(numbers: ArrowColumn) -> Integers:
 
 
 def find_moves(match: Match) -> Moves:
-    """Find the moves. Only a name with exactly one resource can be part of one."""
+    """Find the pairs, using the best evidence first. Each name must have exactly one resource."""
     old_counts = match.old.count_by_name
     new_counts = match.new.count_by_name
     removed_ids = np.flatnonzero((old_counts == 1) & (new_counts == 0) & ~match.may_be_unsized)
     added_ids = np.flatnonzero((old_counts == 0) & (new_counts == 1))
     if len(removed_ids) == 0 or len(added_ids) == 0:
-        return Moves(removed_ids[:0], added_ids[:0])
+        return Moves()
 
-    pairs = _pair_candidates(_candidates(match, removed_ids, added_ids))
-    ids = np.concatenate([removed_ids, added_ids])
-    order = np.argsort(pairs.removed)
-    return Moves(ids[pairs.removed[order]], ids[pairs.added[order]])
+    candidates = _Candidates(match, removed_ids, added_ids)
+    moved = candidates.pair_moved()
+    replaced = candidates.pair_replaced()
+    renamed = candidates.pair_renamed()
+    alike = candidates.pair_alike()
+    return Moves(moved, replaced, renamed, alike)
 
 
-def moves_table(match: Match, moves: Moves) -> pa.Table:
-    """Return a `MoveJson` row for each move."""
-    old_names = match.names.take(moves.old_ids)
-    new_names = match.names.take(moves.new_ids)
+def moves_table(match: Match, pairs: NamePairs) -> pa.Table:
+    """Return a `MoveJson` row for each pair."""
+    old_names = match.names.take(pairs.old_ids)
+    new_names = match.names.take(pairs.new_ids)
     return table_of({"old_name": old_names, "name": new_names})
 
 
-def _candidates(match: Match, removed_ids: Integers, added_ids: Integers) -> _Candidates:
-    rows = pa.concat_tables(
-        [_compared_rows(match.old, removed_ids), _compared_rows(match.new, added_ids)],
-        promote_options="default",
-    )
-    numbers = {column: _nulls_as_zeros(rows[column]) for column in rows.column_names}
-    file_bytes = numbers.pop(columns.FILE_BYTES, np.zeros(len(rows), np.int64))
+def replacements_table(match: Match, replaced: NamePairs) -> pa.Table:
+    """Return a `Replacement` row for each pair, with the largest change first."""
+    gpu = match.new.inventory.sizing.device.gpu
+    growth = match.growth_by_name(columns.budgeted_bytes_on(gpu))
+    net_growth = growth[replaced.new_ids] + growth[replaced.old_ids]
+    table = moves_table(match, replaced)
+    table = table.append_column("reason", change_reasons(match, *replaced))
+    table = table.append_column("measured_growth_bytes", pa.array(net_growth))
+    return ranked(table, pa.array(np.abs(net_growth)))
 
-    # With two slashes before it, every name splits into three: the rest, a folder and a file.
-    names = joined("//", match.names.take(np.concatenate([removed_ids, added_ids])))
-    steps = pc.split_pattern(cast("pa.StringArray", names), "/", max_splits=2, reverse=True)
-    return _Candidates(
-        is_removed=np.arange(len(rows)) < len(removed_ids),
-        descriptor_codes=row_codes(list(numbers.values())),
-        folder_codes=value_codes(pc.list_element(steps, 1)),
-        file_name_codes=value_codes(pc.list_element(steps, 2)),
-        file_bytes=file_bytes,
-    )
+
+class _Candidates:
+    """The removed resources, and after them the added ones. Equal values have equal codes."""
+
+    def __init__(self, match: Match, removed_ids: Integers, added_ids: Integers) -> None:
+        self._ids = np.concatenate([removed_ids, added_ids])
+        self._names = match.names.take(self._ids)
+        self._is_removed = np.arange(len(self._ids)) < len(removed_ids)
+        self._is_unpaired = np.ones(len(self._ids), np.bool_)
+
+        rows = pa.concat_tables(
+            [_compared_rows(match.old, removed_ids), _compared_rows(match.new, added_ids)],
+            promote_options="default",
+        )
+        numbers = {column: _nulls_as_zeros(rows[column]) for column in rows.column_names}
+        #: 0 where it is unknown.
+        self._file_bytes = numbers.pop(columns.FILE_BYTES, np.zeros(len(rows), np.int64))
+        self._descriptor_codes = row_codes(list(numbers.values()))
+
+    def pair_moved(self) -> NamePairs:
+        """Pair by descriptor and file name."""
+        # With two slashes before it, every name splits into three: the rest, a folder and a file.
+        steps = _split_from_end(joined("//", self._names), "/", 2)
+        folder_codes = value_codes(pc.list_element(steps, 1))
+        file_codes = row_codes([self._descriptor_codes, value_codes(pc.list_element(steps, 2))])
+
+        # Many folders may each have an `albedo.dds`, so first try the folder's name too.
+        with_folder = self._pair(self._unpaired(), row_codes([file_codes, folder_codes]))
+        rest = self._unpaired()
+        return all_of(with_folder, self._pair(rest, file_codes[rest]))
+
+    def pair_replaced(self) -> NamePairs:
+        """Pair the textures and images whose paths differ only in the extension."""
+        positions = self._unpaired()
+        # With a dot before it, every name splits into two.
+        names = joined(".", self._names.take(positions))
+        halves = _split_from_end(names, ".", 1)
+        extensions = text_array([suffix.removeprefix(".") for suffix in PICTURE_SUFFIXES])
+        is_picture = np.asarray(pc.is_in(pc.ascii_lower(pc.list_element(halves, 1)), extensions))
+        stems = pc.list_element(halves, 0).filter(is_picture)
+        return self._pair(positions[is_picture], value_codes(stems))
+
+    def pair_renamed(self) -> NamePairs:
+        """Pair by descriptor and file length, where that leaves no choice."""
+        positions = np.flatnonzero(self._is_unpaired & (self._file_bytes != 0))
+        keys = row_codes([self._descriptor_codes[positions], self._file_bytes[positions]])
+        is_unique = np.bincount(keys)[keys] == 2  # one removed and one added, if they pair at all
+        return self._pair(positions[is_unique], keys[is_unique])
+
+    def pair_alike(self) -> NamePairs:
+        """Pair by descriptor and folder, unless more were added, since any might be the new one."""
+        positions = self._unpaired()
+        folders = group_by_folder(pa.chunked_array([self._names.take(positions)]))
+        keys = row_codes([self._descriptor_codes[positions], folders.ids])
+        removed_counts = np.bincount(keys[self._is_removed[positions]], minlength=len(keys))
+        added_counts = np.bincount(keys[~self._is_removed[positions]], minlength=len(keys))
+        is_covered = added_counts[keys] <= removed_counts[keys]
+        return self._pair(positions[is_covered], keys[is_covered])
+
+    def _unpaired(self) -> Integers:
+        return np.flatnonzero(self._is_unpaired)
+
+    def _pair(self, positions: Integers, keys: Integers) -> NamePairs:
+        """Pair those of some candidates whose keys are equal, and mark them as paired."""
+        is_removed = self._is_removed[positions]
+        pairs = pair_equal_keys(keys[is_removed], keys[~is_removed])
+        removed = positions[is_removed][pairs.old]
+        added = positions[~is_removed][pairs.new]
+        self._is_unpaired[removed] = False
+        self._is_unpaired[added] = False
+        return NamePairs(self._ids[removed], self._ids[added])
 
 
 def _compared_rows(side: Side, ids: Integers) -> pa.Table:
@@ -114,61 +188,6 @@ def _compared_rows(side: Side, ids: Integers) -> pa.Table:
     return rows.select(present).take(side.row_by_name[ids])
 
 
-def _pair_candidates(candidates: _Candidates) -> _Pairs:
-    """Pair candidates that have the same descriptor, using the best evidence first."""
-    is_unpaired = np.ones(len(candidates.is_removed), np.bool_)
-
-    def pair_by(evidence: list[Integers], is_eligible: Mask, *, must_be_unique: bool) -> _Pairs:
-        """Pair the eligible candidates whose evidence is equal, and mark them as paired."""
-        positions = np.flatnonzero(is_eligible)
-        compared = [candidates.descriptor_codes, *evidence]
-        keys = row_codes([values[positions] for values in compared])
-        found = _pair_equal_keys(keys, candidates.is_removed[positions], must_be_unique)
-        pairs = _Pairs(positions[found.removed], positions[found.added])
-        is_unpaired[pairs.removed] = False
-        is_unpaired[pairs.added] = False
-        return pairs
-
-    # Many folders may each have an `albedo.dds`, so first try the folder's name too.
-    folder_and_file = [candidates.folder_codes, candidates.file_name_codes]
-    with_folder = pair_by(folder_and_file, is_unpaired, must_be_unique=False)
-    moved = pair_by([candidates.file_name_codes], is_unpaired, must_be_unique=False)
-    has_length = candidates.file_bytes != 0
-    renamed = pair_by([candidates.file_bytes], is_unpaired & has_length, must_be_unique=True)
-    return _Pairs(
-        removed=np.concatenate([with_folder.removed, moved.removed, renamed.removed]),
-        added=np.concatenate([with_folder.added, moved.added, renamed.added]),
-    )
-
-
-def _pair_equal_keys(keys: Integers, is_removed: Mask, must_be_unique: bool) -> _Pairs:
-    """Pair the first removed and the first added entry with each key, then the second, and so on.
-
-    With `must_be_unique`, a key that either side has twice pairs nothing.
-    """
-    removed = np.flatnonzero(is_removed)
-    added = np.flatnonzero(~is_removed)
-    if must_be_unique:
-        removed = removed[_occurs_once(keys[removed])]
-        added = added[_occurs_once(keys[added])]
-    _, in_removed, in_added = np.intersect1d(
-        _with_repeat_numbers(keys[removed]),
-        _with_repeat_numbers(keys[added]),
-        assume_unique=True,
-        return_indices=True,
-    )
-    return _Pairs(removed[in_removed], added[in_added])
-
-
-def _occurs_once(keys: Integers) -> Mask:
-    return np.asarray(np.bincount(keys)[keys] == 1)
-
-
-def _with_repeat_numbers(keys: Integers) -> Integers:
-    """Make keys unique, by joining each with the number of equal keys that come before it."""
-    order = np.argsort(keys, kind="stable")
-    sorted_keys = keys[order]
-    first_equal = np.searchsorted(sorted_keys, sorted_keys)
-    repeat_numbers = np.empty_like(keys)
-    repeat_numbers[order] = np.arange(len(keys)) - first_equal
-    return (keys << 32) | repeat_numbers
+def _split_from_end(texts: ArrowColumn, separator: str, count: int) -> AnyArray:
+    strings = cast("pa.StringArray", texts)
+    return pc.split_pattern(strings, separator, max_splits=count, reverse=True)

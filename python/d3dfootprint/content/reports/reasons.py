@@ -35,17 +35,23 @@ def reasons_for(match: Match, ids: Integers) -> ArrowColumn:
         return _plain_texts(_shapes(match.new, ids))
     if not match.new.count_by_name[ids].any():
         return _plain_texts(_shapes(match.old, ids))
+    return change_reasons(match, ids, ids)
 
-    old = _shapes(match.old, ids)
-    new = _shapes(match.new, ids)
+
+def change_reasons(match: Match, old_ids: Integers, new_ids: Integers) -> ArrowColumn:
+    """Say how each of some old names differs from the new name that it is paired with."""
+    old = _shapes(match.old, old_ids)
+    new = _shapes(match.new, new_ids)
     shows_mips = _mips_are_worth_showing(old, new)
     shows_flags = pc.not_equal(old[columns.FLAGS], new[columns.FLAGS])
     old_texts = _texts(old, shows_mips, shows_flags)
     new_texts = _texts(new, shows_mips, shows_flags)
     reads_the_same = pc.equal(old_texts, new_texts)
+    # A name is listed only if something changed, but a replacement may be just like the old one.
+    remark = _choose(pa.array(old_ids == new_ids), ", with another field changed", ", as before")
     return joined(
         old_texts,
-        _choose(reads_the_same, ", with another field changed", " to "),
+        _choose(reads_the_same, remark, " to "),
         _choose(reads_the_same, "", new_texts),
     )
 

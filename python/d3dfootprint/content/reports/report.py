@@ -290,7 +290,7 @@ def report(
     html
         A file to write the web page to.
     on_message
-        Called with each note and problem, as it is found.
+        Called with each note and problem. Files that have the same problem share one call.
     on_progress
         Called with the number of rows read since the last call.
     **options

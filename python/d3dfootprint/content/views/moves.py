@@ -1,4 +1,4 @@
-"""The one line of a diff about the resources that only moved."""
+"""The lines of a diff about the resources that moved or were renamed."""
 
 import collections
 import posixpath
@@ -33,6 +33,16 @@ def moves_sentence(moved: pa.Table) -> Text:
     if len(moved) > len(explained):
         text += f", and {len(moved) - len(explained):,} elsewhere"
     return Text(f"{text}.", subject=f"{_folder_text(rename.old)} -> {_folder_text(rename.new)}")
+
+
+def renames_sentence(renamed: pa.Table) -> Text:
+    """Count the pairs whose file names differ. Only their sizes say that they are the same."""
+    first = rows_of(renamed[:1], MoveJson)[0]
+    subject = f"{first['old_name']} -> {first['name']}"
+    if len(renamed) > 1:
+        subject += f" and {len(renamed) - 1:,} more"
+    resources = counted(len(renamed), "resource")
+    return Text(f"{resources} renamed, or replaced by one of the same size.", subject=subject)
 
 
 def _commonest_rename(moved: pa.Table) -> _Rename:
