@@ -109,10 +109,14 @@ function drawTrail() {
   }
 }
 
+// Draws the largest formats and the chosen one. The table by format has the others.
 function drawFormats() {
   byId("formats").replaceChildren();
-  for (const { key, bytes } of groupByFormat(selection.inAnyFormat)) {
+  for (const [rank, { key, bytes }] of groupByFormat(selection.inAnyFormat).entries()) {
     const isChosen = key === choice.format;
+    if (rank >= FORMAT_HUES.length && !isChosen) {
+      continue;
+    }
     const button = newElement("button", "", `${key} ${bytesText(bytes)}`);
     button.style.background = colourOf(key);
     button.setAttribute("aria-pressed", isChosen);
@@ -181,4 +185,5 @@ addEventListener("popstate", restoreChoice);
 addEventListener("keydown", onKeyDown);
 redrawMapOnResize();
 document.querySelectorAll("h1, .blocks td.name").forEach(allowLineBreaks);
+document.querySelectorAll("header p, header small, #waste p").forEach(keepHyphenatedWords);
 restoreChoice();

@@ -79,6 +79,8 @@ function newCell(column, row) {
     cell.replaceChildren(newLink(text, () => column.onClick(row)));
   } else if (column.className === "name") {
     allowLineBreaks(cell);
+  } else if (column.className === "message") {
+    keepHyphenatedWords(cell);
   }
   return cell;
 }

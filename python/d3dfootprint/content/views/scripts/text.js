@@ -1,8 +1,9 @@
 // Words, figures and elements. Users' text only ever becomes a text node, never markup.
 
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-// A line may end after a slash, an underscore, a hyphen or a space, or before an extension.
-const BETWEEN_WORDS = /(?<=[/\\_\- ])|(?=\.[a-z])/i;
+// A line may end after a slash, an underscore, a hyphen or a space.
+const BETWEEN_WORDS = /(?<=[/\\_\- ])/;
+const SHORT_HYPHENATED_WORD = /((?<=^|[\s(])[\w-]{0,15}-\w{1,15})/;
 // It rounds as Python does, so that a figure is the same all over the page.
 const ONE_DECIMAL = new Intl.NumberFormat("en", {
   minimumFractionDigits: 1,
@@ -58,5 +59,15 @@ function allowLineBreaks(element) {
   element.replaceChildren();
   for (const word of words) {
     element.append(word, document.createElement("wbr"));
+  }
+}
+
+// Stops a sentence from wrapping inside a word such as --assume or amd-rdna3.
+function keepHyphenatedWords(element) {
+  const pieces = element.textContent.split(SHORT_HYPHENATED_WORD);
+  element.replaceChildren();
+  for (const [index, piece] of pieces.entries()) {
+    const isHyphenated = index % 2 === 1;
+    element.append(isHyphenated ? newElement("span", "whole", piece) : piece);
   }
 }
