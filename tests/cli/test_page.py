@@ -121,7 +121,7 @@ def test_a_page_of_100_000_resources(cli, browse, tmp_path):
       type("T99999");
       seen.one = names("Resources");
       type("zone4/ t9999");
-      seen.two = [names("Resources"), names("By folder").sort(), labels().length];
+      seen.two = [names("Resources"), names("By folder").sort()];
       type("<img");
       seen.trapped = names("Resources").length;
       seen.requests = performance.getEntriesByType("resource").length;
@@ -178,6 +178,14 @@ def test_the_map_says_what_it_has_no_room_for(browse):
     boxes, note = browse(page, 'return [labels().length, texts("#map-note")[0]];')
     rest = 1000 - boxes
     assert note.endswith(f": {rest} resources, {bytes_text(rest * 65536)} ({rest / 10}%).")
+
+
+def test_resources_too_many_to_list_are_still_totalled(browse, monkeypatch):
+    monkeypatch.setattr("d3dfootprint.content.reports.report.MAX_PAGE_ROWS", 2)
+    page = fp.report(textures(["ui/a", "ui/b", "ui/c"])).to_html()
+    status, folders = browse(page, 'return [status(), cells("By folder")];')
+    assert status.endswith("leave out 1 smaller resource.")
+    assert folders[0][:3] == ["ui", "192.0 KiB", "3"]
 
 
 def test_a_glob_means_what_it_does_on_the_command_line(browse):

@@ -185,5 +185,5 @@ addEventListener("popstate", restoreChoice);
 addEventListener("keydown", onKeyDown);
 redrawMapOnResize();
 document.querySelectorAll("h1, .blocks td.name").forEach(allowLineBreaks);
-document.querySelectorAll("header p, header small, #waste p").forEach(keepHyphenatedWords);
+document.querySelectorAll("header :is(p, small), #waste :is(p, th)").forEach(keepHyphenatedWords);
 restoreChoice();
