@@ -104,3 +104,13 @@ def test_a_message_that_suggests_excluding_names_the_option(name, data, cli, tmp
     make_tree(tmp_path, {name: data, "b.dds": DDS})
     _, _, errors = cli("report", tmp_path)
     assert "(--exclude)" in errors
+
+
+@pytest.mark.parametrize(
+    "name", ["._a.dds", "._a.png", "._a.zip", "._a.glb", "a.zip.001", "a.z01", "a.pak", "a.vtf"]
+)
+def test_a_message_that_suggests_exclude_carries_that_option(name, tmp_path):
+    (tmp_path / name).write_bytes(b"\0\5\x16\7" + bytes(60))
+    (problem,) = fp.load(tmp_path).problems
+    assert "exclude" in problem.message
+    assert problem.options == ("exclude",)

@@ -137,3 +137,17 @@ def test_a_baseline_of_only_problems_hides_nothing(suffix, tmp_path):
     fp.export("broken", f"saved.{suffix}", assume=ASSUME)
     assert len(fp.load(f"saved.{suffix}")) == 0
     assert fp.diff(f"saved.{suffix}", "art").growth_bytes == fp.report("art").totals["heap_bytes"]
+
+
+def test_the_rows_of_problems_cause_no_note(tmp_path):
+    make_tree(tmp_path, {"art/broken.dds": b""})
+    fp.export("art", "saved.csv")
+    assert fp.load("saved.csv").notes == []
+
+
+def test_the_record_is_found_under_a_respelled_title():
+    fp.export("art", "saved.csv", assume=ASSUME)
+    frame = pd.read_csv("saved.csv").fillna({"counting_assumptions": " "})
+    frame.rename(columns={"counting_assumptions": "Counting Assumptions"}).to_csv("edited.csv")
+    assert_refused("edited.csv", "assumptions")
+    assert fp.diff("edited.csv", "art", assume=ASSUME).growth_bytes == 0

@@ -18,6 +18,7 @@ from .problems import READ_FAILURES, cause_of
 
 # The first bytes of this many inner files are in memory at once.
 _INNER_FILES_PER_BATCH = 4096
+_APPLE_DOUBLE_MAGIC = b"\0\5\x16\7"
 
 
 @dataclasses.dataclass(eq=False, slots=True)
@@ -54,6 +55,11 @@ class Probe:
         """Whether it only stands for a file that Git LFS has not pulled."""
         return self.start.startswith(GIT_LFS_START)
 
+    @property
+    def error_options(self) -> tuple[str, ...]:
+        """The options that `error` suggests. For macOS's `._*` files, it says to exclude them."""
+        return ("exclude",) if self.start.startswith(_APPLE_DOUBLE_MAGIC) else ()
+
     def as_not_read(self) -> NotRead:
         """Return the outcome of a file that we do not read."""
         return NotRead(printable_name(self.file.suffix), 1, max(0, self.file_bytes))
@@ -67,7 +73,7 @@ class Probe:
     def data(self) -> FileData:
         """Return the file's bytes. Raise UnreadableError if it has none that are worth reading."""
         if not self.is_foreign and not self.is_texture:
-            raise UnreadableError(self.error)
+            raise UnreadableError(self.error, self.error_options)
         if self.file.data:
             return self.file.data
         return FileData(self.file_bytes, lambda: open(self.file.path, "rb"))

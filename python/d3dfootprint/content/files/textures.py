@@ -31,7 +31,6 @@ SOURCE_IMAGES_NOTE = Note(
     options=("exclude",),
 )
 
-_APPLE_DOUBLE_MAGIC = b"\0\5\x16\7"
 _PIXELS = [*_core.PIXELS, ASSUMED]
 # DXGI has no sRGB format of one channel, so a grey image that is read as sRGB takes four.
 _GREY_AS_COLOUR = {
@@ -58,9 +57,7 @@ def read_picture(probe: Probe, suffix: str, uses: Sequence[ImageUse] = ()) -> Pi
     if not probe.error:
         return Picture(probe, uses)
     if not probe.is_foreign:
-        # The core's message for macOS's `._*` files says to exclude them.
-        options = ("exclude",) if probe.start.startswith(_APPLE_DOUBLE_MAGIC) else ()
-        return problem_of(probe.file, probe.error, options=options, uses=uses)
+        return problem_of(probe.file, probe.error, options=probe.error_options, uses=uses)
     if suffix in UNSIZED_SUFFIXES and not is_png_or_jpeg(probe.start):
         return unsupported_type(probe.file, unreadable_kind(suffix, is_image=True), uses=uses)
 

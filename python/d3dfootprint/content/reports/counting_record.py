@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..._inputs.api import enum_of, is_own_output, parse_integer
+from ..._inputs.api import enum_of, is_own_output, parse_integer, simplify
 from ...arrow import name_column
 from ..arrow_columns import AnyArray, as_text, text_array
 from ..files.found import Rows
@@ -173,8 +173,10 @@ def _parse_cell(cell: str) -> list[str]:
 
 def _distinct_cells(part: Rows, title: str) -> _DistinctCells:
     """Return a column as text. If there is no such column, every cell is blank."""
-    if title not in part.columns:
+    # A spreadsheet's user may have respelled the title, as "Counting Rules".
+    spellings = [each for each in part.columns if simplify(each) == simplify(title)]
+    if not spellings:
         return _DistinctCells([""], np.zeros(len(part.descs), np.int64))
-    encoded = as_text(part.columns[title]).fill_null("").dictionary_encode()
-    texts = [str(text) for text in encoded.dictionary.to_pylist()]
+    encoded = as_text(part.columns[spellings[-1]]).fill_null("").dictionary_encode()
+    texts = [str(text).strip() for text in encoded.dictionary.to_pylist()]
     return _DistinctCells(texts, np.asarray(encoded.indices, np.int64))

@@ -89,6 +89,7 @@ def as_rows(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
         "dimension": [_PROBLEM_DIMENSION] * len(problems),
         "width": [str(problem.count) for problem in problems],
         "format": [problem.message for problem in problems],
+        "layout": ["UNKNOWN"] * len(problems),  # a blank would get a note when it is loaded
         "flags": [_flags_of(problem) for problem in problems],
     }
     zeros = pa.array(np.zeros(len(problems), np.int8))
