@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import re
 import struct
 import sys
 import tempfile
@@ -126,7 +125,7 @@ def test_an_image_beside_its_texture_is_its_source(cli, tmp_path):
     report = json.loads(cli("report", tmp_path, "--json")[1])
     assert (report["source_images"], report["passed"]) == ({"assumed": 2, "skipped": 2}, True)
     output = cli("report", tmp_path)[1]
-    assert re.search(r"Source images not counted, .* each: 2\.", output)
+    assert "2 source images not counted" in output
     assert "exact" not in output
 
 
