@@ -52,6 +52,14 @@ def test_size_caps_add_up_the_parts_of_a_source(tmp_path):
     ]
 
 
+def test_size_caps_of_many_different_textures():
+    sides = np.random.default_rng(0).integers(1, 3000, (2, 70_000))
+    descs = fp.texture2d(*sides, "RGBA8", mip_levels=0)
+    assert fp.report(descs).size_caps == [
+        {"max_size": cap, **fp.report(descs, max_size=cap).totals} for cap in (256, 512, 1024, 2048)
+    ]
+
+
 def test_a_cap_halves_a_source_image_that_has_no_mips(tmp_path):
     table = tmp_path / "images.csv"
     table.write_text("name,width,height,format,mips,pixels\na.png,512,512,RGBA8,1,assumed\n")

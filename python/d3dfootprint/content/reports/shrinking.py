@@ -51,21 +51,17 @@ def without_top_mips(descs: Records, max_sizes: Integers | int, device: Device) 
 
     A texture stays as it is if the smaller one would not be valid on `device`.
     """
-    is_too_large = is_above(descs, max_sizes)
-    originals = descs[is_too_large]
-    their_max_sizes = np.broadcast_to(max_sizes, len(descs))[is_too_large]
+    smaller = drop_mips(descs, max_size=max_sizes, device=device, on_invalid="zero")
+    refused = np.flatnonzero(smaller["width"] == 0)
+    if len(refused) == 0:
+        return smaller
 
     # `drop_mips` takes only valid textures. One that is too large for the device may be valid
     # without its first mip, so drop that one on a device that allows it.
-    is_invalid = ~is_valid_on(originals, device)
-    smaller = originals.copy()
-    smaller[is_invalid] = drop_mips(
-        originals[is_invalid], 1, device=allowing_everything(device), on_invalid="zero"
-    )
-    smaller = drop_mips(smaller, max_size=their_max_sizes, device=device, on_invalid="zero")
-    is_refused = smaller["width"] == 0
-    smaller[is_refused] = originals[is_refused]
-
-    result = replace(descs)
-    result[is_too_large] = smaller
-    return result
+    originals = descs.take(refused)
+    their_max_sizes = np.broadcast_to(max_sizes, len(descs))[refused]
+    retried = drop_mips(originals, 1, device=allowing_everything(device), on_invalid="zero")
+    retried = drop_mips(retried, max_size=their_max_sizes, device=device, on_invalid="zero")
+    is_shrunk = is_above(originals, their_max_sizes) & (retried["width"] != 0)
+    smaller[refused] = np.where(is_shrunk, retried, originals)
+    return smaller

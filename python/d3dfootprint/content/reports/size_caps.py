@@ -19,6 +19,8 @@ from .totals import count_sized
 
 #: From 256 up, as far as a side of 32 bits can go.
 _CAPS = 2 ** np.arange(8, 32)
+#: Few enough rows for a batch to stay in the processor's cache.
+_BATCH_ROWS = 32_768
 
 
 class _DistinctRows(NamedTuple):
@@ -42,11 +44,19 @@ class SizeCapTally:
         self._shrinks_something = np.zeros(len(self._caps), np.bool_)
 
     def add_part(self, part: SizedPart) -> None:
-        """Size each distinct texture under each cap that it is above, all in one batch."""
-        distinct = _distinct_rows(part)
+        """Add the changes that the caps make to one part."""
+        before = _summed_columns(part.sizes)
+        for start in range(0, len(part.descs), _BATCH_ROWS):
+            self._add_batch(part, _distinct_rows(part, slice(start, start + _BATCH_ROWS)), before)
+
+    def _add_batch(
+        self, part: SizedPart, distinct: _DistinctRows, before: dict[str, Integers]
+    ) -> None:
+        """Size each distinct texture under each cap that it is above, all in one call."""
         caps_exceeded = np.searchsorted(self._caps, _sides_to_cap(part, distinct.rows))
-        # These positions are in the order of the caps.
-        cap_positions, positions = np.nonzero(np.arange(len(self._caps))[:, None] < caps_exceeded)
+        positions = np.repeat(np.arange(len(caps_exceeded)), caps_exceeded)
+        first_of_each = np.cumsum(caps_exceeded) - caps_exceeded
+        cap_positions = np.arange(len(positions)) - first_of_each[positions]
         if len(positions) == 0:
             return
         rows = distinct.rows[positions]
@@ -63,7 +73,6 @@ class SizeCapTally:
         self._shrinks_something[cap_positions[is_shrunk]] = True
 
         counts = distinct.counts[positions]
-        before = _summed_columns(part.sizes)
         for column, after in _summed_columns(capped).items():
             changes = self._changes.setdefault(column, np.zeros(len(self._caps), np.int64))
             change_of_each = np.subtract(after, before[column][rows], dtype=np.int64)
@@ -98,18 +107,19 @@ class SizeCapTally:
         return SizeCap(totals, budgeted)
 
 
-def _distinct_rows(part: SizedPart) -> _DistinctRows:
+def _distinct_rows(part: SizedPart, batch: slice) -> _DistinctRows:
     """Content repeats a few sizes and formats, so this leaves far fewer rows to size."""
-    codes = record_codes(part.stored.descs)
+    codes = record_codes(part.stored.descs[batch])
     values = part.assumed_values
-    if values.is_matched.any():
+    if values.is_matched[batch].any():
         assumed = [values.formats, values.mip_levels, values.max_sizes]
-        codes = row_codes([codes, *assumed, *values.other_fields.values()])
-    codes = 2 * codes + part.is_source_image
+        assumed += values.other_fields.values()
+        codes = row_codes([codes, *(cells[batch] for cells in assumed)])
+    codes = 2 * codes + part.is_source_image[batch]
 
     counts = np.bincount(codes)
     row_by_code = np.zeros(len(counts), np.int64)
-    row_by_code[codes] = np.arange(len(codes))
+    row_by_code[codes] = batch.start + np.arange(len(codes))
     return _DistinctRows(row_by_code[counts > 0], counts[counts > 0])
 
 
