@@ -137,4 +137,10 @@ def allowing_everything(device: Device) -> Device:
     return Device(max(_LEVELS), **fields)
 
 
+def chosen_gpu(device: Device) -> str | None:
+    """Return the GPU that the user gave a device, or None if it has the default."""
+    gpu: str | None = vars(device)["_chosen"].get("gpu")
+    return gpu
+
+
 DEFAULT_DEVICE = Device()

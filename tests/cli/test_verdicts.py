@@ -39,6 +39,31 @@ def test_a_limit_fails_until_what_is_left_out_is_excluded(row, cli, tmp_path):
         assert (status, "within" in output) == (0, True)
 
 
+def test_a_fault_that_fail_on_ignores_says_so(cli, tmp_path):
+    (tmp_path / "empty.dds").write_bytes(b"")
+    for command in (["report"], ["diff", ROOT / "examples/content"]):
+        for form in ([], ["--markdown"]):
+            status, output, _ = cli(*command, tmp_path, *form, "--fail-on", "none")
+            assert status == 0
+            assert re.search("1 (newly )?unreadable resource is ignored because of --fail", output)
+        assert "ignored" not in cli(*command, tmp_path)[1]
+
+
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [
+        ("--top 2147483648", "from 1 to 2,147,483,647"),
+        ("--exclude *", "all of them are excluded (--exclude)"),
+        ("--exclude typo", "nothing matches the globs to exclude (--exclude)"),
+        ("--max-growth 2pc", "such as 2% (--max-growth)"),
+        ("--column width", "width=SizeX"),
+        ("--assume ui:mips", "'mips' has no '='"),
+    ],
+)
+def test_a_message_says_what_to_write(option, words, cli):
+    assert words in cli("diff", *[ROOT / "examples/content"] * 2, *option.split())[2]
+
+
 def test_a_limit_that_fail_on_ignores_says_so(cli):
     call = ["report", ROOT / "examples/content", "--budget", "1KiB"]
     note = "over the budget of 1.0 KiB. This is ignored because of --fail-on."

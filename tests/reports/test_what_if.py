@@ -57,7 +57,7 @@ def test_source_images_get_their_cooked_format_in_a_baseline_too(cli, tmp_path):
     assert (status, "Before" in errors) == (0, True)
     assert fp.load(baseline).descs[["width", "format"]].tolist() == [(512, 71), (1024, 71)]
     assert cli("diff", baseline, folder, "--max-growth", 0, *assume)[0] == 0
-    assert cli("diff", baseline, folder, "--max-growth", 0)[0] == 1
+    assert cli("diff", baseline, folder, "--max-growth", 0)[0] == 2  # it lacks the assumption
     assert cli("analyze", folder, "-o", tmp_path / "x.csv", "--assume", "*.jpg:mips=1")[0] == 2
     assert not (tmp_path / "x.csv").exists()
 

@@ -1,5 +1,6 @@
 """`--config`: the keywords of `report` and `diff`, from a TOML file."""
 
+import argparse
 import difflib
 import re
 import sys
@@ -7,6 +8,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from .keywords import DEVICE_FIELDS, KEYWORD_OF_OPTION, Keywords, check_device_fields
+from .values import assignment
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -88,7 +90,10 @@ def _as_mapping(key: str, value: object, path: str) -> dict[str, str]:
     """Read a table, or a list of texts such as "width=SizeX"."""
     mapping = {}
     for argument in _as_arguments(key, value, path):
-        field, _, text = argument.partition("=")
+        try:
+            field, text = assignment(argument)
+        except argparse.ArgumentTypeError as error:
+            raise ValueError(f"in {path}, under {key}, {error}") from None
         mapping[field] = text
     return mapping
 

@@ -10,7 +10,7 @@ import d3dfootprint as fp
 
 from .config import with_config
 from .keywords import report_keywords
-from .suggestions import with_own_options
+from .suggestions import with_message_options
 from .terminal import print_blocks, print_json, progress_bar, warn
 
 _REPORT_AND_DIFF = ("budget", "measure", "assume", "depth", "top")
@@ -53,7 +53,8 @@ def measured(options: argparse.Namespace) -> int:
 def analyze(options: argparse.Namespace) -> int:
     """Write the table of `export`, and return the exit status."""
     output = sys.stdout.buffer if options.output in (None, "-") else options.output
-    # A baseline is read as the content is, and `diff` applies all the rest to both sides.
+    # A baseline stores the content as it is. The config's limits, assumptions and GPUs are for
+    # `diff`, which applies them to both sides later.
     ignored_keys = (*_REPORT_AND_DIFF, *_ONLY_REPORT, *_ONLY_DIFF, "fail_on", "gpu")
     keywords = with_config(options.config, report_keywords(options, "assume"), ignored_keys)
     _refuse_to_overwrite_config(options.output, options.config)
@@ -80,7 +81,7 @@ def _refuse_to_overwrite_config(output: str | None, config: str | None) -> None:
 
 
 def _on_message(message: str) -> None:
-    warn(with_own_options(message))
+    warn(with_message_options(message))
 
 
 def _print_result(result: fp.Report | fp.Diff | fp.Fit, options: argparse.Namespace) -> None:

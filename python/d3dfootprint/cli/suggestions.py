@@ -20,7 +20,7 @@ def with_options(text: str, keywords: Iterable[str]) -> str:
     return text + bracket
 
 
-def with_own_options(text: str) -> str:
+def with_message_options(text: str) -> str:
     """Add the options that a `Message` carries. Plain text suggests none."""
     if isinstance(text, Message):
         return with_options(text, text.options)

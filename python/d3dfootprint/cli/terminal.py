@@ -14,7 +14,7 @@ from rich.cells import cell_len
 
 from d3dfootprint.reports import Block, MoreRows, Table, Text, printable
 
-from .suggestions import with_own_options
+from .suggestions import with_message_options
 
 # Widths, in characters.
 _MIN_WRAPPED_COLUMN_WIDTH = 10
@@ -50,7 +50,7 @@ def _needs_blank_line(block: Block, is_after_list: bool) -> bool:
 
 def _print_sentence(block: Text, to_stderr: bool) -> None:
     """Print a sentence with the options that it suggests. Its leading spaces indent every line."""
-    text = with_own_options(block.text)
+    text = with_message_options(block.text)
     words = text.lstrip()
     print_text(
         block._replace(text=words).plain(),

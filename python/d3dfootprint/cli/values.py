@@ -25,7 +25,7 @@ class StoreOnce(argparse.Action):
 def positive(text: str) -> int:
     """Parse a positive whole number."""
     if not text.isdecimal() or not 0 < int(text) < 2**31:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 2^31")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 2,147,483,647")
     return int(text)
 
 
@@ -33,7 +33,9 @@ def assignment(text: str) -> tuple[str, str]:
     """Parse FIELD=VALUE."""
     field, equals, value = text.partition("=")
     if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} has no '='")
+        raise argparse.ArgumentTypeError(
+            f"{text!r} has no '='; write it like width=SizeX or mips=1"
+        )
     return field, value
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Final, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,8 +11,17 @@ from ..arrow import name_column
 from ..enums import Dimension, Format
 from .arrow_columns import ArrowColumn
 
+# The columns that describe a resource.
+NAME: Final = "name"
+DIMENSION: Final = "dimension"
+WIDTH: Final = "width"
+HEIGHT: Final = "height"
+DEPTH_OR_ARRAY_SIZE: Final = "depth_or_array_size"
+FORMAT: Final = "format"
+SAMPLE_COUNT: Final = "sample_count"
+FLAGS: Final = "flags"
 #: The fields that explain a resource's size.
-SHAPE = ("dimension", "width", "height", "depth_or_array_size", "format", "sample_count", "flags")
+SHAPE = (DIMENSION, WIDTH, HEIGHT, DEPTH_OR_ARRAY_SIZE, FORMAT, SAMPLE_COUNT, FLAGS)
 
 
 def joined(*pieces: str | ArrowColumn) -> ArrowColumn:
@@ -37,14 +46,14 @@ def words_where(is_wanted: ArrowColumn, *pieces: str | ArrowColumn) -> str | Arr
 
 def size_texts(rows: pa.Table) -> ArrowColumn:
     """Return texts such as 1024x1024, 64x64x64 for a volume, or 512x512[6] for an array."""
-    dimension = rows["dimension"]
-    depth_or_array_size = rows["depth_or_array_size"]
+    dimension = rows[DIMENSION]
+    depth_or_array_size = rows[DEPTH_OR_ARRAY_SIZE]
     has_height = pc.greater_equal(dimension, pa.scalar(int(Dimension.TEXTURE2D)))
     is_volume = pc.equal(dimension, pa.scalar(int(Dimension.TEXTURE3D)))
     is_array = pc.and_not(pc.not_equal(depth_or_array_size, pa.scalar(1)), is_volume)
     return joined(
-        rows["width"],
-        words_where(has_height, "x", rows["height"]),
+        rows[WIDTH],
+        words_where(has_height, "x", rows[HEIGHT]),
         words_where(is_volume, "x", depth_or_array_size),
         words_where(is_array, "[", depth_or_array_size, "]"),
     )
@@ -53,9 +62,9 @@ def size_texts(rows: pa.Table) -> ArrowColumn:
 def described(rows: pa.Table, *other_columns: str) -> pa.Table:
     """Return each resource's name, its size and format in words, and some other columns."""
     columns: dict[str, ArrowColumn] = {
-        "name": rows["name"],
+        "name": rows[NAME],
         "size": size_texts(rows),
-        "format": name_column(Format, rows["format"].to_numpy()).cast(pa.string()),
+        "format": name_column(Format, rows[FORMAT].to_numpy()).cast(pa.string()),
     }
     for name in other_columns:
         columns[name] = rows[name]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
+from .files.found import ProblemKind
 from .messages import Message
 
 
@@ -22,7 +23,7 @@ class ProblemLike(Protocol):
         """How many files or rows it covers."""
 
     @property
-    def kind(self) -> str:
+    def kind(self) -> ProblemKind:
         """Such as "unsupported_type"."""
 
     @property

@@ -33,6 +33,7 @@ from .json_forms import (
     UnmeasuredJson,
 )
 from .problem_lines import ProblemLike
+from .words import Failure, Measure
 
 #: The most causes that a comment lists.
 CAUSES_SHOWN = 5
@@ -141,7 +142,7 @@ class Waste(TypedDict):
     saved_msaa_bytes: int
 
 
-class Model(ModelErrorsJson):
+class ModelFit(ModelErrorsJson):
     """As `ModelJson`."""
 
     worst: pa.Table  # MeasuredResourceJson
@@ -150,9 +151,9 @@ class Model(ModelErrorsJson):
 class ReportData(NamedTuple):
     """What the views of `report` show."""
 
-    failures: Sequence[str]
+    failures: Sequence[Failure]
     device: Device
-    measure: str
+    measure: Measure
     resources: ReportCountsJson
     source_images: SourceImagesJson
     totals: TotalsJson
@@ -178,9 +179,9 @@ class ReportData(NamedTuple):
 class DiffData(NamedTuple):
     """What the view of `diff` shows."""
 
-    failures: Sequence[str]
+    failures: Sequence[Failure]
     device: Device
-    measure: str
+    measure: Measure
     old: DiffSideJson
     new: DiffSideJson
     unmeasured: UnmeasuredJson
@@ -211,7 +212,7 @@ class DiffData(NamedTuple):
 class ExportData(NamedTuple):
     """What the view of `export` shows."""
 
-    failures: Sequence[str]
+    failures: Sequence[Failure]
     device: Device
     resources: ExportCountsJson
     source_images: SkippedImagesJson
@@ -223,10 +224,10 @@ class ExportData(NamedTuple):
 class FitData(NamedTuple):
     """What the view of `measured` shows."""
 
-    failures: Sequence[str]
+    failures: Sequence[Failure]
     resources: FitCountsJson
     #: Within a group, the best model comes first.
-    models: Sequence[Model]
+    models: Sequence[ModelFit]
     problems: Sequence[ProblemLike]
 
 

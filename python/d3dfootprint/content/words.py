@@ -4,11 +4,17 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
+from typing import Literal
 
 import humanize
 
-#: The kinds of bytes that a limit can apply to, and what reports call each.
-MEASURES = {
+#: What can make a call fail.
+Failure = Literal["invalid", "unreadable", "budget"]
+#: The kinds of bytes that a limit can apply to.
+Measure = Literal["heap", "min-heap", "upload", "texels"]
+
+#: What reports call each measure.
+MEASURES: dict[Measure, str] = {
     "heap": "estimated GPU memory",
     "min-heap": "estimated GPU memory at the smallest alignments",
     "upload": "upload size",
@@ -17,7 +23,7 @@ MEASURES = {
 #: The GPUs whose models were fitted to sizes from real drivers.
 MEASURED_GPUS = ("nvidia", "amd-rdna2", "amd-rdna3")
 #: The title of each measure's total.
-MEASURE_TITLES = {
+MEASURE_TITLES: dict[Measure, str] = {
     "heap": "GPU memory",
     "min-heap": "GPU memory at the smallest alignments",
     "upload": "Upload",
@@ -25,6 +31,8 @@ MEASURE_TITLES = {
 }
 #: The three byte counts that every resource has, and the title of each in a table.
 BYTE_TITLES = {"heap_bytes": "GPU memory (est.)", "texel_bytes": "Texels", "upload_bytes": "Upload"}
+#: The sizes behind this model came from a card whose vendor we could only infer.
+INFERRED_GPU = "nvidia"
 MSAA_NOTE = "MSAA sizes are unmeasured on every GPU"
 
 # Control characters, line separators, and the marks that reverse the direction of text.
@@ -143,9 +151,10 @@ def series(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}"
 
 
-def measures_in_order(budgeted: str) -> list[str]:
+def measures_in_order(budgeted: Measure) -> list[Measure]:
     """Return the measures whose totals a result shows. The one that limits apply to is first."""
-    others = [measure for measure in ("heap", "texels", "upload") if measure != budgeted]
+    always_shown: list[Measure] = ["heap", "texels", "upload"]
+    others = [measure for measure in always_shown if measure != budgeted]
     return [budgeted, *others]
 
 
@@ -153,6 +162,6 @@ def gpu_basis(gpu: str) -> str:
     """Say what a GPU's model is based on."""
     if gpu not in MEASURED_GPUS:
         return "unmeasured, and follows the vendor's library"
-    if gpu == "nvidia":
+    if gpu == INFERRED_GPU:
         return "fitted to real sizes (the card's vendor is inferred)"
     return "fitted to real sizes"

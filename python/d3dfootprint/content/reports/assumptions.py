@@ -80,10 +80,10 @@ def parse_assumptions(given: Assume) -> list[Assumption]:
 
 def _parse_assumption(glob: str, given: str | Mapping[str, int | str]) -> Assumption:
     """`given` is a mapping, or text such as "format=BC7,mips=0"."""
-    if isinstance(given, str):
-        given = parse_assignments(given.split(","))
     values = {}
     try:
+        if isinstance(given, str):
+            given = parse_assignments(given.split(","))
         for name, value in given.items():
             field = _field_named(name)
             values[field] = _parse_value(field, value)

@@ -18,14 +18,10 @@ from ..described import described
 from ..files.found import Problem
 from ..json_forms import BrokenRuleJson, BudgetJson, GrowthLimitJson, ResourceJson
 from ..problem_lines import problem_lines
-from ..view_data import CAUSES_SHOWN, Blame, Cause, LargeResource, OldExcess, rows_of
+from ..view_data import CAUSES_SHOWN, Cause, LargeResource, rows_of
 from . import columns
-from .growth_causes import largest_growths
 from .inventory import Inventory
-from .matching import Match
-from .moves import Moves
 from .queries import ranked
-from .rule_errors import broken_rules
 
 
 class Faults(NamedTuple):
@@ -39,7 +35,7 @@ class Faults(NamedTuple):
         return not self.rules and not self.problems
 
 
-class _FailedLimit(NamedTuple):
+class FailedLimit(NamedTuple):
     """A budget or a growth limit that is not met."""
 
     #: None if the limit is on everything.
@@ -55,60 +51,26 @@ def report_causes(
     inventory: Inventory, budgets: Sequence[BudgetJson], faults: Faults
 ) -> list[Cause]:
     """Choose among the faults, and the largest resources under each budget that is exceeded."""
-    lists = _fault_causes(faults)
-    for limit in _failed_limits(growth_limits=[], budgets=budgets):
+    lists = fault_causes(faults)
+    for limit in failed_limits(growth_limits=[], budgets=budgets):
         if limit.is_over:
-            lists.append([Cause(*resource) for resource in _largest_resources(inventory, limit)])
-    return _take_turns(lists)
+            lists.append([Cause(*resource) for resource in largest_resources(inventory, limit)])
+    return take_turns(lists)
 
 
-def diff_causes(
-    match: Match,
-    moves: Moves,
-    growth_limits: Sequence[GrowthLimitJson],
-    budgets: Sequence[BudgetJson],
-    new_faults: Faults,
-) -> Blame:
-    """Choose among the new faults, and what grew most under each limit that is exceeded.
-
-    If nothing is wrong, the causes are what made the total grow, if it did.
-    """
-    inventory = match.new.inventory
-    failed = _failed_limits(growth_limits, budgets)
-    if not failed and new_faults.is_empty():
-        growths = largest_growths(match, moves, inventory.sizing.device.gpu, glob=None)
-        return Blame(growths, old_excesses=[])
-
-    faults = new_faults
-    if new_faults.is_empty() and any(limit.leaves_something_out for limit in failed):
-        # The limit fails because of a fault that the old side had too.
-        faults = _faults_left_out(inventory)
-    lists = _fault_causes(faults)
-    old_excesses = []
-    for limit in failed:
-        if not limit.is_over:
-            continue
-        growths = largest_growths(match, moves, limit.worst_gpu, limit.glob)
-        if growths:
-            lists.append(growths)
-        else:
-            old_excesses.append(OldExcess(limit.glob, _largest_resources(inventory, limit)))
-    return Blame(_take_turns(lists), old_excesses)
-
-
-def _failed_limits(
+def failed_limits(
     growth_limits: Sequence[GrowthLimitJson], budgets: Sequence[BudgetJson]
-) -> list[_FailedLimit]:
+) -> list[FailedLimit]:
     """Return the first few limits that are not met."""
     failed = [_failed_growth_limit(limit) for limit in growth_limits if limit["exceeded"]]
     failed += [_failed_budget(budget) for budget in budgets if budget["exceeded"]]
     return failed[:CAUSES_SHOWN]
 
 
-def _failed_growth_limit(limit: GrowthLimitJson) -> _FailedLimit:
+def _failed_growth_limit(limit: GrowthLimitJson) -> FailedLimit:
     growth = limit["growth_bytes_by_gpu"]
     allowed = limit["allowed_bytes_by_gpu"]
-    return _FailedLimit(
+    return FailedLimit(
         glob=None,
         worst_gpu=max(growth, key=lambda gpu: growth[gpu] - allowed[gpu]),
         is_over=len(limit["exceeded_on"]) > 0,
@@ -116,9 +78,9 @@ def _failed_growth_limit(limit: GrowthLimitJson) -> _FailedLimit:
     )
 
 
-def _failed_budget(budget: BudgetJson) -> _FailedLimit:
+def _failed_budget(budget: BudgetJson) -> FailedLimit:
     used = budget["used_bytes_by_gpu"]
-    return _FailedLimit(
+    return FailedLimit(
         glob=budget["glob"],
         worst_gpu=max(used, key=lambda gpu: used[gpu]),
         is_over=len(budget["exceeded_on"]) > 0,
@@ -126,14 +88,7 @@ def _failed_budget(budget: BudgetJson) -> _FailedLimit:
     )
 
 
-def _faults_left_out(inventory: Inventory) -> Faults:
-    """Return the faults that keep a resource out of the totals."""
-    errors = inventory.rule_errors
-    rules = broken_rules(errors.where(~errors.is_sized), inventory.sizing.device)
-    return Faults(rules, inventory.summary.problems)
-
-
-def _fault_causes(faults: Faults) -> list[list[Cause]]:
+def fault_causes(faults: Faults) -> list[list[Cause]]:
     """Return two lists: the first resource that breaks each rule, and the problems."""
     invalid = [Cause(rule["names"][0], rule["fix"]) for rule in faults.rules]
     lines = problem_lines(faults.problems)
@@ -142,7 +97,7 @@ def _fault_causes(faults: Faults) -> list[list[Cause]]:
     return [invalid, unreadable]
 
 
-def _largest_resources(inventory: Inventory, limit: _FailedLimit) -> list[LargeResource]:
+def largest_resources(inventory: Inventory, limit: FailedLimit) -> list[LargeResource]:
     """Return the resources under a limit that take the most on its worst GPU."""
     rows = inventory.rows
     column = columns.budgeted_bytes_on(limit.worst_gpu)
@@ -158,7 +113,7 @@ def _largest_resources(inventory: Inventory, limit: _FailedLimit) -> list[LargeR
     return resources
 
 
-def _take_turns(lists: Sequence[Sequence[Cause]]) -> list[Cause]:
+def take_turns(lists: Sequence[Sequence[Cause]]) -> list[Cause]:
     """Take the first cause of each list, then the second of each, and so on, each name once."""
     by_name: dict[str, Cause] = {}
     for turn in itertools.islice(itertools.zip_longest(*lists), CAUSES_SHOWN):

@@ -9,6 +9,7 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
+from .. import described
 from ..arrow_columns import ArrowColumn
 from ..files import found
 
@@ -20,16 +21,16 @@ Columns: TypeAlias = "Mapping[str, Column]"
 
 # Every inventory has these.
 
-NAME: Final = "name"
+NAME: Final = described.NAME
 #: The names by which links lead to the resource's file, or null.
 OTHER_NAMES: Final = found.OTHER_NAMES
 
-DIMENSION: Final = "dimension"
-WIDTH: Final = "width"
-HEIGHT: Final = "height"
-FORMAT: Final = "format"
-SAMPLE_COUNT: Final = "sample_count"
-FLAGS: Final = "flags"
+DIMENSION: Final = described.DIMENSION
+WIDTH: Final = described.WIDTH
+HEIGHT: Final = described.HEIGHT
+FORMAT: Final = described.FORMAT
+SAMPLE_COUNT: Final = described.SAMPLE_COUNT
+FLAGS: Final = described.FLAGS
 #: The real number of mips, even where the descriptor says 0 for a full chain.
 MIP_LEVELS: Final = "mip_levels"
 

@@ -15,6 +15,7 @@ from ..json_forms import DescriptionJson, SummaryJson
 from ..view_data import DescriptionData
 from ..views.blocks import Block
 from ..views.description import description_view
+from ..words import Failure
 from .options import Names, Option, failure_kinds, split_options
 from .results import Result, device_json
 
@@ -107,7 +108,7 @@ def describe(resource: DescsLike, *, fail_on: Names = None, **options: Option) -
 
     summary = _summary(desc, device)
     is_valid = summary is not None
-    failures = []
+    failures: list[Failure] = []
     if not is_valid:
         summary = _summary(desc, allowing_everything(device))
         if "invalid" in kinds_that_fail:

@@ -32,12 +32,13 @@ from ..json_forms import (
 from ..view_data import Blame, DiffData, PairedNames, rows_of
 from ..views.blocks import Block
 from ..views.diff import diff_view
-from ..words import MEASURED_GPUS
+from ..words import MEASURED_GPUS, Measure
 from . import columns
 from .assumptions import Assume
-from .causes import Faults, diff_causes
+from .causes import Faults
 from .changes import find_changes, folder_changes
 from .counting_record import refuse_other_counting
+from .diff_causes import diff_causes
 from .inventory import Inventory, take_inventory
 from .limits import any_exceeded, budget_summary, judge_budget, judge_growth
 from .listener import Listener, OnMessage, OnProgress
@@ -52,8 +53,8 @@ from .options import (
     listed,
     parse_budgets,
     parse_growth_limit,
-    positive,
-    positive_or_none,
+    parse_positive,
+    parse_positive_or_none,
 )
 from .results import Result, arrow_stream, broken_rules_json, device_json, problems_json
 from .rule_errors import broken_rules
@@ -120,7 +121,7 @@ class Diff(Result[DiffJson]):
     """
 
     device: Device
-    measure: str
+    measure: Measure
     old: DiffSideJson
     new: DiffSideJson
     unmeasured: UnmeasuredJson
@@ -288,8 +289,8 @@ def diff(
     sizing = settings.sizing
     budgets = parse_budgets(budget)
     growth_limits = [parse_growth_limit(each) for each in listed(max_growth)]
-    top = positive("top", top)
-    depth = positive_or_none("depth", depth)
+    top = parse_positive("top", top)
+    depth = parse_positive_or_none("depth", depth)
 
     # A path that is excluded from one side must leave the other too, or it would seem a saving.
     folders = folders_of(old) + folders_of(new)

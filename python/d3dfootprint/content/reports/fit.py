@@ -14,7 +14,7 @@ from ..arrow_columns import python_values
 from ..described import SHAPE, described
 from ..files.found import Problem
 from ..json_forms import FitCountsJson, FitJson, MeasuredResourceJson, ModelJson
-from ..view_data import FitData, Model, rows_of
+from ..view_data import FitData, ModelFit, rows_of
 from ..views.blocks import Block
 from ..views.fit import fit_view
 from ..words import MEASURED_GPUS
@@ -22,7 +22,7 @@ from . import columns
 from .groups import group_title, is_folder_of_name
 from .listener import Listener, OnMessage, OnProgress
 from .measurements import GROUP, MEASURED_BYTES, Measurements, estimated_bytes_on
-from .options import Names, Option, positive
+from .options import Names, Option, parse_positive
 from .queries import Groups, group_by, group_by_folder, ranked
 from .reading import read_source
 from .results import Result, arrow_stream, problems_json
@@ -57,7 +57,7 @@ class Fit(Result[FitJson]):
     """
 
     resources: FitCountsJson
-    models: list[Model]
+    models: list[ModelFit]
     problems: list[Problem]
     #: The rows that were compared.
     _rows: pa.Table
@@ -131,7 +131,7 @@ def measured(
     1
     """
     settings = parse_settings(options, GPUS, fail_on=fail_on)
-    top = positive("top", top)
+    top = parse_positive("top", top)
     opened = open_source(source, settings.read_keywords)
     title = None if by is None else group_title(by, opened.column_types)
 
@@ -182,13 +182,13 @@ def _groups_of(rows: pa.Table, title: str, source: Source) -> Groups:
 
 def _models_best_first(
     rows: pa.Table, group: str | None, gpus: Sequence[str], top: int
-) -> list[Model]:
+) -> list[ModelFit]:
     """Compare each GPU's model with the rows of one group."""
     models = [_model_errors(rows, group, gpu, top) for gpu in gpus]
     return sorted(models, key=lambda model: (model["mean_error"], -model["exact_rows"]))
 
 
-def _model_errors(rows: pa.Table, group: str | None, gpu: str, top: int) -> Model:
+def _model_errors(rows: pa.Table, group: str | None, gpu: str, top: int) -> ModelFit:
     """Say how far one GPU's estimates are from the measurements, as fractions of those."""
     measured_bytes = rows[MEASURED_BYTES].to_numpy()
     estimated_bytes = rows[estimated_bytes_on(gpu)].to_numpy()
@@ -213,7 +213,7 @@ def _model_errors(rows: pa.Table, group: str | None, gpu: str, top: int) -> Mode
     }
 
 
-def _model_json(model: Model) -> ModelJson:
+def _model_json(model: ModelFit) -> ModelJson:
     return {
         "group": model["group"],
         "gpu": model["gpu"],

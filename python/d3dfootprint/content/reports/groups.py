@@ -27,8 +27,10 @@ def group_title(given: str, source_titles: Collection[str]) -> str:
     for title in titles:
         if simplify(title) == simplify(given):
             return title
+    usual_titles = dict.fromkeys(["folder", *source_titles])
     raise ValueError(
-        f"cannot total by {given}: there is no such column; the columns are {', '.join(titles)}"
+        f"cannot total by {given}: there is no such column; use {', '.join(usual_titles)}, a "
+        "descriptor's field such as width, or a field of analyze such as min_alignment"
     )
 
 

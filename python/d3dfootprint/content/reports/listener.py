@@ -34,7 +34,10 @@ class Listener:
 
     def tell_excluded(self, name_count: int) -> None:
         """Say how many names `exclude` matched."""
-        self.tell_note(Note(f"excluded {counted(name_count, 'name')}"))
+        if name_count == 0:
+            self.tell_note(Note("nothing matches the globs to exclude", ("exclude",)))
+        else:
+            self.tell_note(Note(f"excluded {counted(name_count, 'name')}"))
 
     def advance(self, row_count: int) -> None:
         """Say that this many more rows have been read."""

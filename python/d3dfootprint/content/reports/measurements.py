@@ -99,7 +99,8 @@ def _measured_bytes(part: Rows) -> ByteCounts:
     if cells is None:
         others = ", ".join(part.inputs) if part.inputs else "none"
         raise ValueError(
-            f"there is no column measured_bytes; the columns that are not fields are {others}"
+            "there is no column measured_bytes; give a table that has one, with the size that a "
+            f"driver gave each resource. The columns that are not fields are {others}"
         )
     return read_byte_counts(MEASURED_BYTES, cells)
 

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypedDict, cast, overload
 
-from ...device import Device
+from ...device import Device, chosen_gpu
 from ..files.options import PathLike
-from ..words import MEASURES
+from ..messages import InputError
+from ..words import MEASURES, Failure, Measure
 
 #: What can make a call fail: the values of `fail_on`.
-FAILURES = ("invalid", "unreadable", "budget")
+FAILURES: tuple[Failure, ...] = ("invalid", "unreadable", "budget")
 
 Size = int | str
 Budgets = Size | Iterable[Size] | Mapping[str, Size] | None
@@ -91,7 +92,9 @@ def parse_assignments(texts: Iterable[str]) -> dict[str, str]:
     """Turn texts such as "format=BC7" into a mapping."""
     assignments = {}
     for text in texts:
-        name, _, value = text.partition("=")
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise ValueError(f"{text!r} has no '='; write it like FIELD=VALUE")
         assignments[name] = value
     return assignments
 
@@ -113,7 +116,10 @@ def parse_growth_limit(limit: Size) -> GrowthLimit:
         return GrowthLimit(share=fractions.Fraction(percentage["number"]) / 100)
     if not isinstance(limit, str) and limit % 1 != 0:
         raise ValueError(f"max_growth is {limit}, but must be whole bytes, or text such as '2%'")
-    return GrowthLimit(extra_bytes=parse_size(limit))
+    try:
+        return GrowthLimit(extra_bytes=parse_size(limit))
+    except ValueError as error:
+        raise InputError(f"{error}, or as a percentage such as 2%", ("max_growth",)) from None
 
 
 def parse_budgets(given: Budgets) -> list[Budget]:
@@ -127,29 +133,30 @@ def parse_budgets(given: Budgets) -> list[Budget]:
     return budgets
 
 
-def parse_measure(given: str) -> str:
+def parse_measure(given: str) -> Measure:
     """Return the key of `MEASURES` that `measure` means."""
-    measure = str(given).lower().replace("_", "-")
-    if measure not in MEASURES:
-        raise ValueError(f"measure is {given!r}, but must be one of {', '.join(MEASURES)}")
-    return measure
+    spelling = str(given).lower().replace("_", "-")
+    for measure in MEASURES:
+        if measure == spelling:
+            return measure
+    raise ValueError(f"measure is {given!r}, but must be one of {', '.join(MEASURES)}")
 
 
-def positive(name: str, value: object) -> int:
+def parse_positive(name: str, value: object) -> int:
     """Check that the option `name` is a positive whole number."""
     if not isinstance(value, numbers.Integral) or not 0 < int(value) < 2**31:
-        raise ValueError(f"{name} is {value!r}, but must be a whole number from 1 to 2^31")
+        raise ValueError(f"{name} is {value!r}, but must be a whole number from 1 to 2,147,483,647")
     return int(value)
 
 
-def positive_or_none(name: str, value: object) -> int | None:
+def parse_positive_or_none(name: str, value: object) -> int | None:
     """Check that the option `name` is a positive whole number, if it was given."""
     if value is None:
         return None
-    return positive(name, value)
+    return parse_positive(name, value)
 
 
-def failure_kinds(fail_on: Names) -> list[str]:
+def failure_kinds(fail_on: Names) -> list[Failure]:
     """Parse `fail_on`.
 
     Parameters
@@ -207,7 +214,7 @@ def _devices(options: Mapping[str, Option], default_gpus: Iterable[str]) -> list
     gpus = listed(options.get("gpu"))
     if not gpus:
         # Every device has a GPU, but it replaces the defaults only if the user chose it.
-        gpus = listed(vars(device)["_chosen"].get("gpu"))
+        gpus = listed(chosen_gpu(device))
     if not gpus:
         gpus = list(default_gpus)
 

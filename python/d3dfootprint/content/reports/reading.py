@@ -10,6 +10,7 @@ from collections.abc import Callable
 from ..arrow_columns import AnyArray, text_array
 from ..files.found import Found, Note, Problem, Rows, Tally
 from ..json_forms import NotReadJson
+from ..messages import InputError
 from .listener import Listener, ProblemTeller
 from .name_globs import names_matching
 from .sources import Source
@@ -95,7 +96,10 @@ def _refuse_empty_source(source: Source, tally: Tally) -> None:
     found_nothing = tally.row_count == 0 and not tally.problems
     if found_nothing or not source.reader.has_entries:
         where = ", ".join(source.paths) if source.paths else "the source"
-        raise ValueError(f"no resource could be read from {where}")
+        message = f"no resource could be read from {where}"
+        if tally.excluded_count:
+            raise InputError(f"{message}, because all of them are excluded", ("exclude",))
+        raise ValueError(message)
 
 
 def _summary_of(source: Source, tally: Tally) -> SourceSummary:

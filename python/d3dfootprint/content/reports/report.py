@@ -35,7 +35,7 @@ from ..json_forms import (
 from ..view_data import MAX_PAGE_ROWS, Cause, ReportData, SizeCap, Waste, rows_of
 from ..views.blocks import Block
 from ..views.report import report_view
-from ..words import MEASURED_GPUS
+from ..words import MEASURED_GPUS, Measure
 from . import columns
 from .assumptions import Assume
 from .causes import Faults, report_causes
@@ -44,7 +44,15 @@ from .groups import group_key, group_texts, group_title, group_totals, is_folder
 from .inventory import Inventory, take_inventory
 from .limits import any_exceeded, budget_summary, judge_budget
 from .listener import Listener, OnMessage, OnProgress
-from .options import Budgets, Names, Option, listed, parse_budgets, positive, positive_or_none
+from .options import (
+    Budgets,
+    Names,
+    Option,
+    listed,
+    parse_budgets,
+    parse_positive,
+    parse_positive_or_none,
+)
 from .queries import group_by_folder, ranked
 from .results import Result, arrow_stream, broken_rules_json, device_json, problems_json
 from .rule_errors import broken_rules
@@ -122,7 +130,7 @@ class Report(Result[ReportJson]):
     """
 
     device: Device
-    measure: str
+    measure: Measure
     resources: ReportCountsJson
     excluded: int
     source_images: SourceImagesJson
@@ -324,8 +332,8 @@ def report(
     )
     sizing = settings.sizing
     budgets = parse_budgets(budget)
-    top = positive("top", top)
-    depth = positive_or_none("depth", depth)
+    top = parse_positive("top", top)
+    depth = parse_positive_or_none("depth", depth)
 
     opened = open_source([source, *more_paths] if more_paths else source, settings.read_keywords)
     if html is not None:

@@ -11,6 +11,7 @@ from ...device import Device
 from ..files.found import Problem
 from ..json_forms import BrokenRuleJson, DeviceJson, ProblemJson, ResultJson
 from ..views import blocks, comment
+from ..words import Failure
 
 #: This rises when a key is removed or changes its meaning.
 JSON_VERSION = 1
@@ -23,7 +24,7 @@ class Result(abc.ABC, Generic[_JsonForm]):
     """The base of every result. Each public field is a key of the JSON form."""
 
     #: Which of "invalid", "unreadable" and "budget" made the call fail.
-    failures: list[str]
+    failures: list[Failure]
 
     @property
     def passed(self) -> bool:
@@ -92,7 +93,7 @@ class Result(abc.ABC, Generic[_JsonForm]):
 
     def __repr__(self) -> str:
         """Return the kind of result and its verdict."""
-        verdict = blocks.first_line(self.view(is_brief=True))
+        verdict = blocks.first_sentence(self.view(is_brief=True))
         return f"<{type(self).__name__}: {verdict}>"
 
     @abc.abstractmethod

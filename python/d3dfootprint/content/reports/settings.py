@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ..messages import InputError
+from ..words import Failure
 from .assumptions import Assume, parse_assumptions
 from .options import (
     Names,
@@ -11,7 +12,7 @@ from .options import (
     ReadKeywords,
     failure_kinds,
     parse_measure,
-    positive_or_none,
+    parse_positive_or_none,
     split_options,
 )
 from .reading import SourceSummary
@@ -27,11 +28,17 @@ class Settings:
 
     read_keywords: ReadKeywords
     sizing: Sizing
-    fail_on: list[str]
+    fail_on: list[Failure]
 
-    def failures(self, *, invalid: int, unreadable: int, is_over_limit: bool = False) -> list[str]:
+    def failures(
+        self, *, invalid: int, unreadable: int, is_over_limit: bool = False
+    ) -> list[Failure]:
         """Return the kinds of failure that happened, apart from those that `fail_on` ignores."""
-        happened = {"invalid": invalid > 0, "unreadable": unreadable > 0, "budget": is_over_limit}
+        happened: dict[Failure, bool] = {
+            "invalid": invalid > 0,
+            "unreadable": unreadable > 0,
+            "budget": is_over_limit,
+        }
         return [kind for kind in self.fail_on if happened[kind]]
 
 
@@ -50,7 +57,7 @@ def parse_settings(
         devices=devices,
         measure=parse_measure(measure),
         assumptions=parse_assumptions(assume),
-        max_size=positive_or_none("max_size", max_size),
+        max_size=parse_positive_or_none("max_size", max_size),
     )
     return Settings(read_keywords, sizing, failure_kinds(fail_on))
 

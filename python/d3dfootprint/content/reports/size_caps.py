@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...dtypes import Records
 from ..arrow_columns import total
 from ..json_forms import SizeCapJson
 from ..view_data import SizeCap
 from . import columns
-from .columns import Integers
+from .columns import Integers, Mask
 from .inventory import Inventory
 from .queries import record_codes, row_codes
 from .shrinking import longest_sides
@@ -68,9 +69,16 @@ class SizeCapTally:
             self._sizing.device,
             self._caps[cap_positions],
         )
-        capped = sizes_of(descs, self._sizing)
-        is_shrunk = capped.texel_bytes != part.sizes.texel_bytes[rows]
-        self._shrinks_something[cap_positions[is_shrunk]] = True
+        # A texture with no mips, or whose next mip would be invalid, stays as it is.
+        shrunk = np.flatnonzero(_is_resized(descs, part.descs, rows))
+        if len(shrunk) == 0:
+            return
+        positions = positions[shrunk]
+        cap_positions = cap_positions[shrunk]
+        rows = rows[shrunk]
+        capped = sizes_of(descs.take(shrunk), self._sizing)
+        changes_texels = capped.texel_bytes != part.sizes.texel_bytes[rows]
+        self._shrinks_something[cap_positions[changes_texels]] = True
 
         counts = distinct.counts[positions]
         for column, after in _summed_columns(capped).items():
@@ -131,6 +139,14 @@ def _sides_to_cap(part: SizedPart, rows: Integers) -> Integers:
     stored_sides = longest_sides(part.stored.descs.take(rows[is_image]))
     sides[is_image] = np.maximum(sides[is_image], stored_sides)
     return np.where(is_image | part.sizes.is_sized[rows], sides, 0)
+
+
+def _is_resized(capped: Records, uncapped: Records, rows: Integers) -> Mask:
+    """Compare some capped descriptors with the rows that they were made from."""
+    is_resized = np.zeros(len(capped), np.bool_)
+    for field in ("width", "height", "depth_or_array_size", "mip_levels"):
+        is_resized |= capped[field] != uncapped[field][rows]
+    return is_resized
 
 
 def _summed_columns(sizes: Sizes) -> dict[str, Integers]:

@@ -15,6 +15,7 @@ from ...dtypes import Records
 from ...enums import Dimension
 from ..files.found import Rows
 from ..files.textures import ASSUMED
+from ..words import Measure
 from .assumptions import AssumedValues, Assumption, assumed_values, with_assumed_values
 from .columns import Integers, Mask
 from .shrinking import is_above, without_top_mips
@@ -41,7 +42,7 @@ class Sizing:
     #: One for each chosen GPU. They differ in nothing else.
     devices: Sequence[Device]
     #: The kind of bytes that limits apply to.
-    measure: str
+    measure: Measure
     assumptions: Sequence[Assumption]
     max_size: int | None
 

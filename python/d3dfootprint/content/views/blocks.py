@@ -8,6 +8,10 @@ from ..words import printable
 
 _HTML_STYLES = {"pass": "color:#1e7e44;font-weight:600", "fail": "color:#d0342c;font-weight:600"}
 
+# Two of the characters of `Table.kinds`. The third, "<", is for our own words.
+FIGURE_COLUMN = ">"
+NAME_COLUMN = "n"
+
 
 class Text(NamedTuple):
     """A sentence or a heading in a result's `view()`.
@@ -73,7 +77,7 @@ class Table(NamedTuple):
     --------
     >>> totals = fp.report("examples/content").view()[0]
     >>> totals.kinds, totals.rows[0][:2]
-    ('<><', ('Texels', '2.5 MiB'))
+    ('<><', ('GPU memory', '3.0 MiB'))
     """
 
     titles: Sequence[str]
@@ -82,10 +86,11 @@ class Table(NamedTuple):
 
 
 Block = Text | Table
+#: What a function that yields blocks returns. It can be read only once.
 Blocks = Iterator[Block]
 
 
-def first_line(blocks: Iterable[Block]) -> str:
+def first_sentence(blocks: Iterable[Block]) -> str:
     """Return the first sentence as plain text."""
     return next(block.plain() for block in blocks if isinstance(block, Text))
 
@@ -120,7 +125,7 @@ def _table_html(table: Table) -> str:
 def _row_html(cell_tag: str, cells: Sequence[object], kinds: str) -> str:
     elements = []
     for cell, kind in zip(cells, kinds, strict=True):
-        side = "right" if kind == ">" else "left"
+        side = "right" if kind == FIGURE_COLUMN else "left"
         elements.append(_element(cell_tag, cell, f"text-align:{side}"))
     return f"<tr>{''.join(elements)}</tr>"
 

@@ -11,7 +11,16 @@ from ..json_forms import (
     StillLargerJson,
     UnmeasuredJson,
 )
-from ..words import MEASURED_GPUS, MSAA_NOTE, bytes_text, counted, gpu_basis, series
+from ..words import (
+    INFERRED_GPU,
+    MEASURED_GPUS,
+    MSAA_NOTE,
+    Measure,
+    bytes_text,
+    counted,
+    gpu_basis,
+    series,
+)
 from .blocks import Blocks, Text
 from .totals import before_and_after, byte_change_rows, count_change_row, gpus_by_value
 
@@ -60,8 +69,7 @@ def not_read(file_types: Sequence[NotReadJson]) -> Iterator[Text]:
 
 def uncertain_models(gpus: Iterable[str]) -> Blocks:
     """Say what the estimate is based on, for the GPUs where that is not certain."""
-    # The sizes behind the nvidia model came from a card whose vendor we could only infer.
-    uncertain = [gpu for gpu in gpus if gpu == "nvidia" or gpu not in MEASURED_GPUS]
+    uncertain = [gpu for gpu in gpus if gpu == INFERRED_GPU or gpu not in MEASURED_GPUS]
     basis_by_gpu = {gpu: gpu_basis(gpu) for gpu in uncertain}
     for basis, gpu_names in gpus_by_value(basis_by_gpu).items():
         yield Text(f"The estimate for {gpu_names} is {basis}.")
@@ -100,7 +108,7 @@ def still_larger(counts: StillLargerJson, limit: str) -> Blocks:
     yield from count_line(f"{start} no smaller mip would be a valid texture", with_mips)
 
 
-def assumptions(assume: AssumeJson | None, measure: str = "heap") -> Blocks:
+def assumptions(assume: AssumeJson | None, measure: Measure = "heap") -> Blocks:
     """Show the totals before and after the assumptions, if there are any."""
     if assume is None:
         return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..words import printable
-from .blocks import Block, Table, Text
+from .blocks import FIGURE_COLUMN, NAME_COLUMN, Block, Table, Text
 
 #: GitHub refuses a comment of 65,536 characters. A workflow may add some of its own.
 MAX_COMMENT_BYTES = 59_000
@@ -96,7 +96,7 @@ def _text_markdown(block: Text) -> str:
 
 def _table_markdown(table: Table) -> str:
     titles = [_escaped(title) for title in table.titles]
-    alignments = ["--:" if kind == ">" else "---" for kind in table.kinds]
+    alignments = ["--:" if kind == FIGURE_COLUMN else "---" for kind in table.kinds]
     lines = [titles, alignments]
     for row in table.rows:
         cells = zip(row, table.kinds, strict=True)
@@ -105,7 +105,7 @@ def _table_markdown(table: Table) -> str:
 
 
 def _cell_markdown(cell: object, kind: str) -> str:
-    if kind == "n":
+    if kind == NAME_COLUMN:
         # A bar ends a table's cell even inside a code span.
         return _code_span(cell).replace("|", r"\|")
     return _escaped(cell)

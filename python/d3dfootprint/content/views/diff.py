@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ..arrow_columns import python_values, total
 from ..json_forms import FolderChangeJson, UnsizedJson
 from ..view_data import DiffData, OldExcess, PairedNames, Replacement, rows_of
-from ..words import MEASURE_TITLES, MEASURES, bytes_text, counted, signed_bytes
+from ..words import MEASURE_TITLES, MEASURES, Measure, bytes_text, counted, signed_bytes
 from . import caveats, limits, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
 from .moves import moves_sentence, renames_sentence
@@ -35,7 +35,7 @@ def diff_view(diff: DiffData, is_brief: bool) -> list[Block]:
     """Return the whole diff, or the form for a comment."""
     gpu_count = len(diff.new["heap_bytes_by_gpu"])
     unmet = limits.unmet_limits(diff.budgets, diff.limit, diff.measure, gpu_count)
-    outcome = verdicts.verdict(diff.failures, diff.new_faults, unmet, are_faults_new=True)
+    outcome = verdicts.verdict_sentence(diff.failures, diff.new_faults, unmet, are_faults_new=True)
     unpaired = _Unpaired(
         added=_without_paired(diff.added, diff.pairs, "name"),
         removed=_without_paired(diff.removed, diff.pairs, "old_name"),
@@ -56,6 +56,7 @@ def _sentences(diff: DiffData, unpaired: _Unpaired) -> list[Text]:
     sentences = [limits.growth_sentence(limit, diff.measure) for limit in diff.limits]
     sentences += [limits.budget_sentence(budget, diff.measure) for budget in diff.budgets]
     sentences = verdicts.failed_limits_first(sentences, diff.failures)
+    sentences += verdicts.ignored_faults(diff.failures, diff.new_faults, are_faults_new=True)
     if not diff.limits:
         growth = signed_bytes(total(diff.by_folder["growth_bytes"])) + _on_first_gpu(diff)
         if len(diff.unsized):
@@ -101,13 +102,13 @@ def _body(diff: DiffData, unpaired: _Unpaired, already_shown: list[str]) -> Bloc
     for excess in diff.blame.old_excesses:
         yield from _largest_under_budget(excess, diff.measure)
     yield from _unsized(diff.unsized, diff.top)
-    yield from lists.broken_rules(
+    yield from lists.invalid_resources(
         diff.invalid, diff.new_faults["invalid"], "Newly invalid", diff.top
     )
     yield from lists.problems(diff.problems, "Newly unreadable", diff.top, already_shown)
 
 
-def _largest_under_budget(excess: OldExcess, measure: str) -> Blocks:
+def _largest_under_budget(excess: OldExcess, measure: Measure) -> Blocks:
     yield Text("Largest under the budget", "heading", excess.glob)
     rows = [[name, what, bytes_text(size_bytes)] for name, what, size_bytes in excess.largest]
     yield Table(["Name", "What", MEASURE_TITLES[measure]], rows, "n<>")

@@ -9,7 +9,7 @@ from .blocks import Block, Text
 
 def export_view(export: ExportData) -> list[Block]:
     """Return the verdict, and then any remarks."""
-    blocks: list[Block] = [verdicts.verdict(export.failures, export.resources)]
+    blocks: list[Block] = [verdicts.verdict_sentence(export.failures, export.resources)]
     blocks += caveats.not_read(export.not_read)
     blocks += caveats.skipped_images(export.source_images)
     blocks += caveats.assumptions(export.assume)

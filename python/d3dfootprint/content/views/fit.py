@@ -1,7 +1,7 @@
 """What `measured` says."""
 
 from ..json_forms import MeasuredResourceJson
-from ..view_data import FitData, Model, rows_of
+from ..view_data import FitData, ModelFit, rows_of
 from ..words import counted, series
 from . import lists, verdicts
 from .blocks import Block, Blocks, Table, Text
@@ -9,7 +9,7 @@ from .blocks import Block, Blocks, Table, Text
 
 def fit_view(fit: FitData, is_brief: bool) -> list[Block]:
     """Rank the models of each group. The brief form lists only the best model's worst rows."""
-    models_by_group: dict[str | None, list[Model]] = {}
+    models_by_group: dict[str | None, list[ModelFit]] = {}
     for model in fit.models:
         models_by_group.setdefault(model["group"], []).append(model)
 
@@ -20,16 +20,16 @@ def fit_view(fit: FitData, is_brief: bool) -> list[Block]:
         body += _group_section(group, models, is_brief)
     body += lists.problems(fit.problems, "Left out", lists.DEFAULT_ROWS)
 
-    outcome = verdicts.verdict(fit.failures, fit.resources)
+    outcome = verdicts.verdict_sentence(fit.failures, fit.resources)
+    sentences = verdicts.ignored_faults(fit.failures, fit.resources)
     if not is_brief:
-        return verdicts.verdict_last(outcome, body)
-    sentences = []
+        return verdicts.verdict_last(outcome, body, sentences)
     if len(models_by_group) == 1:
         sentences.append(_best_fit(list(fit.models)))
     return verdicts.verdict_first(outcome, body, sentences)
 
 
-def _group_section(group: str | None, models: list[Model], is_brief: bool) -> Blocks:
+def _group_section(group: str | None, models: list[ModelFit], is_brief: bool) -> Blocks:
     if group is not None:
         subject = group if group else "(none)"
         yield Text(counted(models[0]["rows"], "row"), "heading", subject)
@@ -41,7 +41,7 @@ def _group_section(group: str | None, models: list[Model], is_brief: bool) -> Bl
         yield from _worst_rows(model)
 
 
-def _model_cells(model: Model) -> list[str]:
+def _model_cells(model: ModelFit) -> list[str]:
     name = model["gpu"]
     if not model["is_measured"]:
         name += " (unmeasured)"
@@ -58,14 +58,14 @@ def _with_percentage(count: int, out_of: int) -> str:
     return f"{count:,} ({count / out_of:.0%})"
 
 
-def _best_fit(ranked_models: list[Model]) -> Text:
+def _best_fit(ranked_models: list[ModelFit]) -> Text:
     """Name the first model, and any that tie with it."""
     lowest_error = ranked_models[0]["mean_error"]
     best = [model["gpu"] for model in ranked_models if model["mean_error"] == lowest_error]
     return Text(f"Best fit: {series(best)}.")
 
 
-def _worst_rows(model: Model) -> Blocks:
+def _worst_rows(model: ModelFit) -> Blocks:
     rows = [
         [
             *lists.resource_cells(row),

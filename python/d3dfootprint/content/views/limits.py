@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..json_forms import BudgetJson, BytesByGpu, GrowthLimitJson, LimitVerdictJson
 from ..messages import Message
-from ..words import MEASURES, bytes_text, counted, series, signed_bytes
+from ..words import MEASURES, Measure, bytes_text, counted, series, signed_bytes
 from .blocks import Text
 
 
@@ -21,19 +21,19 @@ class _WorstCase(NamedTuple):
         return self.amount_bytes - self.limit_bytes
 
 
-def on_gpus(gpus: Sequence[str], measure: str) -> str:
+def on_gpus(gpus: Sequence[str], measure: Measure) -> str:
     """Return text such as " on nvidia", or nothing if the measure is the same on every GPU."""
     if gpus and is_estimate(measure):
         return f" on {series(gpus)}"
     return ""
 
 
-def is_estimate(measure: str) -> bool:
+def is_estimate(measure: Measure) -> bool:
     """Say whether a measure is an estimate, which depends on the GPU."""
     return measure in ("heap", "min-heap")
 
 
-def budget_sentence(budget: BudgetJson, measure: str) -> Text:
+def budget_sentence(budget: BudgetJson, measure: Measure) -> Text:
     """Say how much of a budget is used."""
     used = budget["used_bytes_by_gpu"]
     worst = _worst_case(used, dict.fromkeys(used, budget["budget_bytes"]))
@@ -42,7 +42,7 @@ def budget_sentence(budget: BudgetJson, measure: str) -> Text:
     return sentence._replace(subject=budget["glob"])
 
 
-def growth_sentence(limit: GrowthLimitJson, measure: str) -> Text:
+def growth_sentence(limit: GrowthLimitJson, measure: Measure) -> Text:
     """Say how the growth compares with a growth limit."""
     worst = _worst_case(limit["growth_bytes_by_gpu"], limit["allowed_bytes_by_gpu"])
     amount = signed_bytes(worst.amount_bytes) + on_gpus(worst.gpus, measure)
@@ -53,7 +53,7 @@ def growth_sentence(limit: GrowthLimitJson, measure: str) -> Text:
 def unmet_limits(
     budgets: Sequence[BudgetJson],
     growth_limit: GrowthLimitJson | None,
-    measure: str,
+    measure: Measure,
     gpu_count: int,
 ) -> list[str]:
     """Return the verdict's reasons, such as "2 of 3 budgets are not met on nvidia"."""
@@ -72,7 +72,7 @@ def unmet_limits(
     return reasons
 
 
-def _where_exceeded(limits: Sequence[LimitVerdictJson], measure: str, gpu_count: int) -> str:
+def _where_exceeded(limits: Sequence[LimitVerdictJson], measure: Measure, gpu_count: int) -> str:
     """Name the GPUs that exceed any of some limits, unless they all do."""
     gpus: list[str] = []
     for limit in limits:

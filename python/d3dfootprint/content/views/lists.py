@@ -60,7 +60,7 @@ def resources_with_heap(table: pa.Table) -> Blocks:
     return resources(rows, BYTE_TITLES["heap_bytes"])
 
 
-def broken_rules(
+def invalid_resources(
     rules: Sequence[BrokenRuleJson], invalid_count: int, title: str, top: int
 ) -> Blocks:
     """List each broken rule, with its fix and the first `top` resources that break it."""

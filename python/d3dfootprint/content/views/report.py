@@ -7,7 +7,15 @@ import pyarrow as pa
 from ..arrow_columns import total
 from ..json_forms import BytesByGpu, GroupJson, MaxSizeJson, ReportCountsJson
 from ..view_data import ReportData, rows_of
-from ..words import BYTE_TITLES, MEASURE_TITLES, MEASURES, bytes_text, counted, measures_in_order
+from ..words import (
+    BYTE_TITLES,
+    MEASURE_TITLES,
+    MEASURES,
+    Measure,
+    bytes_text,
+    counted,
+    measures_in_order,
+)
 from . import caveats, limits, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
 from .totals import gpus_by_value
@@ -26,6 +34,7 @@ def report_view(report: ReportData, is_brief: bool) -> list[Block]:
     """Return the whole report, or the form for a comment."""
     outcome = verdict(report)
     sentences = verdicts.failed_limits_first(budget_sentences(report), report.failures)
+    sentences += verdicts.ignored_faults(report.failures, report.resources)
     if not is_brief:
         body = list(_body(report, already_shown=[]))
         return verdicts.verdict_last(outcome, body, sentences, report.not_read)
@@ -43,7 +52,7 @@ def verdict(report: ReportData) -> Text:
     """Say whether the report passed, and if not, why."""
     gpu_count = len(report.totals["heap_bytes_by_gpu"])
     unmet = limits.unmet_limits(report.budgets, None, report.measure, gpu_count)
-    return verdicts.verdict(report.failures, report.resources, unmet)
+    return verdicts.verdict_sentence(report.failures, report.resources, unmet)
 
 
 def budget_sentences(report: ReportData) -> list[Text]:
@@ -68,7 +77,7 @@ def totals(report: ReportData) -> list[Total]:
     return rows
 
 
-def _same_on_any_gpu(report: ReportData, measure: str, size_bytes: int, meaning: str) -> Total:
+def _same_on_any_gpu(report: ReportData, measure: Measure, size_bytes: int, meaning: str) -> Total:
     if report.assume:
         meaning += ", if your assumptions hold"
     elif report.source_images["assumed"]:
@@ -78,7 +87,7 @@ def _same_on_any_gpu(report: ReportData, measure: str, size_bytes: int, meaning:
     return Total(MEASURE_TITLES[measure], bytes_text(size_bytes), meaning)
 
 
-def _on_each_gpu(report: ReportData, measure: str, bytes_by_gpu: BytesByGpu) -> list[Total]:
+def _on_each_gpu(report: ReportData, measure: Measure, bytes_by_gpu: BytesByGpu) -> list[Total]:
     """Return a total for each distinct figure."""
     exactness = "an estimate" if report.totals["heap_is_estimate"] else "exact"
     amounts = {gpu: bytes_text(size_bytes) for gpu, size_bytes in bytes_by_gpu.items()}
@@ -120,7 +129,7 @@ def _body(report: ReportData, already_shown: list[str]) -> Blocks:
             yield from _totals_by(name, groups, report.top)
     yield from _section("Largest", lists.resources_with_heap(report.largest))
     yield from _section("Waste", savings(report))
-    yield from lists.broken_rules(
+    yield from lists.invalid_resources(
         report.invalid, report.resources["invalid"], "Invalid", report.top
     )
     yield from lists.problems(report.problems, "Unreadable", report.top, already_shown)

@@ -4,7 +4,15 @@ from collections.abc import Hashable, Mapping
 from typing import NamedTuple, TypeVar
 
 from ..json_forms import BytesByGpu, TotalsJson
-from ..words import BYTE_TITLES, MEASURE_TITLES, bytes_text, measures_in_order, series, signed_bytes
+from ..words import (
+    BYTE_TITLES,
+    MEASURE_TITLES,
+    Measure,
+    bytes_text,
+    measures_in_order,
+    series,
+    signed_bytes,
+)
 from .blocks import Table
 
 _Value = TypeVar("_Value", bound=Hashable)
@@ -31,7 +39,7 @@ def before_and_after(rows: list[list[str]]) -> Table:
     return Table(["", "Before", "After", "Change"], rows, "<>>>")
 
 
-def byte_change_rows(old: TotalsJson, new: TotalsJson, budgeted: str) -> list[list[str]]:
+def byte_change_rows(old: TotalsJson, new: TotalsJson, budgeted: Measure) -> list[list[str]]:
     """Return a row for each kind of bytes: its title, both totals and the change.
 
     The measure that is `budgeted` comes first, if the totals have it.
@@ -39,7 +47,7 @@ def byte_change_rows(old: TotalsJson, new: TotalsJson, budgeted: str) -> list[li
     heaps = (old["heap_bytes_by_gpu"], new["heap_bytes_by_gpu"])
     texels = _byte_change(old["texel_bytes"], new["texel_bytes"])
     upload = _byte_change(old["upload_bytes"], new["upload_bytes"])
-    rows_by_measure = {
+    rows_by_measure: dict[Measure, list[list[str]]] = {
         "heap": gpu_change_rows(BYTE_TITLES["heap_bytes"], *heaps),
         "texels": [[MEASURE_TITLES["texels"], *texels]],
         "upload": [[MEASURE_TITLES["upload"], *upload]],

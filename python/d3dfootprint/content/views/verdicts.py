@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ..json_forms import FaultCountsJson, NotReadJson
 from ..view_data import Cause
-from ..words import counted
+from ..words import Failure, counted
 from . import caveats
 from .blocks import Block, Table, Text
 
@@ -12,8 +12,8 @@ from .blocks import Block, Table, Text
 _SENTENCES_ABOVE_FOLD = 4
 
 
-def verdict(
-    failures: Sequence[str],
+def verdict_sentence(
+    failures: Sequence[Failure],
     counts: FaultCountsJson,
     unmet_limits: Sequence[str] = (),
     are_faults_new: bool = False,
@@ -32,7 +32,7 @@ def verdict(
     return Text(f"Failed: {'; '.join(reasons)}.", "fail")
 
 
-def failed_limits_first(sentences: Sequence[Text], failures: Sequence[str]) -> list[Text]:
+def failed_limits_first(sentences: Sequence[Text], failures: Sequence[Failure]) -> list[Text]:
     """Sort the sentences about limits. If `fail_on` ignores a failed limit, say so."""
     failed = [sentence for sentence in sentences if sentence.tone == "fail"]
     others = [sentence for sentence in sentences if sentence.tone != "fail"]
@@ -40,6 +40,20 @@ def failed_limits_first(sentences: Sequence[Text], failures: Sequence[str]) -> l
         note = "This is ignored because of --fail-on."
         failed = [sentence._replace(text=f"{sentence.text} {note}") for sentence in failed]
     return failed + others
+
+
+def ignored_faults(
+    failures: Sequence[Failure], counts: FaultCountsJson, are_faults_new: bool = False
+) -> list[Text]:
+    """Return a sentence for each kind of fault that was found, but that `fail_on` ignores."""
+    newly = "newly " if are_faults_new else ""
+    sentences = []
+    for kind in ("invalid", "unreadable"):
+        if counts[kind] and kind not in failures:
+            resources = counted(counts[kind], f"{newly}{kind} resource")
+            verb = "is" if counts[kind] == 1 else "are"
+            sentences.append(Text(f"{resources} {verb} ignored because of --fail-on."))
+    return sentences
 
 
 def causes_table(

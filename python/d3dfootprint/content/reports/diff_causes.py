@@ -1,0 +1,55 @@
+"""Chooses what a diff blames: its new faults, and what grew under each limit that is exceeded."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..json_forms import BudgetJson, GrowthLimitJson
+from ..view_data import Blame, OldExcess
+from .causes import Faults, failed_limits, fault_causes, largest_resources, take_turns
+from .growth_causes import largest_growths
+from .inventory import Inventory
+from .matching import Match
+from .moves import Moves
+from .rule_errors import broken_rules
+
+
+def diff_causes(
+    match: Match,
+    moves: Moves,
+    growth_limits: Sequence[GrowthLimitJson],
+    budgets: Sequence[BudgetJson],
+    new_faults: Faults,
+) -> Blame:
+    """Choose among the new faults, and what grew most under each limit that is exceeded.
+
+    If nothing is wrong, the causes are what made the total grow, if it did.
+    """
+    inventory = match.new.inventory
+    failed = failed_limits(growth_limits, budgets)
+    if not failed and new_faults.is_empty():
+        growths = largest_growths(match, moves, inventory.sizing.device.gpu, glob=None)
+        return Blame(growths, old_excesses=[])
+
+    faults = new_faults
+    if new_faults.is_empty() and any(limit.leaves_something_out for limit in failed):
+        # The limit fails because of a fault that the old side had too.
+        faults = _faults_left_out(inventory)
+    lists = fault_causes(faults)
+    old_excesses = []
+    for limit in failed:
+        if not limit.is_over:
+            continue
+        growths = largest_growths(match, moves, limit.worst_gpu, limit.glob)
+        if growths:
+            lists.append(growths)
+        else:
+            old_excesses.append(OldExcess(limit.glob, largest_resources(inventory, limit)))
+    return Blame(take_turns(lists), old_excesses)
+
+
+def _faults_left_out(inventory: Inventory) -> Faults:
+    """Return the faults that keep a resource out of the totals."""
+    errors = inventory.rule_errors
+    rules = broken_rules(errors.where(~errors.is_sized), inventory.sizing.device)
+    return Faults(rules, inventory.summary.problems)
