@@ -24,6 +24,12 @@ libraries() {
   single_file
 }
 
+# check_com_cooker COMMAND...: the example must write the bytes that `pack` returns.
+check_com_cooker() {
+  uv pip install -q pillow # for the tests' writers of texture files
+  python tests/native/check_com_cooker.py "$@"
+}
+
 # The one-file build. Its one compilation is the command that docs/c-api.md shows.
 single_file() {
   local command folder=$scratch/single-file
@@ -32,7 +38,7 @@ single_file() {
   ln -s "$root"/{cpp,examples} "$folder"
   # -save-temps keeps the library's object file, so that the tests can link with it too.
   (cd "$folder" && eval "$command -save-temps")
-  python tests/native/check_com_cooker.py "$folder/cooker"
+  check_com_cooker "$folder/cooker"
 
   local library=$folder/cooker-d3dfootprint.o version
   version=$(python -c 'import d3dfootprint; print(d3dfootprint.__version__)')

@@ -87,7 +87,7 @@ run_windows_com_programs() {
   local -x WINEPATH=$scratch/windows-ON/bin
   wine $builds/windows/tests/native/com_device_test.exe
   wine "$scratch/com_device_test.exe"
-  python tests/native/check_com_cooker.py "${wine_loader[@]}" "$scratch/cooker.exe"
+  check_com_cooker "${wine_loader[@]}" "$scratch/cooker.exe"
 }
 
 run_windows_python() {
