@@ -224,7 +224,7 @@ def _check_paths(inputs: list[str], output: str, manifest: str) -> None:
         os.stat(path)  # raises if it does not exist
     if Path(manifest).resolve() == Path(output).resolve():
         raise ValueError("the manifest and the output must be different files")
-    refuse_to_overwrite(output, inputs)
+    refuse_to_overwrite(output, inputs, manifest=manifest)
     refuse_to_overwrite(manifest, inputs)
 
 
