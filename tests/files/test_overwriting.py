@@ -135,3 +135,9 @@ def test_a_file_that_nothing_leads_to_is_replaced(write):
     Path("n.json").write_bytes(PRECIOUS)
     write("art", "n.json")
     assert Path("n.json").read_bytes() != PRECIOUS
+
+
+def test_a_packed_file_is_known_by_a_manifest_of_any_name():
+    for _ in range(2):
+        fp.pack_files("art", output="art/p.bin", manifest="art/index.json")
+    assert_kept(WRITERS["pack"], "art/p.bin")
