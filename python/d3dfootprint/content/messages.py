@@ -1,7 +1,7 @@
 """Messages and errors that name the options which would help.
 
 An option is named by its Python keyword, such as "encoding" or "tiled_tier". The command line turns
-each keyword into its own option, so it never has to search a message, which may quote a file's name.
+each keyword into its own option, so it never has to search a message, which may quote a name.
 """
 
 from __future__ import annotations
