@@ -110,6 +110,8 @@ other_architecture() {
     emulated=$("qemu-$1" -cpu "$2" -L $libraries "$builds/$1/tests/native/targets_test" "${arguments[@]}")
     echo "$2: $emulated"
     [ "$emulated" = "$3 ${native#* }" ]
+    emulated=$("qemu-$1" -cpu "$2" -L $libraries "$builds/$1/tests/native/columns_test")
+    [ "$emulated" = "$3" ]
   }
   emulate x86_64 Nehalem baseline
   if [ $other = x86_64 ]; then emulate x86_64 max avx2; else emulate aarch64 cortex-a72 neon; fi

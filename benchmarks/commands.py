@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -82,15 +83,24 @@ def compared(
         yield Ratio(what, workload, ns[each.title], ns[other.title], most_cost=limit)
 
 
-def asset_table(count: int, seed: int = 1) -> Any:
+def joined(*parts: "str | pa.Array[Any] | pa.ChunkedArray[Any]") -> "pa.Array[Any]":
+    """Join texts and columns of text, row by row."""
+    # The stubs do not allow texts and columns together.
+    return pc.binary_join_element_wise(*parts, "")  # type: ignore[call-overload, no-any-return]
+
+
+def as_text(numbers: npt.NDArray[np.int64]) -> "pa.Array[Any]":
+    return pa.array(numbers).cast(pa.string())
+
+
+def asset_table(count: int, seed: int = 1) -> pa.Table:
     """A game's resources as people keep them: with paths for names, and formats as text."""
-    descs, numbers = game(count, seed), np.arange(count)
-    steps = ["world/zone", numbers % 37, "/set", numbers % 200, "/texture_", numbers]
-    texts = [step if isinstance(step, str) else pa.array(step).cast(pa.string()) for step in steps]
-    table = fp.to_table(descs[FIELDS]).add_column(
-        0, "name", pc.binary_join_element_wise(*texts, "")
-    )
-    return table.append_column("measured_bytes", [fp.analyze(descs)["allocation_bytes"]])
+    descs = game(count, seed)
+    numbers = np.arange(count)
+    folders = joined("world/zone", as_text(numbers % 37), "/set", as_text(numbers % 200))
+    names = joined(folders, "/texture_", as_text(numbers))
+    table = fp.to_table(descs[FIELDS]).add_column(0, "name", names)
+    return table.append_column("measured_bytes", pa.array(fp.analyze(descs)["allocation_bytes"]))
 
 
 def texture_files(root: Path) -> Iterator[Ratio]:
@@ -128,7 +138,7 @@ def csv_tables(root: Path) -> Iterator[Ratio]:
     calls += ["diff new.csv moved.csv --markdown", "measured new.csv"]
     for count in (1, 1000, LARGE_CSV_ROWS):
         old, new = asset_table(count), asset_table(count, seed=2)
-        keys = pc.binary_join_element_wise("key", pa.array(np.arange(count)).cast(pa.string()), "")
+        keys = joined("key", as_text(np.arange(count)))
         pyarrow.csv.write_csv(new.append_column("key", keys), root / "keys.csv")
         pyarrow.csv.write_csv(old, root / "old.csv")
         pyarrow.csv.write_csv(new, root / "new.csv")
@@ -143,15 +153,17 @@ def csv_tables(root: Path) -> Iterator[Ratio]:
 
 def bad_rows(root: Path) -> Iterator[Ratio]:
     good = asset_table(BAD_ROWS)
-    numbers = pa.array(np.arange(BAD_ROWS)).cast(pa.string())
-    changes = {
-        "unknown-formats": {"format": pc.binary_join_element_wise("PF_CUSTOM", numbers, "_")},
-        "bad-numbers": {"width": pc.binary_join_element_wise(numbers, "texels", " ")},
-        "invalid": {"mip_levels": np.full(BAD_ROWS, 40)},
+    numbers = as_text(np.arange(BAD_ROWS))
+    changes: dict[str, dict[str, pa.Array[Any]]] = {
+        "unknown-formats": {"format": joined("PF_CUSTOM_", numbers)},
+        "bad-numbers": {"width": joined(numbers, " texels")},
+        "invalid": {"mip_levels": pa.array(np.full(BAD_ROWS, 40))},
         "good": {},
     }
     for name, columns in changes.items():
-        table = pa.table(dict(zip(good.column_names, good.columns, strict=True)) | columns)
+        table = good
+        for title, cells in columns.items():
+            table = table.set_column(table.column_names.index(title), title, cells)
         pyarrow.csv.write_csv(table, root / f"{name}.csv")
     header, *lines = (root / "good.csv").read_text().splitlines()
     (root / "extra-cells.csv").write_text("\n".join([header, *(f"{x},extra" for x in lines)]))

@@ -54,8 +54,8 @@ def against_the_peer(name: str, descs: Descs, peer: vkd3d.Peer, one: vkd3d.Peer)
     )
     is_game = name == "game"
     for what, ours, other, goal in (
-        ("One total: `analyze(fields=)` / vkd3d", "totals", "peer totals", 13 if is_game else 12.5),
-        ("All of `analyze` / vkd3d's total", "analyze", "peer totals", 5.6 if is_game else 4.8),
+        ("One total: `analyze(fields=)` / vkd3d", "totals", "peer totals", 15 if is_game else 13.5),
+        ("All of `analyze` / vkd3d's total", "analyze", "peer totals", 5.9 if is_game else 5.1),
         ("`d3dfp_analyze` / vkd3d's total", "C analyze", "peer totals", 0),
         ("`OfflineDevice`, a total / vkd3d", "one total", "peer totals", 2.5),
         ("Footprints with `out=` / vkd3d", "rows", "peer rows", 3),
@@ -133,17 +133,20 @@ def _half_invalid(descs: Descs) -> Descs:
 def other_inputs(name: str, descs: Descs) -> Iterator[Ratio]:
     fields = fp.RESOURCE_DESC.names or ()
     columns = {field: descs[field].astype(np.int64) for field in fields}
+    table = pa.table([pa.array(cells) for cells in columns.values()], names=list(columns))
     formats = pd.Categorical(fp.Format.names(descs["format"]))
     inputs = {
         "native": descs,
         "int64 columns": columns,
-        "Arrow": pa.table(columns),
+        "Arrow": table,
         "other field order": descs[list(fields[::-1])].astype(
             [(field, descs.dtype[field]) for field in fields[::-1]]
         ),
         "half invalid": _half_invalid(descs),
         "categorical formats": columns | {"format": formats},
-        "dictionary formats": pa.table(columns | {"format": pa.array(formats)}),
+        "dictionary formats": table.drop_columns("format").append_column(
+            "format", pa.array(formats)
+        ),
     }
     out = np.zeros(len(descs), fp.SUMMARY)
     analyze = functools.partial(fp.analyze, out=out, threads=1, on_invalid="zero")

@@ -13,6 +13,7 @@ import embedding
 import files
 import limits
 import locks
+import numpy_job
 import regions
 import staging
 import sweep
@@ -22,6 +23,7 @@ from timing import Ratio
 
 PARTS: dict[str, Callable[[int], Iterator[Ratio | sweep.Times]]] = {
     "peer": core.measure_peer,
+    "numpy": numpy_job.measure,
     "embedding": embedding.measure,
     "sweep": sweep.measure,
     "limits": limits.measure,
@@ -50,7 +52,8 @@ def main() -> None:
     )
     parser.add_argument("--chart", type=Path, help="draw the part named peer into this image")
     options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
+    unknown = set(options.parts) - PARTS.keys()
+    if unknown:
         parser.error(f"there is no part named {', '.join(unknown)}")
 
     print(f"{platform.machine()}, target {fp.active_target()}, {options.rows} rows")

@@ -3,6 +3,7 @@
 
 #include "binding/binding.hpp"
 #include "binding/cells.hpp"
+#include "common/transposed_copy.hpp"
 
 namespace d3dfp::binding {
 namespace {
@@ -44,6 +45,50 @@ std::vector<Axis> merged_axes(const py::array& cells) {
   return axes;
 }
 
+// Integers that all fit 16 bits are narrowed on the way, which makes the copy much cheaper.
+template <class Bits>
+py::array copied_as(const py::array& cells, const TransposedCopy& copy) {
+  const auto* const from = static_cast<const std::byte*>(cells.data());
+  if (sizeof(Bits) > sizeof(u16) && cells.dtype().kind() != 'f') {
+    py::array_t<u16> narrowed(cells.size());
+    u16* const to = narrowed.mutable_data();
+    if (std::in_range<u16>(without_gil([&] { return copy.run<Bits>(from, to); }))) {
+      return {narrowed};
+    }
+  }
+  py::array whole(cells.dtype(), std::vector{cells.size()});
+  auto* const to = static_cast<Bits*>(whole.mutable_data());
+  without_gil([&] { return copy.run<Bits>(from, to); });
+  return whole;
+}
+
+// The array itself, or a flat copy if it is transposed in a way that would be slow to read.
+py::array quick_to_read(const py::array& cells) {
+  if (cells.ndim() < 2) {
+    return cells;
+  }
+  const std::vector<Axis> axes = merged_axes(cells);
+  if (axes.size() < 2) {
+    return cells;
+  }
+  const TransposedCopy copy(axes);
+  if (!copy.is_worthwhile()) {
+    return cells;
+  }
+  switch (cells.itemsize()) {
+    case 1:
+      return copied_as<u8>(cells, copy);
+    case 2:
+      return copied_as<u16>(cells, copy);
+    case 4:
+      return copied_as<u32>(cells, copy);
+    case 8:
+      return copied_as<u64>(cells, copy);
+    default:
+      return cells;  // which `cell_type` refuses
+  }
+}
+
 // A 0-d array is repeated in every row. Any other is read in C order, whatever its strides.
 Chunk to_chunk(const py::array& cells, const py::handle lookup, size_t first_row,
                size_t row_count) {
@@ -67,13 +112,16 @@ Chunk to_chunk(const py::array& cells, const py::handle lookup, size_t first_row
 
 // Each column is (the field's dtype, its offset, the chunks, their dictionary or None).
 Table to_table(size_t row_count, const py::bytes& defaults, const py::list& columns) {
-  Table table{row_count, defaults, {}, columns};
+  py::list arrays;
+  Table table{row_count, defaults, {}, py::make_tuple(columns, arrays)};
   for (const py::handle item : columns) {
     const auto parts = item.cast<py::tuple>();
     Column column{parts[1].cast<size_t>(), cell_type(parts[0].cast<py::dtype>()), {}};
     size_t rows = 0;
     for (const py::handle chunk : parts[2]) {
-      column.chunks.push_back(to_chunk(chunk.cast<py::array>(), parts[3], rows, row_count));
+      const py::array cells = quick_to_read(chunk.cast<py::array>());
+      arrays.append(cells);
+      column.chunks.push_back(to_chunk(cells, parts[3], rows, row_count));
       rows += column.chunks.back().count;
     }
     if (rows != row_count) {

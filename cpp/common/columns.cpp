@@ -108,12 +108,16 @@ Run picked(const Run& run, size_t run_row, std::span<const u16> rows, RunBuffer&
   });
 }
 
+auto chunk_with(const Column& column, size_t row) {
+  return std::ranges::partition_point(column.chunks, [row](const Chunk& earlier) {
+    return earlier.first_row + earlier.count <= row;
+  });
+}
+
 // Calls read(run, rows_before_it) on runs that cover the rows, and says whether any call was true.
 template <class Read>
 bool read_runs(const Column& column, size_t first_row, size_t count, Read read) {
-  auto chunk = std::ranges::partition_point(column.chunks, [first_row](const Chunk& earlier) {
-    return earlier.first_row + earlier.count <= first_row;
-  });
+  auto chunk = chunk_with(column, first_row);
   RunBuffer buffer;
   bool any_bad = false;
   for (size_t done = 0; done < count;) {
@@ -249,6 +253,16 @@ bool read_listed_rows(const Column& column, size_t first_row, std::span<const u1
     return read(picked(run, run_row, in_run, buffer), target);
   };
   return read_runs(column, first_row + rows.front(), spanned_rows, read_listed);
+}
+
+AdjacentCells adjacent_cells(const Column& column, size_t first_row) {
+  const auto chunk = chunk_with(column, first_row);
+  if (chunk == column.chunks.end() || chunk->stride_bytes <= 0 ||
+      std::cmp_greater(chunk->stride_bytes, sizeof(u64))) {
+    return {};
+  }
+  const auto cell_bytes = static_cast<size_t>(chunk->stride_bytes);
+  return {chunk->cells + ((first_row - chunk->first_row) * cell_bytes), cell_bytes};
 }
 
 bool read_as_16_bits(const Column& column, size_t first_row, size_t count, u16* values,

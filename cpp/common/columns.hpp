@@ -62,6 +62,16 @@ bool read_column(const Column& column, size_t first_row, size_t count, std::byte
 bool read_listed_rows(const Column& column, size_t first_row, std::span<const u16> rows,
                       std::byte* records, size_t record_bytes, bool* is_bad);
 
+// Cells that lie next to each other in memory.
+struct AdjacentCells {
+  const std::byte* first = nullptr;
+  size_t cell_bytes = 0;
+};
+
+// Where a column's cells are from this row on, for fetching them early. `first` is null if there is
+// no such row, or if the cells are far apart.
+AdjacentCells adjacent_cells(const Column& column, size_t first_row);
+
 // The same as `read_column`, but into an array of 16-bit numbers, whatever the column's field is.
 bool read_as_16_bits(const Column& column, size_t first_row, size_t count, u16* values,
                      bool* is_bad);

@@ -117,10 +117,11 @@ D3DFP_INLINE void answer(Facts& r, const Device& device, u32 needed_work, Answer
     return;
   }
   // Every size is a sum over mips times the slice count, so zeroing these two makes all the sizes
-  // of an invalid lane 0.
-  r.mips = zero_unless(out.valid, r.mips);
+  // of an invalid lane 0. The slices are enough for upload bytes, whose walk then need not wait for
+  // the rules.
+  out.resolved_mip_levels = zero_unless(out.valid, r.mips);
+  r.mips = needed_work == work::copies ? min(r.mips, max_mip_levels) : out.resolved_mip_levels;
   r.slices = zero_unless(out.valid, r.slices);
-  out.resolved_mip_levels = r.mips;
   out.subresource_count = subresource_count(r);
 
   if (includes(needed_work, work::alignments)) {

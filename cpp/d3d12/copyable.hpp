@@ -114,9 +114,9 @@ class CopySum {
   // Walks only the wide mips, which are about half.
   D3DFP_INLINE CopySum& add_all(const Facts& r) {
     const Word wide_mips = layout_.wide_mips(r);
-    slice_in_512s_ = widen(layout_.narrow_mips_in_512s(r, wide_mips));
     for_first_mips(r, wide_mips,
                    [&](const auto& mip, Word level) D3DFP_INLINED { add(mip, level); });
+    slice_in_512s_ += widen(layout_.narrow_mips_in_512s(r, wide_mips));
     return *this;
   }
 

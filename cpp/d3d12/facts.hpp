@@ -94,7 +94,8 @@ struct Facts : FormatLanes {
     if (plain_dimension == dimension::unknown) {
       load_fields();
     } else {
-      set_plain_fields(plain_dimension, load_plain_sizes());
+      load_plain_sizes();
+      set_plain_fields(plain_dimension);
       assume_ordinary();
     }
     derive();
@@ -103,7 +104,8 @@ struct Facts : FormatLanes {
   // Plain 2D textures that come from columns, and so have no descriptors.
   D3DFP_INLINE Facts(const PlainSizes& sizes, const FormatLanes& format)
       : FormatLanes(format), descs{&no_desc, first_row_only} {
-    set_plain_fields(dimension::texture2d, sizes);
+    set_sizes(sizes);
+    set_plain_fields(dimension::texture2d);
     assume_ordinary();
     derive();
   }
@@ -120,7 +122,8 @@ struct Facts : FormatLanes {
   };
   D3DFP_INLINE Facts(const Desc& desc, WithoutOptions kind)
       : FormatLanes(formats_of({&desc, first_row_only})), descs{&desc, first_row_only} {
-    set_plain_fields(kind.dimension, load_plain_sizes());
+    load_plain_sizes();
+    set_plain_fields(kind.dimension);
     derive();
   }
 
@@ -217,17 +220,18 @@ struct Facts : FormatLanes {
     return load_words_as<SizeWords>(descs.at(offsetof(Desc, width)));
   }
 
-  D3DFP_INLINE PlainSizes load_plain_sizes() const {
-    const SizeWords sizes = size_words();
-    return {sizes.width, sizes.height, sizes.depth_or_array_size, sizes.mip_levels};
-  }
+  D3DFP_INLINE void load_plain_sizes() { set_sizes(size_words()); }
 
-  D3DFP_INLINE void set_plain_fields(u32 plain_dimension, const PlainSizes& sizes) {
-    dimension = plain_dimension;
+  // `sizes` is PlainSizes or SizeWords.
+  D3DFP_INLINE void set_sizes(const auto& sizes) {
     width = sizes.width;
     height = sizes.height;
     depth_or_array_size = sizes.depth_or_array_size;
     mip_levels = sizes.mip_levels;
+  }
+
+  D3DFP_INLINE void set_plain_fields(u32 plain_dimension) {
+    dimension = plain_dimension;
     alignment_log2 = no_alignment;
     sample_count = 1;
     sample_quality = layout = flags = 0;

@@ -66,11 +66,13 @@ void list_broken_rules(const Desc& desc, const Device& device, const Placement& 
   visit_rules(desc, device, placement, list);
 }
 
-u16 default_mip_levels(const Desc& desc) {
-  const Facts r(desc);
-  const bool has_one_mip = !r.format_has(trait::mips) || r.is_msaa() ||
-                           r.layout == layout::row_major || r.has(flag::cross_adapter);
-  return has_one_mip ? 1 : 0;
+void set_default_mip_levels(std::span<Desc> descs) {
+  for (Desc& desc : descs) {
+    const bool has_one_mip = !format_of(desc.format).has(trait::mips) | (desc.sample_count > 1) |
+                             (desc.layout == layout::row_major) |
+                             ((desc.flags & flag::cross_adapter) != 0);
+    desc.mip_levels = has_one_mip ? 1 : 0;
+  }
 }
 
 bool may_be_small(const Desc& desc) {

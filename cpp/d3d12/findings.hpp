@@ -20,9 +20,9 @@ struct BrokenRule {
 void list_broken_rules(const Desc& desc, const Device& device, const Placement& placement,
                        std::vector<BrokenRule>& found);
 
-// The mip_levels for a texture whose maker did not give any: 0 (the full chain), or 1 if the rules
+// Sets mip_levels for textures whose maker did not give any: 0 (the full chain), or 1 if the rules
 // allow only one mip.
-u16 default_mip_levels(const Desc& desc);
+void set_default_mip_levels(std::span<Desc> descs);
 
 // Whether this is a single-sample texture that would get 4KB alignment if it were small enough.
 bool may_be_small(const Desc& desc);

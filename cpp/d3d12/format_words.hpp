@@ -17,7 +17,13 @@ inline constexpr u32 several_planes = 1U << 14U, has_tile_shapes = 1U << 15U;
 // ordinary, BC ones included. The 96-bit ones are not, since they cannot be tiled.
 inline constexpr u32 in_every_ordinary = texture2d | mips | tiled | has_tile_shapes;
 inline constexpr u32 in_no_ordinary = several_planes | video | feedback | opaque;
-inline constexpr u32 ordinary = 1U << 21U;
+inline constexpr u32 ordinary = 1U << 30U;
+
+static_assert(std::ranges::none_of(format_rows,
+                                   [](const Format& row) {
+                                     return row.has(several_planes | has_tile_shapes | ordinary);
+                                   }),
+              "a computed trait has the same bit as one in format.hpp");
 }  // namespace trait
 
 // An element is a 4x4 block for BC, a pair of texels for a 2x1 packed format, and otherwise a

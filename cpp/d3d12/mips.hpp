@@ -24,7 +24,8 @@ D3DFP_INLINE Mip<> top_mip(const Facts& r) {
 D3DFP_INLINE Length side_at(Word top_side, Word level) { return Length(max(top_side >> level, 1)); }
 
 D3DFP_INLINE Mip<> mip_at(const Facts& r, Word level) {
-  return {side_at(r.width, level), side_at(r.height, level), side_at(r.depth, level)};
+  const Length depth = any(r.is_volume()) ? side_at(r.depth, level) : Length(Word(1));
+  return {side_at(r.width, level), side_at(r.height, level), depth};
 }
 
 // Turns the facts into those of the texture whose top mip is this one's second mip.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sized
-from typing import TYPE_CHECKING, Any, TypeGuard, cast
+from typing import TYPE_CHECKING, Any, TypeGuard, cast, overload
 
 import numpy as np
 import numpy.typing as npt
@@ -152,6 +152,39 @@ def name_column(names: type[Named], values: npt.NDArray[Any]) -> pa.DictionaryAr
     return pa.DictionaryArray.from_arrays(encoded.indices, pa.array(texts, pa.string()))
 
 
+@overload
+def analyze_arrow(  # type: ignore[overload-overlap]  # a RecordBatch is also a DescsLike
+    batch: pa.RecordBatch,
+    *,
+    fields: Fields = None,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> pa.RecordBatch: ...
+
+
+@overload
+def analyze_arrow(
+    batch: Iterator[DescsLike],
+    *,
+    fields: Fields = None,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> Iterator[pa.Table | pa.RecordBatch]: ...
+
+
+@overload
+def analyze_arrow(
+    batch: DescsLike,
+    *,
+    fields: Fields = None,
+    device: Device | None = None,
+    threads: int | None = None,
+    on_invalid: OnInvalid = "raise",
+) -> pa.Table: ...
+
+
 def analyze_arrow(
     batch: DescsLike | Iterator[DescsLike],
     *,
@@ -159,7 +192,7 @@ def analyze_arrow(
     device: Device | None = None,
     threads: int | None = None,
     on_invalid: OnInvalid = "raise",
-) -> Any:
+) -> pa.Table | pa.RecordBatch | Iterator[pa.Table | pa.RecordBatch]:
     """Run `analyze` on a table, and return the table with the results as extra columns.
 
     Parameters

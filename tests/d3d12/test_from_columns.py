@@ -102,7 +102,9 @@ def test_chunks_of_any_length_and_threads(dtype, target):
     assert fp.analyze(pa.table(columns), threads=2).tobytes() == fp.analyze(descs).tobytes()
 
 
-@pytest.mark.parametrize("shape", [(3, 1500), (1500, 3), (30, 1, 75, 2), (2, 2, 1125)])
+@pytest.mark.parametrize(
+    "shape", [(3, 1500), (1500, 3), (30, 1, 75, 2), (2, 2, 1125), (15, 3, 100)]
+)
 def test_columns_in_any_memory_layout(shape, target):
     descs = game(4500).reshape(shape)
     layouts = [np.asfortranarray, np.asarray, lambda cells: cells[::-1].copy()[::-1]]
@@ -121,3 +123,17 @@ def test_a_grid_of_broadcast_columns(target):
     whole = {name: np.broadcast_to(cells, (99, 24, 3)).copy() for name, cells in grid.items()}
     expected = fp.analyze(fp.as_descs(whole), on_invalid="zero")
     assert fp.analyze(grid, on_invalid="zero").tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize("dtype", [*INTEGERS, np.float32, np.float64])
+@pytest.mark.parametrize("axes", [(2, 1, 0), (0, 2, 1), (1, 2, 0)])
+@pytest.mark.parametrize("odd_cell", [5, -1, 2**16 + 5])
+def test_transposed_columns_keep_their_values(dtype, axes, odd_cell):
+    widths = np.random.default_rng(0).integers(1, 128, (3, 70, 150))
+    widths[2, 69, 149] = odd_cell
+    widths = widths.astype(dtype).transpose(axes)[:, ::-1]
+    results = []
+    for cells in (widths, np.ascontiguousarray(widths)):
+        table = {"dimension": "BUFFER", "width": cells}
+        results.append(fp.analyze(table, fields="texel_bytes", on_invalid="zero"))
+    np.testing.assert_array_equal(*results)

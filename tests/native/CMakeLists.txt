@@ -12,6 +12,12 @@ d3dfootprint_configure(targets_test)
 target_link_libraries(targets_test PRIVATE d3dfootprint)
 add_test(targets targets_test 100000)
 
+add_executable(columns_test columns_test.cpp ${D3DFOOTPRINT_OBJECTS})
+d3dfootprint_configure(columns_test)
+target_include_directories(columns_test PRIVATE ../../cpp/include)
+target_link_libraries(columns_test PRIVATE Threads::Threads)
+add_test(columns columns_test)
+
 add_executable(fuzz_test fuzz_test.cpp ${D3DFOOTPRINT_OBJECTS})
 d3dfootprint_configure(fuzz_test)
 target_include_directories(fuzz_test PRIVATE ../../cpp/include)

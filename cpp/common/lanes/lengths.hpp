@@ -59,7 +59,7 @@ class Length {
   }
 
   // Rounded down, but never below 1: 5 becomes 2, and 1 stays 1.
-  D3DFP_INLINE Length halved() const { return of(min(halve_up(negated_), -1)); }
+  D3DFP_INLINE Length halved() const { return of(halve_up_below_zero(negated_)); }
 
   // One and a half times as long where the condition holds, rounded up: 5 becomes 8.
   D3DFP_INLINE Length half_again_if(Truth condition) const {

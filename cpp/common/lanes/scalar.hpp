@@ -35,6 +35,9 @@ D3DFP_INLINE Word count_ones(Word value) { return std::popcount(static_cast<u64>
 // 5 becomes 3, and -5 becomes -2.
 D3DFP_INLINE i64 halve_up(i64 value) { return (value + 1) >> 1; }
 
+// The same for a negative value, but -1 stays -1.
+D3DFP_INLINE i64 halve_up_below_zero(i64 value) { return (value + (value != -1 ? 1 : 0)) >> 1; }
+
 // sum + value / 2, rounded up: add_half_up(10, 5) is 13.
 D3DFP_INLINE Long add_half_up(Long sum, Long value) { return sum + halve_up(value); }
 

@@ -84,6 +84,7 @@ D3DFP_INLINE Word bit_width(Word a) D3DFP_BY_PARTS(Word, native::bit_width(a.par
 D3DFP_INLINE Word count_ones(Word a) D3DFP_BY_PARTS(Word, native::count_ones(a.parts[0]))
 D3DFP_INLINE Word halve_up(Word a)  D3DFP_BY_PARTS(Word, native::halve_up(a.parts[0]))
 D3DFP_INLINE Word saturated(Word a) D3DFP_BY_PARTS(Word, native::saturated(a.parts[0]))
+D3DFP_INLINE Word halve_up_below_zero(Word a) { return min(halve_up(a), -1); }
 D3DFP_INLINE int largest_lane(Word a) { return native::largest_lane(a.parts[0]); }
 
 D3DFP_INLINE Long join_words(Word low, Word high) D3DFP_BY_PARTS(Long, native::join_words(low.parts[0], high.parts[0], at))

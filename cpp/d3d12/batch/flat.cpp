@@ -114,23 +114,23 @@ size_t validate(const Batch& batch, const Arguments<Placement>& placements, Find
 }
 
 size_t copy_descs(const Batch& batch, Desc* out, bool* valid, MipLevels mip_levels) {
-  return batch.sum_over_blocks([=](const Block block) {
-    Desc* const descs = out + block.first_row;
-    for (size_t at = 0; at < block.count; ++at) {
-      descs[at] = block.descs[at];
-      descs[at].padding = 0;
+  constexpr size_t step = 256;  // these stay in the cache while each column is written into them
+  return parallel_sum(batch.size(), batch.threads, [&](size_t begin, size_t end) {
+    size_t bad_rows = 0;
+    for (size_t first_row = begin; first_row < end; first_row += step) {
+      const std::span descs(out + first_row, std::min(step, end - first_row));
+      bool has_bad_cell[step];
+      if (batch.source.copy(first_row, descs, has_bad_cell)) {
+        bad_rows +=
+            static_cast<size_t>(std::count(has_bad_cell, has_bad_cell + descs.size(), true));
+      }
+      std::transform(has_bad_cell, has_bad_cell + descs.size(), valid + first_row,
+                     std::logical_not{});
       if (mip_levels == MipLevels::by_default) {
-        descs[at].mip_levels = default_mip_levels(block.descs[at]);
+        set_default_mip_levels(descs);
       }
     }
-    bool* const is_valid = valid + block.first_row;
-    if (block.has_bad_cell == nullptr) {
-      std::fill_n(is_valid, block.count, true);
-      return size_t{0};
-    }
-    std::transform(block.has_bad_cell, block.has_bad_cell + block.count, is_valid,
-                   std::logical_not{});
-    return static_cast<size_t>(std::count(is_valid, is_valid + block.count, false));
+    return bad_rows;
   });
 }
 

@@ -12,7 +12,7 @@ size_t analyze(const Batch& batch, const Results& results);
 // Here a bad row is one whose placement comes from a column, and is not a known heap flag or type.
 size_t validate(const Batch& batch, const Arguments<Placement>& placements, Findings& out);
 
-// Whether a copy keeps each descriptor's `mip_levels`, or gets `default_mip_levels`.
+// Whether a copy keeps each descriptor's `mip_levels`, or gets the default.
 enum class MipLevels : u8 { as_given, by_default };
 
 // Copies the descriptors without validating them. A row is bad only if it has a bad cell.

@@ -1,5 +1,5 @@
-// Writes the footprints of a block, one descriptor at a time. Storing the rows is most of the work,
-// and the arithmetic hides behind it, so vector lanes made this slower.
+// Writes the footprints of a block, one descriptor at a time. The time goes on instructions, about
+// a third of which are stores, and vector lanes would spend more in putting each row together.
 #include "d3d12/batch/ragged.hpp"
 
 namespace d3dfp {
@@ -10,19 +10,71 @@ D3DFP_NOINLINE i64 write_any(const Desc& desc, SubresourceRange range, Pitch pit
   return write_range(facts_for_copying(desc), range, pitch, sink);
 }
 
-template <class Rows, class Sink>
-D3DFP_NOINLINE void write_to(const Sink sink, const PlannedBlock<Rows>& given,
+// The usual case has a loop of its own, which keeps everything in registers: all of a 2D texture
+// with an ordinary format, at the aligned pitch. It returns the bytes that the rows span.
+template <class Sink>
+D3DFP_INLINE i64 write_whole_texture(const Facts& r, u32 format, u64 base_offset, Sink sink) {
+  Elements plane = whole_elements(r);
+  plane.format = format;
+  const PlaneShapes shapes(r, plane, false);
+  u64 offset = base_offset;
+  CopyShape shape;
+  i64 slice = 0;
+  do {
+    Mip<> mip = top_mip(r);
+    i64 level = 0;
+    do {
+      shape = shapes.in_lane(0, shapes.of(mip));
+      sink.put(shape.row(static_cast<i64>(offset), slice, level));
+      offset += static_cast<u64>(shape.stride_bytes);
+      mip = mip.next();
+    } while (++level < r.mips);
+  } while (++slice < r.slices);
+  return static_cast<i64>(offset - base_offset) - shape.stride_bytes + shape.bytes();
+}
+
+// `usual_sink` writes to the block's rows, and is used only for the usual case.
+template <class Rows, class UsualSink>
+D3DFP_NOINLINE void write_to(const UsualSink usual_sink, const PlannedBlock<Rows>& given,
                              PerRow<SubresourceRange> ranges, Pitch pitch, i64* total_bytes) {
   const PlannedBlock<Rows> block = given;  // the compiler need not reload a copy after each store
   for (size_t row = 0; row < block.count; ++row) {
     const Desc& desc = block.descs[row];
+    const i64 start = block.starts[row];
+    const i64 count = block.starts[row + 1] - start;
+    const auto format = static_cast<u8>(desc.format);
+    if (desc.dimension == dimension::texture2d && format_words.is_ordinary[format] &&
+        pitch == Pitch::aligned && count != 0) [[likely]] {
+      const Facts r(desc, dimension::texture2d);  // its options do not change its footprints
+      if (count == subresource_count(r)) [[likely]] {
+        const auto base_offset = static_cast<u64>(ranges[row].base_offset);
+        total_bytes[row] = write_whole_texture(r, format, base_offset, usual_sink.from(start));
+        continue;
+      }
+    }
     SubresourceRange range = ranges[row];
-    range.num_subresources = block.starts[row + 1] - block.starts[row];
-    const Sink rows = sink.from(block.starts[row]);
-    total_bytes[row] = desc.dimension == dimension::texture2d
-                           ? write_range(Facts(desc, Facts::WithoutOptions{dimension::texture2d}),
-                                         range, pitch, rows)
-                           : write_any(desc, range, pitch, rows);
+    range.num_subresources = count;
+    total_bytes[row] = write_any(desc, range, pitch, sink_for(given.rows).from(start));
+  }
+}
+
+// Calls write(sink) with a sink that tests for as few fields as possible.
+template <size_t Field = 0, class Write>
+void with_best_sink(const PartialRows& rows, Write write) {
+  // offset, row_pitch, num_rows and row_size are all that copying the texels needs.
+  constexpr u32 for_copying = 0b1110'0001;
+  if constexpr (Field < PartialRows::max_fields) {
+    if (rows.wanted == 1U << Field) {
+      write(SomeFields<1U << Field, true>{rows});
+    } else {
+      with_best_sink<Field + 1>(rows, write);
+    }
+  } else if (rows.wanted == for_copying) {
+    write(SomeFields<for_copying, true>{rows});
+  } else if ((rows.wanted & ~for_copying) == 0) {
+    write(SomeFields<for_copying>{rows});
+  } else {
+    write(sink_for(rows));
   }
 }
 
@@ -33,15 +85,10 @@ void write_block_footprints(const PlannedBlock<Rows>& block, PerRow<SubresourceR
                             Pitch pitch, i64* total_bytes) {
   const auto write = [&](auto sink) { write_to(sink, block, ranges, pitch, total_bytes); };
   if constexpr (std::is_same_v<Rows, PartialRows>) {
-    // offset, row_pitch, num_rows and row_size are all that copying the texels needs.
-    constexpr u32 for_copying = 0b1110'0001;
-    if ((block.rows.wanted & ~for_copying) == 0) {
-      block.rows.wanted == for_copying ? write(SomeFields<for_copying, true>{block.rows})
-                                       : write(SomeFields<for_copying>{block.rows});
-      return;
-    }
+    with_best_sink(block.rows, write);
+  } else {
+    write(sink_for(block.rows));
   }
-  write(sink_for(block.rows));
 }
 template void write_block_footprints(const PlannedBlock<FootprintRow*>&, PerRow<SubresourceRange>,
                                      Pitch, i64*);

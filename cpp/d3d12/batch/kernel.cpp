@@ -83,21 +83,28 @@ size_t analyze_for_c(const Desc* descs, size_t count, const Device& device, d3df
       {descs, count, device, {&layout, reinterpret_cast<std::byte*>(out)}});
 }
 
-// Takes the rows in order, with no sorting. A lane whose row is not plain gets sizes of 0, which
-// cost nothing.
-template <class Row>
+// Takes the rows in order, with no sorting. A lane whose row is not plain gets no slices, which
+// makes it invalid.
+//
+// With `KnownOneFormat`, the compiler moves all the work on the format out of the loop.
+template <class Row, bool KnownOneFormat = false>
 D3DFP_NOINLINE size_t analyze_in_order(const NarrowColumns& columns, const Device device,
                                        const Results results, RowsLeft& left) {
   const u32 needed_work = work_for<Row>(results);
   const size_t in_whole_groups = columns.count / lane_count * lane_count;
+  const bool has_one_format = KnownOneFormat || columns.has_one_format;
   const FormatLanes first_format =
       FormatLanes::of([&](size_t /*lane*/) D3DFP_INLINED { return columns.format[0]; });
   size_t invalid = 0, left_count = 0;
   Answers answers{};
   for (size_t at = 0; at < in_whole_groups; at += lane_count) {
     prefetch_results<Row>(results, at);
+    for (size_t column = 0; column < columns.upcoming_count; ++column) {
+      const auto [first, cell_bytes] = columns.upcoming[column];
+      prefetch(first, at * cell_bytes, lane_count * sizeof(u64));
+    }
     const auto format_in = [&](size_t lane) D3DFP_INLINED { return columns.format[at + lane]; };
-    const FormatLanes format = columns.has_one_format ? first_format : FormatLanes::of(format_in);
+    const FormatLanes format = has_one_format ? first_format : FormatLanes::of(format_in);
     const Word width = load_lanes(columns.width + at);
     const Word height = load_lanes(columns.height + at);
     const Word slices = load_lanes(columns.depth_or_array_size + at);
@@ -114,8 +121,8 @@ D3DFP_NOINLINE size_t analyze_in_order(const NarrowColumns& columns, const Devic
         continue;
       }
     }
-    Facts facts({zero_unless(is_plain_2d, width), zero_unless(is_plain_2d, height),
-                 zero_unless(is_plain_2d, slices), zero_unless(is_plain_2d, mips)},
+    constexpr int fits = 32767;  // formulas expect no negative lane, even in an invalid row
+    Facts facts({width & fits, height & fits, zero_unless(is_plain_2d, slices), mips & fits},
                 format);
     answer(facts, device, needed_work, answers);
     store_in_order<Row>(answers, results.from(at));
@@ -131,7 +138,9 @@ D3DFP_NOINLINE size_t analyze_in_order(const NarrowColumns& columns, const Devic
 size_t analyze_columns(const NarrowColumns& columns, const Device& device, const Results& results,
                        RowsLeft& left) {
   if (has_rows_of<CopyableBytes>(results)) {
-    return analyze_in_order<CopyableBytes>(columns, device, results, left);
+    return columns.has_one_format
+               ? analyze_in_order<CopyableBytes, true>(columns, device, results, left)
+               : analyze_in_order<CopyableBytes>(columns, device, results, left);
   }
   if (results.layout->is_summary) {
     return analyze_in_order<Summary>(columns, device, results, left);

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "common/columns.hpp"
 #include "common/rule.hpp"
 #include "d3d12/desc.hpp"
 #include "d3d12/device.hpp"
@@ -50,6 +51,10 @@ struct NarrowColumns {
   // Not 0 if a cell does not fit 16 bits, or if another field is not that of a plain 2D texture.
   u16 differences[max_block_rows];
   bool has_one_format;
+
+  // The next block's cells, which the kernel fetches while it works on this one.
+  AdjacentCells upcoming[16];
+  size_t upcoming_count;
 };
 
 // The rows of NarrowColumns that must be analyzed as records instead, in rising order.

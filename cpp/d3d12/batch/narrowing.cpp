@@ -69,7 +69,18 @@ const NarrowColumns& Narrower::read(size_t first_row, size_t count) {
       narrow_.differences[at] |= static_cast<u16>(is_too_large[at]);
     }
   }
+  find_upcoming(first_row + count);
   return narrow_;
+}
+
+void Narrower::find_upcoming(size_t next_row) {
+  narrow_.upcoming_count = 0;
+  for (const Column& column : columns_) {
+    const AdjacentCells cells = adjacent_cells(column, next_row);
+    if (cells.first != nullptr && narrow_.upcoming_count < std::size(narrow_.upcoming)) {
+      narrow_.upcoming[narrow_.upcoming_count++] = cells;
+    }
+  }
 }
 
 u16* Narrower::array_for(size_t field_offset) {

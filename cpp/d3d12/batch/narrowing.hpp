@@ -17,6 +17,8 @@ class Narrower {
   const NarrowColumns& read(size_t first_row, size_t count);
 
  private:
+  void find_upcoming(size_t next_row);
+
   // The array for the field at this offset in a Desc, or null if it has none.
   u16* array_for(size_t field_offset);
 

@@ -23,14 +23,15 @@ Desc Source::at(size_t row) const {
 }
 
 template <class ReadOne>
-bool Source::read_columns(size_t count, Scratch& scratch, ReadOne read_one) const {
-  const std::span descs(scratch.descs, count);
+bool Source::read_columns(std::span<Desc> descs, bool* has_bad_cell, ReadOne read_one) const {
+  const size_t count = descs.size();
   Desc shared = defaults_;
+  shared.padding = 0;
   if (!has_layout_column_) {
     shared.layout = default_layout(shared);
   }
   std::ranges::fill(descs, shared);
-  std::fill_n(scratch.has_bad_cell, count, false);
+  std::fill_n(has_bad_cell, count, false);
   bool any_bad = false;
   for (const Column& column : columns_) {
     any_bad |= read_one(column, reinterpret_cast<std::byte*>(descs.data()));
@@ -41,20 +42,31 @@ bool Source::read_columns(size_t count, Scratch& scratch, ReadOne read_one) cons
     }
   }
   for (size_t at = 0; any_bad && at < count; ++at) {
-    if (scratch.has_bad_cell[at]) {
+    if (has_bad_cell[at]) {
       descs[at] = {};
     }
   }
   return any_bad;
 }
 
+bool Source::copy(size_t first_row, std::span<Desc> descs, bool* has_bad_cell) const {
+  if (record_bytes_ == 0) {
+    return read_columns(descs, has_bad_cell, [&](const Column& column, std::byte* records) {
+      return read_column(column, first_row, descs.size(), records, sizeof(Desc), has_bad_cell);
+    });
+  }
+  for (size_t at = 0; at < descs.size(); ++at) {
+    descs[at] = record_at(first_row + at);
+    descs[at].padding = 0;
+  }
+  std::fill_n(has_bad_cell, descs.size(), false);
+  return false;
+}
+
 Block Source::read(size_t first_row, size_t rows_left, Scratch& scratch) const {
   const size_t count = std::min(rows_left, scratch_rows);
   if (record_bytes_ == 0) {
-    const bool any_bad =
-        read_columns(count, scratch, [&](const Column& column, std::byte* records) {
-          return read_column(column, first_row, count, records, sizeof(Desc), scratch.has_bad_cell);
-        });
+    const bool any_bad = copy(first_row, {scratch.descs, count}, scratch.has_bad_cell);
     return {first_row, count, scratch.descs, any_bad ? scratch.has_bad_cell : nullptr};
   }
   const std::byte* record = records_ + (static_cast<std::ptrdiff_t>(first_row) * stride_bytes_);
@@ -70,9 +82,11 @@ Block Source::read(size_t first_row, size_t rows_left, Scratch& scratch) const {
 }
 
 void Source::read_listed(size_t first_row, std::span<const u16> rows, Scratch& scratch) const {
-  read_columns(rows.size(), scratch, [&](const Column& column, std::byte* records) {
-    return read_listed_rows(column, first_row, rows, records, sizeof(Desc), scratch.has_bad_cell);
-  });
+  read_columns({scratch.descs, rows.size()}, scratch.has_bad_cell,
+               [&](const Column& column, std::byte* records) {
+                 return read_listed_rows(column, first_row, rows, records, sizeof(Desc),
+                                         scratch.has_bad_cell);
+               });
 }
 
 }  // namespace d3dfp

@@ -52,6 +52,10 @@ class Source {
     return desc;
   }
 
+  // Copies rows with zeros in their padding, marks those that have a bad cell as `Block` does, and
+  // returns whether any has.
+  bool copy(size_t first_row, std::span<Desc> descs, bool* has_bad_cell) const;
+
   // Calls visit(block) on consecutive blocks of [begin, end), and sums what it returns.
   template <class Visit>
   size_t sum_over_blocks(size_t begin, size_t end, Visit visit) const {
@@ -94,7 +98,7 @@ class Source {
 
   // Makes descriptors with read_one(column, records), and returns whether any cell was bad.
   template <class ReadOne>
-  bool read_columns(size_t count, Scratch& scratch, ReadOne read_one) const;
+  bool read_columns(std::span<Desc> descs, bool* has_bad_cell, ReadOne read_one) const;
 
   size_t count_;
   const std::byte* records_ = nullptr;
