@@ -51,7 +51,8 @@ packages() {
     user/bin/pip install -q "$package"
     user/bin/d3dfootprint report examples/content --html page.html | grep '^8 resources counted'
     user/bin/d3dfootprint report BoxTextured.glb | grep '^1 resource counted'
-    for file in py.typed _core.pyi enums.pyi d3d9/enums.pyi; do
+    user/bin/python -c 'import ctypes, d3dfootprint as fp; ctypes.CDLL(fp.get_library())'
+    for file in py.typed _core.pyi enums.pyi d3d9/enums.pyi include/d3dfootprint.h; do
       ls user/lib/python*/site-packages/d3dfootprint/$file >/dev/null
     done
     user/bin/pip uninstall -qy d3dfootprint

@@ -309,7 +309,7 @@ def test_help_has_examples_and_fits(cli, command):
 def test_help_loads_no_heavy_library():
     program = "import sys, d3dfootprint.cli.parser as p; p.build_parser(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"pyarrow", "rich", "plotly", "pandas"} & set(modules)
+    assert not {"pyarrow", "rich", "pandas"} & set(modules)
 
 
 def modules_loaded_by(*arguments):

@@ -107,7 +107,7 @@ def test_options_take_names_inside_a_file(tmp_path):
 def test_a_damaged_container_is_one_problem(name, data, cause, tmp_path):
     make_tree(tmp_path, {name: data})
     (problem,) = fp.load(tmp_path).problems
-    assert (problem.name, cause in problem.message, problem.hides_names) == (name, True, True)
+    assert (problem.name, cause in problem.message, problem.has_unknown_names) == (name, True, True)
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_a_long_cell_near_the_top(tmp_path):
 )
 def test_a_row_in_the_wrong_columns_is_a_problem(file, cause):
     (problem,) = fp.load(TABLES / file).problems
-    assert (cause in problem.message, problem.hides_names) == (True, True)
+    assert (cause in problem.message, problem.has_unknown_names) == (True, True)
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ def test_a_baseline_of_version_0_3_0_opens_whole(suffix):
     report = json.loads((STORED_0_3 / "report.json").read_bytes())
     (problem,) = stored.problems
     assert [problem] == [fp.Problem(**each) for each in report["problems"]]
-    assert (problem.kind, problem.hides_names) == ("recorded", False)
+    assert (problem.kind, problem.has_unknown_names) == ("recorded", False)
     totals = fp.report(stored).to_dict()["totals"]
     assert totals["texel_bytes"] == report["totals"]["texel_bytes"]
 

@@ -121,13 +121,13 @@ class _Dispatcher:
             case FileType.ZIP:
                 return self._outcomes_in_archive(probe)
             case FileType.SPLIT_ARCHIVE:
-                return [unsupported_type(file, SPLIT_CAUSE, hides_names=True)]
+                return [unsupported_type(file, SPLIT_CAUSE, has_unknown_names=True)]
             case FileType.RENAMED_ARCHIVE:
-                return [unsupported_type(file, _RENAMED_ARCHIVE_CAUSE, hides_names=True)]
+                return [unsupported_type(file, _RENAMED_ARCHIVE_CAUSE, has_unknown_names=True)]
             case FileType.UNSUPPORTED:
                 is_package = file.suffix in kinds.PACKAGE_SUFFIXES
                 cause = unreadable_kind(file.suffix)
-                return [unsupported_type(file, cause, hides_names=is_package)]
+                return [unsupported_type(file, cause, has_unknown_names=is_package)]
             case _:
                 return [self._outcome_of_other_file(probe)]
 
@@ -168,13 +168,15 @@ class _Dispatcher:
         is_expected_to_be_read = probe.file.is_given or kinds.is_parquet(probe.file.name, b"")
         if probe.error == NOT_A_FILE and not is_expected_to_be_read:
             return probe.as_not_read()
-        return problem_of(probe.file, probe.error, hides_names=True)
+        return problem_of(probe.file, probe.error, has_unknown_names=True)
 
 
 def _outcome_of_unread_file(probe: Probe) -> _Outcome:
     """A texture or an archive may have any name, and a pointer lacks the bytes that would tell."""
     if probe.is_lfs_pointer and probe.file.suffix not in kinds.NEVER_READ_SUFFIXES:
-        return problem_of(probe.file, _LFS_POINTER_CAUSE, hides_names=True, options=("exclude",))
+        return problem_of(
+            probe.file, _LFS_POINTER_CAUSE, has_unknown_names=True, options=("exclude",)
+        )
     return probe.as_not_read()
 
 

@@ -85,7 +85,7 @@ class Problem:
         What is wrong with it.
     count : int
         How many rows the problem covers. It is above 1 when a whole table is unreadable, say.
-    hides_names : bool
+    has_unknown_names : bool
         True if we do not know the names of the resources that were lost, as with a folder that
         cannot be searched or a damaged archive. Any budget might have covered them, so every
         budget fails. If it is False, only the budgets whose globs match `name` fail.
@@ -106,7 +106,7 @@ class Problem:
     name: str
     message: str
     count: int = 1
-    hides_names: bool = dataclasses.field(default=False, repr=False, compare=False)
+    has_unknown_names: bool = dataclasses.field(default=False, repr=False, compare=False)
     kind: ProblemKind = dataclasses.field(default="unreadable", repr=False, compare=False)
     options: tuple[str, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
@@ -189,9 +189,9 @@ class Tally:
         return sum(problem.count for problem in self.problems)
 
     @property
-    def hides_names(self) -> bool:
+    def has_unknown_names(self) -> bool:
         """Whether some problem lost resources whose names we do not know."""
-        return any(problem.hides_names for problem in self.problems)
+        return any(problem.has_unknown_names for problem in self.problems)
 
     @property
     def not_read(self) -> list[NotReadJson]:

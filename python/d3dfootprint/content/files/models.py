@@ -130,7 +130,7 @@ class _ModelReader:
             if use.is_loaded:
                 # Budgets and baselines know the image by its file's name, which we could not find.
                 name = printable_name(use.name)
-                outcomes.append(Problem(name, cause_of(error), hides_names=True))
+                outcomes.append(Problem(name, cause_of(error), has_unknown_names=True))
         return outcomes
 
     def _read_image(self, image: Image, model: OpenModel, key: Hashable) -> Picture | Problem:

@@ -21,33 +21,33 @@ def problem_of(
     file: File,
     cause: str,
     *,
-    hides_names: bool = False,
+    has_unknown_names: bool = False,
     kind: ProblemKind = "unreadable",
     options: tuple[str, ...] = (),
     uses: Sequence[ImageUse] = (),
 ) -> Problem:
-    """Return a file's problem. Pass `hides_names` if the file may hold resources of any name."""
+    """Return a file's problem. Pass `has_unknown_names` if the file may hold resources of any name."""
     # A problem records only one name, so a budget on another name of the file would miss it.
     if file.other_names(uses):
-        hides_names = True
+        has_unknown_names = True
     name = printable_name(file.name)
-    return Problem(name, cause, hides_names=hides_names, kind=kind, options=options)
+    return Problem(name, cause, has_unknown_names=has_unknown_names, kind=kind, options=options)
 
 
 def failed_container(file: File, error: Exception) -> Problem:
     """Return the problem of a model, an archive or a table that raised one of READ_FAILURES."""
     options = error.options if isinstance(error, UnreadableError) else ()
-    return problem_of(file, cause_of(error), hides_names=True, options=options)
+    return problem_of(file, cause_of(error), has_unknown_names=True, options=options)
 
 
 def unsupported_type(
-    file: File, cause: str, *, hides_names: bool = False, uses: Sequence[ImageUse] = ()
+    file: File, cause: str, *, has_unknown_names: bool = False, uses: Sequence[ImageUse] = ()
 ) -> Problem:
     """Return the problem of a file whose type may hold textures, but is not one that we read."""
     return problem_of(
         file,
         cause,
-        hides_names=hides_names,
+        has_unknown_names=has_unknown_names,
         kind="unsupported_type",
         options=("exclude",),
         uses=uses,

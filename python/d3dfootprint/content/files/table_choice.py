@@ -138,7 +138,7 @@ def _is_parquet(probe: Probe) -> bool:
 def _uncounted(probe: Probe, cause: str) -> Problem:
     """Return the problem of a table that only the user can decide about."""
     message = f"{cause}; {_WHAT_TO_DO}"
-    return problem_of(probe.file, message, hides_names=True, options=("exclude",))
+    return problem_of(probe.file, message, has_unknown_names=True, options=("exclude",))
 
 
 def _readable_path(probe: Probe) -> str:

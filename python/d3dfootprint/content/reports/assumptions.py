@@ -15,7 +15,7 @@ from ...dtypes import Records
 from ...enums import Dimension
 from ..files.found import Rows
 from .columns import Integers, Mask
-from .name_globs import names_matching
+from .name_globs import matches_glob
 from .options import listed, parse_assignments
 from .shrinking import halved_to_fit, is_above, is_valid_on, without_top_mips
 
@@ -120,7 +120,7 @@ def assumed_values(
     is_matched = np.zeros(row_count, np.bool_)
     matched_globs = set()
     for glob, values in assumptions:
-        matches = names_matching(glob, folders, part.names, part.other_names)
+        matches = matches_glob(glob, folders, part.names, part.other_names)
         is_texture = part.descs["dimension"] != Dimension.BUFFER
         if matches.any():
             matched_globs.add(glob)

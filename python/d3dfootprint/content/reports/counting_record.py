@@ -26,7 +26,7 @@ from ..messages import InputError
 from ..words import printable, quoted
 from .assumptions import Assumption
 from .columns import Integers, Mask
-from .name_globs import names_matching
+from .name_globs import matches_glob
 
 #: Raise this whenever a change gives the same files other descriptors, or counts other files.
 COUNTING_RULES = 1
@@ -54,7 +54,7 @@ def record_columns(
     """Return the record of some rows. Those of a saved analysis keep the record that they had."""
     cells = _distinct_cells(part, ASSUMPTIONS_COLUMN)
     for assumption in assumptions:
-        matches = names_matching(assumption.glob, folders, part.names, part.other_names)
+        matches = matches_glob(assumption.glob, folders, part.names, part.other_names)
         cells = _with_assumption(cells, assumption, matches)
     return {
         RULES_COLUMN: pa.array(_rules_of(part), pa.int64()),

@@ -52,7 +52,7 @@ def _blame_by_name(match: Match, moves: Moves, growth: Integers, glob: str | Non
     """Return the growth within a glob, with both halves of each pair put on its new name."""
     is_covered: Mask = np.ones(len(growth), np.bool_)
     if glob is not None:
-        is_covered = match.old.names_matching(glob) | match.new.names_matching(glob)
+        is_covered = match.old.matches_glob(glob) | match.new.matches_glob(glob)
     blame = np.where(is_covered, growth, 0)
     for old_ids, new_ids in moves:
         stays_covered = is_covered[old_ids] & is_covered[new_ids]

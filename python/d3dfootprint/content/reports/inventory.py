@@ -14,7 +14,7 @@ from ..files.found import Rows
 from . import columns
 from .columns import Column, Columns, Mask
 from .listener import Listener
-from .name_globs import names_matching
+from .name_globs import matches_glob
 from .queries import table_of
 from .reading import SourceSummary, read_source
 from .rule_errors import RuleErrors, find_rule_errors, join_rule_errors
@@ -46,7 +46,7 @@ class Inventory:
         for batch in self.rows.to_batches():
             names = batch[columns.NAME]
             other_names = batch[columns.OTHER_NAMES]
-            masks.append(names_matching(glob, self.summary.folders, names, other_names))
+            masks.append(matches_glob(glob, self.summary.folders, names, other_names))
         return np.concatenate(masks)
 
 

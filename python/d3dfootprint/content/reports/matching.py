@@ -49,7 +49,7 @@ class Side:
         row_by_name[self.row_ids[sized_rows]] = sized_rows
         return row_by_name
 
-    def names_matching(self, glob: str) -> Mask:
+    def matches_glob(self, glob: str) -> Mask:
         """Say, by name, whether this side has a row of that name which matches a glob."""
         matches = np.zeros(self.name_count, np.bool_)
         matches[self.row_ids[self.inventory.rows_matching(glob)]] = True

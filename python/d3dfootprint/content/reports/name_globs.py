@@ -13,7 +13,7 @@ from ..files.globs import Globs
 from .columns import Mask
 
 
-def names_matching(
+def matches_glob(
     glob: str, folders: Sequence[str], names: AnyArray, other_names: AnyArray | None = None
 ) -> Mask:
     """Say which rows match a glob, by their own names or by the name of a link to them.

@@ -12,7 +12,7 @@ from ..files.found import Found, Note, Problem, Rows, Tally
 from ..json_forms import NotReadJson
 from ..messages import InputError
 from .listener import Listener, ProblemTeller
-from .name_globs import names_matching
+from .name_globs import matches_glob
 from .sources import Source
 
 
@@ -44,7 +44,7 @@ class SourceSummary:
 
     def problems_matching(self, glob: str) -> list[Problem]:
         """Return the problems whose names match a glob."""
-        matches = names_matching(glob, self.folders, self.problem_names())
+        matches = matches_glob(glob, self.folders, self.problem_names())
         return list(itertools.compress(self.problems, matches))
 
 
@@ -108,7 +108,7 @@ def _summary_of(source: Source, tally: Tally) -> SourceSummary:
         folders=source.folders,
         problems=tally.problems,
         unreadable_count=tally.unreadable,
-        has_unknown_names=tally.hides_names,
+        has_unknown_names=tally.has_unknown_names,
         notes=list(tally.notes),
         not_read=tally.not_read,
         excluded_count=tally.excluded_count,

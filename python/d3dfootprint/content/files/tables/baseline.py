@@ -35,7 +35,7 @@ class _StoredProblems(TypedDict, total=False):
     #: The indices of the problems that may cover resources of any name. Version 0.2.0 lacks this.
     hiding: list[int]
     #: Whether there is any such problem.
-    hides_names: bool
+    has_unknown_names: bool
 
 
 def as_metadata(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
@@ -43,10 +43,12 @@ def as_metadata(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
     table = schema.empty_table()
     if not problems:
         return table.replace_schema_metadata(None)
-    any_name_indices = [index for index, problem in enumerate(problems) if problem.hides_names]
+    any_name_indices = [
+        index for index, problem in enumerate(problems) if problem.has_unknown_names
+    ]
     stored = _StoredProblems(
         problems=[(problem.name, problem.message, problem.count) for problem in problems],
-        hides_names=bool(any_name_indices),
+        has_unknown_names=bool(any_name_indices),
         hiding=any_name_indices,
     )
     return table.replace_schema_metadata({_METADATA_KEY: json.dumps(stored).encode()})
@@ -65,7 +67,7 @@ def problems_in_metadata(file: TableFile) -> list[Problem]:
         return _restored(json.loads(text))
     except (ValueError, TypeError, KeyError, OverflowError):
         message = "its list of unreadable resources is damaged"
-        return [Problem(file.name, message, hides_names=True)]
+        return [Problem(file.name, message, has_unknown_names=True)]
 
 
 def _restored(stored: _StoredProblems) -> list[Problem]:
@@ -105,7 +107,7 @@ def as_rows(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
 
 
 def _flags_of(problem: Problem) -> str:
-    return _ANY_NAME_FLAGS if problem.hides_names else _ONE_NAME_FLAGS
+    return _ANY_NAME_FLAGS if problem.has_unknown_names else _ONE_NAME_FLAGS
 
 
 def problems_in_rows(
@@ -138,4 +140,4 @@ def problems_in_rows(
 
 
 def _recorded_problem(name: str, message: str, count: int, covers_any_name: bool) -> Problem:
-    return Problem(name, message, max(1, count), hides_names=covers_any_name, kind="recorded")
+    return Problem(name, message, max(1, count), has_unknown_names=covers_any_name, kind="recorded")

@@ -128,7 +128,7 @@ def _malformed_problem(row: MalformedRow, name_title: str, file_name: str) -> Pr
     else:
         name = f"{file_name} row {row.number}"
     return Problem(
-        name, message, row.row_count, hides_names=True, kind="bad_row", options=row.options
+        name, message, row.row_count, has_unknown_names=True, kind="bad_row", options=row.options
     )
 
 

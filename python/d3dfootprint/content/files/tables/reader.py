@@ -93,9 +93,9 @@ class TableReader:
         if self._unlisted_row_count:
             count = self._unlisted_row_count
             message = f"{count} more rows are bad"
-            yield Problem(name, message, count, hides_names=True, kind="bad_row")
+            yield Problem(name, message, count, has_unknown_names=True, kind="bad_row")
         for cause, count in self._rows_by_cause.items():
-            yield Problem(name, cause.message, count, hides_names=True, options=cause.options)
+            yield Problem(name, cause.message, count, has_unknown_names=True, options=cause.options)
 
     def _read_until_error(self) -> Iterator[Found]:
         """Convert each part. If an error stops that, count the rest of the file as unreadable."""
