@@ -38,10 +38,21 @@ minimum_versions() {
     --ignore tests/d3d12/test_properties.py -k "not test_targets_match and not test_targets_and_threads"
 }
 
+# Calls from many threads at once, on a Python that has no GIL.
+free_threaded() {
+  conda_packages "$work/python-free-threaded" python-freethreading
+  uv venv -q --python "$work/python-free-threaded/bin/python" "$scratch/free-threaded"
+  uv pip install -q --python "$scratch/free-threaded" --reinstall-package d3dfootprint . \
+    hypothesis pytest
+  "$scratch/free-threaded/bin/python" -m pytest -q -p no:cacheprovider \
+    tests/columns/test_threads.py tests/columns/test_padding.py
+}
+
 # A wheel, an sdist and a git URL must each install, and run outside the checkout.
 packages() {
   uv pip install -q --group package
   quietly python -m build --installer uv --outdir "$scratch/dist" .
+  calculator_with_numpy_alone
   python -m venv "$scratch/user"
   cp -r examples "$scratch/examples"
   cp ../shared/models/BoxTextured.glb "$scratch"
@@ -58,3 +69,13 @@ packages() {
     user/bin/pip uninstall -qy d3dfootprint
   done
 }
+
+# The README's command for the calculator alone, and then its first example and a large result.
+calculator_with_numpy_alone() (
+  python -m venv "$scratch/numpy-alone"
+  source "$scratch/numpy-alone/bin/activate"
+  quietly readme_command '^pip install numpy && '
+  diff <(pip freeze | grep -oP '^\w+') <(printf 'd3dfootprint\nnumpy\n')
+  python -m doctest README.md
+  python -c 'import d3dfootprint as fp; fp.copyable_footprints(fp.texture2d([1024] * 200_000, 1024, 28))'
+)
