@@ -179,3 +179,18 @@ def test_calculations_that_version_0_3_0_pickled_open_with_their_values():
     assert error.indices.tolist() == [0]
     assert error.reasons == ["width is 0, but must be at least 1"]
     assert str(error).startswith("1 of 1 row is bad")
+
+
+def test_the_stored_keys_keep_their_spelling(tmp_path):
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art/a.dds").write_bytes(b"")
+    (tmp_path / "art/b.pak").write_bytes(b"data")
+    saved = tmp_path / "saved.parquet"
+    fp.export(tmp_path / "art", saved)
+    stored = json.loads(pq.read_metadata(saved).metadata[PROBLEMS_KEY])
+    assert stored.keys() == {"problems", "hides_names", "hiding"}
+    assert (stored["hides_names"], stored["hiding"]) == (True, [1])
+
+    problems = fp.load(saved).problems
+    assert [problem.has_unknown_names for problem in problems] == [False, True]
+    assert [problem.hides_names for problem in problems] == [False, True]

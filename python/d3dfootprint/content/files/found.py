@@ -17,7 +17,7 @@ import pyarrow as pa
 from ..._inputs.api import is_own_output
 from ...dtypes import RESOURCE_DESC1, SUMMARY, Records, field_names, zero_padding
 from ..arrow_columns import AnyArray, as_text, equals
-from ..json_forms import NotReadJson, ProblemJson
+from ..json_forms import NotReadJson
 from ..messages import InputError
 
 ProblemKind = Literal["unreadable", "unsupported_type", "bad_row", "recorded"]
@@ -89,6 +89,8 @@ class Problem:
         True if we do not know the names of the resources that were lost, as with a folder that
         cannot be searched or a damaged archive. Any budget might have covered them, so every
         budget fails. If it is False, only the budgets whose globs match `name` fail.
+    hides_names : bool
+        Another name for `has_unknown_names`.
     kind : str
         "unsupported_type" for a type of file that may hold textures but that we do not read,
         "bad_row" for a table's row, "recorded" for a problem that a saved analysis lists, and
@@ -110,8 +112,10 @@ class Problem:
     kind: ProblemKind = dataclasses.field(default="unreadable", repr=False, compare=False)
     options: tuple[str, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
-    def _json(self) -> ProblemJson:
-        return {"name": self.name, "message": self.message, "count": self.count}
+    @property
+    def hides_names(self) -> bool:
+        """Another name for `has_unknown_names`."""
+        return self.has_unknown_names
 
 
 class Note(NamedTuple):

@@ -22,9 +22,9 @@ from .table_file import TableFile
 
 _METADATA_KEY = b"d3dfootprint.unreadable"
 _PROBLEM_DIMENSION = "UNREADABLE"
-# A problem's flags say whether it may cover resources of any name, or only the one that it names.
-_ANY_NAME_FLAGS = "HIDES_NAMES"
-_ONE_NAME_FLAGS = "NONE"
+# The column `flags` stores `Problem.has_unknown_names`. Users have files with these spellings.
+_UNKNOWN_NAMES_FLAGS = "HIDES_NAMES"
+_KNOWN_NAME_FLAGS = "NONE"
 
 
 class _StoredProblems(TypedDict, total=False):
@@ -32,10 +32,10 @@ class _StoredProblems(TypedDict, total=False):
 
     #: Each problem's name, message and count.
     problems: list[tuple[str, str, int]]
-    #: The indices of the problems that may cover resources of any name. Version 0.2.0 lacks this.
+    #: The indices of the problems that have unknown names. Version 0.2.0 lacks this.
     hiding: list[int]
     #: Whether there is any such problem.
-    has_unknown_names: bool
+    hides_names: bool
 
 
 def as_metadata(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
@@ -43,13 +43,13 @@ def as_metadata(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
     table = schema.empty_table()
     if not problems:
         return table.replace_schema_metadata(None)
-    any_name_indices = [
+    unknown_name_indices = [
         index for index, problem in enumerate(problems) if problem.has_unknown_names
     ]
     stored = _StoredProblems(
         problems=[(problem.name, problem.message, problem.count) for problem in problems],
-        has_unknown_names=bool(any_name_indices),
-        hiding=any_name_indices,
+        hides_names=bool(unknown_name_indices),
+        hiding=unknown_name_indices,
     )
     return table.replace_schema_metadata({_METADATA_KEY: json.dumps(stored).encode()})
 
@@ -71,16 +71,16 @@ def problems_in_metadata(file: TableFile) -> list[Problem]:
 
 
 def _restored(stored: _StoredProblems) -> list[Problem]:
-    entries = stored["problems"]
+    problems = stored["problems"]
     if "hiding" in stored:
-        any_name_indices = set(stored["hiding"])
+        unknown_name_indices = set(stored["hiding"])
     elif stored["hides_names"]:  # version 0.2.0 does not say which, so it may be any of them
-        any_name_indices = set(range(len(entries)))
+        unknown_name_indices = set(range(len(problems)))
     else:
-        any_name_indices = set()
+        unknown_name_indices = set()
     return [
-        _recorded_problem(str(name), str(message), int(count), index in any_name_indices)
-        for index, (name, message, count) in enumerate(entries)
+        _recorded_problem(str(name), str(message), int(count), index in unknown_name_indices)
+        for index, (name, message, count) in enumerate(problems)
     ]
 
 
@@ -107,7 +107,7 @@ def as_rows(problems: Sequence[Problem], schema: pa.Schema) -> pa.Table:
 
 
 def _flags_of(problem: Problem) -> str:
-    return _ANY_NAME_FLAGS if problem.has_unknown_names else _ONE_NAME_FLAGS
+    return _UNKNOWN_NAMES_FLAGS if problem.has_unknown_names else _KNOWN_NAME_FLAGS
 
 
 def problems_in_rows(
@@ -134,10 +134,10 @@ def problems_in_rows(
     for index, name, dimension, width, message, flags in rows:
         if dimension == _PROBLEM_DIMENSION:
             count = parse_integer(width or "") or 1
-            covers_any_name = flags != _ONE_NAME_FLAGS
-            problems[index] = _recorded_problem(name or "", message or "", count, covers_any_name)
+            has_unknown_names = flags != _KNOWN_NAME_FLAGS
+            problems[index] = _recorded_problem(name or "", message or "", count, has_unknown_names)
     return problems
 
 
-def _recorded_problem(name: str, message: str, count: int, covers_any_name: bool) -> Problem:
-    return Problem(name, message, max(1, count), has_unknown_names=covers_any_name, kind="recorded")
+def _recorded_problem(name: str, message: str, count: int, has_unknown_names: bool) -> Problem:
+    return Problem(name, message, max(1, count), has_unknown_names, kind="recorded")
