@@ -201,7 +201,7 @@ bool try_narrowing(const Run& run, u16* values) {
         Cell all_bits = 0;
         for (size_t at = 0; at < run.count; ++at) {
           const Cell cell = cell_at<Cell>(run.cells, sizeof(Cell), at);
-          values[at] = static_cast<u16>(cell);
+          values[at] = static_cast<u16>(static_cast<std::make_unsigned_t<Cell>>(cell));
           all_bits |= cell;
         }
         return std::in_range<u16>(all_bits);

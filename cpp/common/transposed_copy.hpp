@@ -26,6 +26,9 @@ class TransposedCopy {
       other_axes_.erase(densest);
     }
     other_axes_.erase(other_axes_.begin());
+    for (const Step& axis : other_axes_) {
+      plane_count_ *= axis.length;
+    }
   }
 
   // Whether C order would leave each cache line for long before it came back for the next cell.
@@ -39,14 +42,18 @@ class TransposedCopy {
 
   // Returns the bits that are set in any cell, which tell whether they all fit `Out`.
   template <class Cell, class Out>
-  Cell run(const std::byte* from, Out* to, size_t first_axis = 0) const {
-    if (first_axis == other_axes_.size()) {
-      return copy_plane<Cell>(from, to);
-    }
-    const Step axis = other_axes_[first_axis];
+  Cell run(const std::byte* from, Out* to) const {
     Cell all_bits = 0;
-    for (size_t at = 0; at < axis.length; ++at) {
-      all_bits |= run<Cell>(axis.in(from, at), to + (at * axis.out_cells), first_axis + 1);
+    for (size_t plane = 0; plane < plane_count_; ++plane) {
+      const std::byte* plane_from = from;
+      Out* plane_to = to;
+      size_t rest = plane;
+      for (const Step& axis : other_axes_) {
+        plane_from = axis.in(plane_from, rest % axis.length);
+        plane_to += rest % axis.length * axis.out_cells;
+        rest /= axis.length;
+      }
+      all_bits |= copy_plane<Cell>(plane_from, plane_to);
     }
     return all_bits;
   }
@@ -92,6 +99,7 @@ class TransposedCopy {
 
   Step last_{}, densest_{};
   std::vector<Step> other_axes_;
+  size_t plane_count_ = 1;  // a plane has the last axis and the densest
 };
 
 }  // namespace d3dfp

@@ -103,7 +103,7 @@ def test_chunks_of_any_length_and_threads(dtype, target):
 
 
 @pytest.mark.parametrize(
-    "shape", [(3, 1500), (1500, 3), (30, 1, 75, 2), (2, 2, 1125), (15, 3, 100)]
+    "shape", [(3, 1500), (1500, 3), (30, 1, 75, 2), (2, 2, 1125), (15, 3, 100), (3, 5, 4, 75)]
 )
 def test_columns_in_any_memory_layout(shape, target):
     descs = game(4500).reshape(shape)
@@ -137,3 +137,10 @@ def test_transposed_columns_keep_their_values(dtype, axes, odd_cell):
         table = {"dimension": "BUFFER", "width": cells}
         results.append(fp.analyze(table, fields="texel_bytes", on_invalid="zero"))
     np.testing.assert_array_equal(*results)
+
+
+def test_long_stretches_of_plain_and_other_rows(target):
+    buffers = fp.buffer(np.arange(1, 5000))
+    descs = fp.as_descs([scattered(3000), buffers, scattered(70_000), buffers])
+    table = {name: descs[name].copy() for name in descs.dtype.names}
+    assert fp.analyze(table, threads=1).tobytes() == fp.analyze(descs).tobytes()

@@ -70,21 +70,35 @@ size_t count_unknown_heaps(const BlockArguments<Placement>& placements, size_t c
   return unknown;
 }
 
+size_t analyze_as_records(const Batch& batch, const Results& results, size_t begin, size_t end) {
+  return batch.source.sum_over_blocks(begin, end, [&](const Block& block) {
+    return batch.target.kernel->analyze_records(block.descs, block.count, batch.device,
+                                                results.from(block.first_row), nullptr);
+  });
+}
+
 // Analyzes a table's plain 2D textures straight from its columns, and its other rows as records.
 size_t analyze_table(const Batch& batch, const Results& all_results, size_t begin, size_t end) {
   const Kernel& kernel = *batch.target.kernel;
   Narrower narrower(batch.source);
   RowsLeft left;
   size_t invalid = 0;
-  for (size_t first_row = begin; first_row < end; first_row += max_block_rows) {
-    const NarrowColumns& columns =
-        narrower.read(first_row, std::min(end - first_row, max_block_rows));
-    const Results results = all_results.from(first_row);
+  for (size_t row = begin; row < end;) {
+    const NarrowColumns& columns = narrower.read(row, std::min(end - row, max_block_rows));
+    const Results results = all_results.from(row);
     invalid += kernel.analyze_columns(columns, batch.device, results, left);
     const auto analyze_left = [&](const Desc* descs, std::span<const u16> rows) {
       return kernel.analyze_records(descs, rows.size(), batch.device, results, rows.data());
     };
-    invalid += batch.source.sum_over_listed(first_row, {left.rows, left.count}, analyze_left);
+    invalid += batch.source.sum_over_listed(row, {left.rows, left.count}, analyze_left);
+    row += columns.count;
+
+    // With so many rows read twice, records alone are quicker. The next rows are likely the same.
+    if (left.count > columns.count / 3) {
+      const size_t next_try = std::min(end, row + (31 * max_block_rows));
+      invalid += analyze_as_records(batch, all_results, row, next_try);
+      row = next_try;
+    }
   }
   return invalid;
 }
@@ -92,14 +106,9 @@ size_t analyze_table(const Batch& batch, const Results& all_results, size_t begi
 }  // namespace
 
 size_t analyze(const Batch& batch, const Results& results) {
-  if (may_have_plain_rows(batch.source)) {
-    return parallel_sum(batch.size(), batch.threads, [&](size_t begin, size_t end) {
-      return analyze_table(batch, results, begin, end);
-    });
-  }
-  return batch.sum_over_blocks([&](const Block& block) {
-    return batch.target.kernel->analyze_records(block.descs, block.count, batch.device,
-                                                results.from(block.first_row), nullptr);
+  const auto analyze_range = may_have_plain_rows(batch.source) ? analyze_table : analyze_as_records;
+  return parallel_sum(batch.size(), batch.threads, [&](size_t begin, size_t end) {
+    return analyze_range(batch, results, begin, end);
   });
 }
 

@@ -7,6 +7,10 @@ namespace {
 
 template <class Sink>
 D3DFP_NOINLINE i64 write_any(const Desc& desc, SubresourceRange range, Pitch pitch, Sink sink) {
+  if (desc.dimension == dimension::texture2d) {  // the compiler drops the work on the depth
+    return write_range(Facts(desc, Facts::WithoutOptions{dimension::texture2d}), range, pitch,
+                       sink);
+  }
   return write_range(facts_for_copying(desc), range, pitch, sink);
 }
 

@@ -15,7 +15,12 @@ Source::Source(std::span<const Column> columns, size_t count, const Desc& defaul
     : count_(count),
       columns_(columns),
       defaults_(defaults),
-      has_layout_column_(has_column(columns, offsetof(Desc, layout))) {}
+      has_layout_column_(has_column(columns, offsetof(Desc, layout))) {
+  defaults_.padding = 0;
+  if (!has_layout_column_) {
+    defaults_.layout = default_layout(defaults_);
+  }
+}
 
 Desc Source::at(size_t row) const {
   Scratch scratch;
@@ -25,11 +30,7 @@ Desc Source::at(size_t row) const {
 template <class ReadOne>
 bool Source::read_columns(std::span<Desc> descs, bool* has_bad_cell, ReadOne read_one) const {
   const size_t count = descs.size();
-  Desc shared = defaults_;
-  shared.padding = 0;
-  if (!has_layout_column_) {
-    shared.layout = default_layout(shared);
-  }
+  const Desc shared = defaults_;  // the compiler need not reload a local copy after each store
   std::ranges::fill(descs, shared);
   std::fill_n(has_bad_cell, count, false);
   bool any_bad = false;
