@@ -228,13 +228,10 @@ def analyze_arrow(
     [65536]
     """
     require_pyarrow("analyze_arrow")
-    import pyarrow as pa
-
     names = field_names(dtype_with(fields, SUMMARY))
 
     def analyze_one(table: DescsLike) -> pa.Table | pa.RecordBatch:
-        if _is_stream(table) and not isinstance(table, Sized):
-            table = pa.table(table)  # a stream can be read only once
+        table = rereadable(table)
         results = analyze_columns(
             table, fields=names, device=device, threads=threads, on_invalid=on_invalid
         )
@@ -245,6 +242,15 @@ def analyze_arrow(
     if isinstance(batch, Iterator):
         return (analyze_one(table) for table in batch)
     return analyze_one(batch)
+
+
+def rereadable(table: DescsLike) -> DescsLike:
+    """Turn a stream, which can be read only once, into a table. Leave anything else as it is."""
+    import pyarrow as pa
+
+    if _is_stream(table) and not isinstance(table, Sized):
+        return pa.table(table)
+    return table
 
 
 def beside(table: object, records: Records) -> tuple[pa.Table | pa.RecordBatch, Records]:

@@ -41,14 +41,26 @@ def test_a_name_is_never_taken_for_a_suggestion(word, cli, tmp_path, monkeypatch
         assert "(--" not in output + errors, call
 
 
-def test_a_problem_names_keywords_in_python_and_options_here(cli, tmp_path):
+def test_a_problem_has_keywords_in_python_and_options_here(cli, tmp_path):
     table = tmp_path / "t.csv"
     table.write_text("SizeX,height,format,mips\n30,30,BC1,1\n")
     (problem,) = fp.load(table).problems
-    assert "columns=" in problem.message
+    assert problem.options == ("columns", "values")
     assert "--" not in problem.message
     for command in ("report", "analyze", "show"):
         assert "(--column, --set)" in cli(command, table)[2]
+
+
+def test_a_missing_mips_column_gets_the_value_to_set(cli, tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text("width,height,format\n8,8,BC1\n8,8,BC1\n")
+    errors = cli("report", table)[2]
+    assert "t.csv (2 rows): there is no column for mip_levels" in errors
+    assert "such as mips=0 for full chains (--column, --set)\n" in errors
+    assert cli("report", table, "--set", "mips=0")[0] == 0
+
+    table.write_text("a,b\n8,8\n")
+    assert "(--column)\n" in cli("report", table)[2]
 
 
 def test_an_encoding_is_suggested(cli, tmp_path):

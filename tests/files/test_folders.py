@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from d3dfootprint.content.files.tables.csv_reader import MAX_TITLE_ROWS
+from d3dfootprint.content.files.tables.csv_reader import MAX_CAPTION_ROWS
 from texture_files import dx10_dds, make_tree, saved_image
 
 F = fp.Format
@@ -284,7 +284,7 @@ TABLES = {
     "table.json": FRAME.to_json(orient="table").encode("utf-16"),
     "a.json": FRAME.to_json().encode(),  # these two are named like a texture's import settings
     "a.dds.json": json.dumps({"rows": FRAME.to_dict("records")}).encode(),
-    "long title.csv": ("Title\n" * (2 * MAX_TITLE_ROWS - 5) + FRAME.to_csv()).encode(),
+    "long title.csv": ("Title\n" * (2 * MAX_CAPTION_ROWS - 5) + FRAME.to_csv()).encode(),
     "titled.txt": ("Title\n" + FRAME.to_csv(sep="\t")).encode(),
     "more.npy": npy(fp.as_descs(FRAME)),
     "buffers.tsv": b"Dimension\tWidth\n" + b"BUFFER\t100\n" * len(FRAME),

@@ -26,9 +26,9 @@ def art(tmp_path, monkeypatch):
     make_tree(tmp_path, ["art/a.dds"])
 
 
-def assert_kept(write, name, source="art"):
+def assert_kept(write, name, source="art", cause="may be an input"):
     before = Path(name).read_bytes()
-    with pytest.raises(ValueError, match="may be an input"):
+    with pytest.raises(ValueError, match=cause):
         write(source, name)
     assert Path(name).read_bytes() == before
 
@@ -126,7 +126,7 @@ def test_a_manifest_of_the_first_version_vouches_only_for_a_file_of_its_size():
 
 def test_a_saved_analysis_is_kept_while_it_is_read():
     fp.export("art", "saved.csv")
-    assert_kept(WRITERS["analyze"], "saved.csv", source="saved.csv")
+    assert_kept(WRITERS["analyze"], "saved.csv", source="saved.csv", cause="is an input")
     assert fp.export(fp.load("saved.csv"), "saved.csv")
 
 
@@ -141,3 +141,10 @@ def test_a_packed_file_is_known_by_a_manifest_of_any_name():
     for _ in range(2):
         fp.pack_files("art", output="art/p.bin", manifest="art/index.json")
     assert_kept(WRITERS["pack"], "art/p.bin")
+
+
+def test_an_output_that_is_given_as_the_input_is_said_to_be_one(tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text("width,height,format,mips\n8,8,BC1,1\n")
+    with pytest.raises(ValueError, match=r"t\.csv is an input"):
+        fp.export(table, table)

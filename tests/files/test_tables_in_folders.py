@@ -2,13 +2,15 @@
 
 import gzip
 import json
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 
 import d3dfootprint as fp
 from table_files import CSV, ROW, counts
-from texture_files import dx10_dds
+from texture_files import dx10_dds, make_tree
 
 
 @pytest.mark.parametrize("name", ["a.parquet.gzip", "a.parq", "000000_0", "part-0-ab.c000"])
@@ -58,3 +60,11 @@ def test_a_table_among_textures_is_named(name, content, named, tmp_path):
     (tmp_path / "a.dds").write_bytes(dx10_dds(8, 8, "R8"))
     (tmp_path / name).write_bytes(content)
     assert counts(fp.load(tmp_path)) == (1, named)
+
+
+def test_a_folder_with_no_table_imports_no_table_reader(tmp_path):
+    make_tree(tmp_path, {"a.dds": dx10_dds(8, 8, "BC1_UNORM")})
+    program = "import sys, d3dfootprint as fp; fp.report(sys.argv[1]); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True).split()
+    of_tables = [name.rpartition(".")[2] for name in modules if ".files.tables." in name]
+    assert of_tables == ["table_file"]

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import re
 import struct
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -25,9 +25,6 @@ class Column:
     #: None if the column is not a field.
     field: str | None
     cells: Any
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.title, self.field, self.cells))
 
 
 class Schema:

@@ -108,3 +108,15 @@ def test_a_chosen_member_shows_where_the_others_are(tmp_path):
     rows = [{"size": {"width": 8, "height": 8, "depthOrArrayLayers": 3}, "format": 28, "mips": 1}]
     columns = {"width": "size.width", "height": "size.height"}
     assert slices(load_text(tmp_path, "t.json", rows, columns=columns).descs) == [3]
+
+
+@pytest.mark.parametrize(
+    ("wrap", "rows"), [('{"a": [%s]}', "a.*"), ('{"a": {"b": [%s]}}', "a.b.*")]
+)
+def test_the_advice_for_rows_by_name_in_a_list_reads_them(wrap, rows, tmp_path):
+    path = tmp_path / "t.json"
+    path.write_text(wrap % '{"x": {"width": 8, "height": 8, "format": "BC1", "mips": 1}}')
+    (problem,) = fp.load(path).problems
+    assert problem.message.split("--rows ")[1].strip("'\"") == rows
+    catalog = fp.load(path, rows=rows)
+    assert (catalog.names.tolist(), catalog.problems) == (["x"], [])

@@ -49,7 +49,7 @@ def test_csv_reads_the_same_wherever_a_window_ends(lines, end, window, tmp_path)
     path.write_bytes(
         end.join(["name,width,height,format,mips,team", "z,8,8,28,1,x", *lines]).encode()
     )
-    with mock.patch.object(csv_reader, "MAX_TITLE_ROWS", 1):
+    with mock.patch.object(csv_reader, "MAX_CAPTION_ROWS", 1):
         whole = outcome(path)
         assert whole.names[0] == "z"
         with mock.patch.object(csv_windows, "WINDOW_CHARACTERS", window):
@@ -98,6 +98,6 @@ def test_python_parses_only_the_lines_that_arrow_cannot():
     lines[15_000] = "{broken"
     finder = json_rows.JsonRowFinder(ReadOptions.checked())
     parser = json_lines.JsonLinesParser(json.JSONDecoder(), finder)
-    numbers = [number for number, _ in parser.parse("\n".join(lines))]
+    numbers = [number for number, _ in parser.rows_left_to_python("\n".join(lines))]
     assert 15_001 in numbers
     assert len(numbers) < 2000

@@ -32,7 +32,7 @@ def refuse_to_overwrite(
     output: PathLike,
     inputs: Iterable[PathLike],
     *,
-    tables: Iterable[str] = (),
+    tables: Sequence[str] = (),
     other_folders: Iterable[str] = (),
     manifest: PathLike | None = None,
 ) -> None:
@@ -46,19 +46,24 @@ def refuse_to_overwrite(
     path = os.fspath(output)
     if not os.path.exists(path):
         return
-    refusal = ValueError(f"{path} may be an input; write to another file")
+    input_paths = [os.fspath(each) for each in inputs]
     if identity(path) in identities_of(tables) or _is_texture_or_image(os.path.realpath(path)):
-        raise refusal
+        raise _refusal(path, [*input_paths, *tables])
 
     # `write_files` refuses a folder or a device, in its own words.
     if not os.path.isfile(path) or os.path.getsize(path) == 0:
         return
     if is_written_by_us(path, os.fspath(manifest or f"{path}.json")):
         return
-    if is_inside(path, identities_of(other_folders)):
-        raise refusal
-    if is_reached_from(path, [os.fspath(each) for each in inputs]):
-        raise refusal
+    if is_inside(path, identities_of(other_folders)) or is_reached_from(path, input_paths):
+        raise _refusal(path, input_paths)
+
+
+def _refusal(output: str, input_paths: Iterable[str]) -> ValueError:
+    """The output is certainly an input only if it is one of `input_paths` itself."""
+    if identity(output) in identities_of(input_paths):
+        return ValueError(f"{output} is an input; write to another file")
+    return ValueError(f"{output} may be an input; write to another file")
 
 
 def _is_texture_or_image(path: str) -> bool:
@@ -108,16 +113,20 @@ def _move_into_place(outputs: Sequence[_Output]) -> None:
         if len(outputs) > 1:
             # Move the old files away first, so that a new file is never seen beside an old one.
             for output in reversed(outputs):
-                with _errors_named(output.given):
-                    if output.target.exists():
-                        output.target.replace(output.backup)
-                        undo.callback(output.backup.replace, output.target)
-                    else:
-                        undo.callback(_remove, output.target)
+                undo.callback(_move_old_file_away(output))
         for output in outputs:
             with _errors_named(output.given):
                 output.partial.replace(output.target)
         undo.pop_all()
+
+
+def _move_old_file_away(output: _Output) -> Callable[[], object]:
+    """Move any file at the target to its backup. Return a function that restores the target."""
+    with _errors_named(output.given):
+        if not output.target.exists():
+            return lambda: _remove(output.target)
+        output.target.replace(output.backup)
+    return lambda: output.backup.replace(output.target)
 
 
 def _remove(path: Path) -> None:

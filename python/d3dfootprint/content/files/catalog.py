@@ -17,7 +17,8 @@ from ..described import SHAPE, described
 from ..json_forms import NotReadJson
 from ..views.blocks import to_html
 from ..views.lists import DEFAULT_ROWS, catalog_view
-from .found import Found, NotRead, Problem, Rows, Skipped, Tally
+from .found import Found, Note, NotRead, Problem, Rows, Skipped
+from .origin import Origin
 
 _ROWS_PER_BATCH = 1 << 14
 
@@ -58,10 +59,9 @@ class Catalog:
     problems: list[Problem]
     notes: list[str]
     not_read: list[NotReadJson] = dataclasses.field(default_factory=list)
-    #: The totals of the reading that made it, which a report on it needs.
-    _tally: Tally = dataclasses.field(default_factory=Tally)
-    #: The files and folders that it was read from, which an output must not replace.
-    _inputs: tuple[str, ...] = ()
+    #: Reading's own notes, and what it skipped. A report on the catalog gives them too.
+    _remarks: tuple[Note | Skipped, ...] = ()
+    _origin: Origin = dataclasses.field(default_factory=Origin)
 
     def __len__(self) -> int:
         """Return the number of resources."""
@@ -109,10 +109,6 @@ class Catalog:
         """Return the descriptors. This is how a calculation accepts a catalog."""
         return self.descs
 
-    def _folders(self) -> tuple[str, ...]:
-        """Return the folders that the names are relative to, for globs that are paths."""
-        return self._tally.folders
-
     def _table(self) -> pa.Table:
         """Return what `to_table` gives: the name, the descriptor's fields and the other columns."""
         rows = self._rows()
@@ -126,11 +122,16 @@ class Catalog:
         columns = {title: to_arrow(cells) for title, cells in self.columns.items()}
         return Rows(as_text(to_arrow(self.names)), self.descs, columns)
 
-    def _found(self) -> list[Found]:
-        """Return the stream that reading gave, so that a report on it is the same as on paths."""
-        skipped = [Skipped(rule, count) for rule, count in self._tally.skipped.items()]
-        not_read = [NotRead(**total) for total in self.not_read]
-        return [*self.problems, *self._tally.notes.values(), *skipped, *not_read, self._rows()]
+
+def stream_of(catalog: Catalog) -> list[Found]:
+    """Return the stream that reading gave, so that a report on it is the same as on paths."""
+    not_read = [NotRead(**total) for total in catalog.not_read]
+    return [*catalog.problems, *catalog._remarks, *not_read, catalog._rows()]
+
+
+def origin_of(catalog: Catalog) -> Origin:
+    """Return what a catalog was read from."""
+    return catalog._origin
 
 
 class _Row(tuple[object, ...]):

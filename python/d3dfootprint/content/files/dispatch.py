@@ -16,8 +16,7 @@ from .options import ReadOptions
 from .probes import Probe, probe_files
 from .problems import READ_FAILURES, failed_container, problem_of, unsupported_type
 from .source_images import counted_beside_texture_note, is_source_type, may_be_cooked_to
-from .table_choice import TableChooser, in_number_order
-from .tables.reader import TableReader
+from .table_choice import ChosenTable, TableChooser, in_number_order
 from .textures import Picture, read_picture
 from .walk import NOT_A_FILE, Listing, Root
 from .zip_directory import SPLIT_CAUSE
@@ -27,7 +26,7 @@ _LFS_POINTER_CAUSE = (
     "this is a Git LFS pointer to a file that may hold textures; run `git lfs pull`, or exclude it"
 )
 
-_Outcome = Picture | TableReader | Found
+_Outcome = Picture | ChosenTable | Found
 
 
 class Outcomes(NamedTuple):
@@ -38,7 +37,7 @@ class Outcomes(NamedTuple):
     #: Problems, notes, and the files that are skipped or not read.
     others: list[Found]
     #: The tables that are still to be read.
-    tables: list[TableReader]
+    tables: list[ChosenTable]
 
 
 def dispatch(
@@ -187,7 +186,7 @@ def _grouped(outcomes: Sequence[_Outcome]) -> Outcomes:
     for outcome in outcomes:
         if isinstance(outcome, Picture):
             pictures.append(outcome)
-        elif isinstance(outcome, TableReader):
+        elif isinstance(outcome, ChosenTable):
             tables.append(outcome)
         else:
             others.append(outcome)

@@ -138,25 +138,37 @@ class Skipped(NamedTuple):
     """Files, folders or rows that a rule leaves out on purpose."""
 
     rule: SkipRule
-    #: How many there are.
-    names: int = 1
+    name_count: int = 1
 
 
-Found = Rows | Problem | Note | NotRead | Skipped
+class EmptyPath(NamedTuple):
+    """A path that the user gave, in which there is nothing to count and nothing was skipped."""
+
+    path: str
+
+
+class FailedTable(NamedTuple):
+    """A table that failed before any row was reached, as with a wrong option."""
+
+    #: How many of the problems in the stream say why.
+    problem_count: int
+
+
+Found = Rows | Problem | Note | NotRead | Skipped | EmptyPath | FailedTable
 
 
 class Tally:
     """Running totals of what reading has found. It keeps everything but the rows themselves."""
 
-    def __init__(self, folders: tuple[str, ...] = ()) -> None:
-        #: The folders that the resources' names are relative to.
-        self.folders = folders
+    def __init__(self) -> None:
         self.row_count = 0
         self.used_values: set[str] = set()
         self.problems: list[Problem] = []
         #: Each note by its text, in the order first seen.
         self.notes: dict[str, Note] = {}
         self.skipped = collections.Counter[SkipRule]()
+        self.empty_paths: list[str] = []
+        self._failed_table_problem_count = 0
         self._not_read: dict[str, NotRead] = {}
 
     def add(self, found: Found) -> None:
@@ -175,7 +187,16 @@ class Tally:
                     extension, before.files + files, before.file_bytes + file_bytes
                 )
             case Skipped():
-                self.skipped[found.rule] += found.names
+                self.skipped[found.rule] += found.name_count
+            case EmptyPath():
+                self.empty_paths.append(found.path)
+            case FailedTable():
+                self._failed_table_problem_count += found.problem_count
+
+    @property
+    def has_reached_nothing(self) -> bool:
+        """Whether there is no resource, and no problem other than tables that failed as a whole."""
+        return self.row_count == 0 and len(self.problems) == self._failed_table_problem_count
 
     @property
     def excluded_count(self) -> int:
@@ -188,7 +209,7 @@ class Tally:
         return self.skipped["replaced_image"]
 
     @property
-    def unreadable(self) -> int:
+    def unreadable_count(self) -> int:
         """How many files and rows the problems cover."""
         return sum(problem.count for problem in self.problems)
 

@@ -10,20 +10,21 @@ import numpy as np
 import pyarrow as pa
 
 from ..._inputs.api import field_of, simplify
-from ...arrow import beside
+from ...arrow import beside, rereadable
 from ...descriptors import as_descs
 from ...dtypes import DescsLike
 from ..arrow_columns import AnyArray, to_arrow
 from . import atomic
-from .catalog import Catalog
+from .catalog import Catalog, origin_of, stream_of
 from .found import Found, Rows
 from .globs import Globs
 from .naming import RowNames, excluding
 from .options import PathLike
+from .origin import Origin
 
 
-class InMemory:
-    """One table, or a list or an iterator of catalogs. It has the interface of `Reading`."""
+class MemoryReader:
+    """Reads one table, or a list or an iterator of catalogs, as `PathReader` reads paths."""
 
     def __init__(self, given: object, exclude: Globs) -> None:
         self._later_tables: Iterator[object] = iter(())
@@ -38,18 +39,12 @@ class InMemory:
 
         self._row_names = RowNames()
         self._first_found: list[Found] = []
-        self._inputs: set[str] = set()
-        folders: set[str] = set()
+        self.origin = Origin()
         for table in tables:
             self._first_found += self._found_in(table)
             if isinstance(table, Catalog):
-                folders.update(table._folders())
-                self._inputs.update(table._inputs)
-
-        self.folders = tuple(folders)
-        self.empty_paths: list[str] = []
-        self.has_entries = True
-        self._exclude = exclude.within(*self.folders)
+                self.origin = self.origin.joined(origin_of(table))
+        self._exclude = exclude.within(*self.origin.folders)
 
     def __iter__(self) -> Iterator[Found]:
         """Yield what is not excluded."""
@@ -63,19 +58,18 @@ class InMemory:
 
     def refuse_to_overwrite(self, output: PathLike) -> None:
         """Raise ValueError if `output` is a texture, or part of what a catalog was read from."""
-        atomic.refuse_to_overwrite(output, self._inputs)
+        atomic.refuse_to_overwrite(output, self.origin.paths)
 
     def _found_in(self, table: object) -> list[Found]:
         if isinstance(table, Catalog):
-            return table._found()
-        return [_rows_of(table, self._row_names)]
+            return stream_of(table)
+        return [_split_table(table, self._row_names)]
 
 
-def _rows_of(table: object, row_names: RowNames) -> Rows:
+def _split_table(table: object, row_names: RowNames) -> Rows:
     """Split anything that `as_descs` takes into names, descriptors and other columns."""
-    if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "__len__"):
-        table = pa.table(table)  # a stream can be read only once
-    descs = as_descs(cast(DescsLike, table))  # it refuses any other type
+    table = rereadable(cast(DescsLike, table))
+    descs = as_descs(table)  # it refuses any other type
 
     columns: dict[str, AnyArray] = {}
     has_only_descs = isinstance(table, np.ndarray) and table.dtype == descs.dtype

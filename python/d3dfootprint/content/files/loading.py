@@ -12,9 +12,10 @@ import pyarrow as pa
 from ...dtypes import RESOURCE_DESC1, Records
 from ..arrow_columns import conform, merged_types, nulls, to_numpy
 from .catalog import Catalog
-from .found import Found, Rows, Tally
+from .found import EmptyPath, FailedTable, Found, Rows, Skipped, Tally
 from .options import PathLike, ReadOptions
-from .reading import Reading
+from .origin import Origin
+from .path_reader import PathReader
 
 
 def load(
@@ -82,8 +83,8 @@ def load(
         threads=threads,
         rows=rows,
     )
-    reading = Reading(paths, options)
-    return _catalog_of(list(reading), reading, known_types={})
+    reader = PathReader(paths, options)
+    return _catalog_of(list(reader), reader.origin, known_types={})
 
 
 def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
@@ -117,27 +118,29 @@ def scan(*paths: PathLike, **options: Any) -> Iterator[Catalog]:
     >>> sum(len(catalog) for catalog in fp.scan("examples/content", exclude=["ui"]))
     5
     """
-    return _catalogs(Reading(paths, ReadOptions.checked(**options)))
+    return _catalogs(PathReader(paths, ReadOptions.checked(**options)))
 
 
-def _catalogs(reading: Reading) -> Iterator[Catalog]:
+def _catalogs(reader: PathReader) -> Iterator[Catalog]:
     """Yield a catalog for each batch of rows, with whatever else was found before that batch."""
-    types = merged_types(sample.inputs for sample in reading.samples())
+    types = merged_types(sample.inputs for sample in reader.samples())
     pending: list[Found] = []
-    for found in reading:
+    for found in reader:
+        if isinstance(found, EmptyPath | FailedTable):  # a catalog has no place for these
+            continue
         pending.append(found)
         if isinstance(found, Rows) and len(found.descs):
-            yield _catalog_of(pending, reading, types)
+            yield _catalog_of(pending, reader.origin, types)
             pending = []
     if any(not isinstance(found, Rows) for found in pending):
-        yield _catalog_of(pending, reading, types)
+        yield _catalog_of(pending, reader.origin, types)
 
 
 def _catalog_of(
-    stream: Sequence[Found], reading: Reading, known_types: Mapping[str, pa.DataType]
+    stream: Sequence[Found], origin: Origin, known_types: Mapping[str, pa.DataType]
 ) -> Catalog:
     """Make one catalog of a stream. It has the columns in `known_types`, even if no row does."""
-    tally = Tally(reading.folders)
+    tally = Tally()
     for found in stream:
         tally.add(found)
 
@@ -148,6 +151,7 @@ def _catalog_of(
             f"each: {tally.skipped_image_count}"
         )
 
+    skipped = [Skipped(rule, name_count) for rule, name_count in tally.skipped.items()]
     batches = [found for found in stream if isinstance(found, Rows)]
     names = pa.chunked_array([batch.names for batch in batches], pa.string())
     return Catalog(
@@ -157,8 +161,8 @@ def _catalog_of(
         problems=tally.problems,
         notes=notes,
         not_read=tally.not_read,
-        _tally=tally,
-        _inputs=reading.inputs,
+        _remarks=(*tally.notes.values(), *skipped),
+        _origin=origin,
     )
 
 
@@ -183,5 +187,7 @@ def _joined_columns(
     joined = {}
     for title, column_type in types.items():
         chunks = [columns[title] for columns in conformed]
-        joined[title] = to_numpy(pa.chunked_array(chunks or [nulls(0, column_type)]))
+        if not chunks:
+            chunks = [nulls(0, column_type)]
+        joined[title] = to_numpy(pa.chunked_array(chunks))
     return joined

@@ -7,7 +7,6 @@ import re
 from ..._inputs.api import is_own_output
 from . import kinds
 from .options import ReadOptions
-from .tables.recognition import resource_titles
 from .tables.table_file import TableFile
 
 _START_BYTES = 512
@@ -31,6 +30,9 @@ def is_written_by_us(path: str, manifest: str) -> bool:
     name = os.path.basename(path)
     if kinds.suffix_of(name) not in kinds.TABLE_SUFFIXES and not kinds.is_parquet(name, start):
         return False
+
+    from .tables.recognition import resource_titles  # it imports every parser, which is slow
+
     table = TableFile(name, path, start, file_bytes)
     return is_own_output(resource_titles(table, ReadOptions.checked()))
 

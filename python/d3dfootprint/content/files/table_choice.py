@@ -1,5 +1,6 @@
 """Deciding which of the files under a root are tables to count."""
 
+import dataclasses
 import functools
 import os
 import re
@@ -16,9 +17,7 @@ from .neighbours import Neighbours
 from .options import ReadOptions
 from .probes import Probe
 from .problems import problem_of
-from .tables.reader import TableReader
-from .tables.recognition import HEADER_SEARCH_BYTES, resource_titles
-from .tables.table_file import TableFile
+from .tables.table_file import HEADER_SEARCH_BYTES, TableFile
 from .walk import Root
 
 # What Spark, Dask and Delta Lake keep beside a table.
@@ -31,6 +30,16 @@ _BOOKKEEPING_NAMES = {
     "_common_metadata",
 }
 _WHAT_TO_DO = "to count it, give its path too (unpacked, if in an archive); otherwise exclude it"
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class ChosenTable:
+    """A table file that is to be counted, and has not been read yet."""
+
+    file: TableFile
+    row_names: RowNames
+    #: False if the file is only one part of a partitioned table.
+    is_whole: bool
 
 
 class TableChooser:
@@ -54,23 +63,25 @@ class TableChooser:
         self._options = options
         self._may_have_other_tables = has_other_roots or len(root.starts) > 1
 
-    def outcome_of(self, probe: Probe) -> TableReader | Problem | Note | None:
+    def outcome_of(self, probe: Probe) -> ChosenTable | Problem | Note | None:
         """Return the outcome of a file that can be opened, or None if it is no table to count."""
         file = probe.file
         is_named_as_table = _is_parquet(probe) or file.suffix in kinds.TABLE_SUFFIXES
         may_be_raw_dump = self._options.record is not None
         if file.is_given_by_path or (file.is_given and (is_named_as_table or may_be_raw_dump)):
-            return self._reader(probe, self._table_file(probe))
+            return self._chosen(probe, self._table_file(probe))
         if is_named_as_table:
             return self._outcome_in_folder(probe)
         return None
 
-    def _outcome_in_folder(self, probe: Probe) -> TableReader | Problem | Note | None:
+    def _outcome_in_folder(self, probe: Probe) -> ChosenTable | Problem | Note | None:
         """Decide about a file that has a table's extension, and that the user did not give."""
-        # A step like `_team=ui` is a column of a partitioned table, whatever it starts with.
-        steps = [step for step in self._inner_name(probe).split("/") if "=" not in step]
-        if any(step.startswith(".") or step in _BOOKKEEPING_NAMES for step in steps):
+        # A folder like `_team=ui` is a column of a partitioned table, whatever it starts with.
+        path_parts = [part for part in self._inner_name(probe).split("/") if "=" not in part]
+        if any(part.startswith(".") or part in _BOOKKEEPING_NAMES for part in path_parts):
             return None
+
+        from .tables.recognition import resource_titles  # it imports every parser, which is slow
 
         table = self._table_file(probe)
         is_settings = self._neighbours.is_named_after_picture(probe.file)
@@ -79,18 +90,22 @@ class TableChooser:
             return Note(f"{table.name} is not counted: it is a saved analysis")
 
         if not _is_parquet(probe):
-            return _uncounted(probe, "this looks like a table of resources") if titles else None
-        if not self._has_pictures and any(step.startswith("_") for step in steps):
+            if not titles:
+                return None
+            return _uncounted(probe, "this looks like a table of resources")
+        if not self._has_pictures and any(part.startswith("_") for part in path_parts):
             cause = "Spark would skip this part, as a name in its path starts with _"
             return _uncounted(probe, cause)
-        return self._reader(probe, table)
+        return self._chosen(probe, table)
 
     def _is_saved_analysis(self, probe: Probe, titles: Sequence[str]) -> bool:
         if not is_own_output(titles):
             return False
-        # Parquet parts with our results in them may be a table that Spark wrote. They are taken
-        # for one unless textures lie around them, or they describe texture files.
-        return not _is_parquet(probe) or self._has_pictures or "container" in titles
+        if not _is_parquet(probe):
+            return True
+        # Parquet parts with our results may be Spark's output, which is counted. They are a saved
+        # analysis only if textures lie around them, or if they describe texture files.
+        return self._has_pictures or "container" in titles
 
     def _inner_name(self, probe: Probe) -> str:
         return printable_name(probe.file.name).removeprefix(self._root.prefix)
@@ -100,12 +115,12 @@ class TableChooser:
         path = _readable_path(probe)
         return TableFile(name, path, probe.start, probe.file_bytes, self._inner_name(probe))
 
-    def _reader(self, probe: Probe, table: TableFile) -> TableReader:
-        """Make a table's reader. The parts in a folder are one table, and are numbered together."""
+    def _chosen(self, probe: Probe, table: TableFile) -> ChosenTable:
+        """The Parquet parts in a folder are one table, so their rows are numbered together."""
         is_in_folder = _is_parquet(probe) and os.path.isdir(self._root.given)
         if is_in_folder or not probe.file.is_on_disk:
-            return TableReader(table, self._options, self._folder_row_names, is_whole=False)
-        return TableReader(table, self._options, self._row_names(table.path), is_whole=True)
+            return ChosenTable(table, self._folder_row_names, is_whole=False)
+        return ChosenTable(table, self._row_names(table.path), is_whole=True)
 
     def _row_names(self, path: str) -> RowNames:
         """Rows are called "row 1", or "level.csv row 1" if another table might have one too."""
@@ -122,10 +137,10 @@ class TableChooser:
         return any(map(is_texture_or_image, self._probes))
 
 
-def in_number_order(tables: Sequence[TableReader]) -> list[TableReader]:
+def in_number_order(tables: Sequence[ChosenTable]) -> list[ChosenTable]:
     """Sort tables by name, but with `part.10` after `part.9`."""
 
-    def with_padded_numbers(table: TableReader) -> str:
+    def with_padded_numbers(table: ChosenTable) -> str:
         return re.sub(r"\d+", lambda digits: digits[0].zfill(20), table.file.name)
 
     return sorted(tables, key=with_padded_numbers)

@@ -70,7 +70,9 @@ def read_picture(probe: Probe, suffix: str, uses: Sequence[ImageUse] = ()) -> Pi
         return problem_of(probe.file, cause_of(error), uses=uses)
 
 
-def rows_of(pictures: Sequence[Picture], transcode_target: Format, has_other_names: bool) -> Rows:
+def picture_rows(
+    pictures: Sequence[Picture], transcode_target: Format, has_other_names: bool
+) -> Rows:
     """Return a row for each picture. `has_other_names` adds the column of that name."""
     probes = [picture.probe for picture in pictures]
     descs = np.frombuffer(bytearray().join([probe.desc for probe in probes]), RESOURCE_DESC1)

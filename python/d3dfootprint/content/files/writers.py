@@ -41,7 +41,10 @@ def csv_stream_writer(stream: BinaryIO) -> Iterator[WriteTable]:
 
 @contextlib.contextmanager
 def csv_file_writer(file: BinaryIO, delimiter: str = ",") -> Iterator[WriteTable]:
-    """Write CSV to a new file. Text beyond ASCII gets it a byte order mark, which Excel needs."""
+    """Write CSV to a new file.
+
+    Excel misreads UTF-8 that has no byte order mark, so one is added if any text is not ASCII.
+    """
     encoder = CsvEncoder(delimiter, is_for_terminal=False)
     has_byte_order_mark = False
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..files.found import Note, Problem
 from ..messages import Message
-from ..problem_lines import may_share_a_line, problem_lines
+from ..problem_lines import problem_lines
 from ..words import counted
 
 OnMessage = Callable[[str], object] | None
@@ -55,13 +55,13 @@ class ProblemTeller:
 
     def add(self, problem: Problem) -> None:
         """Tell of a problem now, or in `finish` if it may share a message with later ones."""
-        if may_share_a_line(problem) and problem.count == 1:
+        if problem.count == 1:
             self._postponed.append(problem)
             return
-        text = f"{problem.name}: {problem.message}"
+        subject = problem.name
         if problem.count > 1:
-            text += f" ({counted(problem.count, 'row')})"
-        self._tell_up_to_limit(text, problem.options)
+            subject += f" ({counted(problem.count, 'row')})"
+        self._tell_up_to_limit(f"{subject}: {problem.message}", problem.options)
 
     def finish(self) -> None:
         """Tell of the postponed problems, and say how many were beyond the limit."""

@@ -27,7 +27,7 @@ class SourceSummary:
     problems: list[Problem]
     #: How many files and rows the problems cover.
     unreadable_count: int
-    #: Whether some problem may cover resources of any name, as an unreadable folder does.
+    #: Whether some problem lost resources whose names we do not know, as an unreadable folder does.
     has_unknown_names: bool
     notes: list[str]
     not_read: list[NotReadJson]
@@ -87,17 +87,16 @@ def _announce(
 
 
 def _refuse_empty_source(source: Source, tally: Tally) -> None:
-    if source.reader.empty_paths:
-        path = source.reader.empty_paths[0]
+    if tally.empty_paths:
+        path = tally.empty_paths[0]
         message = f"{path} holds no resource"
         if os.path.isdir(path):
             message += ": it has no texture, image or Parquet file"
         raise ValueError(message)
-    found_nothing = tally.row_count == 0 and not tally.problems
-    if found_nothing or not source.reader.has_entries:
+    if tally.has_reached_nothing:
         where = ", ".join(source.paths) if source.paths else "the source"
         message = f"no resource could be read from {where}"
-        if tally.excluded_count:
+        if tally.excluded_count and not tally.problems:
             raise InputError(f"{message}, because all of them are excluded", ("exclude",))
         raise ValueError(message)
 
@@ -107,7 +106,7 @@ def _summary_of(source: Source, tally: Tally) -> SourceSummary:
         paths=source.paths,
         folders=source.folders,
         problems=tally.problems,
-        unreadable_count=tally.unreadable,
+        unreadable_count=tally.unreadable_count,
         has_unknown_names=tally.has_unknown_names,
         notes=list(tally.notes),
         not_read=tally.not_read,

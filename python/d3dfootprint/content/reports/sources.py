@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from ...dtypes import DescsLike
 from ..arrow_columns import merged_types
-from ..files.catalog import Catalog
-from ..files.in_memory import InMemory
+from ..files.catalog import Catalog, origin_of
+from ..files.in_memory import MemoryReader
 from ..files.options import PathLike, ReadOptions
-from ..files.reading import Reading
+from ..files.path_reader import PathReader
 from .options import ReadKeywords
 
 #: What a report can be made of.
@@ -30,7 +30,7 @@ class Source:
     paths: list[str]
     options: ReadOptions
     #: Iterating over it reads the source. That can be done only once.
-    reader: Reading | InMemory
+    reader: PathReader | MemoryReader
     #: When a glob is a path, names are tried relative to each of these.
     folders: tuple[str, ...]
 
@@ -49,14 +49,14 @@ def open_source(
     options = ReadOptions.checked(**read_keywords)
     options = dataclasses.replace(options, exclude=options.exclude.within(*other_folders))
     paths = _paths_in(given)
-    reader = Reading(paths, options) if paths else InMemory(given, options.exclude)
-    return Source(paths, options, reader, (*reader.folders, *other_folders))
+    reader = PathReader(paths, options) if paths else MemoryReader(given, options.exclude)
+    return Source(paths, options, reader, (*reader.origin.folders, *other_folders))
 
 
 def folders_of(given: SourceLike) -> list[str]:
     """Return the folders that a source names, or that a catalog was loaded from."""
     if isinstance(given, Catalog):
-        return list(given._folders())
+        return list(origin_of(given).folders)
     return [path for path in _paths_in(given) if os.path.isdir(path)]
 
 

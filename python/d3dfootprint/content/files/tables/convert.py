@@ -17,11 +17,8 @@ from ..options import ReadOptions
 from ..textures import retarget
 from . import baseline
 from .raw_rows import MalformedRow, RawRows, RowMask
-from .roles import assign_roles
+from .roles import HOW_TO_SUPPLY_A_FIELD, SUPPLYING_OPTIONS, assign_roles
 
-_HOW_TO_ADD_A_COLUMN = (
-    "use columns={FIELD: COLUMN} to name its column, or values={FIELD: VALUE} to set it"
-)
 # If one of these fields has no column, a note gives its default.
 _NOTED_DEFAULTS = {
     "dimension": "TEXTURE2D",
@@ -38,7 +35,7 @@ class MissingColumn(NamedTuple):
 
     row_count: int
     message: str
-    options: tuple[str, ...] = ("columns", "values")
+    options: tuple[str, ...] = SUPPLYING_OPTIONS
 
 
 @dataclasses.dataclass
@@ -98,7 +95,9 @@ def convert_rows(
         lacks_column = is_bad & table.missing.rows
         is_bad &= ~lacks_column
         if lacks_column.any():
-            message = f"{table.missing.reason}; {_HOW_TO_ADD_A_COLUMN}"
+            message = f"{table.missing.reason}; {HOW_TO_SUPPLY_A_FIELD}"
+            if "mip_levels" in table.absent_fields:
+                message += ", such as mips=0 for full chains"
             missing_column = MissingColumn(int(lacks_column.sum()), message)
 
     bad_rows = np.flatnonzero(is_bad)
@@ -147,7 +146,7 @@ def _bad_cell_messages(
 def _bad_row_problems(
     names: pa.StringArray, messages: list[str], is_unnamed: RowMask
 ) -> list[Problem]:
-    """Make a problem for each row. One that had no name of its own could be any resource."""
+    """Make a problem for each row. One that had no name of its own has an unknown name."""
     rows = zip(names.to_pylist(), messages, is_unnamed.tolist(), strict=True)
     # There can be very many, and keywords would make each call slower.
     return [

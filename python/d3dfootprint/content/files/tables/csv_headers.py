@@ -1,4 +1,7 @@
-"""Finds a CSV file's delimiter, and tells its headers from its title rows and data."""
+"""Finds a CSV file's delimiter, and tells its headers from its captions and data.
+
+A header is a row of column titles. A caption is a line above one, such as "Textures of level 1".
+"""
 
 import csv
 import dataclasses
@@ -29,7 +32,7 @@ class CsvLayout:
     header: CsvRow
     #: The number of the line on which the header ends, counted from 1.
     header_end_line: int
-    #: The rows above the header that look like data, not like titles.
+    #: The rows above the header that look like data, not like captions.
     rows_above_header: list[MalformedRow]
     #: Whether cells are written like `"a", "b"`.
     has_spaces_before_quotes: bool
@@ -119,7 +122,7 @@ def _parse_filled_rows(lines: list[str], delimiter: str) -> list[_ParsedRow]:
 def _first_header_index(rows: Sequence[_ParsedRow], best_index: int, role_of: RoleOf) -> int:
     """Look above the best header for that of an earlier section, which names fewer fields."""
     for index in range(best_index):
-        # A title may mention some fields too, but it has no numbers in the row below it.
+        # A caption may mention some fields too, but it has no numbers in the row below it.
         if is_header(rows[index].cells, role_of) and _count_integers(rows[index + 1].cells):
             return index
     return best_index
@@ -134,7 +137,7 @@ def _find_resource_rows(rows: Sequence[_ParsedRow], role_of: RoleOf) -> list[Mal
     is_under_titles = False
     for cells, end_line in rows:
         if count_filled_cells(cells) < 2:
-            # This is a title, unless it is a whole row that has another delimiter.
+            # This is a caption, unless it is a whole row that has another delimiter.
             cells = re.split(f"[{_DELIMITERS}]", "".join(cells))
             if count_filled_cells(cells) < _FEWEST_CELLS_OF_RESOURCE:
                 continue

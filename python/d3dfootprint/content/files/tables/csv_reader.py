@@ -1,4 +1,4 @@
-"""Reads CSV and TSV as people and spreadsheets save them: with titles, sections and ragged rows."""
+"""Reads CSV and TSV as people save them: with captions, sections and uneven rows."""
 
 import csv
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from .table_file import TableFile
 from .text import open_text
 
 MAX_BYTES = 4 << 30
-MAX_TITLE_ROWS = 100
+MAX_CAPTION_ROWS = 100
 MAX_SECTIONS = 1000
 
 
@@ -44,7 +44,7 @@ def _read_sections(text: TextIO, role_of: RoleOf) -> Iterator[RawRows]:
     has_yielded = False
 
     for window in read_windows(text, text_after_header, layout):
-        for header, grid, ragged_rows in split_at_headers(window, role_of):
+        for header, grid, uneven_rows in split_at_headers(window, role_of):
             if header is not None:
                 next_section = SectionReader(header, layout, role_of)
                 if next_section.titles != section.titles:
@@ -52,8 +52,8 @@ def _read_sections(text: TextIO, role_of: RoleOf) -> Iterator[RawRows]:
                     section_count += 1
             if section_count > MAX_SECTIONS:
                 raise UnreadableError(f"it has more than the limit of {MAX_SECTIONS} sections")
-            if len(grid.numbers) or ragged_rows or rows_above_header:
-                yield section.read(grid, ragged_rows, rows_above_header)
+            if len(grid.numbers) or uneven_rows or rows_above_header:
+                yield section.read(grid, uneven_rows, rows_above_header)
                 rows_above_header = []
                 has_yielded = True
 
@@ -62,9 +62,9 @@ def _read_sections(text: TextIO, role_of: RoleOf) -> Iterator[RawRows]:
 
 
 def _read_first_lines(text: TextIO) -> list[str]:
-    """Read enough lines to hold the title rows, the header and some rows under it."""
+    """Read enough lines to hold the captions, the header and some rows under it."""
     lines = []
-    for _ in range(2 * MAX_TITLE_ROWS):
+    for _ in range(2 * MAX_CAPTION_ROWS):
         # Allow for a line end of two characters, and for one character over the limit.
         line = text.readline(MAX_ROW_CHARACTERS + 3)
         if not line:

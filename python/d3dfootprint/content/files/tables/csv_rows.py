@@ -53,12 +53,12 @@ class SectionReader:
         self._row_inside_cell = _row_inside_cell_pattern(layout.delimiter, self._fewest_cells)
 
     def read(
-        self, grid: Grid, ragged_rows: RowsByNumber, already_malformed: list[MalformedRow]
+        self, grid: Grid, uneven_rows: RowsByNumber, already_malformed: list[MalformedRow]
     ) -> RawRows:
         """Set the malformed rows apart, and give the others as a trimmed column for each title."""
         # Python checks rows one by one, so Arrow first picks out the few that need it.
         needs_check = self._may_have_fault(grid)
-        rows_to_check = ragged_rows | grid.where(needs_check).to_rows()
+        rows_to_check = uneven_rows | grid.where(needs_check).to_rows()
 
         malformed = list(already_malformed)
         passed_rows = {}

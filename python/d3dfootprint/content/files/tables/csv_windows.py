@@ -42,9 +42,10 @@ class Window(NamedTuple):
     #: The rows that have the usual number of cells.
     grid: Grid
     #: The rows that have more or fewer.
-    ragged_rows: RowsByNumber
-    #: The number of the last row, with which the next window starts. None for the last window.
-    overlap_number: int | None
+    uneven_rows: RowsByNumber
+    #: The number of the last row, which may be cut short, and which the next window reads again.
+    #: It is None for the file's last window.
+    unfinished_row_number: int | None
 
 
 class _ArrowRows(NamedTuple):
@@ -74,21 +75,21 @@ def read_windows(file: TextIO, text_read: str, layout: CsvLayout) -> Iterator[Wi
             raise UnreadableError(ROW_TOO_LONG)
         text = text[last_row_start:]
         first_number = last_number
-        yield _to_window(rows, layout.delimiter, overlap_number=last_number)
+        yield _to_window(rows, layout.delimiter, unfinished_row_number=last_number)
 
     rows = _parse_with_arrow(text, len(text), first_number, layout)
-    yield _to_window(rows, layout.delimiter, overlap_number=None)
+    yield _to_window(rows, layout.delimiter, unfinished_row_number=None)
 
 
-def _to_window(rows: _ArrowRows, delimiter: str, overlap_number: int | None) -> Window:
+def _to_window(rows: _ArrowRows, delimiter: str, unfinished_row_number: int | None) -> Window:
     """Drop the blank rows, and split the rows that Arrow did not."""
     blank_characters = f'{delimiter}" \t\r\n{_DOS_END_OF_FILE}'
     texts = {
         number: text for number, text in rows.unsplit_rows.items() if text.strip(blank_characters)
     }
     cells = csv.reader(texts.values(), delimiter=delimiter)
-    ragged_rows: RowsByNumber = dict(zip(texts, cells, strict=True))
-    return Window(rows.grid.where(rows.grid.has_text()), ragged_rows, overlap_number)
+    uneven_rows: RowsByNumber = dict(zip(texts, cells, strict=True))
+    return Window(rows.grid.where(rows.grid.has_text()), uneven_rows, unfinished_row_number)
 
 
 def _end_of_last_line(text: str) -> int:

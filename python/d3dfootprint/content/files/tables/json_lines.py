@@ -42,7 +42,7 @@ _Objects = npt.NDArray[np.object_]
 
 
 class JsonLinesParser:
-    """Parses one file. First take all the rows of `parse`, and then call `add_arrow_rows`."""
+    """Parses one file. Take all of `rows_left_to_python`, and then call `add_arrow_rows`."""
 
     def __init__(self, decoder: json.JSONDecoder, finder: JsonRowFinder) -> None:
         self._decoder = decoder
@@ -55,8 +55,11 @@ class JsonLinesParser:
         #: The titles of the columns in those tables.
         self.arrow_titles: set[str] = set()
 
-    def parse(self, text: str) -> Iterator[tuple[int, object]]:
-        """Keep the rows that Arrow parses. Yield each other row, after the number of its line."""
+    def rows_left_to_python(self, text: str) -> Iterator[tuple[int, object]]:
+        """Parse the whole text. Yield a line number and a row for each that Arrow cannot parse.
+
+        The rows that Arrow does parse are kept for `add_arrow_rows`.
+        """
         start = 0
         line_number = 1
         block_characters = _SMALLEST_BLOCK_CHARACTERS
@@ -65,7 +68,7 @@ class JsonLinesParser:
             end = _end_of_line(text, start + block_characters)
             block = text[start:end].removesuffix("\n")
             # While Arrow keeps rejecting blocks, ask it less often: after 1, 2, 4, 8 and so on.
-            asks_arrow = python_blocks_in_a_row.bit_count() <= 1
+            asks_arrow = _is_zero_or_power_of_two(python_blocks_in_a_row)
             table = self._parse_with_arrow(block) if asks_arrow else None
 
             if table is not None:
@@ -140,7 +143,7 @@ class JsonLinesParser:
         if learns_keys:
             self._learn_keys([value for value in values.values() if isinstance(value, dict)])
         for number, value in values.items():
-            for row in self._finder.rows_of(value):
+            for row in self._finder.find_rows(value):
                 yield number, row
 
     def _decode(self, line: str) -> object:
@@ -162,14 +165,21 @@ class JsonLinesParser:
         # Arrow raises for a key with mixed types, and the finder for a resource inside a row.
         with contextlib.suppress(pa.ArrowException, OverflowError, ValueError):
             schema = pa.unify_schemas([self._schema, _infer_schema(sample)])
-            if self._allows_only_plain_rows(schema):
+            if self._each_line_is_one_row(schema):
                 self._schema = schema
 
-    def _allows_only_plain_rows(self, schema: pa.Schema) -> bool:
-        """Say whether a line with every key of the schema is one row, with nothing to report."""
+    def _each_line_is_one_row(self, schema: pa.Schema) -> bool:
+        """Say whether any line that fits the schema is exactly one row, and has no fault.
+
+        Arrow takes each line for a row, and would miss a list of resources inside one.
+        """
         example = {field.name: _example_value(field.type) for field in schema}
         flat_example = flattened(example)
-        return len(flat_example) <= _MOST_KEYS and self._finder.rows_of(example) == [flat_example]
+        return len(flat_example) <= _MOST_KEYS and self._finder.find_rows(example) == [flat_example]
+
+
+def _is_zero_or_power_of_two(count: int) -> bool:
+    return count.bit_count() <= 1
 
 
 def _end_of_line(text: str, position: int) -> int:

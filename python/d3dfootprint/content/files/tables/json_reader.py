@@ -72,7 +72,7 @@ def _parse(text: str, suffix: str, finder: JsonRowFinder, options: ReadOptions) 
             raise UnreadableError(f"the file is not JSON: {error}") from None
         return _parse_lines(text, decoder, finder, options)
 
-    rows = _separate_rows(enumerate(finder.rows_of(document), 1))
+    rows = _separate_rows(enumerate(finder.find_rows(document), 1))
     is_single_object = suffix == ".json" and len(rows.objects) == 1 and not finder.has_found_table
     return dataclasses.replace(_to_part(rows, options), is_single_object=is_single_object)
 
@@ -82,8 +82,8 @@ def _parse_lines(
 ) -> RawRows:
     """Parse JSON Lines. Every row in a line takes the number of that line."""
     parser = JsonLinesParser(decoder, finder)
-    rows = _separate_rows(parser.parse(text))
-    return parser.add_arrow_rows(_to_part(rows, options, kept_keys=parser.arrow_titles))
+    python_rows = _separate_rows(parser.rows_left_to_python(text))
+    return parser.add_arrow_rows(_to_part(python_rows, options, kept_keys=parser.arrow_titles))
 
 
 def _separate_rows(numbered_rows: Iterable[tuple[int, object]]) -> _SeparatedRows:

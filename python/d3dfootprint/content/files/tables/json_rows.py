@@ -21,9 +21,9 @@ _MOST_PATHS_SHOWN = 8
 class TooDeepError(UnreadableError):
     """There are resources outside the stated shapes."""
 
-    def __init__(self, resource_paths: list[KeyPath]) -> None:
+    def __init__(self, suggested_rows: tuple[str, ...]) -> None:
         #: The value of the `rows` option that would read all the resources.
-        self.suggested_rows = _as_rows_option(resource_paths)
+        self.suggested_rows = suggested_rows
         advice = " ".join(f"--rows {quoted(path)}" for path in self.suggested_rows)
         super().__init__(
             f"it has resources inside a row, or too deep for a table; to read them, give {advice}",
@@ -42,7 +42,7 @@ class JsonRowFinder:
         #: Whether any rows have come from a list or from an object that is a table.
         self.has_found_table = False
 
-    def rows_of(self, value: object) -> JsonList:
+    def find_rows(self, value: object) -> JsonList:
         """Return the rows as flat objects, with any `JsonFault` among them.
 
         Anything else in the place of a row, such as a number, is returned as it is.
@@ -82,7 +82,7 @@ class JsonRowFinder:
         survey = JsonSurvey(self._classifier, collector, has_paths=bool(self._paths))
         survey.run(document)
         if survey.missed_paths and not self._paths:
-            raise TooDeepError(list(survey.resource_paths))
+            raise TooDeepError(_suggested_rows(survey))
 
         faults: JsonList = list(survey.faults)
         for path in survey.resource_paths:
@@ -109,14 +109,18 @@ def _resource_inside_row(path: KeyPath) -> JsonFault:
     return JsonFault(reason, name, options=("rows", "exclude"))
 
 
-def _as_rows_option(paths: list[KeyPath]) -> tuple[str, ...]:
-    """Write paths as the `rows` option takes them, without repeats."""
+def _suggested_rows(survey: JsonSurvey) -> tuple[str, ...]:
+    """Write the paths of all the resources as the `rows` option takes them, without repeats."""
+    paths = list(survey.resource_paths)
     if len(paths) > _MOST_PATHS_SHOWN:
         paths = _merge_similar(paths)
     texts = []
     for path in paths:
-        text = ".".join(path).removesuffix(".*")  # a path may stop at an object of rows by name
-        texts.append(text or ".")
+        # A path may stop at an object of rows by name. But if that is in a list, the path would
+        # stop at the list, whose items would each be taken for one row.
+        if path[-1:] == ("*",) and not survey.has_rows_by_name_in_list:
+            path = path[:-1]
+        texts.append(".".join(path) if path else ".")
     return tuple(dict.fromkeys(texts))
 
 

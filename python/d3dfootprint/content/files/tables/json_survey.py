@@ -36,6 +36,7 @@ class _Position(NamedTuple):
     #: How many lists and objects are around it.
     depth: int = 0
     is_inside_row: bool = False
+    is_list_item: bool = False
 
 
 class JsonSurvey:
@@ -54,6 +55,8 @@ class JsonSurvey:
         self.missed_paths: set[KeyPath] = set()
         #: A fault for each member outside the rows that may make them larger.
         self.faults: list[JsonFault] = []
+        #: Whether some list has an item like `{"rock": {"width": 8, ...}}`.
+        self.has_rows_by_name_in_list = False
 
     def run(self, document: Container) -> None:
         """Fill in the attributes."""
@@ -68,8 +71,8 @@ class JsonSurvey:
             self._visit_object(node, position)
 
     def _visit_list(self, items: JsonList, position: _Position) -> None:
-        path, key, depth, is_inside_row = position
-        item_position = _Position(path, key, depth + 1, is_inside_row)
+        path = position.path
+        item_position = position._replace(depth=position.depth + 1, is_list_item=True)
         for item in items:
             if not isinstance(item, (dict, list)):
                 continue
@@ -81,6 +84,8 @@ class JsonSurvey:
     def _visit_object(self, node: JsonObject, position: _Position) -> None:
         is_collected = id(node) in self._collected_ids
         is_rows_by_name = self._classifier.is_rows_by_name(node)
+        if is_rows_by_name and position.is_list_item:
+            self.has_rows_by_name_in_list = True
         members = self._classifier.with_flat_structs(node)
 
         is_metadata = position.depth == 0 and not is_collected

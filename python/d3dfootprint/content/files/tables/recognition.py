@@ -19,10 +19,7 @@ from .json_rows import TooDeepError
 from .opening import READ_ERRORS, open_table
 from .raw_rows import RawRows, RowMask
 from .roles import assign_roles
-from .table_file import TableFile
-
-#: A file whose header is further in than this is not taken for a table, unless its path is given.
-HEADER_SEARCH_BYTES = 1 << 20
+from .table_file import HEADER_SEARCH_BYTES, TableFile
 
 # The manifest of `pack` describes textures, but is no table of them. Its entries have these keys.
 _MANIFEST_KEYS = {"source", "format_name", "footprints"}
@@ -50,7 +47,7 @@ def resource_titles(file: TableFile, options: ReadOptions, is_settings: bool = F
     except READ_ERRORS:
         # A table that is damaged or too large must not pass for other data.
         if is_json and not is_settings and _JSON_WIDTH.search(text) and _JSON_FORMAT.search(text):
-            return ["width"]
+            return ["width"]  # the only title that we know it to have
         return []
 
 
@@ -95,8 +92,9 @@ def _first_resource_titles(file: TableFile, options: ReadOptions, is_settings: b
 def _lists_resources(part: RawRows, options: ReadOptions) -> bool:
     """Say whether some row has enough cells to describe a resource."""
     columns_by_key: dict[str, list[Iterable[object]]] = {}
-    for title, role, cells in assign_roles(part.columns, options).columns:
-        columns_by_key.setdefault(role or simplify(title), []).append(cells)
+    for column in assign_roles(part.columns, options).columns:
+        key = column.field or simplify(column.title)
+        columns_by_key.setdefault(key, []).append(column.cells)
 
     for keys in _keys_that_make_a_resource(part):
         needed_keys = keys - options.values.keys()

@@ -10,6 +10,11 @@ from ...arrow_columns import AnyArray, to_arrow
 from ..found import UnreadableError
 from ..options import ReadOptions
 
+HOW_TO_SUPPLY_A_FIELD = (
+    "choose the columns that hold the missing fields, or set values for all rows"
+)
+SUPPLYING_OPTIONS = ("columns", "values")
+
 # A descriptor cannot record these, so they are kept as extra columns too.
 _FIELDS_KEPT_AS_EXTRAS = ("is_cube", "faces")
 _MOST_TITLES_SHOWN = 30
@@ -54,11 +59,14 @@ def assign_roles(named: NamedColumns, options: ReadOptions) -> ColumnRoles:
     chosen_titles = _titles_chosen_by_user(named, options)
     for title in chosen_titles.values():
         if simplify(title) not in simple_titles:
-            raise UnreadableError(f"there is no column {title!r}; the columns are {_listed(named)}")
+            message = f"there is no column {title!r}; the columns are {_listed(named)}"
+            raise UnreadableError(message, options=("columns",))
 
     roles = ColumnRoles()
     filled_roles = set(chosen_titles)
-    for index, (title, field, cells) in enumerate(matched):
+    for index, column in enumerate(matched):
+        title = column.title
+        cells = column.cells
         simple_title = simple_titles[index]
         chosen_roles = [
             role for role, chosen in chosen_titles.items() if simplify(chosen) == simple_title
@@ -73,7 +81,7 @@ def assign_roles(named: NamedColumns, options: ReadOptions) -> ColumnRoles:
         elif chosen_titles:
             role = options.role_of(title)
         else:
-            role = field
+            role = column.field
 
         if role in filled_roles:
             roles.add(title, None, cells)
@@ -89,7 +97,9 @@ def assign_roles(named: NamedColumns, options: ReadOptions) -> ColumnRoles:
         raise UnreadableError("it has two tables side by side; put one under the other")
     if all(column.field in (None, "name") for column in roles.columns):
         raise UnreadableError(
-            f"no column is named after a field, such as width; the columns are {_listed(named)}"
+            f"no column is named after a field, such as width; the columns are {_listed(named)}; "
+            "choose the columns that hold the fields",
+            options=("columns",),
         )
     return roles
 

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+#: A file whose header is further in than this is not taken for a table, unless its path is given.
+HEADER_SEARCH_BYTES = 1 << 20
+
 
 class TableFile(NamedTuple):
     """A file that holds a table, or one part of a partitioned table."""

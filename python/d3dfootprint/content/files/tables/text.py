@@ -48,8 +48,8 @@ def _choose_encoding(start: bytes, users_encoding: str | None) -> str:
     detected: str = json.detect_encoding(start)
     if not users_encoding or detected in _ENCODINGS_WITH_BYTE_ORDER_MARK:
         return detected
-    # Our own output is always UTF-8, so that `diff` can compare it with a table in a code page.
-    # It has its titles in quotes, in CSV and JSON alike.
+    # Our own output is always UTF-8, even when `diff` compares it with a table in a code page.
+    # We know it by its titles, which are in quotes in CSV and JSON alike.
     quoted_texts = start.decode("latin-1").split('"')
     if is_own_output(quoted_texts):
         return detected

@@ -1,35 +1,32 @@
 """One pass over the paths that a user gives: expand them, walk them, dispatch each file, read."""
 
+from __future__ import annotations
+
 import contextlib
 import functools
 import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from . import atomic
 from .dispatch import Outcomes, dispatch
-from .found import Found, Note, NotRead, Problem, Rows
+from .found import EmptyPath, Found, Note, NotRead, Rows
 from .options import PathLike, ReadOptions
+from .origin import Origin
 from .paths import naming_folders, roots_of
-from .tables.reader import TableReader
-from .textures import SOURCE_IMAGES_NOTE, Picture, rows_of
+from .table_choice import ChosenTable
+from .textures import SOURCE_IMAGES_NOTE, Picture, picture_rows
 from .walk import Listing, Root, walk
+
+if TYPE_CHECKING:
+    from .tables.reader import TableReader
 
 _PICTURES_PER_BATCH = 8192
 
 
-class _Search(NamedTuple):
-    """The result of `_search`."""
-
-    #: What was found, in order. A table that is still to be read stands in place of its rows.
-    items: list[Found | TableReader]
-    #: The given paths that hold nothing.
-    empty_paths: list[str]
-
-
-class Reading:
-    """What some paths hold. Iterate over it once, to get the stream of what is found.
+class PathReader:
+    """Reads some paths. Iterate over it once, to get the stream of what is found.
 
     Making one reads the headers of textures and images. Tables are read during the iteration.
     A missing path raises FileNotFoundError before anything is read.
@@ -39,72 +36,64 @@ class Reading:
         self._options = options
         with _garbage_collection_paused():
             self._roots = roots_of(paths, options.exclude)
-            search = _search(self._roots, options)
-        self._items = search.items
-        self._tables = [item for item in search.items if isinstance(item, TableReader)]
-
-        #: The folders that the resources' names are relative to.
-        self.folders = naming_folders(self._roots)
-        #: The given paths that hold nothing. An empty table is added once it has been read.
-        self.empty_paths = search.empty_paths
+            self._items = _search(self._roots, options)
+        self._table_readers = {
+            item: _reader_of(item, options) for item in self._items if isinstance(item, ChosenTable)
+        }
 
     def __iter__(self) -> Iterator[Found]:
         """For each path, yield its pictures in batches, its other files, and then its tables."""
         for item in self._items:
-            if isinstance(item, TableReader):
-                yield from self._read_table(item)
+            if isinstance(item, ChosenTable):
+                yield from self._table_readers[item].read()
             else:
                 yield item
 
-    @property
-    def has_entries(self) -> bool:
-        """False if all that was read is tables that failed as a whole, as with a wrong option."""
-        if any(isinstance(item, Rows | Problem) for item in self._items):
-            return True
-        return any(table.has_entries for table in self._tables)
-
     def samples(self) -> Iterator[Rows]:
         """Yield rows that between them have every column. Call it before iterating."""
+        is_first_table = True
         for item in self._items:
             if isinstance(item, Rows):
                 yield item
-            elif isinstance(item, TableReader):
+            elif isinstance(item, ChosenTable):
                 # To bound memory, only the first table may keep what it parses here for later.
-                yield from item.samples(may_hold=item is self._tables[0])
+                yield from self._table_readers[item].samples(may_hold=is_first_table)
+                is_first_table = False
 
     @functools.cached_property
-    def inputs(self) -> tuple[str, ...]:
-        """The absolute paths of the given files and folders, with wildcards expanded."""
+    def origin(self) -> Origin:
+        """What is read, and with which options."""
         paths = []
         for root in self._roots:
-            paths += [start.path for start in root.starts]
-        return tuple(os.path.abspath(path) for path in paths)
+            paths += [os.path.abspath(start.path) for start in root.starts]
+        return Origin(tuple(paths), naming_folders(self._roots))
 
     def refuse_to_overwrite(self, output: PathLike) -> None:
         """Raise ValueError if `output` is part of the input, even a part that is excluded."""
         wildcard_folders = [root.base for root in self._roots if not root.is_file]
-        tables = [table.file.path for table in self._tables]
+        tables = [table.file.path for table in self._table_readers]
         atomic.refuse_to_overwrite(
-            output, self.inputs, tables=tables, other_folders=wildcard_folders
+            output, self.origin.paths, tables=tables, other_folders=wildcard_folders
         )
 
-    def _read_table(self, table: TableReader) -> Iterator[Found]:
-        is_empty = True
-        for found in table.read():
-            if not isinstance(found, Rows) or len(found.descs):
-                is_empty = False
-            yield found
-        if is_empty and table.is_whole:
-            self.empty_paths.append(table.file.path)
+
+def _reader_of(table: ChosenTable, options: ReadOptions) -> TableReader:
+    from .tables.reader import TableReader  # slow to import, and most folders have no table
+
+    return TableReader(table.file, options, table.row_names, table.is_whole)
 
 
-def _search(roots: Sequence[Root], options: ReadOptions) -> _Search:
+def _search(roots: Sequence[Root], options: ReadOptions) -> list[Found | ChosenTable]:
     """Find every file under the roots, and read all but the tables."""
     listings = walk(roots).listings
     all_outcomes = dispatch(listings, options)
     has_other_names = _any_has_other_names(listings, all_outcomes)
 
-    items: list[Found | TableReader] = []
+    items: list[Found | ChosenTable] = []
+    for listing, outcomes in zip(listings, all_outcomes, strict=True):
+        if _holds_nothing(listing, outcomes):
+            items.append(EmptyPath(listing.root.given))
+
     # The pictures of consecutive roots share batches, as a shell may give each file as a path.
     pictures: list[Picture] = []
     for outcomes in all_outcomes:
@@ -115,13 +104,7 @@ def _search(roots: Sequence[Root], options: ReadOptions) -> _Search:
             items += outcomes.tables
             pictures = []
     items += _in_batches(pictures, options, has_other_names)
-
-    empty_paths = [
-        listing.root.given
-        for listing, outcomes in zip(listings, all_outcomes, strict=True)
-        if _holds_nothing(listing, outcomes)
-    ]
-    return _Search(items, empty_paths)
+    return items
 
 
 def _holds_nothing(listing: Listing, outcomes: Outcomes) -> bool:
@@ -139,7 +122,7 @@ def _in_batches(
         yield SOURCE_IMAGES_NOTE
     for first in range(0, len(pictures), _PICTURES_PER_BATCH):
         batch = pictures[first : first + _PICTURES_PER_BATCH]
-        yield rows_of(batch, options.transcode_target, has_other_names)
+        yield picture_rows(batch, options.transcode_target, has_other_names)
 
 
 def _any_has_other_names(listings: Sequence[Listing], all_outcomes: Sequence[Outcomes]) -> bool:

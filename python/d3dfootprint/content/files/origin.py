@@ -1,0 +1,19 @@
+"""Where some resources came from. A catalog keeps this, for the reports that are made of it."""
+
+from typing import NamedTuple
+
+
+class Origin(NamedTuple):
+    """What was read. It is empty for a table that was already in memory."""
+
+    #: The given files and folders, as absolute paths. An output must not replace them.
+    paths: tuple[str, ...] = ()
+    #: The folders that the resources' names are relative to, for globs that are paths.
+    folders: tuple[str, ...] = ()
+
+    def joined(self, other: "Origin") -> "Origin":
+        """Return the origin of two catalogs that are read as one."""
+        return Origin(
+            paths=tuple({*self.paths, *other.paths}),
+            folders=tuple({*self.folders, *other.folders}),
+        )
