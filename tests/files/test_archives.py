@@ -4,6 +4,7 @@ import io
 import random
 import re
 import shutil
+import stat
 import struct
 import subprocess
 import sys
@@ -17,7 +18,7 @@ import pandas as pd
 import pytest
 
 import d3dfootprint as fp
-from container_files import DDS, METHODS, PNG, glb, member, raw_zip, shapes, zipped
+from container_files import DDS, METHODS, PNG, glb, gltf, member, raw_zip, shapes, zipped
 from d3dfootprint.content.files import members
 from d3dfootprint.content.files.inner_files import open_inner_file
 from texture_files import dx10_dds, make_tree, saved_image
@@ -57,6 +58,11 @@ def test_an_archive_from_macos_and_names_that_climb(tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.zip", "scratch"]
 
 
+def limit_unpacking(monkeypatch, limit_bytes):
+    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", limit_bytes)
+    monkeypatch.setattr(members, "MAX_UNPACKED_RATIO", 0)
+
+
 def test_the_limits_on_unpacking(tmp_path, monkeypatch):
     data = DDS
     for name in ("a.dds", *["in.zip"] * members.MAX_DEPTH):
@@ -65,12 +71,69 @@ def test_the_limits_on_unpacking(tmp_path, monkeypatch):
     files |= {"many.zip": zipped({f"{at}.dds": DDS for at in range(11)})}
     files |= {"fine.zip": zipped({"a.wav": bytes(2 << 20), "a.png": PNG + bytes(2 << 20)})}
     make_tree(tmp_path, files)
-    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", 1 << 20)
+    limit_unpacking(monkeypatch, 1 << 20)
     monkeypatch.setattr(members, "MAX_MEMBERS", 10)
     found = shapes(tmp_path)
     assert found.pop("fine.zip/a.png") == (32, 6)
     limits = [cause.partition("limit of ")[2] for cause in found.values()]
-    assert limits == ["4 levels", "1.0 MiB", "10 files"]
+    assert limits == [
+        "4 levels; unpack the outer archive first",
+        "1.0 MiB; unpack the archive first",
+        "10 files",
+    ]
+
+
+def test_the_limit_on_unpacking_grows_with_the_archive(tmp_path, monkeypatch):
+    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", 100_000)
+    pixels = bytes(random.Random(1).choices(range(4), k=200_000))
+    tags = struct.pack("<H HHII HHII I", 2, 256, 4, 1, 500, 257, 4, 1, 400, 0)
+    tiff = b"II*\0" + struct.pack("<I", 8 + len(pixels)) + pixels + tags
+    make_tree(tmp_path, {"x.zip": zipped({f"{at}.tif": tiff for at in range(5)})})
+    assert list(shapes(tmp_path).values()) == [(500, 9)] * 5
+
+
+def test_a_buffer_that_models_share_is_unpacked_once(tmp_path, monkeypatch):
+    limit_unpacking(monkeypatch, 1 << 20)
+    files = {"all.bin": PNG * 20 + bytes(500_000)}
+    for at in range(20):
+        views = [{"buffer": 0, "byteOffset": at * len(PNG), "byteLength": len(PNG)}]
+        buffers = [{"uri": "all.bin"}]
+        files[f"{at}.gltf"] = gltf([{"bufferView": 0}], bufferViews=views, buffers=buffers)
+    make_tree(tmp_path, {"x.zip": zipped(files)})
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert list(shapes(tmp_path / "x.zip").values()) == [(32, 6)] * 20
+    assert [path.name for path in tmp_path.iterdir()] == ["x.zip"]
+
+
+def test_a_link_is_a_problem_unless_it_leads_to_a_file_that_is_not_read(tmp_path):
+    targets = {"lib/z.so": "z.so.1", "gone.so": "../z.so", "folder": "lib", "wall": "a.bytes"}
+    with zipfile.ZipFile(tmp_path / "x.zip", "w") as archive:
+        archive.writestr("lib/z.so.1", b"code")
+        archive.writestr("a.bytes", PNG)
+        for name, target in targets.items():
+            link = zipfile.ZipInfo(name)
+            link.create_system = 3
+            link.external_attr = stat.S_IFLNK << 16
+            archive.writestr(link, target)
+    catalog = fp.load(tmp_path)
+    assert catalog.names.tolist() == ["x.zip/a.bytes"]
+    problems = [problem.name for problem in catalog.problems]
+    assert problems == ["x.zip/folder", "x.zip/gone.so", "x.zip/wall"]
+    assert catalog.not_read == [{"extension": ".1", "files": 1, "file_bytes": 4}]
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_budget_matches_a_name_with_decomposed_accents(is_zipped, tmp_path):
+    files = {"de\u0301cor/a.dds": DDS}
+    make_tree(tmp_path, {"x.zip": zipped(files)} if is_zipped else files)
+    assert fp.report(tmp_path, budget="d\u00e9cor=1GiB").budgets[0]["resources"] == 1
+
+
+def test_a_name_may_have_another_code_page_before_its_data(tmp_path):
+    name = "d\u00e9cor/a.dds"
+    data = raw_zip([member(name.encode("cp437"), DDS)])
+    make_tree(tmp_path, {"x.zip": data.replace(name.encode("cp437"), name.encode("cp1252"), 1)})
+    assert shapes(tmp_path) == {f"x.zip/{name}": (8, 1)}
 
 
 def unicode_path_field(stored_name, name):
@@ -97,8 +160,19 @@ def test_every_way_to_write_a_name_gives_the_same_name(name, flags, extra, tmp_p
 
 
 @pytest.mark.parametrize("method", [0, 8])
-def test_no_flipped_bit_in_the_directory_loses_a_member_silently(method, tmp_path):
-    data = zipped({"a.tga": saved_image("RGB", "TGA"), "b.tex": DDS, "c.foo": PNG}, method)
+@pytest.mark.parametrize(
+    ("name", "extra"),
+    [
+        (b"a.tga", b""),
+        ("\u6728.tga".encode(), b""),
+        ("\u00e9.tga".encode("cp437"), b""),
+        (b"_.tga", unicode_path_field(b"_.tga", "\u6728.tga")),
+    ],
+    ids=["ASCII", "UTF-8", "cp437", "Unicode path"],
+)
+def test_no_flipped_bit_in_the_directory_loses_a_member_silently(name, extra, method, tmp_path):
+    tga = member(name, saved_image("RGB", "TGA"), method, extra=extra)
+    data = raw_zip([tga, member(b"b.tex", DDS, method), member(b"c.foo", PNG, method)])
     files = {}
     for at in range(data.index(b"PK\1\2"), len(data)):
         for bit in range(8):
@@ -114,12 +188,13 @@ def test_no_flipped_bit_in_the_directory_loses_a_member_silently(method, tmp_pat
 def test_a_comment_a_program_in_front_and_zip64(tmp_path, monkeypatch):
     plain = zipped({"a.dds": DDS, "b.png": PNG})
     files = {"comment.zip": plain[:-2] + b"\5\0hello", "unpacks itself.zip": b"MZ" * 99 + plain}
+    files["magic in comment.zip"] = plain[:-2] + b"\x20\0PK\5\6" + b"x" * 28
     files["padded.zip"] = plain + bytes(100)
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 20)
     files["zip64.zip"] = zipped({"a.dds": DDS, "b.png": PNG})
     assert b"PK\6\6" in files["zip64.zip"]
     make_tree(tmp_path, files)
-    assert list(shapes(tmp_path).values()) == [(8, 1), (32, 6)] * 4
+    assert list(shapes(tmp_path).values()) == [(8, 1), (32, 6)] * 5
 
 
 @pytest.mark.skipif(not shutil.which("7z"), reason="needs 7-Zip")
@@ -174,18 +249,19 @@ def test_deflate64_keeps_none_of_its_input(tmp_path):
 
 @every_method
 def test_only_the_header_of_a_member_is_unpacked(method, tmp_path, monkeypatch):
-    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", 0)
+    limit_unpacking(monkeypatch, 0)
     files = {"a.png": PNG + bytes(1 << 20), "b.dds": dx10_dds(512, 512, "RGBA8")}
     make_tree(tmp_path, {"x.zip": zipped(files, method)})
     assert shapes(tmp_path) == {"x.zip/a.png": (32, 6), "x.zip/b.dds": (512, 1)}
 
 
 def test_a_header_beyond_the_limit_does_not_stop_the_other_members(tmp_path, monkeypatch):
-    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", 1 << 20)
+    limit_unpacking(monkeypatch, 1 << 20)
     far_directory = b"II*\0" + struct.pack("<I", 2 << 20) + bytes(3 << 20)
     make_tree(tmp_path, {"x.zip": zipped({"a.tif": far_directory, "b.png": PNG})})
     assert shapes(tmp_path) == {
-        "x.zip/a.tif": "reading it would unpack more than the limit of 1.0 MiB",
+        "x.zip/a.tif": "reading it would take the total unpacked from the archive past the limit "
+        "of 1.0 MiB; unpack the archive first",
         "x.zip/b.png": (32, 6),
     }
 
@@ -195,14 +271,16 @@ def test_another_method_is_named_once(method, name, tmp_path):
     unsupported = [member(b"a.dds", DDS, method), member(b"b.wav", b"sound", method)]
     make_tree(tmp_path, {"all.zip": raw_zip(unsupported)})
     make_tree(tmp_path, {"some.zip": raw_zip([unsupported[0], member(b"b.dds", DDS)])})
+    make_tree(tmp_path, {"most.zip": raw_zip([*unsupported, member(b"b.dds", DDS)])})
     found = shapes(tmp_path)
-    assert found.pop("some.zip/b.dds") == (8, 1)
-    assert list(found) == ["all.zip", "some.zip/a.dds"]
+    assert found.pop("some.zip/b.dds") == found.pop("most.zip/b.dds") == (8, 1)
+    assert list(found) == ["all.zip", "most.zip", "some.zip/a.dds"]
+    assert len(fp.load(tmp_path).problems) == 3
     assert all(name in cause for cause in found.values())
 
 
 def test_what_is_excluded_fails_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(members, "MAX_UNPACKED_BYTES", 1000)
+    limit_unpacking(monkeypatch, 1000)
     monkeypatch.setattr(members, "MAX_MEMBERS", 2)
     entries = [
         member(b"a.dds", DDS),
@@ -234,7 +312,7 @@ def test_a_python_with_no_lzma_or_bz2_reads_the_rest(tmp_path):
         ("damaged-directory.zip", "", "fewer entries (1) than its end record says (2)", 0),
         ("repeated-name.zip", "/a.png", "2 files with this name", 0),
         ("link.zip", "/b.png", "is a link", 1),
-        ("one-encrypted.zip", "/key.txt", "encrypted", 1),
+        ("one-encrypted.zip", "/key.txt", "encrypted; zip it again without a password", 1),
         ("zstd-damaged.zip", "/a.png", "damaged", 0),
     ],
 )

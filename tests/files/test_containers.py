@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 import d3dfootprint as fp
 from container_files import DDS, METHODS, PNG, WEBP, glb, gltf, member, raw_zip, shapes, zipped
-from d3dfootprint.content.files import textures
+from d3dfootprint.content.files import image_headers
 from d3dfootprint.content.files.inner_files import open_inner_file
 from texture_files import make_tree, saved_image
 
@@ -157,7 +157,7 @@ def test_a_listed_name_can_be_opened(tmp_path):
 @pytest.mark.parametrize(
     ("owner", "function", "lost"),
     [
-        (textures, "read_image_header", ["a.glb/skin", "a.png", "a.zip/a.png"]),
+        (image_headers, "read_image_header", ["a.glb/skin", "a.png", "a.zip/a.png"]),
         (json, "loads", ["a.glb"]),
         (zlib, "decompressobj", ["a.zip/a.png"]),
         (unicodedata, "normalize", ["a.zip"]),

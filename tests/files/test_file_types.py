@@ -1,22 +1,86 @@
 """Knowing a file by its first bytes, whatever it is called."""
 
+import struct
+import subprocess
+import sys
+import zlib
 from pathlib import Path
 
 import pytest
 
 import d3dfootprint as fp
-from container_files import DDS, PNG, member, raw_zip, shapes, zipped
+from container_files import DDS, PNG, WEBP, glb, member, raw_zip, shapes, zipped
 from texture_files import make_tree, saved_image
 
 ZIP = zipped({"a.png": PNG})
 SEVEN_ZIP = b"7z\xbc\xaf\x27\x1c\0\4" + bytes(24)
 
 
-@pytest.mark.parametrize("name", ["a.bytes", "a", "a.json", "a.pak", "a.zip", "a.glb", "a.ktx"])
+@pytest.mark.parametrize("name", ["a.bytes", "a", "a.json", "a.glb", "a.ktx"])
 @pytest.mark.parametrize("kind", ["PNG", "JPEG"])
 def test_a_png_or_a_jpeg_is_counted_under_any_name(kind, name, tmp_path):
     make_tree(tmp_path, {name: saved_image("RGB", kind)})
     assert shapes(tmp_path) == shapes(tmp_path / name) == {name: (20, 5)}
+
+
+@pytest.mark.parametrize("name", ["a.pak", "a.resS", "a.ubulk", "a.zip", "a.zip.002"])
+@pytest.mark.parametrize("first", [PNG, DDS, glb([("skin", PNG)])], ids=["PNG", "DDS", "GLB"])
+def test_a_package_is_not_taken_for_the_file_that_it_starts_with(first, name, tmp_path):
+    make_tree(tmp_path, {name: first + PNG})
+    catalog = fp.load(tmp_path)
+    assert len(catalog) == 0
+    assert [problem.name for problem in catalog.problems] == [name]
+
+
+def test_a_zip_after_an_image_is_read(tmp_path):
+    make_tree(tmp_path, {"x.zip": PNG + zipped({"a.dds": DDS})})
+    assert shapes(tmp_path) == {"x.zip/a.dds": (8, 1)}
+
+
+def test_an_image_that_we_read_is_counted_under_the_extension_of_one_that_we_do_not(tmp_path):
+    make_tree(tmp_path, {"a.avif": WEBP})
+    assert shapes(tmp_path) == {"a.avif": (16, 5)}
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_self_extracting_archive_is_an_archive(is_zipped, tmp_path):
+    # Any program that reads archives has their magic numbers in it.
+    program = b"MZ" + SEVEN_ZIP + b"Rar!\x1a\x07\1\0" + bytes(9) + b"PK\5\6" + b"code" * 999
+    header = struct.pack("<QQI", 100, 50, 7)
+    files = {
+        "plain.exe": program,
+        "zip.exe": program + ZIP,
+        "7z.EXE": program + SEVEN_ZIP[:8] + struct.pack("<I", zlib.crc32(header)) + header,
+        "rar4.exe": program + b"Rar!\x1a\x07\0\xcf\x90\x73\0\0",
+        "rar5.exe": program + b"Rar!\x1a\x07\1\0\x33\x92\xb5\xe5\x0a\1\5",
+    }
+    make_tree(tmp_path, {"x.zip": zipped(files)} if is_zipped else files)
+    found = {name.removeprefix("x.zip/"): shape for name, shape in shapes(tmp_path).items()}
+    assert found.pop("zip.exe/a.png") == (32, 6)
+    assert list(found) == ["7z.EXE", "rar4.exe", "rar5.exe"]
+    assert all("7z or RAR" in cause for cause in found.values())
+
+
+def test_a_member_called_mimetype_does_not_make_a_document(tmp_path):
+    make_tree(tmp_path, {"a.mcpack": zipped({"mimetype": b"application/x-game", "a.png": PNG})})
+    assert shapes(tmp_path) == {"a.mcpack/a.png": (32, 6)}
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_the_metadata_that_macos_adds_to_an_archive_is_not_read(is_zipped, tmp_path):
+    files = {"__MACOSX/ui/._a.png": b"\0\5\x16\7" + bytes(60), "__MACOSX/real.dds": DDS}
+    make_tree(tmp_path, {"x.zip": zipped(files)} if is_zipped else files)
+    assert list(shapes(tmp_path).values()) == [(8, 1)]
+    assert fp.load(tmp_path).not_read == [{"extension": ".png", "files": 1, "file_bytes": 64}]
+
+
+def test_a_folder_of_textures_imports_no_reader_of_images_models_or_archives(tmp_path):
+    make_tree(tmp_path, {"a.dds": DDS})
+    program = "import sys, d3dfootprint as fp; fp.report(sys.argv[1]); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True).split()
+    last_steps = {name.removeprefix("d3dfootprint.content.files.") for name in modules}
+    assert "dispatch" in last_steps
+    assert last_steps.isdisjoint({"image_headers", "gltf", "zip_directory"})
 
 
 def test_other_images_need_their_extension(tmp_path):
@@ -54,7 +118,7 @@ def test_documents_and_tools_that_are_zips_are_not_read(tmp_path):
         ("a.z02", b"the middle", "split archive"),
         ("a.dat", b"PK\7\x08" + ZIP[:50], "split archive"),
         ("a.zip", raw_zip([member(b"a.png", PNG)], part_number=2), "split archive"),
-        ("a.pbo", b"x", "may hold textures"),
+        ("a.pbo", b"x", "may hold textures, but we cannot read it"),
     ],
     ids=range(10),
 )
@@ -71,12 +135,12 @@ def test_other_numbered_extensions_are_not_split_archives(tmp_path):
 
 def test_other_games_textures_and_other_images_are_problems(tmp_path):
     games = ["paa", "blp", "mbm", "iwi", "ytd", "txd", "pbo", "mpq", "rpf"]
-    images = ["heif", "jxr", "wdp", "j2k", "dpx", "sgi", "pnm"]
+    images = ["heif", "jxr", "wdp", "j2k", "dpx", "sgi", "pnm", "j2c", "jpf", "pbm", "pam"]
     make_tree(tmp_path, {f"a.{suffix}": b"data" for suffix in games + images})
     problems = fp.load(tmp_path).problems
     assert [(each.kind, each.options) for each in problems] == [
         ("unsupported_type", ("exclude",))
-    ] * 16
+    ] * 20
 
 
 def test_the_sample_folder_of_renamed_files():

@@ -134,8 +134,7 @@ def test_an_image_that_cannot_be_sized_is_a_problem(suffix, tmp_path):
     make_tree(tmp_path, {f"sky.{suffix}": b"some other format", "notes.txt": b"no image"})
     (problem,) = fp.load(tmp_path).problems
     assert problem.name == f"sky.{suffix}"
-    # TGA has no magic number, so its reader takes these bytes for a header that is cut short.
-    assert ("TGA header" if suffix == "tga" else f".{suffix} image") in problem.message
+    assert ("TGA image" if suffix == "tga" else f".{suffix} image") in problem.message
 
 
 def test_names_and_order(tmp_path):

@@ -10,11 +10,8 @@ import pytest
 
 from d3dfootprint import Format
 from d3dfootprint.content.files.found import UnreadableError
-from d3dfootprint.content.files.image_headers import (
-    is_png_or_jpeg,
-    read_image_header,
-)
-from d3dfootprint.content.files.kinds import IMAGE_SUFFIXES
+from d3dfootprint.content.files.image_headers import read_image_header
+from d3dfootprint.content.files.kinds import IMAGE_SUFFIXES, is_png_or_jpeg
 
 SAMPLES = Path(__file__).parent / "faults/images"
 R8 = Format.R8_UNORM
@@ -148,6 +145,12 @@ UNUSUAL = {
     "float alpha.exr": (exr({"A": FLOAT, "R": HALF}), RGBA_FLOAT),
     "float layer.exr": (exr({"R": HALF, "normal.R": FLOAT}), RGBA_HALF),
     "layers only.exr": (exr({"view.R": HALF, "view.Z": FLOAT}), RGBA_HALF),
+    "lower case.exr": (exr({"Z": FLOAT, "b": HALF, "g": HALF, "r": HALF}), RGBA_HALF),
+    "whole words.exr": (exr({"depth.Z": FLOAT, "rgba.red": HALF}), RGBA_HALF),
+    "positions.exr": (exr({"X": FLOAT, "Y": HALF, "Z": FLOAT}), RGBA_FLOAT),
+    "normals and alpha.exr": (exr({"A": HALF, "N.X": FLOAT, "N.Y": FLOAT}), RGBA_FLOAT),
+    "colour and normals.exr": (exr({"C.R": HALF, "N.X": FLOAT, "N.Y": FLOAT}), RGBA_HALF),
+    "luminance and depth.exr": (exr({"Y": HALF, "Z": FLOAT}), RGBA_HALF),
     "long name.exr": (exr({"a" * 255: HALF}, flags=0x400), RGBA_HALF),
     "a later part is deep.exr": (exr({"R": HALF}, flags=0x1800), RGBA_HALF),
     "Windows line ends.hdr": (
@@ -207,7 +210,8 @@ DAMAGED = {
     "depth.bmp": (bmp(bits=7), "7 bits"),
     "text.tga": (b"These words are not an image.", "not a TGA image"),
     "tga.png": (tga(2, 24), "not a .png image"),
-    "tga.dds": (tga(2, 24), "neither magic number"),
+    "short junk.tga": (b"seventeen letters", "not a TGA image"),
+    "tga.dds": (tga(2, 24), "not a DDS or KTX2 file, nor an image"),
     "no channels.psd": (psd(0, mode=3), "0 channels"),
     "lost values.tif": (tiff((258, 3, 3, 10**9)), "ends inside"),
     "no channels.exr": (exr({}), "no channels"),

@@ -132,6 +132,11 @@ def test_an_index_never_takes_another_images_name(tmp_path):
             {"extensions": {"KHR_materials_sheen": {"sheenColorTexture": {"index": 0}}}},
             F.R8G8B8A8_UNORM,
         ),
+        *[
+            ({"extensions": {"VRMC_materials_mtoon": {slot: {"index": 0}}}}, F.R8G8B8A8_UNORM)
+            for slot in ("shadeMultiplyTexture", "matcapTexture", "rimMultiplyTexture")
+        ],
+        ({"extras": {"before": {"baseColorTexture": {"index": 0}}}}, F.R8_UNORM),
         ({"occlusionTexture": {"index": 0}, "emissiveTexture": {"index": 1}}, F.R8_UNORM),
         ({"emissiveTexture": "not a slot", "extras": [None, {"index": []}]}, F.R8_UNORM),
     ],
@@ -141,6 +146,49 @@ def test_a_grey_image_in_an_srgb_slot_takes_four_channels(material, format, tmp_
     files["b.gltf"] = gltf([{"uri": "beside.png"}], materials=[material])
     make_tree(tmp_path, files)
     assert fp.load(tmp_path).descs["format"].tolist() == [format, format]
+
+
+@pytest.mark.parametrize(
+    "slot", ["_MainTex", "_ShadeTexture", "_EmissionMap", "_SphereAdd", "_RimTexture"]
+)
+def test_a_grey_image_in_a_colour_slot_of_vrm_0_takes_four_channels(slot, tmp_path):
+    extensions = {"VRM": {"materialProperties": [{"textureProperties": {slot: 0, "_BumpMap": 1}}]}}
+    make_tree(tmp_path, {"a.vrm": glb([("colour", GREY), ("bumps", GREY)], extensions=extensions)})
+    assert fp.load(tmp_path).descs["format"].tolist() == [F.R8G8B8A8_UNORM, F.R8_UNORM]
+
+
+def test_a_tga_is_known_by_its_media_type(tmp_path):
+    tga = saved_image("RGB", "TGA", (16, 16))
+    text = base64.b64encode(tga).decode()
+    images = [
+        {"uri": f"data:;base64,{text}", "mimeType": "image/x-tga"},
+        {"uri": f"DATA:image/tga;BASE64,{text}"},
+        {"uri": "skin", "mimeType": "image/x-targa"},
+    ]
+    make_tree(tmp_path, {"a.gltf": gltf(images), "skin": tga})
+    assert shapes(tmp_path) == dict.fromkeys(["a.gltf/0", "a.gltf/1", "skin"], (16, 5))
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize(
+    ("uri", "wanted", "other"),
+    [
+        ("e\u0301.png", "e\u0301.png", "E\u0301.png"),
+        ("\u00e9.png", "e\u0301.png", "E\u0301.png"),
+        ("gone/../a.png", "a.png", "b.png"),
+        ("TEX/a.png", "tex/a.png", "Tex/b.png"),
+    ],
+)
+def test_a_uri_leads_to_the_same_file_in_a_folder_and_a_zip(
+    uri, wanted, other, is_zipped, tmp_path
+):
+    make_tree(tmp_path, {"case": b"x"})
+    if (tmp_path / "CASE").exists() and not is_zipped:
+        pytest.skip("needs a file system that tells letter case apart")
+    model = gltf([{"uri": uri}], [{"source": 0, "sampler": 0}], samplers=[{"minFilter": 9728}])
+    files = {"m.gltf": model, wanted: PNG, other: WEBP}
+    make_tree(tmp_path, {"x.zip": zipped(files)} if is_zipped else files)
+    assert set(shapes(tmp_path).values()) == {(32, 1), (16, 5)}
 
 
 def test_a_later_models_use_changes_an_image_outside_the_folder(tmp_path):

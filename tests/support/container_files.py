@@ -39,6 +39,9 @@ def glb(images, textures=None, **more):
 
 
 def _packed(data, method):
+    if method == METHODS["deflate"]:
+        deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+        return deflater.compress(data) + deflater.flush()
     if method == METHODS["deflate64"]:
         deflater = inflate64.Deflater()
         return deflater.deflate(data) + deflater.flush()

@@ -86,7 +86,7 @@ def unreadable_kind(suffix: str, is_image: bool = False) -> str:
     if is_image:
         cause = f"a {suffix} image cannot be sized"
     else:
-        cause = f"a {suffix} file may hold textures"
+        cause = f"a {suffix} file may hold textures, but we cannot read it"
     return f"{cause}; to skip these: --exclude {quoted('*' + suffix)}"
 
 

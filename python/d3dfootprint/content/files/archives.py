@@ -1,30 +1,53 @@
 """A zip archive as a folder of files."""
 
+import collections
 import contextlib
 import functools
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import BinaryIO, NamedTuple
 
 from . import kinds
 from .file_tree import File, Folder
+from .file_types import FileType, file_type_of
 from .found import UnreadableError
+from .globs import composed
 from .members import FileData, open_slice
-from .unpacking import STORED, open_unpacked, why_unsupported
+from .probes import probe_file
+from .problems import READ_FAILURES
+from .unpacking import STORED, is_supported, method_name, open_unpacked
 from .walk import VERSION_CONTROL
 from .zip_directory import ZipEntry, data_offset, read_directory
 
 _REPEATED = "the archive has {count} files with this name, so it is not known which one is used"
 _LINK = "this is a link, which is not followed in an archive; zip the file itself instead"
+_ENCRYPTED = "it is encrypted; zip it again without a password"
+_UNSUPPORTED = "compressed with {method}, which is not supported; zip it again with Deflate"
+
+_OFFICE_MAIN_PARTS = {"word/document.xml", "xl/workbook.xml", "ppt/presentation.xml"}
+# How the member `mimetype` starts in OpenDocument, Krita, OpenRaster and EPUB files.
+_DOCUMENT_MEDIA_TYPES = (
+    b"application/vnd.oasis.opendocument",
+    b"application/x-kr",
+    b"image/openraster",
+    b"application/epub+zip",
+)
+# A member that is encrypted with AES gives this in place of its compression method.
+_AES = 99
+# A link's target or a media type is no longer than this.
+_SHORT_TEXT_BYTES = 4096
 
 
 class Archive(NamedTuple):
     """The files in an open archive."""
 
-    #: Those that are not excluded, in order of name.
+    #: Those that each need an outcome, in order of name.
     files: list[File]
-    #: A model may still need one of these, as its buffer.
-    excluded_files: list[File]
+    #: The rest, such as those that are excluded. A model may still need one as its buffer.
+    other_files: list[File]
+    excluded_count: int
+    #: One for each compression method that we do not read, and that several files use.
+    shared_errors: list[str]
     #: Whether it is really a document, such as a workbook or a Krita painting.
     is_document: bool
 
@@ -35,34 +58,40 @@ def open_archive(file: File, data: FileData, excludes: Callable[[str], bool]) ->
     folder = file.as_folder()
     with data.open_as_container() as stream:
         # By the member's name in results. An archive can have several entries with one name.
-        kept: dict[str, list[ZipEntry]] = {}
-        excluded: dict[str, list[ZipEntry]] = {}
+        entries: dict[str, list[ZipEntry]] = {}
+        kept: dict[str, ZipEntry] = {}
         for entry in filter(_is_searched, read_directory(stream, data.size_bytes)):
             name = folder.name + posixpath.normpath(entry.name).lstrip("/")
-            if excludes(name):
-                excluded.setdefault(name, []).append(entry)
-            else:
+            entries.setdefault(name, []).append(entry)
+            if not excludes(name):
                 data.allowance.spend_members(1)
-                kept.setdefault(name, []).append(entry)
+                kept.setdefault(name, entry)
 
-        kept_entries = [entries[0] for entries in kept.values()]
-        all_entries = kept_entries + [entries[0] for entries in excluded.values()]
-        if kept:
-            _refuse_if_all_fail_alike(all_entries)
-        data.allowance.require_bytes(sum(map(_bytes_unpacked_whole, kept_entries)))
+        if kept and all(named[0].is_encrypted for named in entries.values()):
+            raise UnreadableError(_ENCRYPTED)
+        data.allowance.require_bytes(sum(map(_bytes_unpacked_whole, kept.values())))
+
+        files = {
+            name: _file_of(name, named, folder, stream, data) for name, named in entries.items()
+        }
+        shared_errors = _shared_errors(kept)
+        listed = set()
+        for name, entry in kept.items():
+            if entry.method in shared_errors:
+                continue
+            if _is_readable_link(entries[name]):
+                link = _member_data(stream, entry, data)
+                if _leads_to_no_content(name, link, files):
+                    continue
+            listed.add(name)
 
         yield Archive(
-            files=[_file_of(name, kept[name], folder, stream, data) for name in sorted(kept)],
-            excluded_files=[
-                _file_of(name, entries, folder, stream, data) for name, entries in excluded.items()
-            ],
-            is_document=_is_document(all_entries),
+            files=[files[name] for name in sorted(listed)],
+            other_files=[files[name] for name in files if name not in listed],
+            excluded_count=len(entries) - len(kept),
+            shared_errors=list(shared_errors.values()),
+            is_document=_is_document(folder, files),
         )
-
-
-def is_macos_metadata(file: File) -> bool:
-    """An archive made on macOS has a small file in `__MACOSX` for each real one."""
-    return "/__MACOSX/" in "/" + file.name.removeprefix(file.folder.name)
 
 
 def _is_searched(entry: ZipEntry) -> bool:
@@ -72,23 +101,54 @@ def _is_searched(entry: ZipEntry) -> bool:
     return VERSION_CONTROL.isdisjoint(entry.name.lower().split("/")[:-1])
 
 
-def _is_document(entries: Sequence[ZipEntry]) -> bool:
-    """Office files have a main part with a fixed name. OpenDocument and its kin have `mimetype`."""
-    marks = {"word/document.xml", "xl/workbook.xml", "ppt/presentation.xml", "mimetype"}
-    return any(entry.name in marks for entry in entries)
+def _is_document(folder: Folder, files: Mapping[str, File]) -> bool:
+    """Office files have a main part with a fixed name. The others state their media type."""
+    if any(folder.name + part in files for part in _OFFICE_MAIN_PARTS):
+        return True
+    mimetype = files.get(folder.name + "mimetype")
+    if mimetype is None or mimetype.data is None:
+        return False
+    return _short_text(mimetype.data).startswith(_DOCUMENT_MEDIA_TYPES)
+
+
+def _is_readable_link(entries: Sequence[ZipEntry]) -> bool:
+    return entries[0].is_link and len(entries) == 1 and not _why_not_unpacked(entries[0])
+
+
+def _leads_to_no_content(name: str, link: FileData, files: Mapping[str, File]) -> bool:
+    """Say whether a link, such as `libz.so`, only gives another name to a file that is not read."""
+    if kinds.suffix_of(name) in kinds.CONTENT_SUFFIXES:
+        return False
+    relative = composed(_short_text(link).decode("utf-8", "replace"))
+    target = files.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), relative)))
+    return target is not None and file_type_of(probe_file(target)) is FileType.OTHER
+
+
+def _short_text(data: FileData) -> bytes:
+    """Return a small member's bytes. If that fails, return none: it gets a problem of its own."""
+    try:
+        with data.open() as stream:
+            return stream.read(_SHORT_TEXT_BYTES)
+    except READ_FAILURES:
+        return b""
+
+
+def _shared_errors(entries: Mapping[str, ZipEntry]) -> dict[int, str]:
+    """Return one message for each method that we do not read, and that several members use."""
+    errors = {}
+    for method, count in collections.Counter(entry.method for entry in entries.values()).items():
+        if count > 1 and method != _AES and not is_supported(method):
+            cause = _UNSUPPORTED.format(method=method_name(method))
+            errors[method] = f"{count:,} of its files are {cause}"
+    return errors
 
 
 def _why_not_unpacked(entry: ZipEntry) -> str:
     if entry.is_encrypted:
-        return "it is encrypted"
-    return why_unsupported(entry.method)
-
-
-def _refuse_if_all_fail_alike(entries: Sequence[ZipEntry]) -> None:
-    """Give one problem, and not one for each member, if a whole archive is encrypted, say."""
-    cause = _why_not_unpacked(entries[0])
-    if cause and all(_why_not_unpacked(entry) == cause for entry in entries):
-        raise UnreadableError(cause)
+        return _ENCRYPTED
+    if not is_supported(entry.method):
+        return "it is " + _UNSUPPORTED.format(method=method_name(entry.method))
+    return ""
 
 
 def _bytes_unpacked_whole(entry: ZipEntry) -> int:
@@ -113,10 +173,12 @@ def _file_of(
         error = _why_not_unpacked(entry)
     if error:
         return File(name, "", folder, error)
+    return File(name, "", folder, data=_member_data(stream, entry, archive))
 
+
+def _member_data(stream: BinaryIO, entry: ZipEntry, archive: FileData) -> FileData:
     open_member = functools.partial(_open_member, stream, entry, archive)
-    data = archive.inner(entry.size_bytes, open_member, is_compressed=entry.method != STORED)
-    return File(name, "", folder, data=data)
+    return archive.inner(entry.size_bytes, open_member, is_compressed=entry.method != STORED)
 
 
 def _open_member(stream: BinaryIO, entry: ZipEntry, archive: FileData) -> BinaryIO:

@@ -1,4 +1,7 @@
-"""Deciding each file's outcome: it is counted, a problem, skipped by a rule, or not read."""
+"""Deciding each file's outcome: it is counted, a problem, skipped by a rule, or not read.
+
+The readers of models and archives are imported only when one is met, to keep start-up short.
+"""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -6,20 +9,17 @@ from typing import NamedTuple
 
 from ..words import unreadable_kind
 from . import kinds
-from .archives import is_macos_metadata, open_archive
 from .file_tree import File
 from .file_types import FileType, file_type_of
 from .found import Found, Skipped
-from .models import ModelFile, read_models
 from .neighbours import Neighbours
 from .options import ReadOptions
 from .probes import Probe, probe_files
-from .problems import READ_FAILURES, failed_container, problem_of, unsupported_type
+from .problems import READ_FAILURES, SPLIT_CAUSE, failed_container, problem_of, unsupported_type
 from .source_images import counted_beside_texture_note, is_source_type, may_be_cooked_to
 from .table_choice import ChosenTable, TableChooser, in_number_order
 from .textures import Picture, read_picture
-from .walk import NOT_A_FILE, Listing, Root
-from .zip_directory import SPLIT_CAUSE
+from .walk import Listing, Root
 
 _RENAMED_ARCHIVE_CAUSE = "this is a 7z or RAR archive, which is not read; unpack it, or exclude it"
 _LFS_POINTER_CAUSE = (
@@ -41,11 +41,11 @@ class Outcomes(NamedTuple):
 
 
 def dispatch(
-    listings: Sequence[Listing], options: ReadOptions, excluded_files: Sequence[File] = ()
+    listings: Sequence[Listing], options: ReadOptions, other_files: Sequence[File] = ()
 ) -> list[Outcomes]:
     """Return the outcomes for each listing.
 
-    If the listing is of an archive, `excluded_files` are its other files, which a model may need.
+    For an archive, `other_files` are those that are not listed. A model may still need one.
     """
     files = list(itertools.chain.from_iterable(listing.files for listing in listings))
     all_probes = probe_files(files, options.threads)
@@ -54,20 +54,25 @@ def dispatch(
         listing: list(itertools.islice(remaining, len(listing.files))) for listing in listings
     }
 
+    types = {probe: file_type_of(probe) for probe in all_probes}
+
     # Any model may use any image, so the models and their files are decided first.
-    model_files = []
-    for listing, probes in probes_of.items():
-        for probe in probes:
-            if not probe.is_texture and file_type_of(probe) is FileType.MODEL:
-                model_files.append(ModelFile(probe, listing.root))
-    decided = read_models(model_files, all_probes, excluded_files)
+    decided: Mapping[File, Sequence[_Outcome]] = {}
+    if FileType.MODEL in types.values():
+        from .models import ModelFile, read_models
+
+        model_files = []
+        for listing, probes in probes_of.items():
+            models = [probe for probe in probes if types[probe] is FileType.MODEL]
+            model_files += [ModelFile(probe, listing.root) for probe in models]
+        decided = read_models(model_files, all_probes, other_files)
 
     neighbours = Neighbours(all_probes)
     results = []
     for listing, probes in probes_of.items():
         tables = TableChooser(listing.root, probes, neighbours, options, len(listings) > 1)
         dispatcher = _Dispatcher(listing.root, decided, neighbours, tables, options)
-        results.append(dispatcher.outcomes(probes, listing.excluded_count))
+        results.append(dispatcher.outcomes(probes, types, listing.excluded_count))
     return results
 
 
@@ -90,12 +95,14 @@ class _Dispatcher:
         #: The images that are counted although a texture has their name.
         self._counted_beside_texture: list[File] = []
 
-    def outcomes(self, probes: Sequence[Probe], excluded_count: int) -> Outcomes:
+    def outcomes(
+        self, probes: Sequence[Probe], types: Mapping[Probe, FileType], excluded_count: int
+    ) -> Outcomes:
         """Decide about every file. One that fails is a problem, and never stops the others."""
         outcomes: list[_Outcome] = []
         for probe in probes:
             try:
-                outcomes += self._outcomes_of(probe)
+                outcomes += self._outcomes_of(probe, types[probe])
             except READ_FAILURES as error:
                 outcomes.append(failed_container(probe.file, error))
         if self._counted_beside_texture:
@@ -104,17 +111,15 @@ class _Dispatcher:
             outcomes.append(Skipped("excluded", excluded_count))
         return _grouped(outcomes)
 
-    def _outcomes_of(self, probe: Probe) -> Sequence[_Outcome]:
+    def _outcomes_of(self, probe: Probe, file_type: FileType) -> Sequence[_Outcome]:
         """Return a file's outcome, or the outcomes of what is inside it."""
         file = probe.file
         if file in self._decided:
             return self._decided[file]
-        if not probe.error:  # a sound DDS or KTX2 file
-            return [Picture(probe)]
 
-        match file_type_of(probe):
+        match file_type:
             case FileType.TEXTURE:
-                return [problem_of(file, probe.error)]
+                return [read_picture(probe, "")]
             case FileType.IMAGE:
                 return [self._outcome_of_image(probe)]
             case FileType.ZIP:
@@ -127,6 +132,12 @@ class _Dispatcher:
                 is_package = file.suffix in kinds.PACKAGE_SUFFIXES
                 cause = unreadable_kind(file.suffix)
                 return [unsupported_type(file, cause, has_unknown_names=is_package)]
+            case FileType.PROGRAM:
+                from .programs import type_of_program
+
+                return self._outcomes_of(probe, type_of_program(probe.data()))
+            case FileType.MACOS_METADATA:
+                return [probe.as_not_read()]
             case _:
                 return [self._outcome_of_other_file(probe)]
 
@@ -147,27 +158,32 @@ class _Dispatcher:
 
     def _outcomes_in_archive(self, probe: Probe) -> list[_Outcome]:
         """Decide about an archive's files as if they lay in a folder, while it is open."""
+        from .archives import open_archive
+
         file = probe.file
         root = Root(file.name, [], self._root.exclude, self._root.prefix)
         with open_archive(file, probe.data(), root.excludes) as archive:
             if archive.is_document and file.suffix not in kinds.ZIP_SUFFIXES:
                 return [self._outcome_of_other_file(probe)]
-            content = [member for member in archive.files if not is_macos_metadata(member)]
-            listing = Listing(root, content, len(archive.excluded_files))
-            (inside,) = dispatch([listing], self._options, archive.excluded_files)
-            metadata = probe_files(list(filter(is_macos_metadata, archive.files)))
-        not_read = [member.as_not_read() for member in metadata]
-        return [*inside.pictures, *inside.others, *not_read, *inside.tables]
+            listing = Listing(root, archive.files, archive.excluded_count)
+            (inside,) = dispatch([listing], self._options, archive.other_files)
+        problems = [
+            problem_of(file, error, has_unknown_names=True) for error in archive.shared_errors
+        ]
+        return [*inside.pictures, *problems, *inside.others, *inside.tables]
 
     def _outcome_of_other_file(self, probe: Probe) -> _Outcome:
         """Decide about a file that is not known to hold textures. It may be a table."""
         if probe.can_be_opened:
-            return self._tables.outcome_of(probe) or _outcome_of_unread_file(probe)
+            table_outcome = self._tables.outcome_of(probe)
+            if table_outcome is None:
+                return _outcome_of_unread_file(probe)
+            return table_outcome
         # A pipe or a device that merely lies in a folder holds no content.
         is_expected_to_be_read = probe.file.is_given or kinds.is_parquet(probe.file.name, b"")
-        if probe.error == NOT_A_FILE and not is_expected_to_be_read:
+        if probe.file.is_pipe_or_device and not is_expected_to_be_read:
             return probe.as_not_read()
-        return problem_of(probe.file, probe.error, has_unknown_names=True)
+        return problem_of(probe.file, probe.why_no_desc, has_unknown_names=True)
 
 
 def _outcome_of_unread_file(probe: Probe) -> _Outcome:

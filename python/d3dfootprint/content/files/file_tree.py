@@ -60,6 +60,8 @@ class ImageUse(NamedTuple):
     is_fallback: bool
     has_mips: bool
     is_srgb: bool
+    #: Whether the model says that it is a TGA, which no magic number would show.
+    is_tga: bool
 
 
 @dataclasses.dataclass(eq=False, slots=True)
@@ -81,6 +83,8 @@ class File:
     is_given_by_path: bool = False
     #: The other entries that lead to it.
     links: tuple[Entry, ...] = ()
+    #: A pipe or a device would block, or never end, if it were read. It has an `error` too.
+    is_pipe_or_device: bool = False
 
     @property
     def is_on_disk(self) -> bool:

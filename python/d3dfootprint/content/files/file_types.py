@@ -4,14 +4,11 @@ import enum
 import re
 
 from . import kinds
-from .gltf import GLB_MAGIC
-from .image_headers import is_png_or_jpeg
 from .probes import Probe
-from .zip_directory import MEMBER_MAGIC, SPLIT_MAGIC
 
-_GLB_2_MAGIC = GLB_MAGIC + b"\2\0"
-_7Z_MAGIC = b"7z\xbc\xaf\x27\x1c"
-_RAR_MAGIC = b"Rar!\x1a\x07"
+_GLB_2_MAGIC = kinds.GLB_MAGIC + b"\2\0"
+# An archive made on macOS has a small file in this folder for each real one.
+_MACOS_METADATA = re.compile(r"__MACOSX/(.*/)?\._[^/]*$")
 # As 7-Zip names the parts, or as `zip -s` does. `.z64` and `.z80` are emulators' files.
 _SPLIT_PART = re.compile(r"\.((zip|7z|rar|tar|gz|bz2|xz|zst)\.\d{3,}|z(?!64|80)\d\d)$", re.I)
 
@@ -30,26 +27,38 @@ class FileType(enum.Enum):
     RENAMED_ARCHIVE = enum.auto()
     #: A package or an asset that may hold textures, but that we cannot read.
     UNSUPPORTED = enum.auto()
+    #: An `.exe` file, which may be a self-extracting archive.
+    PROGRAM = enum.auto()
+    MACOS_METADATA = enum.auto()
     #: A table, or a file that is not known to hold textures.
     OTHER = enum.auto()
 
 
 def file_type_of(probe: Probe) -> FileType:
     """Return a file's type."""
-    if probe.is_texture:
+    name = probe.file.name
+    suffix = probe.file.suffix
+    if probe.is_texture and suffix in kinds.TEXTURE_SUFFIXES:
         return FileType.TEXTURE
-    if is_png_or_jpeg(probe.start):
-        return FileType.IMAGE
-    if probe.start.startswith(_GLB_2_MAGIC):
-        return FileType.MODEL
-    if _SPLIT_PART.search(probe.file.name):
+    if _MACOS_METADATA.search(name):
+        return FileType.MACOS_METADATA
+    if _SPLIT_PART.search(name):
         return FileType.SPLIT_ARCHIVE
 
-    suffix = probe.file.suffix
-    is_zip = probe.start.startswith((MEMBER_MAGIC, SPLIT_MAGIC))
+    # The first bytes of an archive may be only those of the first file in it.
+    if suffix not in kinds.ARCHIVE_SUFFIXES:
+        if probe.is_texture:
+            return FileType.TEXTURE
+        if kinds.is_png_or_jpeg(probe.start):
+            return FileType.IMAGE
+        if probe.start.startswith(_GLB_2_MAGIC):
+            return FileType.MODEL
+
+    is_zip = probe.start.startswith((kinds.ZIP_MEMBER_MAGIC, kinds.SPLIT_ZIP_MAGIC))
     if is_zip and suffix not in kinds.ZIPPED_DOCUMENT_SUFFIXES:
         return FileType.ZIP
-    if probe.start.startswith((_7Z_MAGIC, _RAR_MAGIC)) and suffix not in kinds.PACKAGE_SUFFIXES:
+    is_7z_or_rar = probe.start.startswith((kinds.SEVEN_ZIP_MAGIC, kinds.RAR_MAGIC))
+    if is_7z_or_rar and suffix not in kinds.PACKAGE_SUFFIXES:
         return FileType.RENAMED_ARCHIVE
 
     if suffix in kinds.PICTURE_SUFFIXES:
@@ -58,8 +67,10 @@ def file_type_of(probe: Probe) -> FileType:
         return FileType.MODEL
     if suffix in kinds.ZIP_SUFFIXES:
         return FileType.ZIP
+    if suffix == ".exe" and probe.is_foreign:
+        return FileType.PROGRAM
     # `.gz` is a package, but `.parquet.gz` is a table.
-    if suffix in kinds.CONTENT_SUFFIXES and not kinds.is_parquet(probe.file.name, probe.start):
+    if suffix in kinds.CONTENT_SUFFIXES and not kinds.is_parquet(name, probe.start):
         return FileType.UNSUPPORTED
     return FileType.OTHER
 

@@ -120,9 +120,14 @@ class _Patterns:
         return np.array(pc.match_substring_regex(texts, f"^(?:{regex})$"), np.bool_)
 
 
+def composed(name: str) -> str:
+    """Return a name with each accent joined to its letter. macOS stores the two apart."""
+    return unicodedata.normalize("NFC", name)
+
+
 def folded(name: str) -> str:
     """Return a form of a name in which case, accents' Unicode form and slashes do not differ."""
-    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
+    return composed(name).casefold().replace("\\", "/")
 
 
 def _folded_column(names: pa.StringArray) -> pa.StringArray:

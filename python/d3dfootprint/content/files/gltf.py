@@ -2,13 +2,14 @@
 
 import collections
 import json
+import re
 import struct
 from collections.abc import Iterator, Mapping, Sequence
 from typing import BinaryIO, NamedTuple
 
 from .found import UnreadableError
+from .kinds import GLB_MAGIC
 
-GLB_MAGIC = b"glTF"
 MAX_JSON_BYTES = 512 << 20
 
 # The version and the total length, and then the length of the first chunk, which is the JSON.
@@ -26,7 +27,18 @@ _SRGB_SLOTS = {
     "diffuseTexture",
     "specularGlossinessTexture",
     "clearcoatTintTexture",
+    # VRM 1's MToon
+    "shadeMultiplyTexture",
+    "matcapTexture",
+    "rimMultiplyTexture",
+    # VRM 0
+    "_MainTex",
+    "_ShadeTexture",
+    "_EmissionMap",
+    "_SphereAdd",
+    "_RimTexture",
 }
+_TGA_MEDIA_TYPE = re.compile(r"(data:)?image/(x-)?(tga|targa)([;,]|$)", re.IGNORECASE)
 _NOT_GLTF = "the model's JSON is not as glTF requires"
 
 _JsonObject = Mapping[str, object]
@@ -58,6 +70,7 @@ class Image(NamedTuple):
     is_fallback: bool
     has_mips: bool
     is_srgb: bool
+    is_tga: bool
 
 
 class Model(NamedTuple):
@@ -113,6 +126,7 @@ def read_model(stream: BinaryIO, file_bytes: int) -> Model:
             is_fallback=index not in usage.loaded,
             has_mips=index in usage.with_mips,
             is_srgb=index in usage.srgb,
+            is_tga=_is_tga(entries[index]),
         )
         for index in sorted(usage.referred_to)
     ]
@@ -186,9 +200,14 @@ def _labels(entries: Sequence[_JsonObject]) -> list[str]:
     return [name if name in index_by_name else str(index) for index, name in enumerate(names)]
 
 
+def _is_tga(image: _JsonObject) -> bool:
+    """Say whether an image's `mimeType`, or else its data URI, calls it a TGA."""
+    return _TGA_MEDIA_TYPE.match(str(image.get("mimeType", image.get("uri")))) is not None
+
+
 def _usage(document: _JsonObject) -> _Usage:
     usage = _Usage(referred_to=set(), loaded=set(), with_mips=set(), srgb=set())
-    slots = list(_material_slots(document))
+    slots = [*_material_slots(document), *_vrm_slots(document)]
     srgb_textures = {slot.texture_index for slot in slots if slot.name in _SRGB_SLOTS}
     thumbnail = _vrm_thumbnail(document, slots)
 
@@ -236,10 +255,20 @@ def _material_slots(document: _JsonObject) -> Iterator[_Slot]:
         if isinstance(value, list):
             pending += value
         elif isinstance(value, dict):
-            pending += value.values()
             for name, member in value.items():
+                if name == "extras":  # a tool's own data, which no loader draws
+                    continue
+                pending.append(member)
                 if isinstance(member, dict) and isinstance(member.get("index"), int | float):
                     yield _Slot(name, member["index"])
+
+
+def _vrm_slots(document: _JsonObject) -> Iterator[_Slot]:
+    """Yield the references to textures in a VRM 0 avatar's own list of materials."""
+    for material in _list_in(_extension(document, "VRM"), "materialProperties"):
+        for name, index in _object_in(_as_object(material), "textureProperties").items():
+            if isinstance(index, int | float):
+                yield _Slot(name, index)
 
 
 def _vrm_thumbnail(document: _JsonObject, slots: Sequence[_Slot]) -> object:
@@ -247,18 +276,19 @@ def _vrm_thumbnail(document: _JsonObject, slots: Sequence[_Slot]) -> object:
 
     VRM 1 refers to its thumbnail as an image that no texture uses.
     """
-    vrm = _object_in(_object_in(document, "extensions"), "VRM")
-    drawn: list[object] = [slot.texture_index for slot in slots]
-    for material in _list_in(vrm, "materialProperties"):
-        drawn += _object_in(_as_object(material), "textureProperties").values()
-    thumbnail = _object_in(vrm, "meta").get("texture")
-    return None if thumbnail in drawn else thumbnail
+    thumbnail = _object_in(_extension(document, "VRM"), "meta").get("texture")
+    if any(slot.texture_index == thumbnail for slot in slots):
+        return None
+    return thumbnail
+
+
+def _extension(document: _JsonObject, name: str) -> _JsonObject:
+    return _object_in(_object_in(document, "extensions"), name)
 
 
 def _light_images(document: _JsonObject) -> Iterator[int]:
     """Yield the images of image-based lights. Each is one face of one mip of a cube map."""
-    extension = _object_in(_object_in(document, "extensions"), "EXT_lights_image_based")
-    for light in _list_in(extension, "lights"):
+    for light in _list_in(_extension(document, "EXT_lights_image_based"), "lights"):
         for faces in _list_in(_as_object(light), "specularImages"):
             for face in _as_list(faces):
                 yield _checked_index(document, "images", face)

@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import os
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
@@ -11,6 +10,7 @@ from .archives import open_archive
 from .file_tree import File, Folder
 from .file_types import FileType, file_type_of
 from .found import UnreadableError
+from .globs import composed
 from .model_uris import FileFinder
 from .open_models import open_model
 from .probes import probe_file
@@ -56,11 +56,11 @@ def _find_inside(
         opening_model = open_model(container, probe.data(), FileFinder(siblings))
         model = open_containers.enter_context(opening_model)
         for image in model.images:
-            if _composed(image.label) == _composed(wanted):
+            if composed(image.label) == composed(wanted):
                 return model.file_of(image)
 
-    if file_type is FileType.ZIP:
-        wanted = _composed(wanted)
+    if file_type in (FileType.ZIP, FileType.PROGRAM):
+        wanted = composed(wanted)
         folder_name = f"{container.name}/"
 
         def is_off_the_path(name: str) -> bool:
@@ -73,9 +73,5 @@ def _find_inside(
             rest = wanted.removeprefix(file.name.removeprefix(folder_name))
             if not rest:
                 return file
-            return _find_inside(file, rest[1:], archive.excluded_files, open_containers)
+            return _find_inside(file, rest[1:], archive.other_files, open_containers)
     return None
-
-
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)

@@ -1,4 +1,4 @@
-"""What a file's extension says that it holds."""
+"""What a file's extension, or its first bytes, say that it holds."""
 
 TEXTURE_SUFFIXES = {".dds", ".ktx2"}
 #: The extensions of each type of file that we can size, by its name in the column `container`.
@@ -20,7 +20,7 @@ SUFFIXES_BY_CONTAINER = {
 IMAGE_SUFFIXES = set[str]().union(*SUFFIXES_BY_CONTAINER.values()) - TEXTURE_SUFFIXES
 _UNSIZED_IMAGE_SUFFIXES = {
     ".avif", ".heic", ".jxl", ".jp2", ".qoi", ".pcx", ".pfm", ".ppm", ".pgm",
-    ".heif", ".jxr", ".wdp", ".j2k", ".dpx", ".sgi", ".pnm",
+    ".heif", ".jxr", ".wdp", ".j2k", ".dpx", ".sgi", ".pnm", ".j2c", ".jpf", ".pbm", ".pam",
 }  # fmt: skip
 _UNSIZED_TEXTURE_SUFFIXES = {
     ".ktx", ".basis", ".pvr", ".astc", ".pkm", ".crn",
@@ -56,10 +56,10 @@ PACKAGE_SUFFIXES = {
     ".7z", ".rar", ".cab",
     ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz", ".zst", ".lz4",
 }  # fmt: skip
+#: Files with other files inside. One may start with a texture or an image, and hold many more.
+ARCHIVE_SUFFIXES = ZIP_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
 #: The kinds that are known to hold textures, and so are either counted or a problem.
-CONTENT_SUFFIXES = (
-    PICTURE_SUFFIXES | MODEL_SUFFIXES | ZIP_SUFFIXES | ASSET_SUFFIXES | PACKAGE_SUFFIXES
-)
+CONTENT_SUFFIXES = PICTURE_SUFFIXES | MODEL_SUFFIXES | ARCHIVE_SUFFIXES
 #: Types that are often kept in Git LFS, and that we would not read even if they were pulled.
 NEVER_READ_SUFFIXES = ZIPPED_DOCUMENT_SUFFIXES | {
     ".wav", ".ogg", ".mp3", ".flac", ".aif", ".aiff", ".opus", ".m4a", ".aac", ".wma", ".mid",
@@ -83,6 +83,14 @@ _PARQUET_ENDINGS = (
 
 #: A file that Git LFS has not pulled starts with this, whatever its extension.
 GIT_LFS_START = b"version https://git-lfs"
+PNG_MAGIC = b"\x89PNG\r\n\x1a\n"
+JPEG_MAGIC = b"\xff\xd8\xff"
+GLB_MAGIC = b"glTF"
+ZIP_MEMBER_MAGIC = b"PK\3\4"
+#: The first part of a split zip starts with this, even if there turned out to be no other.
+SPLIT_ZIP_MAGIC = b"PK\7\x08"
+SEVEN_ZIP_MAGIC = b"7z\xbc\xaf\x27\x1c"
+RAR_MAGIC = b"Rar!\x1a\x07"
 
 
 def suffix_of(name: str) -> str:
@@ -92,6 +100,11 @@ def suffix_of(name: str) -> str:
     if not stem:
         return ""
     return dot + extension.lower()
+
+
+def is_png_or_jpeg(start: bytes) -> bool:
+    """Say whether a file's first 8 bytes or more show an image, whatever the file is called."""
+    return start.startswith((PNG_MAGIC, JPEG_MAGIC))
 
 
 def is_parquet(name: str, start: bytes) -> bool:

@@ -19,8 +19,11 @@ if TYPE_CHECKING:
 
 # Each of these limits is for one file on disk, with all that lies inside it.
 MAX_DEPTH = 4
-MAX_UNPACKED_BYTES = 4 << 30
 MAX_MEMBERS = 500_000
+# A file may unpack to this much, and to a multiple of its own size besides. Real content is far
+# below that however large it is, and a small file cannot keep us busy for long.
+MAX_UNPACKED_BYTES = 4 << 30
+MAX_UNPACKED_RATIO = 100
 
 #: The most that is copied or unpacked in one step.
 CHUNK_BYTES = 1 << 20
@@ -32,14 +35,18 @@ _BUFFER_BYTES = 1 << 10
 class Allowance:
     """Counts the work spent on one file on disk, and refuses any beyond the limits."""
 
+    file_bytes: int
     unpacked_bytes: int = 0
     member_count: int = 0
 
     def require_bytes(self, count: int) -> None:
         """Raise UnreadableError if unpacking this much more would pass the limit."""
-        if self.unpacked_bytes + count > MAX_UNPACKED_BYTES:
-            limit = bytes_text(MAX_UNPACKED_BYTES)
-            raise UnreadableError(f"reading it would unpack more than the limit of {limit}")
+        limit_bytes = MAX_UNPACKED_BYTES + MAX_UNPACKED_RATIO * self.file_bytes
+        if self.unpacked_bytes + count > limit_bytes:
+            raise UnreadableError(
+                "reading it would take the total unpacked from the archive past the limit of "
+                f"{bytes_text(limit_bytes)}; unpack the archive first"
+            )
 
     def spend_bytes(self, count: int) -> None:
         """Count unpacked bytes, or raise UnreadableError if they pass the limit."""
@@ -64,30 +71,39 @@ class FileData:
     size_bytes: int
     #: Opens a seekable stream. If it is compressed, a seek costs as much as a read.
     open: Callable[[], BinaryIO]
+    #: It is shared by all that lies inside one file on disk.
+    allowance: Allowance
     is_compressed: bool = False
     #: How many files lie around it.
     depth: int = 0
-    #: It is shared by all that lies inside one file on disk.
-    allowance: Allowance = dataclasses.field(default_factory=Allowance)
 
     def inner(
         self, size_bytes: int, open: Callable[[], BinaryIO], is_compressed: bool = False
     ) -> FileData:
         """Describe the bytes of a file that lies inside this one."""
-        return FileData(size_bytes, open, is_compressed, self.depth + 1, self.allowance)
+        return FileData(size_bytes, open, self.allowance, is_compressed, self.depth + 1)
+
+    def as_container(self) -> FileData:
+        """Make a model, a buffer or an archive quick to read in any order, by unpacking it.
+
+        Keep the result for as long as a stream of it is open, since it owns any temporary file.
+        """
+        if self.depth >= MAX_DEPTH:
+            raise UnreadableError(
+                f"files are nested deeper than the limit of {MAX_DEPTH} levels; "
+                "unpack the outer archive first"
+            )
+        if not self.is_compressed:
+            return self
+        path = self.temporary_copy(self.size_bytes)
+        return dataclasses.replace(self, open=lambda: open(path, "rb"), is_compressed=False)
 
     @contextlib.contextmanager
     def open_as_container(self) -> Iterator[BinaryIO]:
-        """Open a model or an archive. Those are read in any order, so unpack one if need be."""
-        if self.depth >= MAX_DEPTH:
-            raise UnreadableError(f"files are nested deeper than the limit of {MAX_DEPTH} levels")
-        if self.is_compressed:
-            path = self.temporary_copy(self.size_bytes)
-            with open(path, "rb") as stream:
-                yield stream
-        else:
-            with self.open() as stream:
-                yield stream
+        """Open the result of `as_container`, and keep it until the stream is closed."""
+        container = self.as_container()
+        with container.open() as stream:
+            yield stream
 
     def temporary_copy(self, wanted_bytes: int, padded_bytes: int = 0) -> TemporaryPath:
         """Copy the first `wanted_bytes` to a temporary file, and add zeros up to `padded_bytes`."""

@@ -11,7 +11,9 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from .file_tree import File, Folder
 from .found import UnreadableError
-from .globs import folded
+from .globs import composed, folded
+from .members import FileData
+from .probes import probe_file
 from .walk import identity
 
 # A URL, a drive letter, or a path from the root, which on Windows may name another machine.
@@ -21,7 +23,7 @@ _QUOTED_LENGTH = 200
 
 def is_data_uri(uri: str) -> bool:
     """Say whether a URI holds its bytes, and so names no file."""
-    return uri.startswith("data:")
+    return uri[:5].lower() == "data:"
 
 
 def decode_data_uri(uri: str) -> bytes:
@@ -29,7 +31,7 @@ def decode_data_uri(uri: str) -> bytes:
     media_type, _, text = uri.partition(",")
     try:
         data = urllib.parse.unquote_to_bytes(text)
-        if media_type.endswith(";base64"):
+        if media_type.lower().endswith(";base64"):
             return binascii.a2b_base64(data + b"==")  # some writers leave out the padding
     except ValueError:
         raise UnreadableError("its data URI is damaged") from None
@@ -52,6 +54,7 @@ class FileFinder:
     def __init__(self, known_files: Sequence[File]) -> None:
         self._known_files = known_files
         self._found: dict[tuple[File, str], File] = {}
+        self._buffers: dict[File, FileData | UnreadableError] = {}
         self._names_in_folder = functools.cache(_names_in_folder)
 
     def find(self, model: File, uri: str) -> File:
@@ -59,6 +62,18 @@ class FileFinder:
         if (model, uri) not in self._found:
             self._found[model, uri] = self._search(model, uri)
         return self._found[model, uri]
+
+    def buffer_data(self, file: File) -> FileData:
+        """Return a buffer's bytes. It is unpacked only once, however many models share it."""
+        if file not in self._buffers:
+            try:
+                self._buffers[file] = probe_file(file).data().as_container()
+            except UnreadableError as error:
+                self._buffers[file] = UnreadableError(str(error), error.options)
+        data = self._buffers[file]
+        if isinstance(data, UnreadableError):
+            raise UnreadableError(str(data), data.options)
+        return data
 
     def _search(self, model: File, uri: str) -> File:
         relative = _relative_path(uri)
@@ -74,24 +89,30 @@ class FileFinder:
     def _on_disk(self, model: File, relative: str) -> File:
         folder = os.path.dirname(model.path)
         if not os.path.isfile(os.path.join(folder, relative)):
-            relative = self._spelling_on_disk(folder, relative)
+            relative = _only_match(relative, self._spellings_on_disk(folder, relative), relative)
         path = os.path.join(folder, relative)
-        if not os.path.isfile(path):
-            raise _missing(relative)
 
         name = _name_beside(model, relative)
         unlisted = File(name, path, Folder(name.removesuffix(posixpath.basename(name)), None))
         return self._by_identity.setdefault(identity(path), unlisted)
 
-    def _spelling_on_disk(self, folder: str, relative: str) -> str:
-        """Follow a path a step at a time, and return it as its folders spell it."""
-        steps: list[str] = []
+    def _spellings_on_disk(self, folder: str, relative: str) -> list[str]:
+        """List the files whose paths from `folder` differ from `relative` only in case."""
+        spellings = [""]
         for step in relative.split("/"):
-            if step not in ("", ".", ".."):
-                names = self._names_in_folder(os.path.join(folder, *steps) or ".")
-                step = _only_match(step, names.get(folded(step), []), relative)
-            steps.append(step)
-        return "/".join(steps)
+            # By real path, or else links named `a` and `A` would double the list at each step.
+            longer: dict[str, str] = {}
+            for spelling in spellings:
+                for name in self._names_like(step, os.path.join(folder, spelling)):
+                    real_path = os.path.realpath(os.path.join(folder, spelling, name))
+                    longer.setdefault(real_path, posixpath.join(spelling, name))
+            spellings = list(longer.values())
+        return [each for each in spellings if os.path.isfile(os.path.join(folder, each))]
+
+    def _names_like(self, step: str, folder: str) -> list[str]:
+        if step == "..":
+            return [step]
+        return self._names_in_folder(os.path.join(folder, ".")).get(folded(step), [])
 
     @functools.cached_property
     def _by_identity(self) -> dict[Hashable, File]:
@@ -126,8 +147,10 @@ def _by_folded_form(names: Iterable[str]) -> dict[str, list[str]]:
 
 def _only_match(wanted: str, spellings: Sequence[str], relative: str) -> str:
     """Choose among the names that differ from `wanted` only in case. The exact one wins."""
+    if wanted in spellings:
+        return wanted
     for spelling in spellings:
-        if spelling == wanted:
+        if composed(spelling) == composed(wanted):
             return spelling
     if not spellings:
         raise _missing(relative)
@@ -144,7 +167,8 @@ def _missing(relative: str) -> UnreadableError:
 
 
 def _relative_path(uri: str) -> str:
-    return urllib.parse.unquote(uri).replace("\\", "/")
+    """As in any URI, `a/../b.png` means `b.png` even if there is no folder `a`."""
+    return posixpath.normpath(urllib.parse.unquote(uri).replace("\\", "/"))
 
 
 def _name_beside(model: File, relative: str) -> str:

@@ -33,17 +33,15 @@ class ModelFile(NamedTuple):
 
 
 def read_models(
-    models: Sequence[ModelFile], listed: Sequence[Probe], excluded_files: Sequence[File]
+    models: Sequence[ModelFile], listed: Sequence[Probe], other_files: Sequence[File]
 ) -> dict[File, list[Picture | Found]]:
     """Return the outcomes of some models, and of the `listed` files that they use.
 
     A model's own outcomes include its embedded images, and any that lie outside the folder.
-    `excluded_files` are the other files of the models' archive, which may be their buffers.
+    `other_files` are the unlisted files of the models' archive, which may be their buffers.
     """
-    if not models:
-        return {}
     listed_files = [probe.file for probe in listed]
-    reader = _ModelReader(listed_files, FileFinder([*listed_files, *excluded_files]))
+    reader = _ModelReader(listed_files, FileFinder([*listed_files, *other_files]))
     first_pass = {model.probe.file: reader.read(model) for model in models}
 
     # Only now are all the uses of an image known, since a later model may share it.
@@ -116,6 +114,7 @@ class _ModelReader:
             is_fallback=image.is_fallback,
             has_mips=image.has_mips,
             is_srgb=image.is_srgb,
+            is_tga=image.is_tga,
         )
         outcomes: list[Picture | Found] = []
         if is_excluded:

@@ -10,7 +10,6 @@ from .found import UnreadableError
 from .gltf import Image, read_model
 from .members import FileData, open_slice
 from .model_uris import FileFinder, decode_data_uri, is_data_uri
-from .probes import probe_file
 
 
 class _Buffer(NamedTuple):
@@ -106,7 +105,7 @@ class OpenModel:
         if is_data_uri(uri):
             decoded = decode_data_uri(uri)
             return self._data.inner(len(decoded), lambda: io.BytesIO(decoded))
-        return probe_file(self._finder.find(self.file, uri)).data()
+        return self._finder.buffer_data(self._finder.find(self.file, uri))
 
 
 @contextlib.contextmanager

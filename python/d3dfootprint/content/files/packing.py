@@ -22,13 +22,14 @@ from ...subresources import copyable_footprints
 from ..messages import Message
 from ..words import counted, printable, series
 from .atomic import refuse_to_overwrite, write_files
+from .file_types import FileType, file_type_of
 from .found import Problem, UnreadableError
 from .globs import Globs
 from .kinds import CONTENT_SUFFIXES, PICTURE_SUFFIXES, TEXTURE_SUFFIXES, suffix_of
 from .options import PathLike, ReadOptions
 from .pixels import Texture, read_texture_at
 from .probes import probe_files
-from .walk import NOT_A_FILE, files_in_folder
+from .walk import files_in_folder
 
 #: This rises when a key is removed or changes its meaning.
 MANIFEST_VERSION = 1
@@ -257,9 +258,9 @@ def _textures_in_folder(path: str, prefix: str, exclude: Globs, log: _Log) -> li
         suffix = suffix_of(file.name)
         has_texture_name = suffix in TEXTURE_SUFFIXES
         # A pipe or a device matters only if it is named as a texture.
-        if not probe.can_be_opened and (probe.error != NOT_A_FILE or has_texture_name):
-            log.refuse(file.name, probe.error)
-        elif probe.is_texture or has_texture_name:
+        if not probe.can_be_opened and (not file.is_pipe_or_device or has_texture_name):
+            log.refuse(file.name, probe.why_no_desc)
+        elif has_texture_name or file_type_of(probe) is FileType.TEXTURE:
             textures.append(_TextureFile(file.name, file.path))
         elif suffix in PICTURE_SUFFIXES:
             left_out["image"] += 1

@@ -13,7 +13,7 @@ from ..words import printable_name
 from .file_tree import File, Folder
 from .found import NotRead, UnreadableError
 from .kinds import GIT_LFS_START
-from .members import FileData
+from .members import Allowance, FileData
 from .problems import READ_FAILURES, cause_of
 
 # The first bytes of this many inner files are in memory at once.
@@ -26,8 +26,8 @@ class Probe:
     """What a file's first bytes and its length say."""
 
     file: File
-    #: Why it gives no descriptor. It is empty for a sound DDS or KTX2 file.
-    error: str
+    #: Empty for a sound DDS or KTX2 file. Any other file has a reason, even a sound image.
+    why_no_desc: str
     #: The bytes of its RESOURCE_DESC1.
     desc: bytes = b""
     # The core's FILE_ROW has the rest of the fields.
@@ -56,8 +56,8 @@ class Probe:
         return self.start.startswith(GIT_LFS_START)
 
     @property
-    def error_options(self) -> tuple[str, ...]:
-        """The options that `error` suggests. For macOS's `._*` files, it says to exclude them."""
+    def suggested_options(self) -> tuple[str, ...]:
+        """The options that `why_no_desc` suggests: to exclude macOS's `._*` files."""
         return ("exclude",) if self.start.startswith(_APPLE_DOUBLE_MAGIC) else ()
 
     def as_not_read(self) -> NotRead:
@@ -73,13 +73,12 @@ class Probe:
     def data(self) -> FileData:
         """Return the file's bytes. Raise UnreadableError if it has none that are worth reading."""
         if not self.is_foreign and not self.is_texture:
-            raise UnreadableError(self.error, self.error_options)
+            raise UnreadableError(self.why_no_desc, self.suggested_options)
         if self.file.data:
             return self.file.data
-        return FileData(self.file_bytes, lambda: open(self.file.path, "rb"))
-
-
-_DETAIL_FIELDS = [field.name for field in dataclasses.fields(Probe)][3:]
+        return FileData(
+            self.file_bytes, lambda: open(self.file.path, "rb"), Allowance(self.file_bytes)
+        )
 
 
 def probe_path(path: str) -> Probe:
@@ -141,6 +140,18 @@ def _parse(
         errors[row] = error
 
     # Convert column by column, since a loop over the rows would take as long as reading them.
-    desc_bytes = descs.view(f"V{descs.itemsize}").tolist()
-    columns = [details[field].tolist() for field in _DETAIL_FIELDS]
-    return list(map(Probe, files, errors, desc_bytes, *columns))
+    probes = map(
+        Probe,
+        files,
+        errors,
+        descs.view(f"V{descs.itemsize}").tolist(),
+        details["file_bytes"].tolist(),
+        details["start"].tolist(),
+        details["stored_mips"].tolist(),
+        details["pixels"].tolist(),
+        details["is_ktx2"].tolist(),
+        details["is_cube"].tolist(),
+        details["is_texture"].tolist(),
+        details["is_foreign"].tolist(),
+    )
+    return list(probes)

@@ -8,6 +8,7 @@ from .found import Problem, ProblemKind, UnreadableError
 
 #: What reading one file may raise. Each becomes a problem, and the other files are still read.
 READ_FAILURES = (UnreadableError, OSError, MemoryError)
+SPLIT_CAUSE = "this is a part of a split archive, which is not read; unpack it, or exclude it"
 
 
 def cause_of(error: Exception) -> str:
@@ -26,7 +27,7 @@ def problem_of(
     options: tuple[str, ...] = (),
     uses: Sequence[ImageUse] = (),
 ) -> Problem:
-    """Return a file's problem. Pass `has_unknown_names` if the file may hold resources of any name."""
+    """Return a file's problem. Pass `has_unknown_names` if it may hold resources of any name."""
     # A problem records only one name, so a budget on another name of the file would miss it.
     if file.other_names(uses):
         has_unknown_names = True

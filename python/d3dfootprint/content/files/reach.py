@@ -7,8 +7,6 @@ from pathlib import Path
 
 from .file_types import FileType, file_type_of
 from .globs import Globs
-from .gltf import read_uris
-from .model_uris import FileFinder, is_data_uri
 from .probes import Probe, probe_files
 from .problems import READ_FAILURES
 from .walk import Root, Start, identity, walk
@@ -33,10 +31,9 @@ def is_reached_from(path: str, inputs: Sequence[str]) -> bool:
         return True
 
     reached = [file.path for file in listing.files]
-    finder = FileFinder([])
     for probe in probe_files(listing.files, threads=0):
         if file_type_of(probe) is FileType.MODEL:
-            reached += _paths_in_model(probe, finder)
+            reached += _paths_in_model(probe)
     return identity(path) in identities_of(reached)
 
 
@@ -49,8 +46,13 @@ def identities_of(paths: Iterable[str | Path]) -> set[Hashable]:
     return identities
 
 
-def _paths_in_model(model: Probe, finder: FileFinder) -> Iterator[str]:
+def _paths_in_model(model: Probe) -> Iterator[str]:
     """Yield the path of each buffer and image that a model names, whether it is used or not."""
+    # Most runs meet no model, and start sooner without these.
+    from .gltf import read_uris
+    from .model_uris import FileFinder, is_data_uri
+
+    finder = FileFinder([])
     uris = []
     with contextlib.suppress(*READ_FAILURES), model.data().open() as stream:
         uris = read_uris(stream, model.file_bytes)

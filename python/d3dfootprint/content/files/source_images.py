@@ -1,7 +1,10 @@
 """Telling whether an image is only the source of a DDS or KTX2 file that lies beside it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +13,10 @@ from ..words import counted, printable_name, quoted
 from . import kinds
 from .file_tree import File
 from .found import Note
-from .image_headers import ImageHeader, is_png_or_jpeg
 from .probes import Probe
+
+if TYPE_CHECKING:
+    from .image_headers import ImageHeader
 
 _MOST_HALVINGS = 3
 _BLOCK_SIDE_TEXELS = 4
@@ -23,7 +28,7 @@ def is_source_type(probe: Probe) -> bool:
     suffix = probe.file.suffix
     if suffix in kinds.PICTURE_SUFFIXES:
         return suffix in kinds.SOURCE_IMAGE_SUFFIXES
-    return is_png_or_jpeg(probe.start)
+    return kinds.is_png_or_jpeg(probe.start)
 
 
 def may_be_cooked_to(image: ImageHeader, texture: Probe) -> bool:
@@ -32,7 +37,7 @@ def may_be_cooked_to(image: ImageHeader, texture: Probe) -> bool:
     The answer is yes if the sizes cannot be compared. A damaged texture has no size, and a cube
     map, an array or a volume may be cut from its image in any way.
     """
-    if texture.error:
+    if texture.why_no_desc:
         return True
     desc = np.frombuffer(texture.desc, RESOURCE_DESC1)[0]
     if desc["depth_or_array_size"] > 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import numpy.typing as npt
@@ -18,10 +19,12 @@ from ..arrow_columns import AnyArray, text_array
 from ..words import unreadable_kind
 from .file_tree import ImageUse
 from .found import NAME_SEPARATOR, OTHER_NAMES, Note, Problem, Rows
-from .image_headers import ImageHeader, is_png_or_jpeg, read_image_header
-from .kinds import PICTURE_SUFFIXES, UNSIZED_SUFFIXES
+from .kinds import UNSIZED_SUFFIXES
 from .probes import Probe
 from .problems import READ_FAILURES, cause_of, problem_of, unsupported_type
+
+if TYPE_CHECKING:
+    from .image_headers import ImageHeader
 
 #: The value of the `pixels` column for a source image.
 ASSUMED = "assumed"
@@ -54,19 +57,23 @@ class Picture:
 
 def read_picture(probe: Probe, suffix: str, uses: Sequence[ImageUse] = ()) -> Picture | Problem:
     """Read the header of a texture or a source image. Only a few types of image need `suffix`."""
-    if not probe.error:
+    if not probe.why_no_desc:
         return Picture(probe, uses)
     if not probe.is_foreign:
-        return problem_of(probe.file, probe.error, options=probe.error_options, uses=uses)
-    if suffix in UNSIZED_SUFFIXES and not is_png_or_jpeg(probe.start):
-        return unsupported_type(probe.file, unreadable_kind(suffix, is_image=True), uses=uses)
+        options = probe.suggested_options
+        return problem_of(probe.file, probe.why_no_desc, options=options, uses=uses)
 
-    if suffix not in PICTURE_SUFFIXES:
-        suffix = ""
+    from .image_headers import read_image_header  # a folder of textures starts sooner without it
+
+    if any(use.is_tga for use in uses):
+        suffix = ".tga"
     try:
         with probe.open_unbuffered() as stream:
             return Picture(probe, uses, read_image_header(stream, probe.file_bytes, suffix))
     except READ_FAILURES as error:
+        # Such a file is tried all the same, as a browser may save a WebP as `.avif`.
+        if suffix in UNSIZED_SUFFIXES:
+            return unsupported_type(probe.file, unreadable_kind(suffix, is_image=True), uses=uses)
         return problem_of(probe.file, cause_of(error), uses=uses)
 
 
@@ -133,4 +140,7 @@ def _needs_mips(uses: Sequence[ImageUse]) -> bool:
 
 
 def _other_names_cell(picture: Picture) -> str | None:
-    return NAME_SEPARATOR.join(picture.probe.file.other_names(picture.uses)) or None
+    names = picture.probe.file.other_names(picture.uses)
+    if not names:
+        return None
+    return NAME_SEPARATOR.join(names)

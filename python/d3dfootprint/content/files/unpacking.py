@@ -53,7 +53,9 @@ def _deflate(packed: BinaryIO) -> _Unpack:
 
     def unpack(count: int) -> bytes:
         while not inflater.eof:
-            step = inflater.unconsumed_tail or packed.read(_DEFLATE_STEP_BYTES)
+            step = inflater.unconsumed_tail
+            if not step:
+                step = packed.read(_DEFLATE_STEP_BYTES)
             data = inflater.decompress(step, count)
             if data or not step:
                 return data
@@ -126,14 +128,16 @@ def _zstandard(packed: BinaryIO) -> _Unpack:
 _METHODS = {8: _deflate, 9: _deflate64, 12: _bzip2, 14: _lzma, 20: _zstandard, 93: _zstandard}
 
 
-def why_unsupported(method: int) -> str:
-    """Return the message for a compression method that we do not read, or else nothing."""
-    if method == STORED or method in _METHODS:
-        return ""
-    name = f"method {method}"
+def is_supported(method: int) -> bool:
+    """Say whether we read a compression method."""
+    return method == STORED or method in _METHODS
+
+
+def method_name(method: int) -> str:
+    """Return what a message calls a compression method that we do not read."""
     if method in _OTHER_METHOD_NAMES:
-        name = f"{_OTHER_METHOD_NAMES[method]} ({name})"
-    return f"it is compressed with {name}, which is not supported; zip it again with Deflate"
+        return f"{_OTHER_METHOD_NAMES[method]} (method {method})"
+    return f"method {method}"
 
 
 def open_unpacked(

@@ -15,8 +15,6 @@ from .globs import Globs
 
 #: Folders that are never searched. Git LFS keeps a copy of every texture in one of these.
 VERSION_CONTROL = {".git", ".svn", ".hg", ".plastic"}
-#: The error of a file that would block or never end if it were read.
-NOT_A_FILE = "this is a pipe or a device, not a file"
 
 _IS_WINDOWS = os.name == "nt"
 _BY_NAME = operator.attrgetter("name")
@@ -204,7 +202,8 @@ class _Walker:
         try:
             os.stat(visit.path)  # raises for a broken link
             if not os.path.isfile(visit.path):
-                file.error = NOT_A_FILE
+                file.error = "this is a pipe or a device, not a file"
+                file.is_pipe_or_device = True
             elif os.path.islink(visit.path):
                 target = os.path.realpath(visit.path)
                 real_folder = self._folder_identity(os.path.dirname(target))

@@ -4,19 +4,18 @@ The layout is that of PKWARE's APPNOTE. Python's `zipfile` will not do: it ignor
 members, so a damaged directory loses some silently, and its names differ between Python versions.
 """
 
+import re
 import stat
 import struct
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from .found import UnreadableError
+from .globs import composed
+from .kinds import CONTENT_SUFFIXES, SPLIT_ZIP_MAGIC, ZIP_MEMBER_MAGIC, suffix_of
+from .problems import SPLIT_CAUSE
 
-MEMBER_MAGIC = b"PK\3\4"
-#: The first part of a split archive starts with this, even if there turned out to be no other.
-SPLIT_MAGIC = b"PK\7\x08"
-SPLIT_CAUSE = "this is a part of a split archive, which is not read; unpack it, or exclude it"
 MAX_DIRECTORY_BYTES = 256 << 20
 
 _NOT_WHOLE = "this is not a whole zip archive: it is cut short or damaged"
@@ -86,11 +85,19 @@ class _EntryHeader(NamedTuple):
     header_offset: int
 
 
+def has_directory(stream: BinaryIO, file_bytes: int) -> bool:
+    """Say whether a file ends with a zip's directory, whatever it starts with."""
+    end = _find_end_record(stream, file_bytes)
+    if end is None or end.directory_bytes > end.position:
+        return False
+    return _read_at(stream, end.position - end.directory_bytes, 4) == _ENTRY_MAGIC
+
+
 def read_directory(stream: BinaryIO, archive_bytes: int) -> Iterator[ZipEntry]:
     """Yield every entry. Raise UnreadableError, at the latest after the last, if any is lost."""
     magic = _read_at(stream, 0, 4)
     end = _find_end_record(stream, archive_bytes)
-    is_first_part = end is None and magic == SPLIT_MAGIC
+    is_first_part = end is None and magic == SPLIT_ZIP_MAGIC
     is_last_part = end is not None and end.part_number > 0
     if is_first_part or is_last_part:
         raise UnreadableError(SPLIT_CAUSE, options=("exclude",))
@@ -100,7 +107,7 @@ def read_directory(stream: BinaryIO, archive_bytes: int) -> Iterator[ZipEntry]:
     start = end.position - end.directory_bytes
     prefix_bytes = start - end.directory_offset
     # In an archive that is cut short, we may have found the end of another one stored inside it.
-    if prefix_bytes < 0 or (prefix_bytes and magic == MEMBER_MAGIC):
+    if prefix_bytes < 0 or (prefix_bytes and magic == ZIP_MEMBER_MAGIC):
         raise UnreadableError(_NOT_WHOLE)
     if end.directory_bytes > MAX_DIRECTORY_BYTES:
         limit_mib = MAX_DIRECTORY_BYTES >> 20
@@ -129,14 +136,14 @@ def data_offset(stream: BinaryIO, entry: ZipEntry, archive_bytes: int) -> int:
     if entry.header_offset + _LOCAL_HEADER.size > archive_bytes:
         raise damaged
     header = _read_at(stream, entry.header_offset, _LOCAL_HEADER.size)
-    if not header.startswith(MEMBER_MAGIC):
+    if not header.startswith(ZIP_MEMBER_MAGIC):
         raise damaged
     flags, method, size_bytes, name_bytes, extra_bytes = _LOCAL_HEADER.unpack(header)
 
     has_size = not flags & _FLAG_SIZES_FOLLOW_DATA and size_bytes not in (0, _SEE_ZIP64)
     if method != entry.method or (has_size and size_bytes != entry.size_bytes):
         raise damaged
-    if _names_differ(stream.read(name_bytes), entry.stored_name):
+    if _names_differ(stream.read(name_bytes), entry):
         raise damaged
 
     offset: int = entry.header_offset + _LOCAL_HEADER.size + name_bytes + extra_bytes
@@ -145,11 +152,34 @@ def data_offset(stream: BinaryIO, entry: ZipEntry, archive_bytes: int) -> int:
     return offset
 
 
-def _names_differ(first: bytes, second: bytes) -> bool:
-    """Some writers use other slashes, or another code page, for a name's second copy."""
-    if not first.isascii() and not second.isascii():
+def _names_differ(local_name: bytes, entry: ZipEntry) -> bool:
+    """Say whether the name before a member's data shows that the directory's is damaged.
+
+    Some writers use other slashes for the second copy of a name, or another code page.
+    """
+    local_name = local_name.replace(b"\\", b"/")
+    listed_name = entry.stored_name.replace(b"\\", b"/")
+    if local_name.isascii() and local_name.decode() == entry.name:
         return False
-    return first.replace(b"\\", b"/") != second.replace(b"\\", b"/")
+
+    # An extension that we know is the same in every code page.
+    suffix = suffix_of(local_name.decode("cp437"))
+    if suffix in CONTENT_SUFFIXES and suffix != suffix_of(entry.name):
+        return True
+    if local_name == listed_name:
+        return False
+    if local_name.isascii() or listed_name.isascii():
+        return True
+    # A name in UTF-8 has another length in any other code page.
+    return _is_utf8(local_name) and len(local_name) == len(listed_name)
+
+
+def _is_utf8(name: bytes) -> bool:
+    try:
+        name.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _read_at(stream: BinaryIO, offset: int, count: int) -> bytes:
@@ -158,18 +188,35 @@ def _read_at(stream: BinaryIO, offset: int, count: int) -> bytes:
 
 
 def _find_end_record(stream: BinaryIO, archive_bytes: int) -> _EndRecord | None:
-    """Search backwards for the end record, since a comment of any length may follow it."""
+    """Search for the end record, since a comment of any length may follow it."""
     tail_start = max(0, archive_bytes - _END.size - _MAX_COMMENT_BYTES)
     tail = _read_at(stream, tail_start, archive_bytes - tail_start)
-    if len(tail) < _END.size:
-        return None
-    found_at = tail.rfind(_END_MAGIC, 0, len(tail) - _END.size + len(_END_MAGIC))
-    if found_at < 0:
+    found_at = _end_record_offset(tail)
+    if found_at is None:
         return None
     position = tail_start + found_at
+    zip64_record = _zip64_end_record(stream, position)
+    if zip64_record is not None:
+        return zip64_record
     part_number, count, directory_bytes, directory_offset, _ = _END.unpack_from(tail, found_at)
-    short_record = _EndRecord(part_number, count, directory_bytes, directory_offset, position)
-    return _zip64_end_record(stream, position) or short_record
+    return _EndRecord(part_number, count, directory_bytes, directory_offset, position)
+
+
+def _end_record_offset(tail: bytes) -> int | None:
+    """Find the record whose comment ends the file, as that comment may hold the magic number too.
+
+    If there is none, the file was padded, and the last record is taken.
+    """
+    offset = None
+    for magic in re.finditer(_END_MAGIC, tail):
+        record_end = magic.start() + _END.size
+        if record_end > len(tail):
+            break
+        offset = magic.start()
+        *_, comment_bytes = _END.unpack_from(tail, offset)
+        if record_end + comment_bytes == len(tail):
+            break
+    return offset
 
 
 def _zip64_end_record(stream: BinaryIO, end_position: int) -> _EndRecord | None:
@@ -204,7 +251,7 @@ def _entry_of(header: _EntryHeader, name: bytes, extra: bytes, prefix_bytes: int
     )
     text = _decoded_name(name, fields.get(_UNICODE_PATH_FIELD, b""))
     return ZipEntry(
-        name=unicodedata.normalize("NFC", text).replace("\\", "/"),
+        name=composed(text).replace("\\", "/"),
         stored_name=name,
         method=header.method,
         crc=header.crc,
@@ -247,7 +294,6 @@ def _decoded_name(name: bytes, unicode_field: bytes) -> str:
     field_start = struct.pack("<BI", 1, zlib.crc32(name))
     if unicode_field.startswith(field_start) and unicode_field != field_start:
         name = unicode_field.removeprefix(field_start)
-    try:
+    if _is_utf8(name):
         return name.decode("utf-8")
-    except UnicodeDecodeError:
-        return name.decode("cp437")  # the format's original code page
+    return name.decode("cp437")  # the format's original code page

@@ -1,6 +1,6 @@
 """The size and format that a source image would have as a texture, from its header alone."""
 
 from .header import ImageHeader
-from .recognition import is_png_or_jpeg, read_image_header
+from .recognition import read_image_header
 
-__all__ = ["ImageHeader", "is_png_or_jpeg", "read_image_header"]
+__all__ = ["ImageHeader", "read_image_header"]

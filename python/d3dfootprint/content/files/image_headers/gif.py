@@ -4,7 +4,7 @@ import struct
 
 from ....enums import Format
 from .header import ImageHeader
-from .source import Source
+from .image_bytes import ImageBytes
 
 _CANVAS_SIZE = struct.Struct("<6xHH")
 _FLAGS_OFFSET = 10
@@ -13,35 +13,35 @@ _HAS_PALETTE = 0x80
 _FRAME = struct.Struct("<xHHHH")
 
 
-def read_gif(source: Source) -> ImageHeader:
+def read_gif(image: ImageBytes) -> ImageHeader:
     """Read the size of the canvas. Some writers leave it as 0, and then the first frame sets it."""
-    width, height = _CANVAS_SIZE.unpack(source.read(0, _CANVAS_SIZE.size))
+    width, height = _CANVAS_SIZE.unpack(image.read(0, _CANVAS_SIZE.size))
     if width == 0 or height == 0:
-        frame = source.read(_first_frame_offset(source), _FRAME.size)
+        frame = image.read(_first_frame_offset(image), _FRAME.size)
         left, top, frame_width, frame_height = _FRAME.unpack(frame)
         width = max(width, left + frame_width)
         height = max(height, top + frame_height)
-    return ImageHeader(source.container, width, height, Format.R8G8B8A8_UNORM)
+    return ImageHeader(image.container, width, height, Format.R8G8B8A8_UNORM)
 
 
-def _first_frame_offset(source: Source) -> int:
+def _first_frame_offset(image: ImageBytes) -> int:
     offset = _PALETTE_OFFSET
-    flags = source.read(_FLAGS_OFFSET, 1)[0]
+    flags = image.read(_FLAGS_OFFSET, 1)[0]
     if flags & _HAS_PALETTE:
         colour_count = 2 << (flags & 7)
         offset += 3 * colour_count
-    while source.read(offset, 1) == b"!":
-        offset = _extension_end(source, offset)
-    if source.read(offset, 1) != b",":
-        raise source.damaged("it gives no size")
+    while image.read(offset, 1) == b"!":
+        offset = _extension_end(image, offset)
+    if image.read(offset, 1) != b",":
+        raise image.damaged("it gives no size")
     return offset
 
 
-def _extension_end(source: Source, offset: int) -> int:
+def _extension_end(image: ImageBytes, offset: int) -> int:
     """An extension is "!", a label, and blocks that start with their length, up to an empty one."""
     offset += 2
     while True:
-        length = source.read(offset, 1)[0]
+        length = image.read(offset, 1)[0]
         offset += 1 + length
         if length == 0:
             return offset

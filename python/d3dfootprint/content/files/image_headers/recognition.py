@@ -8,7 +8,7 @@ from ..found import UnreadableError
 from ..kinds import IMAGE_SUFFIXES
 from . import bmp, exr, gif, jpeg, png, psd, radiance, tga, tiff, webp
 from .header import ImageHeader
-from .source import Source
+from .image_bytes import ImageBytes
 
 _START_BYTES = 256
 _MAX_SIDE = 2**32 - 1
@@ -16,13 +16,14 @@ _MAX_SIDE = 2**32 - 1
 
 class _Reader(NamedTuple):
     container: str
-    read: Callable[[Source], ImageHeader]
+    read: Callable[[ImageBytes], ImageHeader]
 
 
 def _magic(pattern: bytes) -> re.Pattern[bytes]:
     return re.compile(pattern, re.DOTALL)
 
 
+# These are looser than the whole magic numbers, so that a reader can say what is damaged.
 _READERS_BY_MAGIC = {
     _magic(rb"\x89PNG"): _Reader("PNG", png.read_png),
     _magic(rb"\xff\xd8"): _Reader("JPEG", jpeg.read_jpeg),
@@ -55,22 +56,17 @@ _UNSUPPORTED_BY_MAGIC = {
 }
 
 
-def is_png_or_jpeg(start: bytes) -> bool:
-    """Say whether a file's first 8 bytes or more show an image, whatever the file is called."""
-    return start.startswith((png.SIGNATURE, jpeg.SIGNATURE))
-
-
 def read_image_header(stream: BinaryIO, size_bytes: int, suffix: str) -> ImageHeader:
     """Read the image in a seekable stream, or raise UnreadableError.
 
     The suffix is in lower case with its dot, or is empty. The stream's own errors pass through.
     """
-    source = Source(stream, size_bytes)
-    reader = _choose_reader(source.read_up_to(0, _START_BYTES), suffix)
-    source.container = reader.container
-    header = reader.read(source)
+    image = ImageBytes(stream, size_bytes)
+    reader = _choose_reader(image.read_up_to(0, _START_BYTES), suffix)
+    image.container = reader.container
+    header = reader.read(image)
     if not (0 < header.width <= _MAX_SIDE and 0 < header.height <= _MAX_SIDE):
-        raise source.damaged(f"it gives a size of {header.width}x{header.height}")
+        raise image.damaged(f"it gives a size of {header.width}x{header.height}")
     return header
 
 
@@ -87,6 +83,4 @@ def _choose_reader(start: bytes, suffix: str) -> _Reader:
         raise UnreadableError(
             f"this is not a {suffix} image, or its header is damaged or truncated"
         )
-    raise UnreadableError(
-        "it has neither magic number of DDS or KTX2, nor the header of a PNG or other image"
-    )
+    raise UnreadableError("this is not a DDS or KTX2 file, nor an image of a type that we read")

@@ -10,7 +10,7 @@ BLOCK_BYTES = 1024
 _MAX_READS = 100_000
 
 
-class Source:
+class ImageBytes:
     """An image's bytes, by offset. Reads at rising offsets never move the stream backward."""
 
     __slots__ = ("_block", "_block_offset", "_read_count", "_size_bytes", "_stream", "container")
