@@ -117,7 +117,7 @@ def test_readable(kind, tmp_path):
         (b"", "empty"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (b"\x89PNG\r\n\x1a\n", "PNG"),
-        (b"not a texture", "neither magic"),
+        (b"not a texture", "not a DDS or KTX2 file"),
         (SMALL[:100], "header is truncated"),
         (SMALL[:140], "header is truncated"),
         (SMALL[:-1], "has 31 bytes but needs 32"),

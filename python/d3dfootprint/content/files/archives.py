@@ -75,15 +75,12 @@ def open_archive(file: File, data: FileData, excludes: Callable[[str], bool]) ->
             name: _file_of(name, named, folder, stream, data) for name, named in entries.items()
         }
         shared_errors = _shared_errors(kept)
-        listed = set()
+        listed = {name for name, entry in kept.items() if entry.method not in shared_errors}
         for name, entry in kept.items():
-            if entry.method in shared_errors:
-                continue
-            if _is_readable_link(entries[name]):
+            if entry.is_link and len(entries[name]) == 1 and not _why_not_unpacked(entry):
                 link = _member_data(stream, entry, data)
                 if _leads_to_no_content(name, link, files):
-                    continue
-            listed.add(name)
+                    listed.remove(name)
 
         yield Archive(
             files=[files[name] for name in sorted(listed)],
@@ -109,10 +106,6 @@ def _is_document(folder: Folder, files: Mapping[str, File]) -> bool:
     if mimetype is None or mimetype.data is None:
         return False
     return _short_text(mimetype.data).startswith(_DOCUMENT_MEDIA_TYPES)
-
-
-def _is_readable_link(entries: Sequence[ZipEntry]) -> bool:
-    return entries[0].is_link and len(entries) == 1 and not _why_not_unpacked(entries[0])
 
 
 def _leads_to_no_content(name: str, link: FileData, files: Mapping[str, File]) -> bool:

@@ -143,9 +143,10 @@ class _Dispatcher:
 
     def _outcome_of_image(self, probe: Probe) -> _Outcome:
         """Count an image, unless it is the source of a texture beside it."""
-        outcome = read_picture(probe, probe.file.suffix)
+        suffix = probe.file.suffix
+        outcome = read_picture(probe, suffix)
         textures_by_entry = self._neighbours.textures_beside(probe.file)
-        if not textures_by_entry or not is_source_type(probe):
+        if not textures_by_entry or not is_source_type(suffix, probe.start):
             return outcome
 
         # An image whose size is unknown, such as a Git LFS pointer, cannot be compared.

@@ -6,6 +6,7 @@ import re
 from . import kinds
 from .probes import Probe
 
+_TEXTURE_ENDINGS = tuple(kinds.TEXTURE_SUFFIXES)
 _GLB_2_MAGIC = kinds.GLB_MAGIC + b"\2\0"
 # An archive made on macOS has a small file in this folder for each real one.
 _MACOS_METADATA = re.compile(r"__MACOSX/(.*/)?\._[^/]*$")
@@ -37,14 +38,14 @@ class FileType(enum.Enum):
 def file_type_of(probe: Probe) -> FileType:
     """Return a file's type."""
     name = probe.file.name
-    suffix = probe.file.suffix
-    if probe.is_texture and suffix in kinds.TEXTURE_SUFFIXES:
+    if probe.is_texture and name.endswith(_TEXTURE_ENDINGS):  # by far the most common case
         return FileType.TEXTURE
     if _MACOS_METADATA.search(name):
         return FileType.MACOS_METADATA
     if _SPLIT_PART.search(name):
         return FileType.SPLIT_ARCHIVE
 
+    suffix = probe.file.suffix
     # The first bytes of an archive may be only those of the first file in it.
     if suffix not in kinds.ARCHIVE_SUFFIXES:
         if probe.is_texture:

@@ -9,7 +9,7 @@ import os
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from ..words import bytes_text
 from .found import UnreadableError
@@ -64,8 +64,7 @@ class TemporaryPath(str):
     """The path of a temporary file, which is deleted with the last reference to this."""
 
 
-@dataclasses.dataclass(frozen=True)
-class FileData:
+class FileData(NamedTuple):
     """The bytes of a file. Those of an inner file can be read only while the outer one is open."""
 
     size_bytes: int
@@ -96,7 +95,7 @@ class FileData:
         if not self.is_compressed:
             return self
         path = self.temporary_copy(self.size_bytes)
-        return dataclasses.replace(self, open=lambda: open(path, "rb"), is_compressed=False)
+        return self._replace(open=lambda: open(path, "rb"), is_compressed=False)
 
     @contextlib.contextmanager
     def open_as_container(self) -> Iterator[BinaryIO]:

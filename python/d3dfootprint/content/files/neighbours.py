@@ -1,7 +1,6 @@
 """Finding files that lie side by side, with names that differ only in their extensions."""
 
 import functools
-import posixpath
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -68,5 +67,8 @@ def _stems(file: File, added_suffix: str = "") -> set[_Stem]:
 
 
 def _stem_of(entry: Entry, added_suffix: str = "") -> _Stem:
-    name, _ = posixpath.splitext(entry.name + added_suffix)
-    return _Stem(entry.folder.identity, name.casefold())
+    name = entry.name + added_suffix
+    stem = name.rpartition(".")[0]
+    if not stem:  # as in `README` or `.gitignore`
+        stem = name
+    return _Stem(entry.folder.identity, stem.casefold())

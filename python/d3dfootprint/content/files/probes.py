@@ -66,7 +66,7 @@ class Probe:
 
     def open_unbuffered(self) -> BinaryIO:
         """Open the file for a reader that has its own buffer. It is much quicker than `data`."""
-        if self.file.data:
+        if self.file.data is not None:
             return self.file.data.open()
         return open(self.file.path, "rb", buffering=0)
 
@@ -74,7 +74,7 @@ class Probe:
         """Return the file's bytes. Raise UnreadableError if it has none that are worth reading."""
         if not self.is_foreign and not self.is_texture:
             raise UnreadableError(self.why_no_desc, self.suggested_options)
-        if self.file.data:
+        if self.file.data is not None:
             return self.file.data
         return FileData(
             self.file_bytes, lambda: open(self.file.path, "rb"), Allowance(self.file_bytes)
@@ -118,8 +118,9 @@ def _probe_inner(files: Sequence[File], threads: int) -> list[Probe]:
         try:
             if file.data is None:
                 raise UnreadableError(file.error)
+            size_bytes = file.data.size_bytes
             with file.data.open() as stream:
-                starts[file] = (stream.read(_core.HEAD_BYTES), file.data.size_bytes)
+                starts[file] = (stream.read(min(_core.HEAD_BYTES, size_bytes)), size_bytes)
         except READ_FAILURES as error:
             probes[file] = Probe(file, cause_of(error))
 

@@ -18,17 +18,17 @@ from .probes import Probe
 if TYPE_CHECKING:
     from .image_headers import ImageHeader
 
+_SIDES = RESOURCE_DESC1[["width", "height", "depth_or_array_size"]]
 _MOST_HALVINGS = 3
 _BLOCK_SIDE_TEXELS = 4
 _MOST_NAMES_IN_NOTE = 10
 
 
-def is_source_type(probe: Probe) -> bool:
+def is_source_type(suffix: str, start: bytes) -> bool:
     """Say whether a file is of a type that artists save, and not an engine's own texture."""
-    suffix = probe.file.suffix
     if suffix in kinds.PICTURE_SUFFIXES:
         return suffix in kinds.SOURCE_IMAGE_SUFFIXES
-    return kinds.is_png_or_jpeg(probe.start)
+    return kinds.is_png_or_jpeg(start)
 
 
 def may_be_cooked_to(image: ImageHeader, texture: Probe) -> bool:
@@ -39,12 +39,10 @@ def may_be_cooked_to(image: ImageHeader, texture: Probe) -> bool:
     """
     if texture.why_no_desc:
         return True
-    desc = np.frombuffer(texture.desc, RESOURCE_DESC1)[0]
-    if desc["depth_or_array_size"] > 1:
+    width, height, depth_or_array_size = np.frombuffer(texture.desc, _SIDES).item()
+    if depth_or_array_size > 1:
         return True
 
-    width = int(desc["width"])
-    height = int(desc["height"])
     for halvings in range(_MOST_HALVINGS + 1):
         divisor = 2**halvings
         if _rounds_to(image.width / divisor, width) and _rounds_to(image.height / divisor, height):

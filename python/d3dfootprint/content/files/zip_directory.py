@@ -19,6 +19,7 @@ from .problems import SPLIT_CAUSE
 MAX_DIRECTORY_BYTES = 256 << 20
 
 _NOT_WHOLE = "this is not a whole zip archive: it is cut short or damaged"
+_HEADER_DAMAGED = "its header in the archive is damaged, or differs from the directory"
 
 _END_MAGIC = b"PK\5\6"
 _END = struct.Struct("<4xH4xHIIH")
@@ -132,19 +133,18 @@ def read_directory(stream: BinaryIO, archive_bytes: int) -> Iterator[ZipEntry]:
 
 def data_offset(stream: BinaryIO, entry: ZipEntry, archive_bytes: int) -> int:
     """Return where a member's bytes start. The header before them must agree with the directory."""
-    damaged = UnreadableError("its header in the archive is damaged, or differs from the directory")
     if entry.header_offset + _LOCAL_HEADER.size > archive_bytes:
-        raise damaged
+        raise UnreadableError(_HEADER_DAMAGED)
     header = _read_at(stream, entry.header_offset, _LOCAL_HEADER.size)
     if not header.startswith(ZIP_MEMBER_MAGIC):
-        raise damaged
+        raise UnreadableError(_HEADER_DAMAGED)
     flags, method, size_bytes, name_bytes, extra_bytes = _LOCAL_HEADER.unpack(header)
 
     has_size = not flags & _FLAG_SIZES_FOLLOW_DATA and size_bytes not in (0, _SEE_ZIP64)
     if method != entry.method or (has_size and size_bytes != entry.size_bytes):
-        raise damaged
+        raise UnreadableError(_HEADER_DAMAGED)
     if _names_differ(stream.read(name_bytes), entry):
-        raise damaged
+        raise UnreadableError(_HEADER_DAMAGED)
 
     offset: int = entry.header_offset + _LOCAL_HEADER.size + name_bytes + extra_bytes
     if offset + entry.packed_bytes > archive_bytes:
@@ -157,10 +157,10 @@ def _names_differ(local_name: bytes, entry: ZipEntry) -> bool:
 
     Some writers use other slashes for the second copy of a name, or another code page.
     """
+    if local_name == entry.name.encode():
+        return False
     local_name = local_name.replace(b"\\", b"/")
     listed_name = entry.stored_name.replace(b"\\", b"/")
-    if local_name.isascii() and local_name.decode() == entry.name:
-        return False
 
     # An extension that we know is the same in every code page.
     suffix = suffix_of(local_name.decode("cp437"))
@@ -245,19 +245,17 @@ def _check_count(found_count: int, stated_count: int) -> None:
 
 def _entry_of(header: _EntryHeader, name: bytes, extra: bytes, prefix_bytes: int) -> ZipEntry:
     fields = _extra_fields(extra)
-    size_bytes, packed_bytes, header_offset = _with_zip64_values(
-        [header.size_bytes, header.packed_bytes, header.header_offset],
-        fields.get(_ZIP64_FIELD, b""),
-    )
+    if _ZIP64_FIELD in fields:
+        header = _with_zip64_values(header, fields[_ZIP64_FIELD])
     text = _decoded_name(name, fields.get(_UNICODE_PATH_FIELD, b""))
     return ZipEntry(
         name=composed(text).replace("\\", "/"),
         stored_name=name,
         method=header.method,
         crc=header.crc,
-        packed_bytes=packed_bytes,
-        size_bytes=size_bytes,
-        header_offset=prefix_bytes + header_offset,
+        packed_bytes=header.packed_bytes,
+        size_bytes=header.size_bytes,
+        header_offset=prefix_bytes + header.header_offset,
         is_encrypted=bool(header.flags & _FLAG_ENCRYPTED),
         is_link=header.system in _SYSTEMS_WITH_MODES and stat.S_ISLNK(header.attributes >> 16),
     )
@@ -275,25 +273,28 @@ def _extra_fields(extra: bytes) -> dict[int, bytes]:
     return fields
 
 
-def _with_zip64_values(values: list[int], field: bytes) -> list[int]:
+def _with_zip64_values(header: _EntryHeader, field: bytes) -> _EntryHeader:
     """Replace each value that did not fit in 32 bits with the next one in the Zip64 field."""
     whole_values = []
-    for value in values:
+    for value in (header.size_bytes, header.packed_bytes, header.header_offset):
         if value == _SEE_ZIP64 and len(field) >= 8:
             value = int.from_bytes(field[:8], "little")
             field = field[8:]
         if value >= 1 << 63:
             raise UnreadableError("the archive's directory is damaged")
         whole_values.append(value)
-    return whole_values
+    size_bytes, packed_bytes, offset = whole_values
+    return header._replace(size_bytes=size_bytes, packed_bytes=packed_bytes, header_offset=offset)
 
 
 def _decoded_name(name: bytes, unicode_field: bytes) -> str:
     """Decode a name. The flag for UTF-8 is ignored, as Info-ZIP and macOS do not set it."""
-    # The field has a version, and the checksum of the name that it stands for, before its text.
-    field_start = struct.pack("<BI", 1, zlib.crc32(name))
-    if unicode_field.startswith(field_start) and unicode_field != field_start:
-        name = unicode_field.removeprefix(field_start)
-    if _is_utf8(name):
+    if unicode_field:
+        # It has a version, and the checksum of the name that it stands for, before its text.
+        field_start = struct.pack("<BI", 1, zlib.crc32(name))
+        if unicode_field.startswith(field_start) and unicode_field != field_start:
+            name = unicode_field.removeprefix(field_start)
+    try:
         return name.decode("utf-8")
-    return name.decode("cp437")  # the format's original code page
+    except UnicodeDecodeError:
+        return name.decode("cp437")  # the format's original code page
