@@ -60,6 +60,15 @@ def test_size_caps_of_many_different_textures():
     ]
 
 
+def test_size_caps_of_textures_that_shrink_only_part_of_the_way():
+    random = np.random.default_rng(0)
+    sides = 4 * random.integers(1, 700, (2, 70_000))
+    descs = fp.texture2d(*sides, "BC1", mip_levels=random.integers(0, 2, 70_000))
+    assert fp.report(descs).size_caps == [
+        {"max_size": cap, **fp.report(descs, max_size=cap).totals} for cap in (256, 512, 1024, 2048)
+    ]
+
+
 def test_a_cap_halves_a_source_image_that_has_no_mips(tmp_path):
     table = tmp_path / "images.csv"
     table.write_text("name,width,height,format,mips,pixels\na.png,512,512,RGBA8,1,assumed\n")

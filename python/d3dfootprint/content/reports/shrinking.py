@@ -14,11 +14,13 @@ from .columns import Integers, Mask
 
 def longest_sides(descs: Records) -> Integers:
     """Return each texture's longest side in texels, and 0 for a buffer."""
-    is_texture = descs["dimension"] != Dimension.BUFFER
-    is_volume = descs["dimension"] == Dimension.TEXTURE3D
-    depths = np.where(is_volume, descs["depth_or_array_size"], 0)
-    sides = np.maximum(np.maximum(descs["width"], descs["height"]), depths)
-    return np.where(is_texture, sides, 0)
+    dimensions = descs["dimension"].copy()  # contiguous, and so quicker to compare
+    sides = descs["width"].copy()
+    np.maximum(sides, descs["height"].astype(sides.dtype), out=sides)
+    volumes = np.flatnonzero(dimensions == int(Dimension.TEXTURE3D))
+    sides[volumes] = np.maximum(sides[volumes], descs["depth_or_array_size"][volumes])
+    sides[dimensions == int(Dimension.BUFFER)] = 0
+    return sides
 
 
 def is_above(descs: Records, max_sizes: Integers | int) -> Mask:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
-from ...dtypes import Records
 from ..arrow_columns import total
 from ..json_forms import SizeCapJson
 from ..view_data import SizeCap
 from . import columns
-from .columns import Integers, Mask
+from .columns import Integers
 from .inventory import Inventory
 from .queries import record_codes, row_codes
 from .shrinking import longest_sides
@@ -22,10 +22,12 @@ from .totals import count_sized
 _CAPS = 2 ** np.arange(8, 32)
 #: Few enough rows for a batch to stay in the processor's cache.
 _BATCH_ROWS = 32_768
+#: After a batch in which few rows repeat, this many are sized without looking for repeats.
+_BATCHES_WITHOUT_SEARCH = 15
 
 
-class _DistinctRows(NamedTuple):
-    """One row for each set of rows that any cap would treat alike."""
+class _CountedRows(NamedTuple):
+    """Some rows of a part. Each stands for a set of rows that any cap would treat alike."""
 
     rows: Integers
     #: How many rows each stands for.
@@ -43,48 +45,57 @@ class SizeCapTally:
         #: For each column of `_summed_columns`, how much its total changes under each cap.
         self._changes: dict[str, Integers] = {}
         self._shrinks_something = np.zeros(len(self._caps), np.bool_)
+        self._batches_until_search = 0
 
     def add_part(self, part: SizedPart) -> None:
         """Add the changes that the caps make to one part."""
         before = _summed_columns(part.sizes)
         for start in range(0, len(part.descs), _BATCH_ROWS):
-            self._add_batch(part, _distinct_rows(part, slice(start, start + _BATCH_ROWS)), before)
+            batch = slice(start, min(start + _BATCH_ROWS, len(part.descs)))
+            self._add_batch(part, self._rows_to_size(part, batch), before)
 
-    def _add_batch(
-        self, part: SizedPart, distinct: _DistinctRows, before: dict[str, Integers]
-    ) -> None:
-        """Size each distinct texture under each cap that it is above, all in one call."""
-        caps_exceeded = np.searchsorted(self._caps, _sides_to_cap(part, distinct.rows))
-        positions = np.repeat(np.arange(len(caps_exceeded)), caps_exceeded)
-        first_of_each = np.cumsum(caps_exceeded) - caps_exceeded
-        cap_positions = np.arange(len(positions)) - first_of_each[positions]
-        if len(positions) == 0:
-            return
-        rows = distinct.rows[positions]
-        descs = capped_descs(
-            part.stored.descs.take(rows),
-            part.assumed_descs.take(rows),
-            part.assumed_values.take(rows),
-            part.is_source_image[rows],
-            self._sizing.device,
-            self._caps[cap_positions],
-        )
-        # A texture with no mips, or whose next mip would be invalid, stays as it is.
-        shrunk = np.flatnonzero(_is_resized(descs, part.descs, rows))
-        if len(shrunk) == 0:
-            return
-        positions = positions[shrunk]
-        cap_positions = cap_positions[shrunk]
-        rows = rows[shrunk]
-        capped = sizes_of(descs.take(shrunk), self._sizing)
-        changes_texels = capped.texel_bytes != part.sizes.texel_bytes[rows]
-        self._shrinks_something[cap_positions[changes_texels]] = True
+    def _rows_to_size(self, part: SizedPart, batch: slice) -> _CountedRows:
+        """Merge the rows that repeat, unless finding them has lately cost more than it saved."""
+        row_count = batch.stop - batch.start
+        if self._batches_until_search > 0:
+            self._batches_until_search -= 1
+            return _CountedRows(np.arange(batch.start, batch.stop), np.ones(row_count, np.int64))
+        distinct = _distinct_rows(part, batch)
+        if row_count == _BATCH_ROWS and 3 * len(distinct.rows) > 2 * row_count:
+            self._batches_until_search = _BATCHES_WITHOUT_SEARCH
+        return distinct
 
-        counts = distinct.counts[positions]
-        for column, after in _summed_columns(capped).items():
+    def _add_batch(self, part: SizedPart, batch: _CountedRows, before: dict[str, Integers]) -> None:
+        """Size each texture under each cap that it is above, all in one call."""
+        sides = _sides_to_cap(part, batch.rows)
+        caps = self._caps[self._caps < sides.max()]
+        if len(caps) == 0:
+            return
+        # The textures above the first cap come first, then those above the second, and so on.
+        above_each_cap = [np.flatnonzero(sides > cap) for cap in caps]
+        max_sizes = np.repeat(caps, [len(positions) for positions in above_each_cap])
+        positions = np.concatenate(above_each_cap)
+        rows = batch.rows[positions]
+        descs = capped_descs(part, rows, max_sizes, self._sizing.device)
+
+        # A cooked texture stays as it is if its next mip would be invalid.
+        may_differ = part.is_source_image[rows] | (longest_sides(descs) < sides[positions])
+        kept = np.flatnonzero(may_differ)
+        if len(kept) == 0:
+            return
+        rows = rows[kept]
+        counts = batch.counts[positions[kept]]
+        capped = _summed_columns(sizes_of(descs.take(kept), self._sizing))
+        ends = np.searchsorted(max_sizes[kept], caps, side="right")
+        spans = [slice(start, end) for start, end in itertools.pairwise([0, *ends])]
+
+        for column, after in capped.items():
             changes = self._changes.setdefault(column, np.zeros(len(self._caps), np.int64))
-            change_of_each = np.subtract(after, before[column][rows], dtype=np.int64)
-            np.add.at(changes, cap_positions, change_of_each * counts)
+            change_of_each = np.subtract(after, before[column].take(rows), dtype=np.int64)
+            for cap_position, span in enumerate(spans):
+                changes[cap_position] += np.dot(change_of_each[span], counts[span])
+                if column == columns.TEXEL_BYTES and change_of_each[span].any():
+                    self._shrinks_something[cap_position] = True
 
     def size_caps(self, inventory: Inventory) -> list[SizeCap]:
         """Return the totals under each cap that would shrink something, the smallest cap first."""
@@ -115,7 +126,7 @@ class SizeCapTally:
         return SizeCap(totals, budgeted)
 
 
-def _distinct_rows(part: SizedPart, batch: slice) -> _DistinctRows:
+def _distinct_rows(part: SizedPart, batch: slice) -> _CountedRows:
     """Content repeats a few sizes and formats, so this leaves far fewer rows to size."""
     codes = record_codes(part.stored.descs[batch])
     values = part.assumed_values
@@ -128,25 +139,19 @@ def _distinct_rows(part: SizedPart, batch: slice) -> _DistinctRows:
     counts = np.bincount(codes)
     row_by_code = np.zeros(len(counts), np.int64)
     row_by_code[codes] = batch.start + np.arange(len(codes))
-    return _DistinctRows(row_by_code[counts > 0], counts[counts > 0])
+    return _CountedRows(row_by_code[counts > 0], counts[counts > 0])
 
 
 def _sides_to_cap(part: SizedPart, rows: Integers) -> Integers:
     """Return, for some rows, a length such that no cap of at least that length changes the row."""
-    sides = longest_sides(part.assumed_descs.take(rows))
+    descs = part.assumed_descs.take(rows)
+    sides = longest_sides(descs)
     is_image = part.is_source_image[rows]
     # An image is resized from its stored size, and even if no device could hold it as it is.
     stored_sides = longest_sides(part.stored.descs.take(rows[is_image]))
     sides[is_image] = np.maximum(sides[is_image], stored_sides)
-    return np.where(is_image | part.sizes.is_sized[rows], sides, 0)
-
-
-def _is_resized(capped: Records, uncapped: Records, rows: Integers) -> Mask:
-    """Compare some capped descriptors with the rows that they were made from."""
-    is_resized = np.zeros(len(capped), np.bool_)
-    for field in ("width", "height", "depth_or_array_size", "mip_levels"):
-        is_resized |= capped[field] != uncapped[field][rows]
-    return is_resized
+    has_mips_to_drop = part.sizes.is_sized[rows] & (descs["mip_levels"] != 1)
+    return np.where(is_image | has_mips_to_drop, sides, 0)
 
 
 def _summed_columns(sizes: Sizes) -> dict[str, Integers]:

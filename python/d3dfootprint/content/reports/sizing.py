@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 
-from ..._inputs.api import contiguous
-from ...analysis import analyze
+from ...analysis import analyze_columns
 from ...device import Device, allowing_everything
 from ...dtypes import Records
 from ...enums import Dimension
@@ -57,8 +57,7 @@ class Sizing:
         return [device.gpu for device in self.devices]
 
 
-@dataclasses.dataclass(frozen=True)
-class Sizes:
+class Sizes(NamedTuple):
     """The sizes of some descriptors. The module `columns` explains the names."""
 
     is_valid: Mask
@@ -95,8 +94,7 @@ class MaxSizeEffect(NamedTuple):
     is_still_larger: Mask
 
 
-@dataclasses.dataclass(frozen=True)
-class SizedPart:
+class SizedPart(NamedTuple):
     """One part of a source, with its sizes."""
 
     #: The resources as they were read.
@@ -121,8 +119,8 @@ class SizedPart:
 class LenientAnalysis(NamedTuple):
     """The result of `analyze_leniently`."""
 
-    #: Its field `valid` is false only for the rows that no device allows.
-    summary: Records
+    #: An array for each field. `valid` is false only for the rows that no device allows.
+    summary: dict[str, npt.NDArray[Any]]
     is_valid_on_device: Mask
 
 
@@ -133,49 +131,48 @@ def size_part(part: Rows, sizing: Sizing, folders: Sequence[str]) -> SizedPart:
     assumed_descs = part.descs
     if sizing.assumptions:
         assumed_descs = with_assumed_values(part.descs, values, is_source_image, sizing.device)
-    descs = assumed_descs
-    sizes = sizes_of(descs, sizing)
-
-    max_size_effect = None
-    if sizing.max_size is not None:
-        descs = capped_descs(
-            part.descs, assumed_descs, values, is_source_image, sizing.device, sizing.max_size
-        )
-        max_size_effect = MaxSizeEffect(sizes.heap_bytes, is_above(descs, sizing.max_size))
-        sizes = dataclasses.replace(sizes_of(descs, sizing), is_valid=sizes.is_valid)
-
-    assume_effect = None
-    if sizing.assumptions:
-        assume_effect = AssumeEffect(
-            stored_sizes=sizes_of(part.descs, sizing),
-            is_matched=values.is_matched,
-            is_still_larger=is_above(descs, values.max_sizes),
-        )
-    return SizedPart(
+    sized = SizedPart(
         stored=part,
         is_source_image=is_source_image,
         assumed_values=values,
         assumed_descs=assumed_descs,
+        descs=assumed_descs,
+        sizes=sizes_of(assumed_descs, sizing),
+    )
+    if sizing.max_size is not None:
+        sized = _with_max_size(sized, sizing, sizing.max_size)
+    if not sizing.assumptions:
+        return sized
+    assume_effect = AssumeEffect(
+        stored_sizes=sizes_of(part.descs, sizing),
+        is_matched=values.is_matched,
+        is_still_larger=is_above(sized.descs, values.max_sizes),
+    )
+    return sized._replace(assume=assume_effect)
+
+
+def _with_max_size(part: SizedPart, sizing: Sizing, max_size: int) -> SizedPart:
+    """Size a part again under a cap. Validity is still that of the uncapped descriptors."""
+    descs = capped_descs(part, np.arange(len(part.descs)), max_size, sizing.device)
+    return part._replace(
         descs=descs,
-        sizes=sizes,
-        assume=assume_effect,
-        max_size=max_size_effect,
+        sizes=sizes_of(descs, sizing)._replace(is_valid=part.sizes.is_valid),
+        max_size=MaxSizeEffect(part.sizes.heap_bytes, is_above(descs, max_size)),
     )
 
 
 def capped_descs(
-    stored_descs: Records,
-    assumed_descs: Records,
-    values: AssumedValues,
-    is_source_image: Mask,
-    device: Device,
-    max_sizes: Integers | int,
+    part: SizedPart, rows: Integers, max_sizes: Integers | int, device: Device
 ) -> Records:
-    """Return the assumed descriptors as the option `max_size` leaves them."""
-    descs = assumed_descs
+    """Return the assumed descriptors of some rows, as the option `max_size` leaves them."""
+    is_source_image = part.is_source_image[rows]
     if is_source_image.any():
         # An image is resized before it is compressed, so start again from the stored one.
+        stored_descs = part.stored.descs.take(rows)
+        values = part.assumed_values.take(rows)
         descs = with_assumed_values(stored_descs, values, is_source_image, device, max_sizes)
+    else:
+        descs = part.assumed_descs.take(rows)
     return without_top_mips(descs, max_sizes, device)
 
 
@@ -184,21 +181,21 @@ def analyze_leniently(descs: Records, device: Device, fields: Iterable[str]) -> 
     fields = list(fields)
     if "valid" not in fields:
         fields.append("valid")
-    summary = analyze(descs, fields=fields, device=device, on_invalid="zero")
+    summary = analyze_columns(descs, fields=fields, device=device, on_invalid="zero")
     is_valid = summary["valid"].copy()
     if not is_valid.all():
-        summary[~is_valid] = analyze(
-            descs[~is_valid], fields=fields, device=allowing_everything(device), on_invalid="zero"
+        rows = np.flatnonzero(~is_valid)
+        retried = analyze_columns(
+            descs.take(rows), fields=fields, device=allowing_everything(device), on_invalid="zero"
         )
+        for field, cells in retried.items():
+            summary[field][rows] = cells
     return LenientAnalysis(summary, is_valid)
 
 
 def sizes_of(descs: Records, sizing: Sizing) -> Sizes:
     """Size some descriptors on each GPU."""
-    summary, is_valid = analyze_leniently(descs, sizing.device, _ANALYZED_FIELDS)
-    # Arrow can take an array without copying it only if it is contiguous.
-    arrays = contiguous([summary[field] for field in _ANALYZED_FIELDS])
-    analyzed = dict(zip(_ANALYZED_FIELDS, arrays, strict=True))
+    analyzed, is_valid = analyze_leniently(descs, sizing.device, _ANALYZED_FIELDS)
 
     heaps: dict[str, Integers] = {sizing.device.gpu: analyzed["allocation_bytes"]}
     min_heaps: dict[str, Integers] = {sizing.device.gpu: analyzed["min_allocation_bytes"]}
@@ -207,9 +204,9 @@ def sizes_of(descs: Records, sizing: Sizing) -> Sizes:
         heap_fields.append("min_allocation_bytes")
     for device in sizing.devices[1:]:
         on_gpu = analyze_leniently(descs, device, heap_fields).summary
-        heaps[device.gpu] = on_gpu["allocation_bytes"].copy()
+        heaps[device.gpu] = on_gpu["allocation_bytes"]
         if sizing.measure == "min-heap":
-            min_heaps[device.gpu] = on_gpu["min_allocation_bytes"].copy()
+            min_heaps[device.gpu] = on_gpu["min_allocation_bytes"]
 
     has_budgeted_bytes = analyzed["valid"]
     if sizing.measure == "heap":
