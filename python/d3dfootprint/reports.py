@@ -5,13 +5,20 @@ front end: the blocks that a result's `view()` returns, the values of options, a
 """
 
 from .content.messages import InputError, Message
-from .content.reports.options import FAILURES, failure_kinds
+from .content.reports.options import (
+    FAILURES,
+    KEYWORD_OF_OPTION,
+    failure_kinds,
+    parse_assignments,
+    parse_positive,
+)
 from .content.views.blocks import Block, MoreRows, Table, Text
 from .content.views.comment import error_comment
 from .content.words import MEASURED_GPUS, MEASURES, bytes_text, counted, printable
 
 __all__ = [
     "FAILURES",
+    "KEYWORD_OF_OPTION",
     "MEASURED_GPUS",
     "MEASURES",
     "Block",
@@ -24,5 +31,7 @@ __all__ = [
     "counted",
     "error_comment",
     "failure_kinds",
+    "parse_assignments",
+    "parse_positive",
     "printable",
 ]

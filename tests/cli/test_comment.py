@@ -213,7 +213,7 @@ def test_an_output_never_replaces_the_config(arguments, cli, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     (config := tmp_path / "limits.csv").write_text(text := "html = 'limits.csv'")
     status, _, errors = cli(*arguments.split(), ROOT / "examples/content", "--config", config)
-    assert (status, "may be an input" in errors, config.read_text()) == (2, True, text)
+    assert (status, "is an input" in errors, config.read_text()) == (2, True, text)
 
 
 # It keeps one comment, as GitHub would, and logs how it was called.

@@ -1,19 +1,13 @@
 """`--config`: the keywords of `report` and `diff`, from a TOML file."""
 
-import argparse
-import difflib
 import re
 import sys
 from collections.abc import Container
 from pathlib import Path
 
-from .keywords import DEVICE_FIELDS, KEYWORD_OF_OPTION, Keywords, check_device_fields
-from .values import assignment
+from d3dfootprint.reports import KEYWORD_OF_OPTION, parse_assignments
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from .keywords import DEVICE_FIELDS, Keywords, check_device_fields
 
 # The keys, by the kind of value that each takes.
 _LIST_KEYS = ("budget", "max_growth", "assume", "by", "fail_on", "gpu", "exclude", "rows")
@@ -52,6 +46,12 @@ def with_config(path: str | None, given: Keywords, ignored_keys: Container[str])
 
 
 def _read_toml(path: str) -> dict[str, object]:
+    # A run with no config file need not wait for this import.
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
     try:
         return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
@@ -74,6 +74,8 @@ def _known_key(spelling: str, path: str) -> str:
     key = KEYWORD_OF_OPTION.get(spelling, spelling)
     if key in _ALL_KEYS:
         return key
+    import difflib  # slow to import, and only this error needs it
+
     nearest = difflib.get_close_matches(key, _ALL_KEYS, n=1, cutoff=0.8)
     choices = nearest if nearest else _ALL_KEYS
     raise ValueError(f"{path} has the unknown key {key!r}; use {', '.join(choices)}")
@@ -88,14 +90,11 @@ def _check_single_value(key: str, value: object, path: str) -> None:
 
 def _as_mapping(key: str, value: object, path: str) -> dict[str, str]:
     """Read a table, or a list of texts such as "width=SizeX"."""
-    mapping = {}
-    for argument in _as_arguments(key, value, path):
-        try:
-            field, text = assignment(argument)
-        except argparse.ArgumentTypeError as error:
-            raise ValueError(f"in {path}, under {key}, {error}") from None
-        mapping[field] = text
-    return mapping
+    arguments = _as_arguments(key, value, path)
+    try:
+        return parse_assignments(arguments)
+    except ValueError as error:
+        raise ValueError(f"in {path}, under {key}, {error}") from None
 
 
 def _as_arguments(key: str, value: object, path: str) -> list[str]:

@@ -5,13 +5,11 @@ import dataclasses
 from typing import Any
 
 import d3dfootprint as fp
-from d3dfootprint.reports import InputError
+from d3dfootprint.reports import KEYWORD_OF_OPTION, InputError, parse_assignments
 
 #: What goes after `**` in a call. Each keyword has its own type, which the function checks.
 Keywords = dict[str, Any]
 
-#: The options whose keyword has another name. Each takes FIELD=VALUE, and becomes a dict.
-KEYWORD_OF_OPTION = {"column": "columns", "set": "values"}
 _OPTION_OF_KEYWORD = {keyword: option for option, keyword in KEYWORD_OF_OPTION.items()}
 
 DEVICE_FIELDS = [field.name for field in dataclasses.fields(fp.Device)]
@@ -32,8 +30,8 @@ def given(options: argparse.Namespace, *names: str) -> Keywords:
 def reading_keywords(options: argparse.Namespace) -> Keywords:
     """Return the keywords for `load`."""
     keywords = given(options, "exclude", "transcode_target", "encoding", "record", "rows")
-    for option, pairs in given(options, *KEYWORD_OF_OPTION).items():
-        keywords[KEYWORD_OF_OPTION[option]] = dict(pairs)
+    for option, texts in given(options, *KEYWORD_OF_OPTION).items():
+        keywords[KEYWORD_OF_OPTION[option]] = parse_assignments(texts)
     return keywords
 
 

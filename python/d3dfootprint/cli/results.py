@@ -77,7 +77,7 @@ def _refuse_to_overwrite_config(output: str | None, config: str | None) -> None:
     if output is None or config is None:
         return
     if os.path.exists(output) and os.path.samefile(output, config):
-        raise ValueError(f"{output} may be an input; write to another file")
+        raise ValueError(f"{output} is an input; write to another file")
 
 
 def _on_message(message: str) -> None:

@@ -1,8 +1,10 @@
 """Checks of options' values, for argparse."""
 
 import argparse
+import contextlib
+from collections.abc import Iterator
 
-from d3dfootprint.reports import failure_kinds
+from d3dfootprint.reports import failure_kinds, parse_assignments, parse_positive
 
 
 class StoreOnce(argparse.Action):
@@ -24,25 +26,28 @@ class StoreOnce(argparse.Action):
 
 def positive(text: str) -> int:
     """Parse a positive whole number."""
-    if not text.isdecimal() or not 0 < int(text) < 2**31:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 2,147,483,647")
-    return int(text)
+    with _as_usage_error():
+        return parse_positive("the value", int(text) if text.isdecimal() else text)
 
 
-def assignment(text: str) -> tuple[str, str]:
-    """Parse FIELD=VALUE."""
-    field, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(
-            f"{text!r} has no '='; write it like width=SizeX or mips=1"
-        )
-    return field, value
+def assignment(text: str) -> str:
+    """Check a value of the form FIELD=VALUE."""
+    with _as_usage_error():
+        parse_assignments([text])
+    return text
 
 
 def failures(text: str) -> str:
     """Check the value of --fail-on."""
-    try:
+    with _as_usage_error():
         failure_kinds(text)
+    return text
+
+
+@contextlib.contextmanager
+def _as_usage_error() -> Iterator[None]:
+    """Keep the message of a ValueError, which argparse would replace with its own."""
+    try:
+        yield
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
-    return text

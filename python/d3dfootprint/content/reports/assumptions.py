@@ -83,7 +83,7 @@ def _parse_assumption(glob: str, given: str | Mapping[str, int | str]) -> Assump
     values = {}
     try:
         if isinstance(given, str):
-            given = parse_assignments(given.split(","))
+            given = parse_assignments(given.split(","), example="format=BC7_UNORM")
         for name, value in given.items():
             field = _field_named(name)
             values[field] = _parse_value(field, value)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -27,8 +27,7 @@ _ONE_BYTE_FIELDS = (columns.DIMENSION, columns.FORMAT, columns.SAMPLE_COUNT)
 _MAX_TOTAL_BYTES = 2**62
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class Inventory:
+class Inventory(NamedTuple):
     """All that is known about one source, once it has been read."""
 
     #: A row for each resource. The module `columns` names the columns.

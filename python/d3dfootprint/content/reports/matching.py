@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -56,8 +57,7 @@ class Side:
         return matches
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class Match:
+class Match(NamedTuple):
     """Two inventories, side by side."""
 
     #: Each name that either side has, once.

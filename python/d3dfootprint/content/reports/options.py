@@ -41,8 +41,8 @@ class ReadKeywords(TypedDict, total=False):
 
 
 #: The command line's names for two of those keywords.
-_KEYWORD_OF_ALIAS = {"column": "columns", "set": "values"}
-_READ_OPTIONS = (*ReadKeywords.__annotations__, *_KEYWORD_OF_ALIAS)
+KEYWORD_OF_OPTION = {"column": "columns", "set": "values"}
+_READ_OPTIONS = (*ReadKeywords.__annotations__, *KEYWORD_OF_OPTION)
 _DEVICE_FIELDS = tuple(field.name for field in dataclasses.fields(Device))
 
 
@@ -88,13 +88,38 @@ def listed(given: object) -> Sequence[object]:
     return list(given)
 
 
-def parse_assignments(texts: Iterable[str]) -> dict[str, str]:
-    """Turn texts such as "format=BC7" into a mapping."""
+def parse_assignments(
+    texts: Iterable[str], example: str = "width=SizeX or mips=1"
+) -> dict[str, str]:
+    """Parse texts of the form FIELD=VALUE.
+
+    Parameters
+    ----------
+    texts
+        Each is split at its first "=".
+    example
+        What the error shows as the right way to write one.
+
+    Returns
+    -------
+    dict
+        Each field's value. If a field is repeated, the last wins.
+
+    Raises
+    ------
+    ValueError
+        If a text has no "=".
+
+    Examples
+    --------
+    >>> parse_assignments(["width=SizeX", "mips=1"])
+    {'width': 'SizeX', 'mips': '1'}
+    """
     assignments = {}
     for text in texts:
         name, equals, value = text.partition("=")
         if not equals:
-            raise ValueError(f"{text!r} has no '='; write it like FIELD=VALUE")
+            raise ValueError(f"{text!r} has no '='; write it like {example}")
         assignments[name] = value
     return assignments
 
@@ -143,7 +168,30 @@ def parse_measure(given: str) -> Measure:
 
 
 def parse_positive(name: str, value: object) -> int:
-    """Check that the option `name` is a positive whole number."""
+    """Check an option that counts something, such as `top`.
+
+    Parameters
+    ----------
+    name
+        What the error calls the option.
+    value
+        What the user gave.
+
+    Returns
+    -------
+    int
+        The value.
+
+    Raises
+    ------
+    ValueError
+        If it is not a whole number from 1 to 2,147,483,647.
+
+    Examples
+    --------
+    >>> parse_positive("top", 10)
+    10
+    """
     if not isinstance(value, numbers.Integral) or not 0 < int(value) < 2**31:
         raise ValueError(f"{name} is {value!r}, but must be a whole number from 1 to 2,147,483,647")
     return int(value)
@@ -235,7 +283,7 @@ def _read_keywords(options: Mapping[str, Option]) -> ReadKeywords:
     for name, value in options.items():
         if name not in _READ_OPTIONS:
             continue
-        keyword = _KEYWORD_OF_ALIAS.get(name, name)
+        keyword = KEYWORD_OF_OPTION.get(name, name)
         if keyword in ("columns", "values") and not isinstance(value, Mapping):
             value = parse_assignments(map(str, listed(value)))
         if value is not None:

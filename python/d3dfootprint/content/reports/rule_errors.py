@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -22,8 +22,7 @@ from .sizing import SizedPart
 MAX_NAMES_PER_RULE = 1000
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class RuleErrors:
+class RuleErrors(NamedTuple):
     """Arrays with an entry for each time that a resource breaks a rule."""
 
     #: Values of `Rule`.

@@ -1,7 +1,7 @@
 """The options that `report`, `diff`, `export` and `measured` share, checked before and after."""
 
-import dataclasses
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from ..messages import InputError
 from ..words import Failure
@@ -22,8 +22,7 @@ from .sizing import Sizing
 _IN_MEMORY_KEYWORDS = frozenset({"exclude", "threads"})
 
 
-@dataclasses.dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """How to read a source, how to size its resources, and what counts as failing."""
 
     read_keywords: ReadKeywords
