@@ -135,3 +135,35 @@ def test_a_moved_unreadable_file_is_not_new(tmp_path):
     make_tree(tmp_path / "new", files | {"b/empty.dds": b"", "c/empty.dds": b"", "d.dds": b""})
     result = fp.diff(tmp_path / "old", tmp_path / "new")
     assert [problem.name for problem in result.problems] == ["c/empty.dds", "d.dds"]
+
+
+def test_budgets_that_were_already_over_do_not_hide_the_one_that_grew():
+    old = {f"{folder}/a.dds": 64 for folder in "pqrstuv"}
+    budgets = [f"{folder}=1" for folder in "pqrstuv"]
+    new = old | {"v/b.dds": 128}
+    assert blamed(old, new, budget=budgets) == [("v/b.dds", "+64.0 KiB")]
+    lines = fp.diff(project(old), project(new), budget=budgets).to_markdown().splitlines()
+    assert lines[2].startswith("- `v`: The estimated GPU memory is")
+    assert lines[3].startswith("- `p`: The total was already over the budget")
+
+
+def test_an_old_fault_is_blamed_only_under_the_budget_that_it_fails(tmp_path):
+    make_tree(tmp_path, {"ui/empty.dds": b"", "props/a.dds": b"", "props/b.dds": b""})
+    invalid = project({"props/bad": 0, "ui/bad": 0, "ok": 8})
+
+    def names(source, budget):
+        return [row[0] for row in causes_of(fp.diff(source, source, budget=budget))]
+
+    assert names(tmp_path, "ui=1GiB") == ["ui/empty.dds"]
+    assert names(tmp_path, "1GiB") == ["props/a.dds and 2 more"]
+    assert names(invalid, "ui=1GiB") == ["ui/bad"]
+    assert names(invalid, "1GiB") == ["props/bad and 1 more"]
+
+
+def test_a_row_says_when_it_is_not_the_whole_folder():
+    note = "leaves out its subfolders"
+    old = project({"world/a.dds": 8, "world/old/huge.dds": 1024})
+    new = project({"world/a.dds": 512})
+    assert note in fp.diff(old, new).to_markdown()
+    assert note in fp.report(old).to_markdown()
+    assert note not in fp.report(project({"ui/a.dds": 8, "ui2/a.dds": 8})).to_markdown()

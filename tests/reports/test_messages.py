@@ -39,7 +39,8 @@ def test_files_of_an_unsupported_type_share_a_message(folder):
 
 def test_only_the_first_problems_are_told(tmp_path):
     table = tmp_path / "a.csv"
-    table.write_text("name,width,height,mips,format\nok,8,8,1,BC1\n" + "bad,wide,8,1,BC1\n" * 203)
+    rows = "".join(f"bad,w{chr(0x4E00 + n)},8,1,BC1\n" for n in range(203))  # each its own cause
+    table.write_text(f"name,width,height,mips,format\nok,8,8,1,BC1\n{rows}", encoding="utf-8")
     messages = [text for text in messages_of(fp.report, table) if not text.startswith("note")]
     assert messages[200:] == ["and 3 more problems; report --json lists them"]
 
@@ -91,3 +92,27 @@ def test_export_writes_each_part_before_it_reads_the_next(folder):
 
     fp.export(catalogs(), output)
     assert lines_written == [0, 2, 3]
+
+
+def test_rows_with_one_cause_are_told_once_with_their_count(tmp_path):
+    rows = [f"a{n},64,64,BC9,1" for n in range(1200)]
+    rows += [f"b{n},{n}px,64,BC1,1" for n in range(30)]
+    rows += [f"c{n},64" for n in range(5)]
+    rows += ["d0,64,64,BC1,many", "d1,64,64,BC1,many", "ok,64,64,BC1,1"]
+    table = tmp_path / "t.csv"
+    table.write_text("\n".join(["name,width,height,format,mips", *rows]))
+
+    told = [text for text in messages_of(fp.report, table) if not text.startswith("note")]
+    names = ["a0 and 1,199 more like it", "b0 and 29 more like it", "c0 and 4 more like it"]
+    assert [text.partition(":")[0] for text in told] == [*names, "d0", "d1"]
+    result = fp.report(table)
+    assert len(result.to_dict()["problems"]) == 1237
+    for form in (result.to_markdown(), result.to_html()):
+        assert form.count("is not a known Format name") == 1
+
+
+def test_truncated_files_of_different_lengths_are_told_once(folder):
+    for n in range(6):
+        (folder / f"cut{n}.dds").write_bytes(dx10_dds(64 << n, 64, 71)[: 160 + n])
+    (message,) = messages_of(fp.report, folder)
+    assert message.startswith("cut0.dds and 5 more like it: ")

@@ -1,10 +1,16 @@
-"""Turns problems into the lines of a list. Files that have the same cause share a line."""
+"""Turns problems into the lines of a list. Those that have the same cause share a line."""
 
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from .files.found import ProblemKind
 from .messages import Message
+from .words import first_and_more
+
+#: Up to this many messages that differ only in their numbers are each worth reading.
+_MOST_VARIANTS_LISTED = 3
+_WITHOUT_NUMBERS = str.maketrans("", "", "0123456789,")
 
 
 class ProblemLike(Protocol):
@@ -34,7 +40,7 @@ class ProblemLike(Protocol):
 class ProblemLine(NamedTuple):
     """One line of a list of problems."""
 
-    #: Such as "a.pak", or "a.pak and 2 more".
+    #: Such as "a.pak", "a.pak and 2 more", or "a.dds and 5 more like it".
     names: str
     cause: Message
 
@@ -47,43 +53,52 @@ class ProblemLines(NamedTuple):
     others: list[ProblemLine]
 
 
-def may_share_a_line(problem: ProblemLike) -> bool:
-    """Say whether a problem is listed together with any others that have its message.
-
-    The message of a table's row has the row's number, so no other is like it.
-    """
-    return problem.kind != "bad_row"
-
-
 def problem_lines(problems: Sequence[ProblemLike]) -> ProblemLines:
     """Return the lines that list some problems."""
-    unsupported = []
-    shared = []
-    singles = []
-    for problem in problems:
-        if problem.kind == "unsupported_type":
-            unsupported.append(problem)
-        elif may_share_a_line(problem):
-            shared.append(problem)
+    lines = ProblemLines(unsupported_types=[], others=[])
+    for group in group_by_cause(problems):
+        if group[0].kind == "unsupported_type":
+            lines.unsupported_types.append(_line_of(group))
         else:
-            singles.append(_line_of([problem]))
-    return ProblemLines(
-        unsupported_types=_line_for_each_message(unsupported),
-        others=_line_for_each_message(shared) + singles,
-    )
+            lines.others.append(_line_of(group))
+    return lines
 
 
-def _line_for_each_message(problems: Iterable[ProblemLike]) -> list[ProblemLine]:
-    """Return a line for each distinct message, the commonest first."""
-    by_message: dict[str, list[ProblemLike]] = {}
+def group_by_cause(problems: Iterable[ProblemLike]) -> list[list[ProblemLike]]:
+    """Group the problems that have one cause, the commonest first.
+
+    Their messages may differ in numbers, such as a row's number or a file's length.
+    """
+    groups = []
+    for alike in _grouped(problems, _wording):
+        variants = _grouped(alike, operator.attrgetter("message"))
+        if len(variants) <= _MOST_VARIANTS_LISTED:
+            groups += variants
+        else:
+            groups.append(alike)
+    return sorted(groups, key=len, reverse=True)
+
+
+def _wording(problem: ProblemLike) -> str:
+    """Return a message without its numbers."""
+    # These numbers are part of an extension to exclude, such as ".001".
+    if problem.kind == "unsupported_type":
+        return problem.message
+    return problem.message.translate(_WITHOUT_NUMBERS)
+
+
+def _grouped(
+    problems: Iterable[ProblemLike], key_of: Callable[[ProblemLike], str]
+) -> list[list[ProblemLike]]:
+    by_key: dict[str, list[ProblemLike]] = {}
     for problem in problems:
-        by_message.setdefault(problem.message, []).append(problem)
-    return [_line_of(group) for group in sorted(by_message.values(), key=len, reverse=True)]
+        by_key.setdefault(key_of(problem), []).append(problem)
+    return list(by_key.values())
 
 
 def _line_of(group: Sequence[ProblemLike]) -> ProblemLine:
     first = group[0]
-    names = first.name
-    if len(group) > 1:
-        names += f" and {len(group) - 1:,} more"
+    names = first_and_more(first.name, len(group))
+    if any(problem.message != first.message for problem in group):
+        names += " like it"
     return ProblemLine(names, Message(first.message, first.options))

@@ -43,7 +43,7 @@ MAX_PAGE_ROWS = 250_000
 _Row = TypeVar("_Row")
 
 
-def rows_of(table: pa.Table, form: type[_Row]) -> list[_Row]:
+def json_rows(table: pa.Table, form: type[_Row]) -> list[_Row]:
     """Return a table's rows as dicts of a JSON form.
 
     mypy cannot see the columns of a table, so this raises KeyError if one of the form's is missing.

@@ -151,6 +151,13 @@ def series(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}"
 
 
+def first_and_more(first_name: str, name_count: int) -> str:
+    """Stand for some names by the first, as in "a.dds and 2 more"."""
+    if name_count == 1:
+        return first_name
+    return f"{first_name} and {name_count - 1:,} more"
+
+
 def measures_in_order(budgeted: Measure) -> list[Measure]:
     """Return the measures whose totals a result shows. The one that limits apply to is first."""
     always_shown: list[Measure] = ["heap", "texels", "upload"]

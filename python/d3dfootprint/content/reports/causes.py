@@ -18,7 +18,8 @@ from ..described import described
 from ..files.found import Problem
 from ..json_forms import BrokenRuleJson, BudgetJson, GrowthLimitJson, ResourceJson
 from ..problem_lines import problem_lines
-from ..view_data import CAUSES_SHOWN, Cause, LargeResource, rows_of
+from ..view_data import CAUSES_SHOWN, Cause, LargeResource, json_rows
+from ..words import first_and_more
 from . import columns
 from .inventory import Inventory
 from .queries import ranked
@@ -52,19 +53,20 @@ def report_causes(
 ) -> list[Cause]:
     """Choose among the faults, and the largest resources under each budget that is exceeded."""
     lists = fault_causes(faults)
-    for limit in failed_limits(growth_limits=[], budgets=budgets):
-        if limit.is_over:
-            lists.append([Cause(*resource) for resource in largest_resources(inventory, limit)])
+    failed = failed_limits(growth_limits=[], budgets=budgets)
+    exceeded = [limit for limit in failed if limit.is_over]
+    for limit in exceeded[:CAUSES_SHOWN]:
+        lists.append([Cause(*resource) for resource in largest_resources(inventory, limit)])
     return take_turns(lists)
 
 
 def failed_limits(
     growth_limits: Sequence[GrowthLimitJson], budgets: Sequence[BudgetJson]
 ) -> list[FailedLimit]:
-    """Return the first few limits that are not met."""
+    """Return the limits that are not met."""
     failed = [_failed_growth_limit(limit) for limit in growth_limits if limit["exceeded"]]
     failed += [_failed_budget(budget) for budget in budgets if budget["exceeded"]]
-    return failed[:CAUSES_SHOWN]
+    return failed
 
 
 def _failed_growth_limit(limit: GrowthLimitJson) -> FailedLimit:
@@ -89,8 +91,11 @@ def _failed_budget(budget: BudgetJson) -> FailedLimit:
 
 
 def fault_causes(faults: Faults) -> list[list[Cause]]:
-    """Return two lists: the first resource that breaks each rule, and the problems."""
-    invalid = [Cause(rule["names"][0], rule["fix"]) for rule in faults.rules]
+    """Return two lists: the resources that break each rule, and the problems."""
+    invalid = [
+        Cause(first_and_more(rule["names"][0], rule["resources"]), rule["fix"])
+        for rule in faults.rules
+    ]
     lines = problem_lines(faults.problems)
     first_lines = [*lines.unsupported_types, *lines.others][:CAUSES_SHOWN]
     unreadable = [Cause(line.names, line.cause) for line in first_lines]
@@ -107,7 +112,7 @@ def largest_resources(inventory: Inventory, limit: FailedLimit) -> list[LargeRes
     largest = ranked(rows, rows[column], CAUSES_SHOWN, is_covered)
 
     resources = []
-    words = rows_of(described(largest), ResourceJson)
+    words = json_rows(described(largest), ResourceJson)
     for row, size_bytes in zip(words, python_values(largest[column]), strict=True):
         resources.append(LargeResource(row["name"], f"{row['size']} {row['format']}", size_bytes))
     return resources

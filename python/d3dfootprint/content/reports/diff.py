@@ -29,7 +29,7 @@ from ..json_forms import (
     UnmeasuredJson,
     UnsizedJson,
 )
-from ..view_data import Blame, DiffData, PairedNames, rows_of
+from ..view_data import Blame, DiffData, PairedNames, json_rows
 from ..views.blocks import Block
 from ..views.diff import diff_view
 from ..words import MEASURED_GPUS, Measure
@@ -211,14 +211,14 @@ class Diff(Result[DiffJson]):
             "budget": deepcopy(self.budget),
             "budgets": deepcopy(self.budgets),
             "assume": deepcopy(self.assume),
-            "by": {title: rows_of(table, FolderChangeJson) for title, table in self.by.items()},
-            "unsized": rows_of(self.unsized, UnsizedJson),
-            "added": rows_of(self.added, ChangeJson),
-            "removed": rows_of(self.removed, ChangeJson),
-            "grew": rows_of(self.grew, ChangeJson),
-            "shrank": rows_of(self.shrank, ChangeJson),
-            "changed": rows_of(self.changed, ChangeJson),
-            "moved": rows_of(self.moved, MoveJson),
+            "by": {title: json_rows(table, FolderChangeJson) for title, table in self.by.items()},
+            "unsized": json_rows(self.unsized, UnsizedJson),
+            "added": json_rows(self.added, ChangeJson),
+            "removed": json_rows(self.removed, ChangeJson),
+            "grew": json_rows(self.grew, ChangeJson),
+            "shrank": json_rows(self.shrank, ChangeJson),
+            "changed": json_rows(self.changed, ChangeJson),
+            "moved": json_rows(self.moved, MoveJson),
             "new_faults": deepcopy(self.new_faults),
             "invalid": broken_rules_json(self.invalid),
             "problems": problems_json(self.problems),

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..files.found import Problem
 from ..json_forms import BudgetJson, GrowthLimitJson
 from ..view_data import Blame, OldExcess
 from .causes import Faults, failed_limits, fault_causes, largest_resources, take_turns
@@ -32,9 +35,10 @@ def diff_causes(
         return Blame(growths, old_excesses=[])
 
     faults = new_faults
-    if new_faults.is_empty() and any(limit.leaves_something_out for limit in failed):
-        # The limit fails because of a fault that the old side had too.
-        faults = _faults_left_out(inventory)
+    incomplete_globs = [limit.glob for limit in failed if limit.leaves_something_out]
+    if new_faults.is_empty() and incomplete_globs:
+        # These limits fail because of faults that the old side had too.
+        faults = _faults_left_out(inventory, incomplete_globs)
     lists = fault_causes(faults)
     old_excesses = []
     for limit in failed:
@@ -48,8 +52,27 @@ def diff_causes(
     return Blame(take_turns(lists), old_excesses)
 
 
-def _faults_left_out(inventory: Inventory) -> Faults:
-    """Return the faults that keep a resource out of the totals."""
+def _faults_left_out(inventory: Inventory, globs: Sequence[str | None]) -> Faults:
+    """Return the faults that keep a resource out of the total of any of some limits.
+
+    A glob of None is that of a limit on everything.
+    """
     errors = inventory.rule_errors
-    rules = broken_rules(errors.where(~errors.is_sized), inventory.sizing.device)
-    return Faults(rules, inventory.summary.problems)
+    summary = inventory.summary
+    is_error_covered = np.zeros(len(errors.rows), np.bool_)
+    covered_problems: set[Problem] = set()
+    for glob in globs:
+        if glob is None:
+            is_error_covered[:] = True
+            covered_problems.update(summary.problems)
+        else:
+            is_error_covered |= inventory.rows_matching(glob)[errors.rows]
+            covered_problems.update(summary.problems_matching(glob))
+
+    left_out = errors.where(is_error_covered & ~errors.is_sized)
+    problems = [
+        problem
+        for problem in summary.problems
+        if problem.has_unknown_names or problem in covered_problems
+    ]
+    return Faults(broken_rules(left_out, inventory.sizing.device), problems)

@@ -14,7 +14,7 @@ from ..arrow_columns import python_values
 from ..described import SHAPE, described
 from ..files.found import Problem
 from ..json_forms import FitCountsJson, FitJson, MeasuredResourceJson, ModelJson
-from ..view_data import FitData, ModelFit, rows_of
+from ..view_data import FitData, ModelFit, json_rows
 from ..views.blocks import Block
 from ..views.fit import fit_view
 from ..words import MEASURED_GPUS
@@ -223,5 +223,5 @@ def _model_json(model: ModelFit) -> ModelJson:
         "rows_within_10_percent": model["rows_within_10_percent"],
         "mean_error": model["mean_error"],
         "total_error": model["total_error"],
-        "worst": rows_of(model["worst"], MeasuredResourceJson),
+        "worst": json_rows(model["worst"], MeasuredResourceJson),
     }

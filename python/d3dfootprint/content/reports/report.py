@@ -32,7 +32,7 @@ from ..json_forms import (
     TotalsJson,
     UnmeasuredJson,
 )
-from ..view_data import MAX_PAGE_ROWS, Cause, ReportData, SizeCap, Waste, rows_of
+from ..view_data import MAX_PAGE_ROWS, Cause, ReportData, SizeCap, Waste, json_rows
 from ..views.blocks import Block
 from ..views.report import report_view
 from ..words import MEASURED_GPUS, Measure
@@ -240,8 +240,8 @@ class Report(Result[ReportJson]):
             "budgets": deepcopy(self.budgets),
             "max_size": deepcopy(self.max_size),
             "assume": deepcopy(self.assume),
-            "by": {title: rows_of(table, GroupJson) for title, table in self.by.items()},
-            "largest": rows_of(self.largest, SizedResourceJson),
+            "by": {title: json_rows(table, GroupJson) for title, table in self.by.items()},
+            "largest": json_rows(self.largest, SizedResourceJson),
             "waste": waste_json(self.waste),
             "size_caps": deepcopy(self.size_caps),
             "invalid": broken_rules_json(self.invalid),

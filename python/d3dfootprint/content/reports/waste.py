@@ -22,7 +22,7 @@ from ..json_forms import (
     UncompressedTextureJson,
     WasteJson,
 )
-from ..view_data import Uncompressed, Waste, WithoutMips, rows_of
+from ..view_data import Uncompressed, Waste, WithoutMips, json_rows
 from . import columns
 from .columns import Columns, Integers, Mask
 from .queries import ranked
@@ -222,18 +222,18 @@ def waste_json(waste: Waste) -> WasteJson:
         "uncompressed": {
             "textures": uncompressed["textures"],
             "saved_bytes": uncompressed["saved_bytes"],
-            "largest": rows_of(uncompressed["largest"], UncompressedTextureJson),
+            "largest": json_rows(uncompressed["largest"], UncompressedTextureJson),
         },
         "without_mips": {
             "textures": without_mips["textures"],
             "heap_bytes": without_mips["heap_bytes"],
-            "largest": rows_of(without_mips["largest"], HeapResourceJson),
+            "largest": json_rows(without_mips["largest"], HeapResourceJson),
         },
         "saved_at_4kb_bytes": waste["saved_at_4kb_bytes"],
         "textures": waste["textures"],
-        "by_folder": rows_of(waste["by_folder"], FolderSavingJson),
-        "largest": rows_of(waste["largest"], SizedResourceJson),
+        "by_folder": json_rows(waste["by_folder"], FolderSavingJson),
+        "largest": json_rows(waste["largest"], SizedResourceJson),
         "near_misses": waste["near_misses"],
-        "nearest": rows_of(waste["nearest"], SizedResourceJson),
+        "nearest": json_rows(waste["nearest"], SizedResourceJson),
         "saved_msaa_bytes": waste["saved_msaa_bytes"],
     }

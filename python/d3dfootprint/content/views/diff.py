@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ..arrow_columns import python_values, total
 from ..json_forms import FolderChangeJson, UnsizedJson
-from ..view_data import DiffData, OldExcess, PairedNames, Replacement, rows_of
+from ..view_data import DiffData, OldExcess, PairedNames, Replacement, json_rows
 from ..words import MEASURE_TITLES, MEASURES, Measure, bytes_text, counted, signed_bytes
 from . import caveats, limits, lists, verdicts
 from .blocks import Block, Blocks, Table, Text
@@ -54,7 +54,7 @@ def diff_view(diff: DiffData, is_brief: bool) -> list[Block]:
 def _sentences(diff: DiffData, unpaired: _Unpaired) -> list[Text]:
     """Return the sentences that go beside the verdict, the most important first."""
     sentences = [limits.growth_sentence(limit, diff.measure) for limit in diff.limits]
-    sentences += [limits.budget_sentence(budget, diff.measure) for budget in diff.budgets]
+    sentences += _budget_sentences(diff)
     sentences = verdicts.failed_limits_first(sentences, diff.failures)
     sentences += verdicts.ignored_faults(diff.failures, diff.new_faults, are_faults_new=True)
     if not diff.limits:
@@ -62,15 +62,27 @@ def _sentences(diff: DiffData, unpaired: _Unpaired) -> list[Text]:
         if len(diff.unsized):
             growth += ", apart from what could not be sized"
         sentences.append(Text(f"In all, the {MEASURES[diff.measure]} changed by {growth}."))
-    for excess in diff.blame.old_excesses:
-        text = "The total was already over the budget, and did not grow."
-        sentences.append(Text(text, subject=excess.glob))
     if len(diff.pairs.moved):
         sentences.append(moves_sentence(diff.pairs.moved))
     if len(diff.pairs.renamed):
         sentences.append(renames_sentence(diff.pairs.renamed))
     sentences += _gains_and_savings(diff, unpaired)
     return sentences
+
+
+def _budget_sentences(diff: DiffData) -> list[Text]:
+    """Return a sentence for each budget. Those that this change is not to blame for come last."""
+    old_excess_globs = {excess.glob for excess in diff.blame.old_excesses}
+    sentences = []
+    old_excesses = []
+    for budget in diff.budgets:
+        sentence = limits.budget_sentence(budget, diff.measure)
+        if budget["exceeded_on"] and budget["glob"] in old_excess_globs:
+            text = f"The total was already over the budget, and did not grow. {sentence.text}"
+            old_excesses.append(sentence._replace(text=text))
+        else:
+            sentences.append(sentence)
+    return sentences + old_excesses
 
 
 def _on_first_gpu(diff: DiffData) -> str:
@@ -148,6 +160,7 @@ def _changed_folders(diff: DiffData) -> Blocks:
     measure = MEASURES[diff.measure] + _on_first_gpu(diff)
     yield Text(f"By folder: the {measure}", "heading")
     shown = diff.by_folder[: min(diff.top, changed_count)]
+    yield from lists.subfolders_note(python_values(shown["key"]), diff.by_folder["key"])
     rows = [
         [
             folder["key"],
@@ -155,7 +168,7 @@ def _changed_folders(diff: DiffData) -> Blocks:
             bytes_text(folder["new_bytes"]),
             signed_bytes(folder["growth_bytes"]),
         ]
-        for folder in rows_of(shown, FolderChangeJson)
+        for folder in json_rows(shown, FolderChangeJson)
     ]
     yield Table(["Folder", "Before", "After", "Change"], rows, "n>>>")
     yield from lists.more(changed_count, diff.top)
@@ -191,7 +204,7 @@ def _change_list(diff: DiffData, changes: pa.Table, heading: str, reason_title: 
     shown = changes[: diff.top]
     rows = [
         [name, change["reason"], signed_bytes(change["measured_growth_bytes"])]
-        for name, change in zip(_names_of(shown), rows_of(shown, _ListedChange), strict=True)
+        for name, change in zip(_names_of(shown), json_rows(shown, _ListedChange), strict=True)
     ]
     growth_title = "Change (est.)" if limits.is_estimate(diff.measure) else "Change"
     yield Table(["Name", reason_title, growth_title], rows, "n<>")
@@ -204,7 +217,7 @@ def _names_of(changes: pa.Table) -> list[str]:
         return python_values(changes["name"])
     return [
         f"{row['old_name']} -> {posixpath.basename(row['name'])}"
-        for row in rows_of(changes, Replacement)
+        for row in json_rows(changes, Replacement)
     ]
 
 
@@ -215,7 +228,7 @@ def _unsized(unsized: pa.Table, top: int) -> Blocks:
     yield Text(f"{heading}: {counted(len(unsized), 'resource')}", "heading")
     rows = [
         [resource["name"], bytes_text(resource["old_heap_bytes"])]
-        for resource in rows_of(unsized[:top], UnsizedJson)
+        for resource in json_rows(unsized[:top], UnsizedJson)
     ]
     yield Table(["Name", "Before (est.)"], rows, "n>")
     yield from lists.more(len(unsized), top)

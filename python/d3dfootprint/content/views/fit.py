@@ -1,7 +1,7 @@
 """What `measured` says."""
 
 from ..json_forms import MeasuredResourceJson
-from ..view_data import FitData, ModelFit, rows_of
+from ..view_data import FitData, ModelFit, json_rows
 from ..words import counted, series
 from . import lists, verdicts
 from .blocks import Block, Blocks, Table, Text
@@ -73,7 +73,7 @@ def _worst_rows(model: ModelFit) -> Blocks:
             f"{row['estimated_bytes']:,}",
             f"{row['error']:+.1%}",
         ]
-        for row in rows_of(model["worst"], MeasuredResourceJson)
+        for row in json_rows(model["worst"], MeasuredResourceJson)
     ]
     if rows:
         yield Text(f"Worst rows of {model['gpu']}", "heading")

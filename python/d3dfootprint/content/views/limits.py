@@ -103,7 +103,7 @@ def _limit_sentence(limit: LimitVerdictJson, noun: str, finding: str, worst: _Wo
     if limit["left_out"]:
         text = (
             f"The {name} fails: {counted(limit['left_out'], 'resource')} could not be sized, so "
-            "the total is too low. Fix that, or exclude it."
+            "the total is too low. Fix what is left out, or exclude it."
         )
         return Text(Message(text, ("exclude",)), "fail")
     return Text(f"{finding}, within the {name}.", "pass")

@@ -3,10 +3,12 @@
 from collections.abc import Container, Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from ..arrow_columns import ArrowColumn, total
 from ..json_forms import BrokenRuleJson, HeapResourceJson, NotReadJson, ResourceJson
 from ..problem_lines import ProblemLike, problem_lines
-from ..view_data import rows_of
+from ..view_data import json_rows
 from ..words import BYTE_TITLES, bytes_text, counted
 from . import caveats
 from .blocks import Block, Blocks, MoreRows, Table, Text
@@ -28,7 +30,7 @@ def catalog_view(
     """Show the first of a catalog's resources, and its problems."""
     summary = f"{counted(resource_count, 'resource')}, {counted(len(found_problems), 'problem')}."
     rows = [
-        [*resource_cells(row), str(row["mip_levels"])] for row in rows_of(first_rows, _CatalogRow)
+        [*resource_cells(row), str(row["mip_levels"])] for row in json_rows(first_rows, _CatalogRow)
     ]
     return [
         Text(summary),
@@ -55,7 +57,7 @@ def resources_with_heap(table: pa.Table) -> Blocks:
     """List resources with their heap bytes."""
     rows = [
         [*resource_cells(row), bytes_text(row["heap_bytes"])]
-        for row in rows_of(table, HeapResourceJson)
+        for row in json_rows(table, HeapResourceJson)
     ]
     return resources(rows, BYTE_TITLES["heap_bytes"])
 
@@ -92,6 +94,14 @@ def problems(
     rows = [[line.names, line.cause] for line in unsupported + others[:top]]
     yield Table(["Name", "Cause"], rows, "nn")
     yield from more(len(others), top)
+
+
+def subfolders_note(shown_folders: Sequence[str], all_folders: ArrowColumn) -> Blocks:
+    """Warn that a folder's row is not the whole folder, if that is so of any row that is shown."""
+    for folder in shown_folders:
+        if total(pc.starts_with(all_folders, f"{folder}/")):
+            yield Text("A folder's row leaves out its subfolders, which are totalled separately.")
+            return
 
 
 def more(row_count: int, shown_count: int) -> Blocks:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..json_forms import MoveJson
-from ..view_data import rows_of
+from ..view_data import json_rows
 from ..words import counted
 from .blocks import Text
 
@@ -27,7 +27,7 @@ def moves_sentence(moved: pa.Table) -> Text:
     rename = _commonest_rename(moved)
     explained = _moves_explained_by(rename, moved)
     if len(explained) == 1:  # then there is room for its whole name
-        move = rows_of(explained, MoveJson)[0]
+        move = json_rows(explained, MoveJson)[0]
         rename = _Rename(move["old_name"], move["name"])
     text = f"{counted(len(explained), 'resource')} only moved or renamed"
     if len(moved) > len(explained):
@@ -37,7 +37,7 @@ def moves_sentence(moved: pa.Table) -> Text:
 
 def renames_sentence(renamed: pa.Table) -> Text:
     """Count the pairs whose file names differ. Only their sizes say that they are the same."""
-    first = rows_of(renamed[:1], MoveJson)[0]
+    first = json_rows(renamed[:1], MoveJson)[0]
     subject = f"{first['old_name']} -> {first['name']}"
     if len(renamed) > 1:
         subject += f" and {len(renamed) - 1:,} more"
@@ -49,7 +49,7 @@ def _commonest_rename(moved: pa.Table) -> _Rename:
     """Judge from an evenly spaced sample, since there may be millions of moves."""
     step = len(moved) // _MAX_MOVES_SAMPLED + 1
     sample = moved.take(list(range(0, len(moved), step)))
-    counts = collections.Counter(_rename_of(move) for move in rows_of(sample, MoveJson))
+    counts = collections.Counter(_rename_of(move) for move in json_rows(sample, MoveJson))
     return max(counts, key=lambda rename: counts[rename])
 
 

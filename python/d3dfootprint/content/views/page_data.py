@@ -6,7 +6,7 @@ from typing import TypedDict
 import pyarrow as pa
 
 from ..json_forms import BrokenRuleJson
-from ..problem_lines import ProblemLike
+from ..problem_lines import ProblemLike, group_by_cause
 from ..view_data import MAX_PAGE_ROWS, ReportData
 from ..words import BYTE_TITLES, MEASURE_TITLES
 
@@ -97,14 +97,14 @@ def _broken_rule(rule: BrokenRuleJson) -> Fault:
 
 
 def _unreadable(problems: Sequence[ProblemLike]) -> list[Fault]:
-    """Return a fault for each distinct message, the commonest first."""
-    by_message: dict[str, list[ProblemLike]] = {}
-    for problem in problems:
-        by_message.setdefault(problem.message, []).append(problem)
-
+    """Return a fault for each cause, the commonest first."""
     faults = []
-    for message, alike in by_message.items():
-        count = sum(problem.count for problem in alike)
-        names = [problem.name for problem in alike]
+    for group in group_by_cause(problems):
+        first = group[0]
+        message = first.message
+        if any(problem.message != message for problem in group):
+            message = f"such as {first.name}: {message}"
+        count = sum(problem.count for problem in group)
+        names = [problem.name for problem in group]
         faults.append(Fault(rule="", message=message, count=count, leftOut=count, names=names))
     return sorted(faults, key=lambda fault: fault["count"], reverse=True)

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from ..arrow_columns import total
 from ..json_forms import BytesByGpu, GroupJson, MaxSizeJson, ReportCountsJson
-from ..view_data import ReportData, rows_of
+from ..view_data import ReportData, json_rows
 from ..words import (
     BYTE_TITLES,
     MEASURE_TITLES,
@@ -167,10 +167,12 @@ def _dropped_mips(effect: MaxSizeJson) -> Blocks:
 def _totals_by(name: str, groups: pa.Table, top: int) -> Blocks:
     """List the `top` largest groups, and one row for all the others."""
     if len(groups) <= top + 1:  # a row for the others would save no room
-        shown = rows_of(groups, GroupJson)
+        shown = json_rows(groups, GroupJson)
     else:
-        shown = [*rows_of(groups[:top], GroupJson), _as_one_group(groups[top:])]
+        shown = [*json_rows(groups[:top], GroupJson), _as_one_group(groups[top:])]
     yield Text(f"By {name}", "heading")
+    if name == "folder":
+        yield from lists.subfolders_note([group["key"] for group in shown], groups["key"])
     titles = ["", "Resources", *BYTE_TITLES.values()]
     yield Table(titles, [_group_cells(group) for group in shown], "n>>>>")
 

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from ..arrow_columns import total
 from ..json_forms import FolderSavingJson, UncompressedTextureJson
-from ..view_data import ReportData, Uncompressed, Waste, WithoutMips, rows_of
+from ..view_data import ReportData, Uncompressed, Waste, WithoutMips, json_rows
 from ..words import MEASURES, bytes_text, counted
 from . import limits, lists
 from .blocks import Blocks, Table, Text
@@ -37,7 +37,7 @@ def _uncompressed(found: Uncompressed) -> Blocks:
     saved = bytes_text(found["saved_bytes"])
     textures = counted(found["textures"], "large uncompressed texture")
     yield Text(f"BC formats would save an estimated {saved} on {textures}.")
-    largest = rows_of(found["largest"], UncompressedTextureJson)
+    largest = json_rows(found["largest"], UncompressedTextureJson)
     if any(row["bc_size"] != row["size"] for row in largest):
         yield Text(
             "BC formats need sides that are multiples of 4, so resize where a size is given."
@@ -97,7 +97,7 @@ def _small_alignment(waste: Waste, all_folders: pa.Table) -> Blocks:
     )
     rows = [
         [folder["key"], bytes_text(folder["saved_at_4kb_bytes"])]
-        for folder in rows_of(waste["by_folder"], FolderSavingJson)
+        for folder in json_rows(waste["by_folder"], FolderSavingJson)
     ]
     yield Table(["Folder", "Saved (est.)"], rows, "n>")
     has_saving = pc.greater(all_folders["saved_at_4kb_bytes"], pa.scalar(0))
