@@ -15,6 +15,8 @@ from .blocks import Block, Blocks, MoreRows, Table, Text
 
 #: The length of a list in a view that has no `top` option.
 DEFAULT_ROWS = 10
+#: Each check passes over every folder, so checking a whole long list would take quadratic time.
+_MOST_FOLDERS_CHECKED = 100
 
 
 class _CatalogRow(ResourceJson):
@@ -97,8 +99,8 @@ def problems(
 
 
 def subfolders_note(shown_folders: Sequence[str], all_folders: ArrowColumn) -> Blocks:
-    """Warn that a folder's row is not the whole folder, if that is so of any row that is shown."""
-    for folder in shown_folders:
+    """Warn that a folder's row is not the whole folder, if that is so of one of the first rows."""
+    for folder in shown_folders[:_MOST_FOLDERS_CHECKED]:
         if total(pc.starts_with(all_folders, f"{folder}/")):
             yield Text("A folder's row leaves out its subfolders, which are totalled separately.")
             return
