@@ -457,3 +457,13 @@ def test_analyze_says_that_msaa_is_unmeasured(cli, tmp_path):
     np.save(tmp_path / "in.npy", fp.texture2d(8, 8, 28, flags=1, sample_count=[1, 4]))
     errors = cli("analyze", tmp_path / "in.npy", "--gpu", "amd-rdna3")[2]
     assert "MSAA sizes are unmeasured on every GPU): 1." in errors
+
+
+def test_a_command_names_the_library_that_an_install_with_numpy_alone_lacks(cli, monkeypatch):
+    def missing(_):
+        raise ModuleNotFoundError(name="pyarrow")
+
+    monkeypatch.setattr("d3dfootprint.cli._run", missing)
+    status, _, errors = cli("report", ".")
+    assert status == 2
+    assert "needs pyarrow; install d3dfootprint with its dependencies" in errors

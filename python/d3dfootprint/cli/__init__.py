@@ -51,6 +51,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 return _run(_parse(arguments))
         except KeyboardInterrupt:
             return _INTERRUPTED
+        except ModuleNotFoundError as error:
+            # The usual way of printing an error needs the libraries that may be missing.
+            text = f"this command needs {error.name}; install d3dfootprint with its dependencies"
+            print(f"d3dfootprint: error: {text}", file=sys.stderr)
+            return _COULD_NOT_RUN
         except (ValueError, OSError, MemoryError) as error:
             if isinstance(error, BrokenPipeError) and error.filename is None:
                 return _CLOSED_PIPE
