@@ -1,31 +1,11 @@
 // d3dfp_format_info: a format's sizes, and its support in the terms of CheckFeatureSupport.
 #include "c_api/boundary.hpp"
+#include "d3d12/view_traits.hpp"
 
 using namespace d3dfp;
 using namespace d3dfp::c_api;
 
 namespace {
-
-// The format table says what a resource may be created with, which is whatever any format of its
-// typeless family can do. CheckFeatureSupport asks about views of one format, so this removes what
-// only its relatives can do. For example, R32_FLOAT is never a depth-stencil view.
-u32 own_traits(const Format& format) {
-  constexpr u32 colour_uses = trait::render_target | trait::uav;
-  constexpr u32 uses = colour_uses | trait::depth_stencil | trait::msaa;
-  const std::string_view name = format.name;
-  const bool is_typeless = name.find("TYPELESS") != std::string_view::npos;
-  const bool is_only_for_display = format.value == dxgi("R10G10B10_XR_BIAS_A2_UNORM");
-  if (is_typeless || is_only_for_display || format.has(trait::feedback)) {
-    return format.traits & ~uses;
-  }
-  if (name.starts_with('D')) {
-    return format.traits & ~colour_uses;
-  }
-  if (name.ends_with("_SRGB")) {
-    return format.traits & ~trait::uav;
-  }
-  return format.traits & ~trait::depth_stencil;
-}
 
 struct SupportBit {
   u32 bit;
@@ -55,7 +35,7 @@ void add_support(const Format& format, const Device& device, d3dfp_format_facts&
     return;
   }
   const bool is_optional_format = format.has(optional_format_traits(device));
-  const u32 traits = own_traits(format);
+  const u32 traits = view_traits(format);
   for (const SupportBit& row : support_bits) {
     if ((traits & row.trait) == 0 || device.feature_level < row.least_feature_level) {
       continue;

@@ -6,6 +6,7 @@
 
 #include "d3d12/desc.hpp"
 #include "d3d12/format_words.hpp"
+#include "d3d12/view_traits.hpp"
 
 namespace d3dfp {
 
@@ -32,7 +33,7 @@ constexpr bool can_cast(const Desc& desc, u32 view_format) {
 }
 
 // Whether every format may be listed, and each of the texture's render target, depth-stencil and
-// UAV flags is supported by its own format or by a listed one.
+// UAV flags is supported by its own format's family or by a listed format itself.
 inline bool is_castable_list(const Desc& desc, const u32* listed, size_t count) {
   u32 traits = format_of(desc.format).traits;
   for (size_t at = 0; at < count; ++at) {
@@ -41,7 +42,7 @@ inline bool is_castable_list(const Desc& desc, const u32* listed, size_t count) 
     if (!can_cast(desc, format)) {
       return false;
     }
-    traits |= format_of(format).traits;
+    traits |= view_traits(format_of(format));
   }
   const auto allows = [&](u32 resource_flag, u32 needed_trait) {
     return (desc.flags & resource_flag) == 0 || (traits & needed_trait) != 0;
