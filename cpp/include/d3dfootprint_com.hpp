@@ -4,6 +4,7 @@
 #define D3DFOOTPRINT_COM_HPP
 
 #include <atomic>
+#include <cstddef>
 #include <cstring>
 #include <new>
 
@@ -87,7 +88,10 @@ class ComDevice final : public ID3D12Device, private OfflineDevice {
       using Data = D3D12_FEATURE_DATA_FORMAT_SUPPORT;
       return data_size == sizeof(Data) ? format_support(*static_cast<Data*>(data)) : E_INVALIDARG;
     }
-    std::memset(data, 0, data_size);
+    const size_t kept_bytes = input_bytes(feature);
+    if (data_size > kept_bytes) {
+      std::memset(static_cast<char*>(data) + kept_bytes, 0, data_size - kept_bytes);
+    }
     return E_NOTIMPL;
   }
 
@@ -292,6 +296,17 @@ class ComDevice final : public ID3D12Device, private OfflineDevice {
   static HRESULT refuse(Value* output) noexcept {
     clear(output);
     return E_NOTIMPL;
+  }
+
+  // These features' structs start with the caller's question, which it may ask again in a loop.
+  static size_t input_bytes(D3D12_FEATURE feature) noexcept {
+    if (feature == D3D12_FEATURE_FEATURE_LEVELS) {
+      return offsetof(D3D12_FEATURE_DATA_FEATURE_LEVELS, MaxSupportedFeatureLevel);
+    }
+    if (feature == D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS) {
+      return offsetof(D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS, NumQualityLevels);
+    }
+    return 0;
   }
 
   // Zeros if the number is not a format.

@@ -182,6 +182,25 @@ void test_formats(ID3D12Device* device) {
   CHECK(has_support(DXGI_FORMAT_R1_UNORM, {}, 0));
 }
 
+// A loop that halves SampleCount until the call succeeds must find its own numbers there.
+void test_a_refused_feature_keeps_its_inputs(ID3D12Device* device) {
+  D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS msaa{DXGI_FORMAT_R8_UNORM, 8,
+                                                     D3D12_MULTISAMPLE_QUALITY_LEVELS_FLAG_NONE, 7};
+  CHECK(device->CheckFeatureSupport(D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS, &msaa, 4) ==
+        E_NOTIMPL);
+  CHECK(msaa.NumQualityLevels == 7);
+  CHECK(device->CheckFeatureSupport(D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS, &msaa, sizeof msaa) ==
+        E_NOTIMPL);
+  CHECK(msaa.Format == DXGI_FORMAT_R8_UNORM && msaa.SampleCount == 8 && msaa.NumQualityLevels == 0);
+
+  const D3D_FEATURE_LEVEL asked = D3D_FEATURE_LEVEL_12_0;
+  D3D12_FEATURE_DATA_FEATURE_LEVELS levels{1, &asked, asked};
+  CHECK(device->CheckFeatureSupport(D3D12_FEATURE_FEATURE_LEVELS, &levels, sizeof levels) ==
+        E_NOTIMPL);
+  CHECK(levels.NumFeatureLevels == 1 && levels.pFeatureLevelsRequested == &asked);
+  CHECK(levels.MaxSupportedFeatureLevel == 0);
+}
+
 void test_the_rest_fails_cleanly(ID3D12Device* device) {
   D3D12_FEATURE_DATA_D3D12_OPTIONS options;
   std::memset(&options, 0xFF, sizeof options);
@@ -218,6 +237,7 @@ int main() {
   test_an_estimate_must_be_asked_for();
   const ComPtr<ID3D12Device> device = create(nullptr);
   test_formats(device.Get());
+  test_a_refused_feature_keeps_its_inputs(device.Get());
   test_the_rest_fails_cleanly(device.Get());
 #ifdef DIRECTX_HEADERS
   CHECK(D3D12GetFormatPlaneCount(device.Get(), DXGI_FORMAT_D24_UNORM_S8_UINT) == 2);
