@@ -1,11 +1,13 @@
-// Reads the headers of many texture files at once, and finds the images inside one file.
+// Reads the headers of many texture files at once, and copies the images out of one file.
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
 #include "binding/binding.hpp"
+#include "d3d12/footprints.hpp"
 #include "readers/textures/texture_file.hpp"
 
 #ifdef _WIN32
@@ -160,8 +162,7 @@ py::dict parse_textures(const std::vector<std::pair<std::string, u64>>& starts, 
 }
 
 // `bytes` is a whole file, with pixels that are already in a DXGI format. Returns (compression,
-// blocks, orientation, swizzle). Each block is (offset, stored bytes, inflated bytes, images), and
-// each image is (mip, slice, offset, pitch).
+// blocks, orientation, swizzle).
 py::tuple locate_pixels(const py::array& bytes) {
   constexpr const char* compressions[] = {"none", "zstandard", "zlib"};
   const auto size = static_cast<size_t>(bytes.size());
@@ -174,17 +175,53 @@ py::tuple locate_pixels(const py::array& bytes) {
   if (!problem.empty()) {
     throw py::value_error(problem);
   }
-  py::list blocks;
-  for (const files::StoredBlock& block : pixels.blocks) {
-    py::list images;
-    for (const auto& [mip, slice, offset_bytes, pitch_bytes, size_bytes] : block.images) {
-      images.append(py::make_tuple(mip, slice, offset_bytes, pitch_bytes));
-    }
-    blocks.append(
-        py::make_tuple(block.offset_bytes, block.stored_bytes, block.inflated_bytes, images));
-  }
-  return py::make_tuple(compressions[static_cast<size_t>(pixels.compression)], blocks,
+  return py::make_tuple(compressions[static_cast<size_t>(pixels.compression)], pixels.blocks,
                         to_text(pixels.orientation), to_text(pixels.swizzle));
+}
+
+// Copies one plane without its padding, and returns the stored bytes that come after it.
+std::span<const u8> copy_plane(std::span<const u8> stored, u64 pitch_bytes,
+                               const FootprintRow& plane, u8* to) {
+  const auto row_bytes = static_cast<size_t>(plane.row_size);
+  const auto row_count = static_cast<size_t>(i64{plane.num_rows} * plane.depth);
+  if (pitch_bytes < row_bytes || stored.size() / pitch_bytes < row_count) {
+    throw py::value_error("an image passed to _core does not fit its block");
+  }
+  const auto pitch = static_cast<size_t>(pitch_bytes);
+  if (pitch == row_bytes) {
+    std::memcpy(to, stored.data(), row_count * row_bytes);
+  } else {
+    for (size_t row = 0; row < row_count; ++row) {
+      std::memcpy(to + (row * row_bytes), &stored[row * pitch], row_bytes);
+    }
+  }
+  return stored.subspan(row_count * pitch);
+}
+
+// Copies a block's images to their places in the whole texture's unpadded `data`.
+void copy_images(const files::StoredBlock& block, const py::array& inflated,
+                 const py::array& footprints, py::array data) {
+  const auto count = static_cast<size_t>(footprints.size());
+  const std::span rows(input<FootprintRow>(footprints, count), count);
+  std::vector<size_t> starts{0};
+  for (const FootprintRow& row : rows) {
+    starts.push_back(starts.back() + static_cast<size_t>(unpadded_bytes_of(row)));
+  }
+  const size_t mip_count = static_cast<size_t>(rows.back().mip) + 1;
+  const size_t rows_per_plane = count / (static_cast<size_t>(rows.back().plane) + 1);
+  const auto inflated_bytes = static_cast<size_t>(inflated.size());
+  const std::span from(input<u8>(inflated, inflated_bytes), inflated_bytes);
+  u8* const to = output<u8>(data, starts.back());
+  without_gil([&] {
+    for (const files::StoredImage& image : block.images) {
+      auto stored =
+          from.subspan(static_cast<size_t>(std::min<u64>(image.offset_bytes, from.size())));
+      const size_t first_plane = image.mip + (image.array_slice * mip_count);
+      for (size_t index = first_plane; index < count; index += rows_per_plane) {
+        stored = copy_plane(stored, image.row_pitch_bytes, rows[index], to + starts[index]);
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -200,6 +237,13 @@ void register_files(py::module_& module) {
   module.def("why_not_uploadable", [](u32 format, u8 pixels) {
     return files::why_not_uploadable(format, static_cast<files::Pixels>(pixels));
   });
+  py::class_<files::StoredBlock>(module, "StoredBlock")
+      .def_readonly("offset_bytes", &files::StoredBlock::offset_bytes)
+      .def_readonly("stored_bytes", &files::StoredBlock::stored_bytes)
+      .def_readonly("inflated_bytes", &files::StoredBlock::inflated_bytes)
+      .def_property_readonly("first_mip",
+                             [](const files::StoredBlock& block) { return block.images.at(0).mip; })
+      .def("copy_images", &copy_images);
   module.def("locate_pixels", &locate_pixels);
 }
 

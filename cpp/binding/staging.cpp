@@ -1,8 +1,11 @@
 // The calls that move a resource's bytes: into and out of upload buffers and tiles.
 #include <pybind11/stl.h>
 
+#include <algorithm>
+#include <functional>
 #include <optional>
 
+#include "binding/buffers.hpp"
 #include "binding/call.hpp"
 #include "d3d12/explain.hpp"
 #include "d3d12/pack.hpp"
@@ -21,19 +24,46 @@ std::optional<Footprints> staging_data(const py::tuple& call, i64 first, i64 cou
   return footprints_of_range(desc, first, count, batch.pitch);
 }
 
-// `parts` has an array for each subresource.
-void pack_parts(const Footprints& layout, const std::vector<py::array>& parts, py::array staging) {
-  std::vector<const u8*> texels;
-  for (const FootprintRow& row : layout.rows) {
-    const py::array& part = parts.at(texels.size());
-    texels.push_back(input<u8>(part, static_cast<size_t>(unpadded_bytes_of(row))));
-  }
-  u8* const to = output<u8>(staging, static_cast<size_t>(layout.total_bytes));
+bool overlap(std::span<const u8> one, std::span<const u8> other) {
+  const std::less<> is_before;
+  return is_before(one.data(), other.data() + other.size()) &&
+         is_before(other.data(), one.data() + one.size());
+}
+
+// A part that lies inside `staging` is copied first, or it could be overwritten before it is read.
+void pack_into(const Footprints& layout, std::vector<std::span<const u8>> parts,
+               py::array& staging) {
+  const auto total_bytes = static_cast<size_t>(layout.total_bytes);
+  const std::span<u8> to(output<u8>(staging, total_bytes), total_bytes);
   without_gil([&] {
-    for (size_t index = 0; index < texels.size(); ++index) {
-      pack_subresource(layout, index, texels[index], to);
+    std::vector<std::vector<u8>> copies;
+    for (std::span<const u8>& part : parts) {
+      if (overlap(part, to)) {
+        part = copies.emplace_back(part.begin(), part.end());
+      }
     }
+    pack(layout, parts, to.data());
   });
+}
+
+void pack_whole(const Footprints& layout, const py::array& data, py::array staging) {
+  const auto data_bytes = static_cast<size_t>(layout.unpadded_bytes);
+  const std::span<const u8> whole(input<u8>(data, data_bytes), data_bytes);
+  pack_into(layout, {whole}, staging);
+}
+
+bool fits(const Footprints& layout, const Buffers& parts) {
+  const auto has_size = [](const FootprintRow& row, std::span<const u8> part) {
+    return unpadded_bytes_of(row) == std::ssize(part);
+  };
+  return std::ranges::equal(layout.rows, parts.spans(), has_size);
+}
+
+void pack_parts(const Footprints& layout, const Buffers& parts, py::array staging) {
+  if (!fits(layout, parts)) {
+    throw py::value_error("the buffers passed to _core have the wrong sizes");
+  }
+  pack_into(layout, parts.spans(), staging);
 }
 
 }  // namespace
@@ -44,6 +74,9 @@ void register_staging(py::module_& module) {
     const Batch batch = to_batch(call);
     return explain_no_footprints(desc_at(batch, 0), batch.device, first, count);
   });
+  py::class_<Buffers>(module, "Buffers")
+      .def(py::init<const py::iterable&, const py::function&>())
+      .def("sizes", &Buffers::sizes);
   py::class_<Footprints>(module, "StagingData")
       .def_readonly("total_bytes", &Footprints::total_bytes)
       .def_readonly("unpadded_bytes", &Footprints::unpadded_bytes)
@@ -51,13 +84,9 @@ void register_staging(py::module_& module) {
            [](const Footprints& layout) {
              return py::array_t<FootprintRow>(std::ssize(layout.rows), layout.rows.data());
            })
+      .def("fits", &fits)
+      .def("pack", &pack_whole)
       .def("pack_parts", &pack_parts)
-      .def("pack",
-           [](const Footprints& layout, const py::array& data, py::array staging) {
-             const u8* const from = input<u8>(data, static_cast<size_t>(layout.unpadded_bytes));
-             u8* const to = output<u8>(staging, static_cast<size_t>(layout.total_bytes));
-             without_gil([&] { pack(layout, from, to); });
-           })
       .def("unpack", [](const Footprints& layout, const py::array& staging, py::array data) {
         const u8* const from = input<u8>(staging, static_cast<size_t>(layout.total_bytes));
         u8* const to = output<u8>(data, static_cast<size_t>(layout.unpadded_bytes));

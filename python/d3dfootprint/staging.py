@@ -19,8 +19,6 @@ from .dtypes import DescsLike, Records
 from .errors import bad_rows_error
 
 Bytes = npt.NDArray[np.uint8]
-#: The core reads a contiguous array of any type as its bytes.
-_AnyArray = npt.NDArray[Any]
 #: The usual types with the buffer protocol. At run time, any other object that has it works too.
 BytesLike: TypeAlias = "bytes | bytearray | memoryview | mmap | array[Any] | npt.NDArray[Any]"
 
@@ -149,11 +147,11 @@ def pack(
     if isinstance(data, list | tuple):
         parts = _checked_parts(data, layout, first_subresource)
         staging = _staging_buffer(out, layout.total_bytes)
-        layout.pack_parts([_apart_from(staging, part) for part in parts], staging)
+        layout.pack_parts(parts, staging)
     else:
         source = checked_bytes(data, layout.unpadded_bytes, "the unpadded data")
         staging = _staging_buffer(out, layout.total_bytes)
-        layout.pack(_apart_from(staging, source), staging)
+        layout.pack(source, staging)
     return staging
 
 
@@ -227,20 +225,16 @@ def checked_bytes(buffer: object, needed_bytes: int, what: str) -> Bytes:
     """Return a buffer as contiguous bytes, if it has the right length."""
     given = as_bytes(buffer, what)
     if len(given) != needed_bytes:
-        raise _wrong_length(given, needed_bytes, what)
+        raise _wrong_length(len(given), needed_bytes, what)
     return given
 
 
 def as_bytes(buffer: object, what: str) -> Bytes:
     """Return a buffer as contiguous bytes. They are a copy only if it is not contiguous."""
-    return _contiguous(buffer, what).reshape(-1).view(np.uint8)
+    return np.ascontiguousarray(_as_array(buffer, what)).reshape(-1).view(np.uint8)
 
 
-def _contiguous(buffer: object, what: str) -> _AnyArray:
-    return np.ascontiguousarray(_as_array(buffer, what))
-
-
-def _as_array(buffer: object, what: str) -> _AnyArray:
+def _as_array(buffer: object, what: str) -> npt.NDArray[np.generic]:
     if isinstance(buffer, np.ndarray):
         given = np.asarray(buffer)
     else:
@@ -248,7 +242,8 @@ def _as_array(buffer: object, what: str) -> _AnyArray:
             given = np.asarray(memoryview(buffer))  # type: ignore[arg-type]
         except TypeError:
             kind = type(buffer).__name__
-            raise TypeError(f"{what} has the type {kind}, but must be one run of bytes") from None
+            message = f"{what} has the type {kind}, but must be a buffer, such as bytes or an array"
+            raise TypeError(message) from None
     if given.dtype.hasobject:
         raise TypeError(f"{what} is an array of objects, not of bytes")
     return given
@@ -261,8 +256,8 @@ def _view_in_place(buffer: BytesLike, what: str) -> Bytes:
     return given.reshape(-1).view(np.uint8)
 
 
-def _wrong_length(given: _AnyArray, needed_bytes: int, what: str) -> ValueError:
-    return ValueError(f"{what} has {given.nbytes} bytes, but the descriptor needs {needed_bytes}")
+def _wrong_length(given_bytes: int, needed_bytes: int, what: str) -> ValueError:
+    return ValueError(f"{what} has {given_bytes} bytes, but the descriptor needs {needed_bytes}")
 
 
 def _layout_of(
@@ -297,19 +292,24 @@ def _range_number(name: str, value: int) -> int:
 
 def _checked_parts(
     buffers: Sequence[BytesLike], layout: _core.StagingData, first_subresource: int
-) -> list[_AnyArray]:
-    """Return each subresource's buffer as a contiguous array, if all have the right length."""
-    parts = [_contiguous(buffer, "an item of the data") for buffer in buffers]
-    sizes = unpadded_sizes(layout.footprints()).tolist()
-    if len(parts) != len(sizes):
+) -> _core.Buffers:
+    """Return the subresources' buffers, if there is one of the right length for each."""
+
+    def name_of(index: int) -> str:
+        return f"the data of subresource {operator.index(first_subresource) + index}"
+
+    parts = _core.Buffers(buffers, lambda index, item: as_bytes(item, name_of(index)))
+    if layout.fits(parts):
+        return parts
+    given = parts.sizes()
+    needed = unpadded_sizes(layout.footprints())
+    if len(given) != len(needed):
+        noun = "buffer" if len(given) == 1 else "buffers"
         raise ValueError(
-            f"the data has {len(parts)} buffers, but needs {len(sizes)}: one for each subresource"
+            f"the data has {len(given)} {noun}, but needs {len(needed)}: one for each subresource"
         )
-    for index, part in enumerate(parts):
-        if part.nbytes != sizes[index]:
-            what = f"the data of subresource {int(first_subresource) + index}"
-            raise _wrong_length(part, sizes[index], what)
-    return parts
+    index = int(np.flatnonzero(given != needed)[0])
+    raise _wrong_length(given[index], needed[index], name_of(index))
 
 
 def _staging_buffer(out: BytesLike | None, total_bytes: int) -> Bytes:
@@ -322,10 +322,3 @@ def _staging_buffer(out: BytesLike | None, total_bytes: int) -> Bytes:
     if len(whole) < total_bytes:
         raise ValueError(f"out has {len(whole)} bytes, but the staging buffer needs {total_bytes}")
     return whole[:total_bytes]
-
-
-def _apart_from(staging: Bytes, source: _AnyArray) -> _AnyArray:
-    """Copy data that lies inside `out`, since packing would overwrite it before reading it."""
-    if np.may_share_memory(staging, source):
-        return source.copy()
-    return source

@@ -1,5 +1,6 @@
 """Packing texels, from Python and from the command line."""
 
+import array
 import io
 import json
 import mmap
@@ -122,10 +123,56 @@ def test_the_data_may_lie_inside_out():
         assert fp.pack(THREE_MIPS, data, out=own).tobytes() == expected
 
 
+def test_parts_inside_out_are_read_before_any_is_overwritten():
+    out = np.arange(2000).astype(np.uint8)
+    parts = [out[1500:1516], memoryview(out)[256:260], out[:1]]
+    expected = fp.pack(THREE_MIPS, [bytes(part) for part in parts]).tobytes()
+    assert fp.pack(THREE_MIPS, parts, out=out).tobytes() == expected
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        bytes,
+        bytearray,
+        memoryview,
+        lambda texels: array.array("I", texels),
+        lambda texels: np.frombuffer(texels, np.float32).reshape(2, 2),
+        lambda texels: np.frombuffer(texels, "M8[s]"),
+        lambda texels: memoryview(np.frombuffer(texels, [("O", np.uint32)])),
+        lambda texels: np.asfortranarray(np.frombuffer(texels, np.uint8).reshape(4, 4)),
+        lambda texels: np.frombuffer(texels, np.uint8).repeat(2)[::2],
+        lambda texels: memoryview(texels[::-1])[::-1],
+    ],
+)
+def test_a_part_may_be_any_buffer(wrap):
+    data = bytes(range(1, 22))
+    parts = [wrap(data[:16]), data[16:20], data[20:]]
+    assert fp.pack(THREE_MIPS, parts).tobytes() == fp.pack(THREE_MIPS, data).tobytes()
+
+
+@pytest.mark.parametrize(
+    "part", [None, "a", 1, np.zeros(1, object), memoryview(np.zeros(1, object))]
+)
+def test_a_part_that_is_not_bytes_is_named(part):
+    with pytest.raises(TypeError, match="the data of subresource 2 "):
+        fp.pack(THREE_MIPS, [bytes(4), part], first_subresource=1)
+
+
+def test_pack_lets_go_of_its_parts():
+    top = bytearray(16)
+    fp.pack(THREE_MIPS, [top, bytes(4), bytes(1)])
+    top.clear()  # this fails while a view of it is held
+    with pytest.raises(TypeError):
+        fp.pack(THREE_MIPS, [top, None])
+    top.append(1)
+
+
 @pytest.mark.parametrize(
     ("data", "options", "words"),
     [
         (bytes(20), {}, "has 20 bytes, but .* needs 21"),
+        ([bytes(21)], {}, "has 1 buffer, but needs 3"),
         ([bytes(16), bytes(4)], {}, "has 2 buffers, but needs 3"),
         ([bytes(4), bytes(2)], {"first_subresource": 1}, "subresource 2 has 2 bytes, .* needs 1"),
         (bytes(1), {"first_subresource": 3}, "is 3, but the last subresource is 2"),
@@ -181,6 +228,12 @@ def test_a_texture_is_read_from_memory_or_an_open_file(tmp_path):
         fp.read_texture(b"")
     with path.open(encoding="utf-8") as text, pytest.raises(TypeError, match='"rb"'):
         fp.read_texture(text)
+
+
+@pytest.mark.parametrize("source", [None, 3, ["a.dds"]])
+def test_a_source_of_another_type_is_told_what_to_be(source):
+    with pytest.raises(TypeError, match="must be a path, a file's bytes or a binary file"):
+        fp.read_texture(source)
 
 
 def test_a_texture_is_read_by_the_name_that_load_lists(tmp_path):

@@ -7,7 +7,6 @@ import dataclasses
 import io
 import os
 import zlib
-from collections.abc import Sequence
 from mmap import mmap
 from typing import IO, NamedTuple, cast
 
@@ -109,7 +108,13 @@ def read_texture(
     # A memory map has a `read` method too, but is used in place.
     if hasattr(source, "read") and not isinstance(source, mmap):
         source = source.read()
-    file = as_bytes(source, "the texture file")
+    try:
+        file = as_bytes(source, "the texture file")
+    except TypeError:
+        kind = type(source).__name__
+        raise TypeError(
+            f"source has the type {kind}, but must be a path, a file's bytes or a binary file"
+        ) from None
     header = _read_header(file[: _core.HEAD_BYTES].tobytes(), len(file))
     return _read_pixels(file, header, _footprints_of(header, len(file), device))
 
@@ -169,42 +174,13 @@ def _read_pixels(file: Bytes, header: _Header, footprints: Records) -> Texture:
         raise UnreadableError(f"cannot be packed: {error}") from None
 
     data = np.zeros(int(unpadded_sizes(footprints).sum()), np.uint8)
-    subresources = _split_into_subresources(data, footprints)
-    mip_count = int(header.desc["mip_levels"])
-    plane_count = int(footprints["plane"][-1]) + 1
-    subresources_per_plane = len(subresources) // plane_count
-
-    for offset, stored_bytes, inflated_bytes, images in blocks:
-        block = file[offset : offset + stored_bytes]
+    for block in blocks:
+        images = file[block.offset_bytes : block.offset_bytes + block.stored_bytes]
         if compression != "none":
-            level = images[0][0]  # a compressed block holds one mip of every array slice
-            block = _inflate(block, compression, inflated_bytes, level)
-        for mip, array_slice, start, row_pitch in images:
-            first_plane = mip + array_slice * mip_count
-            planes = subresources[first_plane::subresources_per_plane]
-            _copy_planes(block[start:], row_pitch, planes)
+            # A compressed block holds one mip of every array slice.
+            images = _inflate(images, compression, block.inflated_bytes, block.first_mip)
+        block.copy_images(images, footprints, data)
     return Texture(header.desc, header.is_cube, data, orientation or None, swizzle or None)
-
-
-def _split_into_subresources(data: Bytes, footprints: Records) -> list[Bytes]:
-    """View unpadded data as an array of shape (depth, num_rows, row_size) for each subresource."""
-    views: list[Bytes] = []
-    offset = 0
-    for shape in footprints[["depth", "num_rows", "row_size"]].tolist():
-        views.append(np.ndarray(shape, np.uint8, data, offset))
-        offset += views[-1].size
-    return views
-
-
-def _copy_planes(image: Bytes, row_pitch: int, planes: Sequence[Bytes]) -> None:
-    """Copy one image into its planes. In a video format, chroma follows luma at the same pitch."""
-    start = 0
-    for plane in planes:
-        depth, num_rows, row_size = plane.shape
-        end = start + depth * num_rows * row_pitch
-        stored_rows = image[start:end].reshape(depth, num_rows, row_pitch)
-        plane[...] = stored_rows[..., :row_size]
-        start = end
 
 
 def _inflate(stored: Bytes, compression: str, needed_bytes: int, mip: int) -> Bytes:
