@@ -14,6 +14,13 @@
 #define D3DFP_INLINED  // forced inlining would take minutes to compile here
 #define D3DFP_INLINE inline
 #define D3DFP_NOINLINE
+#elif defined(__GNUC__) && !defined(__OPTIMIZE__) && \
+    (defined(D3DFP_SINGLE_FILE) || !defined(__AVX2__))
+// Without optimisation it would take gigabytes too. Only the separate AVX2 kernel keeps it, so that
+// the linker never picks an AVX2 copy of a function that other files share.
+#define D3DFP_INLINED
+#define D3DFP_INLINE inline
+#define D3DFP_NOINLINE
 #elif defined(__GNUC__) || defined(__clang__)
 #define D3DFP_INLINED __attribute__((always_inline))
 #define D3DFP_INLINE D3DFP_INLINED inline
