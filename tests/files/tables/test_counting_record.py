@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import d3dfootprint as fp
@@ -151,3 +152,108 @@ def test_the_record_is_found_under_a_respelled_title():
     frame.rename(columns={"counting_assumptions": "Counting Assumptions"}).to_csv("edited.csv")
     assert_refused("edited.csv", "assumptions")
     assert fp.diff("edited.csv", "art", assume=ASSUME).growth_bytes == 0
+
+
+TABLE = "name,width,height,format,mips,Cooked\nrock,1024,1024,BC1,,64\n"
+FULL_CHAINS = {"values": {"mips": 0}}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_format_records_its_values(suffix, cli):
+    saved = f"saved.{suffix}"
+    Path("t.csv").write_text(TABLE)
+    fp.export("t.csv", saved, **FULL_CHAINS)
+    status, _, errors = cli("diff", saved, "t.csv", "--set", "mips=1", "--fail-on", "none")
+    assert status == 2
+    assert "mip_levels=0" in errors
+    assert fp.diff(saved, "t.csv", values={"MipLevels": "0"}).growth_bytes == 0
+    assert fp.diff(saved, saved).growth_bytes == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"values": {"mips": 0}}, {"values": {"mips": 1}}),
+        ({"values": {"mips": 1, "layers": 4}}, {"values": {"mips": 1}}),
+        ({"values": {"mips": 1, "alignment": 4096}}, {"values": {"mips": 1}}),
+        ({"columns": {"width": "Cooked"}, **FULL_CHAINS}, FULL_CHAINS),
+    ],
+)
+def test_other_reading_options_are_refused_either_way_round(first, second):
+    Path("t.csv").write_text(TABLE)
+    for written, compared in [(first, second), (second, first)]:
+        fp.export("t.csv", "saved.csv", **written)
+        fp.export("t.csv", "other.csv", **compared)
+        assert_refused("saved.csv", "options", new="t.csv", **compared)
+        assert_refused("saved.csv", "options", new="other.csv")
+        assert_refused("saved.csv", "options", new=fp.load("t.csv", **compared))
+        assert_refused(fp.load("t.csv", **compared), "options", new="saved.csv")
+        assert fp.diff("saved.csv", "t.csv", **written).growth_bytes == 0
+        assert fp.diff("saved.csv", fp.load("t.csv", **written)).growth_bytes == 0
+
+
+def test_other_json_rows_are_refused():
+    row = '[{"width": 512, "height": 512, "format": "BC1", "mips": 1}]'
+    Path("t.json").write_text(f'{{"a": {row}, "b": {row}}}')
+    for rows in [(), ("a", "b")]:
+        fp.export("t.json", "saved.csv", rows=rows)
+        assert_refused("saved.csv", "options", new="t.json", rows="a")
+        assert fp.diff("saved.csv", "t.json", rows=rows[::-1]).growth_bytes == 0
+
+
+def test_a_catalog_and_a_second_analysis_keep_the_options():
+    Path("t.csv").write_text(TABLE)
+    fp.export(fp.load("t.csv", "art", **FULL_CHAINS), "first.csv")
+    cells = pd.read_csv("first.csv")["counting_assumptions"].fillna("")
+    assert cells.tolist() == ['["--set mip_levels=0"]', "", ""]
+    fp.export("first.csv", "second.parquet")
+    assert_refused("second.parquet", "options", new="t.csv", values={"mips": 1})
+
+
+def test_an_option_that_only_one_side_needs_is_no_obstacle():
+    Path("blank.csv").write_text(TABLE)
+    Path("whole.csv").write_text(TABLE.replace(",,", ",0,"))
+    Path("renamed.csv").write_text(TABLE.replace(",,", ",0,").replace("width", "SizeX"))
+    fp.export("whole.csv", "saved.csv")
+    assert fp.diff("saved.csv", "blank.csv", **FULL_CHAINS).growth_bytes == 0
+    assert fp.diff("saved.csv", "renamed.csv", columns={"width": "SizeX"}).growth_bytes == 0
+    fp.export("blank.csv", "saved.csv", **FULL_CHAINS)
+    assert fp.diff("saved.csv", "whole.csv", **FULL_CHAINS).growth_bytes == 0
+    fp.export("art", "saved.csv")
+    assert fp.diff("saved.csv", ["art", "blank.csv"], values={"mips": 0, "layers": 2}).added
+
+
+def test_another_transcode_target_is_undone_or_refused(tmp_path):
+    make_tree(tmp_path, {"basis/a.ktx2": ktx2(0, 64, 64, [bytes(16)], model=166)})
+    fp.export("basis", "saved.parquet", transcode_target="RGBA8")
+    assert fp.diff("saved.parquet", "basis").growth_bytes == 0
+    frame = pd.read_parquet("saved.parquet")
+    assert_refused(frame, "transcoded", new="basis")
+    assert fp.diff(frame, "basis", transcode_target="RGBA8").growth_bytes == 0
+
+    fp.export("basis", "saved.csv", transcode_target="BC6H_UF16")
+    assert_refused("saved.csv", "options", new="basis", transcode_target="BC1")
+    assert fp.diff("saved.csv", "basis", transcode_target="BC6H_UF16").growth_bytes == 0
+
+
+def test_a_recorded_max_size_cannot_be_raised_by_a_later_one():
+    low_then_high = ["*:max_size=64", "*:max_size=256"]
+    fp.export("art", "saved.csv", assume="*:max_size=64")
+    assert_refused("saved.csv", "max_size", assume=low_then_high)
+    assert fp.diff("saved.csv", "art", assume=low_then_high[::-1]).growth_bytes == 0
+    fp.export("art", "saved.csv", assume=low_then_high)
+    assert fp.diff("saved.csv", "art", assume=low_then_high).growth_bytes == 0
+
+
+def test_fresh_results_of_analyze_arrow_are_no_old_baseline():
+    catalog = fp.load("art")
+    for fresh in [fp.analyze_arrow(catalog), fp.analyze_arrow(fp.to_table(catalog))]:
+        assert fp.diff(fresh, "art").growth_bytes == 0
+        pq.write_table(fresh, "fresh.parquet")
+        assert fp.diff("fresh.parquet", "art").growth_bytes == 0
+        assert fp.diff(fp.load("fresh.parquet"), "art").growth_bytes == 0
+        fp.export(fresh, "saved.csv")
+        assert fp.diff("saved.csv", "art").growth_bytes == 0
+
+    old = fp.load(OLD_WITH_IMAGES / "baseline.csv")
+    assert_refused(fp.analyze_arrow(old), "source images")

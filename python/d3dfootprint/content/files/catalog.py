@@ -17,6 +17,7 @@ from ..described import SHAPE, described
 from ..json_forms import NotReadJson
 from ..views.blocks import to_html
 from ..views.lists import DEFAULT_ROWS, catalog_view
+from .counting_rules import marked_if_fresh
 from .found import Found, Note, NotRead, Problem, Rows, Skipped
 from .origin import Origin
 
@@ -115,7 +116,7 @@ class Catalog:
         table: pa.Table = to_table(self.descs).add_column(0, "name", rows.names)
         for title, cells in rows.columns.items():
             table = table.append_column(title, cells)
-        return table
+        return marked_if_fresh(table)
 
     def _rows(self) -> Rows:
         """Return the resources with their names and columns in Arrow."""

@@ -16,6 +16,7 @@ from ...dtypes import DescsLike
 from ..arrow_columns import AnyArray, to_arrow
 from . import atomic
 from .catalog import Catalog, origin_of, stream_of
+from .counting_rules import with_mark_as_column
 from .found import Found, Rows
 from .globs import Globs
 from .naming import RowNames, excluding
@@ -75,7 +76,7 @@ def _split_table(table: object, row_names: RowNames) -> Rows:
     has_only_descs = isinstance(table, np.ndarray) and table.dtype == descs.dtype
     if not has_only_descs:
         arrow_like, descs = beside(table, descs)
-        columns = _columns_without_fields(pa.table(arrow_like))
+        columns = _columns_without_fields(with_mark_as_column(pa.table(arrow_like)))
 
     name_titles = [title for title in columns if simplify(title) == "name"]
     name_cells = columns.pop(name_titles[0]) if name_titles else None

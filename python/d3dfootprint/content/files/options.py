@@ -8,6 +8,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +33,17 @@ _BEFORE_MEMBER = re.compile(r"\.|->|^m_")
 _RECORDS = {"RESOURCE_DESC1": RESOURCE_DESC1, "RESOURCE_DESC": RESOURCE_DESC}
 # A JSON file repeats its keys in every row, so answers about titles are cached.
 _CACHED_TITLES = 4096
+
+
+class SizeOptions(NamedTuple):
+    """The options with which the same files can give other sizes. A baseline records them."""
+
+    #: Each field and its value.
+    values: tuple[tuple[str, int], ...]
+    #: Each field and the title of its column.
+    columns: tuple[tuple[str, str], ...]
+    rows: tuple[str, ...]
+    transcode_target: Format
 
 
 @dataclasses.dataclass(frozen=True)
@@ -80,6 +92,16 @@ class ReadOptions:
             rows=tuple(map(str, rows)),
             threads=thread_count(threads),
         )
+
+    @property
+    def size_options(self) -> SizeOptions:
+        """The options that can change sizes. Choosing a field's usual column changes none."""
+        columns = tuple(
+            (role, title)
+            for role, title in self.columns.items()
+            if role not in ("name", field_of(title))
+        )
+        return SizeOptions(tuple(self.values.items()), columns, self.rows, self.transcode_target)
 
     @functools.cached_property
     def role_of(self) -> Callable[[str], str | None]:

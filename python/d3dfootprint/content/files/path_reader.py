@@ -66,7 +66,7 @@ class PathReader:
         paths = []
         for root in self._roots:
             paths += [os.path.abspath(start.path) for start in root.starts]
-        return Origin(tuple(paths), naming_folders(self._roots))
+        return Origin(tuple(paths), naming_folders(self._roots), (self._options.size_options,))
 
     def refuse_to_overwrite(self, output: PathLike) -> None:
         """Raise ValueError if `output` is part of the input, even a part that is excluded."""

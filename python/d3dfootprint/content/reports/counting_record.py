@@ -1,7 +1,6 @@
 """The two columns in which a saved analysis records how each resource was counted.
 
-`export` writes them, and `diff` checks them. If the two sides were counted in different ways, the
-difference would look like a saving, and could hide real growth.
+`export` writes them, and `counting_check` reads them for `diff`.
 
 The record is in every row so that it survives whatever is done to a table: loading it into a
 catalog or a dataframe, selecting rows, joining it to another, or analyzing it again.
@@ -10,7 +9,7 @@ catalog or a dataframe, selecting rows, joining it to another, or analyzing it a
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,29 +17,35 @@ import pyarrow as pa
 
 from ..._inputs.api import enum_of, is_own_output, parse_integer, simplify
 from ...arrow import name_column
+from ...enums import Format
 from ..arrow_columns import AnyArray, as_text, text_array
+from ..files.counting_rules import COUNTING_RULES, RULES_COLUMN
 from ..files.found import Rows
-from ..files.globs import folded
+from ..files.options import SizeOptions
 from ..files.textures import ASSUMED
-from ..messages import InputError
-from ..words import printable, quoted
 from .assumptions import Assumption
 from .columns import Integers, Mask
 from .name_globs import matches_glob
 
-#: Raise this whenever a change gives the same files other descriptors, or counts other files.
-COUNTING_RULES = 1
 #: The rules of source images that were saved before there was a record, in version 0.3.0 or older.
-_UNRECORDED_RULES = 0
+UNRECORDED_RULES = 0
 
-RULES_COLUMN = "counting_rules"
-#: A cell is a JSON list such as `["*.png:format=BC7_UNORM"]`, or is blank.
+#: A cell is blank, or is a JSON list of entries. An entry is an assumption, such as
+#: `*.png:format=BC7_UNORM`, or a reading option, such as `--set mip_levels=0`.
 ASSUMPTIONS_COLUMN = "counting_assumptions"
 
-_MOST_ASSUMPTIONS_SHOWN = 5
+#: The keyword of each reading option that an entry may start with.
+KEYWORD_OF_OPTION = {
+    "--set": "values",
+    "--column": "columns",
+    "--rows": "rows",
+    "--transcode-target": "transcode_target",
+}
+
+_PICTURE_COLUMNS = ("container", "pixels", "file_bytes")
 
 
-class _DistinctCells(NamedTuple):
+class DistinctCells(NamedTuple):
     """A column that has few different cells."""
 
     texts: list[str]
@@ -49,117 +54,132 @@ class _DistinctCells(NamedTuple):
 
 
 def record_columns(
-    part: Rows, assumptions: Sequence[Assumption], folders: Sequence[str]
+    part: Rows,
+    size_options: Sequence[SizeOptions],
+    assumptions: Sequence[Assumption],
+    folders: Sequence[str],
 ) -> dict[str, AnyArray]:
     """Return the record of some rows. Those of a saved analysis keep the record that they had."""
-    cells = _distinct_cells(part, ASSUMPTIONS_COLUMN)
+    cells = distinct_cells(part, ASSUMPTIONS_COLUMN)
+    if table_entries(size_options):
+        is_read_with_options = is_table_row(part) & ~has_record(part)
+        cells = _with_entries(cells, table_entries(size_options), is_read_with_options)
+    if transcode_entries(size_options):
+        cells = _with_entries(cells, transcode_entries(size_options), part.has_pixels("transcoded"))
     for assumption in assumptions:
         matches = matches_glob(assumption.glob, folders, part.names, part.other_names)
-        cells = _with_assumption(cells, assumption, matches)
+        cells = _with_entries(cells, assumption_entries(assumption), matches)
     return {
-        RULES_COLUMN: pa.array(_rules_of(part), pa.int64()),
+        RULES_COLUMN: pa.array(rules_of(part), pa.int64()),
         ASSUMPTIONS_COLUMN: text_array(cells.texts).take(cells.indices),
     }
 
 
-def refuse_other_counting(
-    paths: Sequence[str], assumptions: Sequence[Assumption], part: Rows
-) -> None:
-    """Raise ValueError if rows were saved under other rules, or with an assumption not given here.
-
-    `paths` are those of the rows' source, for the message.
-    """
-    baseline = printable(", ".join(paths)) if paths else "the baseline"
-    rules = _rules_of(part)
-    other_rules = rules[rules != COUNTING_RULES]
-    if len(other_rules):
-        cause = "has other counting rules than this version of d3dfootprint"
-        if other_rules[0] == _UNRECORDED_RULES:
-            cause = "has source images, which were counted by an earlier version's rules"
-        raise ValueError(
-            f"{baseline} {cause}, so it could hide growth; write it again with analyze, "
-            "from the content that it describes"
-        )
-
-    lacking = _lacking_assumptions(part, assumptions)
-    if lacking:
-        shown = ", ".join(quoted(printable(text)) for text in lacking[:_MOST_ASSUMPTIONS_SHOWN])
-        if len(lacking) > _MOST_ASSUMPTIONS_SHOWN:
-            shown += f" and {len(lacking) - _MOST_ASSUMPTIONS_SHOWN} more"
-        raise InputError(
-            f"{baseline} was written with assumptions that this run lacks, so it could hide "
-            f"growth; write it again without them, or assume the same here: {shown}",
-            ("assume",),
-        )
+def assumption_entries(assumption: Assumption) -> list[str]:
+    """Write an assumption a field at a time."""
+    return [f"{assumption.glob}:{_assignment(*item)}" for item in assumption.values.items()]
 
 
-def _rules_of(part: Rows) -> Integers:
+def table_entries(size_options: Iterable[SizeOptions]) -> list[str]:
+    """Write the options that decide which descriptors a table gives."""
+    entries = []
+    for options in size_options:
+        entries += [f"--set {_assignment(field, value)}" for field, value in options.values]
+        entries += [f"--column {field}={title}" for field, title in options.columns]
+        entries += [f"--rows {path}" for path in options.rows]
+    return list(dict.fromkeys(entries))
+
+
+def transcode_entries(size_options: Iterable[SizeOptions]) -> list[str]:
+    """Write the one target that loading cannot undo, as its textures then pass for HDR ones."""
+    if any(options.transcode_target == Format.BC6H_UF16 for options in size_options):
+        return ["--transcode-target BC6H_UF16"]
+    return []
+
+
+def _assignment(field: str, value: int) -> str:
+    """Write a field and its value in one spelling, so that equal ones compare equal."""
+    enum = None if field == "max_size" else enum_of(field)
+    if enum is None:
+        return f"{field}={value}"
+    return f"{field}={name_column(enum, np.array([value]))[0].as_py()}"
+
+
+def recorded_values(part: Rows, values: Iterable[tuple[str, int]]) -> set[str]:
+    """Return the fields of those `values` that the rows were saved with."""
+    entries = recorded_entries(part)
+    return {field for field, value in values if f"--set {_assignment(field, value)}" in entries}
+
+
+def recorded_entries(part: Rows) -> set[str]:
+    """Return every entry that some row has."""
+    entries: set[str] = set()
+    for cell in distinct_cells(part, ASSUMPTIONS_COLUMN).texts:
+        entries.update(parse_cell(cell))
+    return entries
+
+
+def rules_of(part: Rows) -> Integers:
     """Return the version of the rules that each row was counted by."""
     rules = np.full(len(part.descs), COUNTING_RULES, np.int64)
-    # Only the counting of source images changed before there was a record.
-    rules[_is_saved(part) & part.has_pixels(ASSUMED)] = _UNRECORDED_RULES
+    if "pixels" in part.columns and is_own_output(part.columns):
+        # Only the counting of source images changed before there was a record.
+        rules[is_saved(part) & part.has_pixels(ASSUMED)] = UNRECORDED_RULES
 
-    recorded = _distinct_cells(part, RULES_COLUMN)
-    has_record = np.array([bool(text) for text in recorded.texts], np.bool_)
-    versions = np.array([_parse_rules(text) for text in recorded.texts], np.int64)
-    return np.where(has_record[recorded.indices], versions[recorded.indices], rules)
+    if _column_like(part, RULES_COLUMN) is not None:
+        recorded = distinct_cells(part, RULES_COLUMN)
+        for_each_text = np.array([_parse_rules(text) for text in recorded.texts], np.int64)
+        rules = np.where(_is_filled(recorded), for_each_text[recorded.indices], rules)
+    return rules
 
 
 def _parse_rules(text: str) -> int:
+    """Return a cell's version, or -1 if it is damaged."""
     version = parse_integer(text)
     if version is None or not 0 <= version < 2**31:
         return -1
     return version
 
 
-def _is_saved(part: Rows) -> Mask:
+def has_record(part: Rows) -> Mask:
+    """Say which rows were saved with a record."""
+    return _is_filled(distinct_cells(part, RULES_COLUMN))
+
+
+def is_saved(part: Rows) -> Mask:
     """Say which rows `analyze` wrote. A catalog may also have rows straight from files."""
-    is_saved = np.zeros(len(part.descs), np.bool_)
-    if "pixels" in part.columns and is_own_output(part.columns):
-        for title in part.columns.keys() - part.inputs.keys():
-            is_saved |= np.asarray(part.columns[title].is_valid(), np.bool_)
-    return is_saved
+    has_results = np.zeros(len(part.descs), np.bool_)
+    for title in part.columns.keys() - part.inputs.keys():
+        has_results |= np.asarray(part.columns[title].is_valid(), np.bool_)
+    return has_results
 
 
-def _lacking_assumptions(part: Rows, assumptions: Sequence[Assumption]) -> list[str]:
-    """Return what the rows record, but is not among `assumptions`."""
-    given: set[str] = set()
-    for assumption in assumptions:
-        given.update(map(folded, _texts_of(assumption)))
-    recorded: set[str] = set()
-    for cell in _distinct_cells(part, ASSUMPTIONS_COLUMN).texts:
-        recorded.update(_parse_cell(cell))
-    return sorted(text for text in recorded if folded(text) not in given)
+def is_table_row(part: Rows) -> Mask:
+    """Say which rows first came from a table, and not from a texture or an image."""
+    if not all(title in part.columns for title in _PICTURE_COLUMNS):
+        return np.ones(len(part.descs), np.bool_)
+    return ~_is_filled(distinct_cells(part, "pixels"))
 
 
-def _texts_of(assumption: Assumption) -> list[str]:
-    """Write an assumption a field at a time, in one spelling, so that equal ones compare equal."""
-    texts = []
-    for field, value in assumption.values.items():
-        enum = None if field == "max_size" else enum_of(field)
-        spelling = value if enum is None else name_column(enum, np.array([value]))[0].as_py()
-        texts.append(f"{assumption.glob}:{field}={spelling}")
-    return texts
+def _is_filled(cells: DistinctCells) -> Mask:
+    for_each_text = np.array([text != "" for text in cells.texts], np.bool_)
+    return for_each_text[cells.indices]
 
 
-def _with_assumption(
-    cells: _DistinctCells, assumption: Assumption, matches: Mask
-) -> _DistinctCells:
-    """Add an assumption to the cells of the rows that it matches."""
-    added = _texts_of(assumption)
+def _with_entries(cells: DistinctCells, added: list[str], is_changed: Mask) -> DistinctCells:
+    """Add entries to the cells of some rows."""
     texts = list(cells.texts)
-    changed_indices, new_indices = np.unique(cells.indices[matches], return_inverse=True)
-    for index in changed_indices.tolist():
-        earlier = [text for text in _parse_cell(cells.texts[index]) if text not in added]
+    new_indices = np.arange(len(texts))
+    changed_row_counts = np.bincount(cells.indices[is_changed])
+    for index in np.flatnonzero(changed_row_counts).tolist():
+        earlier = [entry for entry in parse_cell(cells.texts[index]) if entry not in added]
+        new_indices[index] = len(texts)
         texts.append(json.dumps(earlier + added))
-
-    indices = cells.indices.copy()
-    indices[matches] = len(cells.texts) + new_indices
-    return _DistinctCells(texts, indices)
+    return DistinctCells(texts, np.where(is_changed, new_indices[cells.indices], cells.indices))
 
 
-def _parse_cell(cell: str) -> list[str]:
-    """Return a cell's assumptions. A damaged cell counts as one, which no run will have."""
+def parse_cell(cell: str) -> list[str]:
+    """Return a cell's entries. A damaged cell counts as one, which no run will have."""
     if not cell:
         return []
     try:
@@ -171,12 +191,17 @@ def _parse_cell(cell: str) -> list[str]:
     return [str(item) for item in parsed]
 
 
-def _distinct_cells(part: Rows, title: str) -> _DistinctCells:
+def distinct_cells(part: Rows, title: str) -> DistinctCells:
     """Return a column as text. If there is no such column, every cell is blank."""
-    # A spreadsheet's user may have respelled the title, as "Counting Rules".
-    spellings = [each for each in part.columns if simplify(each) == simplify(title)]
-    if not spellings:
-        return _DistinctCells([""], np.zeros(len(part.descs), np.int64))
-    encoded = as_text(part.columns[spellings[-1]]).fill_null("").dictionary_encode()
+    column = _column_like(part, title)
+    if column is None:
+        return DistinctCells([""], np.zeros(len(part.descs), np.int64))
+    encoded = as_text(column).fill_null("").dictionary_encode()
     texts = [str(text).strip() for text in encoded.dictionary.to_pylist()]
-    return _DistinctCells(texts, np.asarray(encoded.indices, np.int64))
+    return DistinctCells(texts, np.asarray(encoded.indices, np.int64))
+
+
+def _column_like(part: Rows, title: str) -> AnyArray | None:
+    """Find a column. A spreadsheet's user may have respelled its title, as "Counting Rules"."""
+    by_simple_title = {simplify(each): cells for each, cells in part.columns.items()}
+    return by_simple_title.get(simplify(title))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import re
 from collections.abc import Iterable
 from copy import deepcopy
@@ -37,7 +36,7 @@ from . import columns
 from .assumptions import Assume
 from .causes import Faults
 from .changes import find_changes, folder_changes
-from .counting_record import refuse_other_counting
+from .counting_check import CountingCheck
 from .diff_causes import diff_causes
 from .inventory import Inventory, take_inventory
 from .limits import any_exceeded, budget_summary, judge_budget, judge_growth
@@ -273,7 +272,7 @@ def diff(
     ------
     ValueError, TypeError, FileNotFoundError
         As for `report`. ValueError also if a side is a saved analysis that was counted by other
-        rules, or with an assumption that `assume` lacks.
+        rules, with other reading options, or with an assumption that `assume` lacks.
 
     Examples
     --------
@@ -298,10 +297,16 @@ def diff(
     new_source = open_source(new, settings.read_keywords, folders)
     old_listener = Listener(on_message, on_progress, prefix="old: ")
     new_listener = Listener(on_message, on_progress, prefix="new: ")
-    check_old = functools.partial(refuse_other_counting, old_source.paths, sizing.assumptions)
-    check_new = functools.partial(refuse_other_counting, new_source.paths, sizing.assumptions)
-    before = take_inventory(old_source, sizing, old_listener, move_columns, check_rows=check_old)
-    after = take_inventory(new_source, sizing, new_listener, move_columns, check_rows=check_new)
+    old_check = CountingCheck(old_source, sizing.assumptions)
+    new_check = CountingCheck(new_source, sizing.assumptions)
+    before = take_inventory(
+        old_source, sizing, old_listener, move_columns, check_rows=old_check.add_part
+    )
+    after = take_inventory(
+        new_source, sizing, new_listener, move_columns, check_rows=new_check.add_part
+    )
+    old_check.compare_with(new_check)
+    new_check.compare_with(old_check)
     matched_globs = before.matched_globs | after.matched_globs
     refuse_unused_options(settings, [before.summary, after.summary], matched_globs)
 

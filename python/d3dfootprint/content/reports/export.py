@@ -126,7 +126,7 @@ def export(
         The path of a .csv, .tsv, .parquet, .json, .jsonl or .npy file, which is written whole or
         not at all; or an open binary file, which gets CSV. The output can be loaded again, as a
         baseline for `diff`. Every format also records what was unreadable, what was assumed,
-        and the version of the counting rules.
+        the reading options that change sizes, and the version of the counting rules.
     fail_on
         Which of "invalid" and "unreadable" make `passed` false. The default is both.
     assume, on_message, on_progress
@@ -219,6 +219,7 @@ class _PartWriter:
     ) -> None:
         self._column_types = source.column_types
         self._folders = source.folders
+        self._size_options = source.reader.origin.size_options
         # The output has the sizes on one GPU only.
         self._sizing = dataclasses.replace(sizing, devices=[sizing.device])
         self._listener = listener
@@ -236,7 +237,7 @@ class _PartWriter:
     def write_part(self, part: Rows) -> None:
         """Write each resource's name, descriptor, other columns, sizes and counting record."""
         descs = part.descs
-        record = record_columns(part, self._sizing.assumptions, self._folders)
+        record = record_columns(part, self._size_options, self._sizing.assumptions, self._folders)
         types = {title: kind for title, kind in self._column_types.items() if title not in record}
         others = conform(part.inputs, types, len(descs))
         if self._sizing.assumptions:

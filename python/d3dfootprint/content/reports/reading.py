@@ -11,6 +11,7 @@ from ..arrow_columns import AnyArray, text_array
 from ..files.found import Found, Note, Problem, Rows, Tally
 from ..json_forms import NotReadJson
 from ..messages import InputError
+from .counting_record import recorded_values
 from .listener import Listener, ProblemTeller
 from .name_globs import matches_glob
 from .sources import Source
@@ -63,6 +64,8 @@ def read_source(
         tally.add(found)
         if isinstance(found, Rows) and len(found.descs) > 0:
             on_part(found)
+            if source.options.values:  # `diff` needs the values that its baseline was saved with
+                tally.used_values |= recorded_values(found, source.options.values.items())
     problem_teller.finish()
 
     _refuse_empty_source(source, tally)

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from ...._inputs.api import NamedColumns, named_columns
 from ....dtypes import Records
+from ..counting_rules import with_mark_as_column
 from ..found import UnreadableError
 from .arrow_io import open_arrow_file
 from .raw_rows import RawRows
@@ -109,6 +110,7 @@ def _read_records(
 
 
 def _part_from_arrow(table: pa.Table, rows_before: int, file_row_count: int) -> RawRows:
+    table = with_mark_as_column(table)
     columns = [(title, cells.combine_chunks()) for title, cells in named_columns(table)]
     return _numbered_part(columns, len(table), rows_before, file_row_count)
 
