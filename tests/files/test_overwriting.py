@@ -148,3 +148,9 @@ def test_an_output_that_is_given_as_the_input_is_said_to_be_one(tmp_path):
     table.write_text("width,height,format,mips\n8,8,BC1,1\n")
     with pytest.raises(ValueError, match=r"t\.csv is an input"):
         fp.export(table, table)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "jsonl", "parquet", "npy"])
+def test_every_format_of_our_own_output_is_replaced_in_a_folder_that_is_read(suffix):
+    first = fp.export("art", f"art/saved.{suffix}")
+    assert fp.export("art", f"art/saved.{suffix}").resources == first.resources

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import d3dfootprint as fp
-from texture_files import dx10_dds, make_tree, saved_image
+from texture_files import dx10_dds, ktx2, make_tree, saved_image
 
 SUFFIXES = ["csv", "tsv", "json", "jsonl", "parquet", "npy"]
 OLD_WITH_IMAGES = Path(__file__).parents[1] / "version-0.3.0"

@@ -80,7 +80,7 @@ def _is_problem_excluded(problem: Problem, exclude: Globs) -> bool:
 
 
 def _is_name_excluded(name: str, container: str | None, exclude: Globs) -> bool:
-    """Match a name that may lead into a model. `container` is None if the row is of no file."""
+    """Match a name that may lead into a model. `container` is the file's type, if known."""
     inside_model = _INSIDE_MODEL.search(name)
     if inside_model is None or container is None:
         return exclude.matches(name)
@@ -94,20 +94,26 @@ def _containers_of(rows: Rows) -> pa.StringArray:
     return pa.nulls(len(rows.descs), pa.string())
 
 
+def _excluded_by_own_name(
+    names: pa.StringArray, containers: pa.StringArray, exclude: Globs
+) -> npt.NDArray[np.bool_]:
+    """Match all names at once, and then look again at those in models, whose type matters too."""
+    is_excluded = exclude.mask(names)
+    if containers.null_count == len(containers):
+        return is_excluded
+    is_in_model = pc.match_substring_regex(names, _INSIDE_MODEL.pattern, ignore_case=True)
+    for row in np.flatnonzero(is_excluded & np.asarray(is_in_model, np.bool_)).tolist():
+        is_excluded[row] = _is_name_excluded(names[row].as_py(), containers[row].as_py(), exclude)
+    return is_excluded
+
+
 def _kept_rows(rows: Rows, exclude: Globs) -> Rows:
     """Return the rows that are not excluded.
 
-    A saved analysis must give what its folder would, so a row's real type and its other names have
-    a say too.
+    A saved analysis must give what its folder would, so a file's other names count too.
     """
-    is_excluded = exclude.mask(rows.names)
     containers = _containers_of(rows)
-    if containers.null_count < len(containers):
-        is_in_model = pc.match_substring_regex(rows.names, _INSIDE_MODEL.pattern, ignore_case=True)
-        for row in np.flatnonzero(is_excluded & np.asarray(is_in_model, np.bool_)).tolist():
-            name = rows.names[row].as_py()
-            is_excluded[row] = _is_name_excluded(name, containers[row].as_py(), exclude)
-
+    is_excluded = _excluded_by_own_name(rows.names, containers, exclude)
     other_names = rows.other_names
     if other_names.null_count == len(other_names):
         return rows.where(~is_excluded)

@@ -120,9 +120,10 @@ class ReadOptions:
         @functools.lru_cache(_CACHED_TITLES)
         def role_of(title: str) -> str | None:
             simple_title = simplify(title)
-            role = chosen_roles.get(simple_title) or field_of(title)
-            if role:
-                return role
+            if simple_title in chosen_roles:
+                return chosen_roles[simple_title]
+            if field_of(title):
+                return field_of(title)
             for prefix in struct_prefixes:
                 field = field_of(simple_title.removeprefix(prefix))
                 if multiplies_size(field):
@@ -140,7 +141,7 @@ class ReadOptions:
         def is_struct(title: str) -> bool:
             if is_struct_title(title):
                 return True
-            return bool(chosen_structs) and simplify(title) in chosen_structs
+            return simplify(title) in chosen_structs
 
         return is_struct
 

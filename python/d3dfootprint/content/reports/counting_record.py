@@ -61,17 +61,21 @@ def record_columns(
 ) -> dict[str, AnyArray]:
     """Return the record of some rows. Those of a saved analysis keep the record that they had."""
     cells = distinct_cells(part, ASSUMPTIONS_COLUMN)
-    if table_entries(size_options):
+    of_tables = table_entries(size_options)
+    if of_tables:
         is_read_with_options = is_table_row(part) & ~has_record(part)
-        cells = _with_entries(cells, table_entries(size_options), is_read_with_options)
-    if transcode_entries(size_options):
-        cells = _with_entries(cells, transcode_entries(size_options), part.has_pixels("transcoded"))
+        cells = _with_entries(cells, of_tables, is_read_with_options)
+    of_transcoding = transcode_entries(size_options)
+    if of_transcoding:
+        cells = _with_entries(cells, of_transcoding, part.has_pixels("transcoded"))
     for assumption in assumptions:
         matches = matches_glob(assumption.glob, folders, part.names, part.other_names)
         cells = _with_entries(cells, assumption_entries(assumption), matches)
+    # As a dictionary, each distinct cell is escaped only once when it is written.
+    texts = text_array(cells.texts).dictionary_encode()
     return {
         RULES_COLUMN: pa.array(rules_of(part), pa.int64()),
-        ASSUMPTIONS_COLUMN: text_array(cells.texts).take(cells.indices),
+        ASSUMPTIONS_COLUMN: texts.take(cells.indices),
     }
 
 

@@ -1,7 +1,7 @@
 """What `on_message` and `on_progress` are told while a source is read."""
 
-import dataclasses
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ..files.found import Note, Problem
 from ..messages import Message
@@ -14,8 +14,7 @@ OnProgress = Callable[[int], object] | None
 _MAX_PROBLEM_MESSAGES = 200
 
 
-@dataclasses.dataclass(frozen=True)
-class Listener:
+class Listener(NamedTuple):
     """The user's two callbacks, either of which may be None."""
 
     on_message: OnMessage

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import os
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ..arrow_columns import AnyArray, text_array
 from ..files.found import Found, Note, Problem, Rows, Tally
@@ -17,8 +17,7 @@ from .name_globs import matches_glob
 from .sources import Source
 
 
-@dataclasses.dataclass(frozen=True)
-class SourceSummary:
+class SourceSummary(NamedTuple):
     """All that reading a source found, apart from the resources themselves."""
 
     #: Empty if the source was in memory.

@@ -120,7 +120,9 @@ def convert_rows(
 
 def _malformed_problem(row: MalformedRow, name_title: str, file_name: str) -> Problem:
     """The row's cells may be in the wrong columns, so its name is only a guess."""
-    name = row.guessed_cells.get(name_title) or row.guessed_cells.get("name")
+    name = row.guessed_cells.get(name_title)
+    if not name:
+        name = row.guessed_cells.get("name")
     message = f"row {row.number}: {row.reason}"
     if name:
         message += f", in {file_name}"

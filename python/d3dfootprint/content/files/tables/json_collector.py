@@ -64,7 +64,11 @@ class RowCollector:
         steps = [key]  # a key may have dots in it, so the path cannot simply be split
         if not self._classifier.is_struct(key):  # `*` skips a struct, which is part of its row
             steps.append("*")
-        return [path[len(step) + 1 :] for step in steps if f"{path}.".startswith(f"{step}.")]
+        rests = []
+        for step in steps:
+            if path == step or path.startswith(f"{step}."):
+                rests.append(path.removeprefix(step).removeprefix("."))
+        return rests
 
     def _is_row_or_table(self, node: JsonObject) -> bool:
         classifier = self._classifier
