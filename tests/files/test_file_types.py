@@ -16,7 +16,7 @@ ZIP = zipped({"a.png": PNG})
 SEVEN_ZIP = b"7z\xbc\xaf\x27\x1c\0\4" + bytes(24)
 
 
-@pytest.mark.parametrize("name", ["a.bytes", "a", "a.json", "a.glb", "a.ktx"])
+@pytest.mark.parametrize("name", ["a.bytes", "a", "a.json", "a.glb", "a.ktx", "a.pak", "a.zip"])
 @pytest.mark.parametrize("kind", ["PNG", "JPEG"])
 def test_a_png_or_a_jpeg_is_counted_under_any_name(kind, name, tmp_path):
     make_tree(tmp_path, {name: saved_image("RGB", kind)})
@@ -30,6 +30,27 @@ def test_a_package_is_not_taken_for_the_file_that_it_starts_with(first, name, tm
     catalog = fp.load(tmp_path)
     assert len(catalog) == 0
     assert [problem.name for problem in catalog.problems] == [name]
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.parametrize("kind", ["PNG", "large PNG", "JPEG", "DDS", "KTX2", "GLB"])
+def test_a_whole_file_is_counted_under_a_packages_name_but_two_are_not(kind, is_zipped, tmp_path):
+    # Its last chunk starts in one megabyte of the file, and ends in the next.
+    filler = b"fiLl" + bytes((1 << 20) - len(PNG) - 8)
+    filler = struct.pack(">I", len(filler) - 4) + filler + struct.pack(">I", zlib.crc32(filler))
+    data = {
+        "PNG": PNG,
+        "large PNG": PNG[:-12] + filler + PNG[-12:],
+        "JPEG": saved_image("RGB", "JPEG"),
+        "DDS": DDS,
+        "KTX2": (Path(__file__).parents[2] / "examples/content/fx/smoke.ktx2").read_bytes(),
+        "GLB": glb([("skin", PNG)]),
+    }[kind]
+    files = {"one.pak": data, "two.pak": data + data}
+    make_tree(tmp_path, {"x.zip": zipped(files)} if is_zipped else files)
+    catalog = fp.load(tmp_path)
+    assert ["one.pak" in name for name in catalog.names] == [True]
+    assert [problem.name.removeprefix("x.zip/") for problem in catalog.problems] == ["two.pak"]
 
 
 def test_a_zip_after_an_image_is_read(tmp_path):

@@ -5,6 +5,7 @@ import re
 
 from . import kinds
 from .probes import Probe
+from .whole_files import is_one_whole_file
 
 _TEXTURE_ENDINGS = tuple(kinds.TEXTURE_SUFFIXES)
 _GLB_2_MAGIC = kinds.GLB_MAGIC + b"\2\0"
@@ -47,7 +48,7 @@ def file_type_of(probe: Probe) -> FileType:
 
     suffix = probe.file.suffix
     # The first bytes of an archive may be only those of the first file in it.
-    if suffix not in kinds.ARCHIVE_SUFFIXES:
+    if suffix not in kinds.ARCHIVE_SUFFIXES or is_one_whole_file(probe):
         if probe.is_texture:
             return FileType.TEXTURE
         if kinds.is_png_or_jpeg(probe.start):
