@@ -257,3 +257,12 @@ def test_fresh_results_of_analyze_arrow_are_no_old_baseline():
 
     old = fp.load(OLD_WITH_IMAGES / "baseline.csv")
     assert_refused(fp.analyze_arrow(old), "source images")
+
+
+def test_an_exclude_that_made_a_source_image_count_is_needed_again(tmp_path):
+    make_tree(tmp_path, {"art/ui/a.dds": dx10_dds(512, 512, "BC1_UNORM")})
+    fp.export("art", "saved.csv", exclude="*.dds")
+    assert_refused("saved.csv", "options")
+    assert fp.diff("saved.csv", "art", exclude="*.dds").growth_bytes == 0
+    fp.export("art", "saved.csv", exclude="ui")
+    assert fp.diff("saved.csv", "art").added["name"].to_pylist() == ["ui/a.dds"]

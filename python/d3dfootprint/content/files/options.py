@@ -44,6 +44,7 @@ class SizeOptions(NamedTuple):
     columns: tuple[tuple[str, str], ...]
     rows: tuple[str, ...]
     transcode_target: Format
+    exclude: tuple[str, ...]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -51,6 +52,8 @@ class ReadOptions:
     """The options of `load`, parsed into the forms that the readers use."""
 
     exclude: Globs
+    #: The same globs, as the user wrote them.
+    exclude_texts: tuple[str, ...]
     transcode_target: Format
     #: For a field or for "name", the title of the column that the user chose.
     columns: Mapping[str, str]
@@ -82,8 +85,10 @@ class ReadOptions:
             exclude = [exclude]
         if isinstance(rows, str):
             rows = [rows]
+        exclude_texts = tuple(os.fspath(glob) for glob in exclude)
         return cls(
-            exclude=Globs([os.fspath(glob) for glob in exclude]),
+            exclude=Globs(exclude_texts),
+            exclude_texts=exclude_texts,
             transcode_target=_checked_target(transcode_target),
             columns={_checked_role(role): title for role, title in (columns or {}).items()},
             values=_checked_values(values or {}),
@@ -101,7 +106,13 @@ class ReadOptions:
             for role, title in self.columns.items()
             if role not in ("name", field_of(title))
         )
-        return SizeOptions(tuple(self.values.items()), columns, self.rows, self.transcode_target)
+        return SizeOptions(
+            values=tuple(self.values.items()),
+            columns=columns,
+            rows=self.rows,
+            transcode_target=self.transcode_target,
+            exclude=self.exclude_texts,
+        )
 
     @functools.cached_property
     def role_of(self) -> Callable[[str], str | None]:

@@ -187,8 +187,11 @@ class CountingCheck:
     def _options_available(self) -> set[str]:
         """Return the reading options that were recorded or given, even if no row needed them."""
         size_options = self._size_options if self._size_options else [self._given_options]
-        given = record.table_entries(size_options) + record.transcode_entries(size_options)
-        return self._recorded_options.union(given)
+        return self._recorded_options.union(
+            record.table_entries(size_options),
+            record.image_entries(size_options),
+            record.transcode_entries(size_options),
+        )
 
     def _options_applied(self) -> set[str]:
         """Return the options that some of this side's table rows were read with."""

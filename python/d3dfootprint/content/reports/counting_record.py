@@ -40,8 +40,11 @@ KEYWORD_OF_OPTION = {
     "--column": "columns",
     "--rows": "rows",
     "--transcode-target": "transcode_target",
+    "--exclude": "exclude",
 }
 
+# Without its texture, a source image is counted. Without its model, it may have other mips.
+_SUFFIXES_THAT_AFFECT_IMAGES = (".dds", ".ktx2", ".gltf", ".glb", ".vrm")
 _PICTURE_COLUMNS = ("container", "pixels", "file_bytes")
 
 
@@ -68,6 +71,9 @@ def record_columns(
     of_transcoding = transcode_entries(size_options)
     if of_transcoding:
         cells = _with_entries(cells, of_transcoding, part.has_pixels("transcoded"))
+    of_images = image_entries(size_options)
+    if of_images:
+        cells = _with_entries(cells, of_images, part.has_pixels(ASSUMED) & ~has_record(part))
     for assumption in assumptions:
         matches = matches_glob(assumption.glob, folders, part.names, part.other_names)
         cells = _with_entries(cells, assumption_entries(assumption), matches)
@@ -91,6 +97,16 @@ def table_entries(size_options: Iterable[SizeOptions]) -> list[str]:
         entries += [f"--set {_assignment(field, value)}" for field, value in options.values]
         entries += [f"--column {field}={title}" for field, title in options.columns]
         entries += [f"--rows {path}" for path in options.rows]
+    return list(dict.fromkeys(entries))
+
+
+def image_entries(size_options: Iterable[SizeOptions]) -> list[str]:
+    """Write the excluded globs that may change how the remaining source images are counted."""
+    entries = []
+    for options in size_options:
+        for glob in options.exclude:
+            if glob.lower().endswith(_SUFFIXES_THAT_AFFECT_IMAGES):
+                entries.append(f"--exclude {glob}")
     return list(dict.fromkeys(entries))
 
 
