@@ -22,7 +22,7 @@
 #include "d3dfootprint_constants.h"
 
 /* The version of this header. d3dfp_version gives that of the library. */
-#define D3DFP_VERSION "0.3.0"
+#define D3DFP_VERSION "0.4.0"
 
 #if defined(_WIN32) && defined(D3DFP_BUILDING_SHARED)
 #define D3DFP_API __declspec(dllexport)
