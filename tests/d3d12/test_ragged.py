@@ -99,6 +99,43 @@ def test_out_is_reused(call):
         call(descs, fields=["bytes"])
 
 
+@pytest.mark.parametrize("call", CALLS)
+def test_out_is_untouched_when_the_call_raises(call):
+    descs = fp.texture2d([8] * 3000 + [0], 8, "R8_UNORM")
+    out = call(descs[:-1]).rows
+    out.view(np.uint8)[:] = 0xAB
+    with pytest.raises(fp.InvalidDescriptorError):
+        call(descs, out=out)
+    with pytest.raises(ValueError, match="but the result needs"):
+        call(descs[:-1], out=out[:-1])
+    assert (out.view(np.uint8) == 0xAB).all()
+
+
+@pytest.mark.parametrize("fields", [None, "offset", ["array_slice", "offset", "depth"]])
+@pytest.mark.parametrize("base_offset", [0, 5, 2**62 + 1])
+@pytest.mark.parametrize(
+    "desc",
+    [
+        fp.texture2d(100, 60, "BC7_UNORM", array_size=6),
+        fp.texture2d(3, 3, "R8_UNORM", array_size=2048, mip_levels=1),
+        fp.texture2d(16384, 16384, "R32G32B32A32_FLOAT", array_size=3),
+        fp.texture3d(100, 60, 33, "BC1_UNORM"),
+        fp.texture3d(2, 3, 2048, "R8_UNORM"),
+        fp.texture3d(2048, 2048, 2048, "R32G32B32A32_FLOAT", mip_levels=2),
+    ],
+    ids=["cube", "most slices", "most mips", "volume", "deep volume", "huge volume"],
+)
+def test_a_whole_texture_has_the_rows_of_its_two_ranges(desc, base_offset, fields):
+    """A whole texture and a range of one are written by different loops."""
+    whole = fp.copyable_footprints(desc, base_offset=base_offset, fields=fields)
+    second_offset = fp.copyable_footprints(desc, 0, 2)["offset"].item(1)
+    counts = [1, len(whole.rows) - 1]
+    offsets = [base_offset, base_offset + second_offset]
+    ranges = fp.copyable_footprints(desc, [0, 1], counts, offsets, fields=fields)
+    assert whole.rows.tolist() == ranges.rows.tolist()
+    assert whole.total_bytes.item() == second_offset + ranges.total_bytes.item(1)
+
+
 def test_analyze_arrow_takes_fields():
     table = fp.analyze_arrow({"dimension": ["BUFFER"], "width": [10]}, fields=["texel_bytes"])
     assert table.to_pylist() == [{"dimension": "BUFFER", "width": 10, "texel_bytes": 10}]

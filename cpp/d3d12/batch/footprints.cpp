@@ -14,27 +14,77 @@ D3DFP_NOINLINE i64 write_any(const Desc& desc, SubresourceRange range, Pitch pit
   return write_range(facts_for_copying(desc), range, pitch, sink);
 }
 
-// The usual case has a loop of its own, which keeps everything in registers: all of a 2D texture
-// with an ordinary format, at the aligned pitch. It returns the bytes that the rows span.
+struct SliceBytes {
+  i64 span;    // to the end of its last mip
+  i64 stride;  // to the start of the next slice
+};
+
+// The usual case has a loop of its own, which keeps everything in registers: every mip of a texture
+// with an ordinary format, at the aligned pitch.
 template <class Sink>
-D3DFP_INLINE i64 write_whole_texture(const Facts& r, u32 format, u64 base_offset, Sink sink) {
+D3DFP_INLINE SliceBytes write_first_slice(const Facts& r, u32 format, u64 base_offset, Sink sink) {
   Elements plane = whole_elements(r);
   plane.format = format;
   const PlaneShapes shapes(r, plane, false);
   u64 offset = base_offset;
   CopyShape shape;
-  i64 slice = 0;
+  Mip<> mip = top_mip(r);
+  i64 level = 0;
   do {
-    Mip<> mip = top_mip(r);
-    i64 level = 0;
-    do {
-      shape = shapes.in_lane(0, shapes.of(mip));
-      sink.put(shape.row(static_cast<i64>(offset), slice, level));
-      offset += static_cast<u64>(shape.stride_bytes);
-      mip = mip.next();
-    } while (++level < r.mips);
-  } while (++slice < r.slices);
-  return static_cast<i64>(offset - base_offset) - shape.stride_bytes + shape.bytes();
+    shape = shapes.in_lane(0, shapes.of(mip));
+    sink.put(shape.row(static_cast<i64>(offset), 0, level));
+    offset += static_cast<u64>(shape.stride_bytes);
+    mip = mip.next();
+  } while (++level < r.mips);
+  const auto stride = static_cast<i64>(offset - base_offset);
+  return {stride - shape.stride_bytes + shape.bytes(), stride};
+}
+
+// Puts a row of the first slice again, for another slice.
+template <class Sink>
+D3DFP_INLINE void put_again(Sink& sink, FootprintRow row, i64 offset, i32 slice) {
+  row.offset = offset;
+  row.array_slice = slice;
+  sink.put(row);
+}
+
+// Rows of the same type are copied as bytes, which takes half as many stores.
+D3DFP_INLINE void put_again(WholeRows<FootprintRow>& sink, const FootprintRow& row, i64 offset,
+                            i32 slice) {
+  FootprintRow* const copy = sink.next++;
+  std::memcpy(copy, &row, sizeof row);
+  copy->offset = offset;
+  copy->array_slice = slice;
+}
+
+// Every slice repeats the rows of the first, further along.
+template <class Sink>
+D3DFP_INLINE i64 write_array(const Facts& r, u32 format, u64 base_offset, Sink sink) {
+  FootprintRow first_slice[max_mip_levels];
+  const SliceBytes bytes = write_first_slice(r, format, 0, sink_for(first_slice));
+  u64 start = base_offset;
+  for (i32 slice = 0; slice < r.slices; ++slice) {
+    for (const FootprintRow& row : std::span(first_slice, static_cast<size_t>(r.mips))) {
+      put_again(sink, row, static_cast<i64>(start + static_cast<u64>(row.offset)), slice);
+    }
+    start += static_cast<u64>(bytes.stride);
+  }
+  return ((r.slices - 1) * bytes.stride) + bytes.span;
+}
+
+// Whether `count` rows are all of a texture. Another thread may have changed its mips since it was
+// validated, so they are checked again.
+D3DFP_INLINE bool is_whole(const Facts& r, i64 count) {
+  return count == subresource_count(r) && r.mips <= max_mip_levels;
+}
+
+// Returns the bytes that the rows span.
+template <class Sink>
+D3DFP_INLINE i64 write_whole_texture(const Facts& r, u32 format, u64 base_offset, Sink sink) {
+  if (r.slices > 1) [[unlikely]] {
+    return write_array(r, format, base_offset, sink);
+  }
+  return write_first_slice(r, format, base_offset, sink).span;
 }
 
 // `usual_sink` writes to the block's rows, and is used only for the usual case.
@@ -47,11 +97,16 @@ D3DFP_NOINLINE void write_to(const UsualSink usual_sink, const PlannedBlock<Rows
     const i64 start = block.starts[row];
     const i64 count = block.starts[row + 1] - start;
     const auto format = static_cast<u8>(desc.format);
-    if (desc.dimension == dimension::texture2d && format_words.is_ordinary[format] &&
-        pitch == Pitch::aligned && count != 0) [[likely]] {
-      const Facts r(desc, dimension::texture2d);  // its options do not change its footprints
-      if (count == subresource_count(r)) [[likely]] {
-        const auto base_offset = static_cast<u64>(ranges[row].base_offset);
+    const auto base_offset = static_cast<u64>(ranges[row].base_offset);
+    const bool is_usual = format_words.is_ordinary[format] && pitch == Pitch::aligned && count != 0;
+    // A texture's options do not change its footprints, so it is read as a plain one.
+    if (is_usual && desc.dimension == dimension::texture2d) [[likely]] {
+      if (const Facts r(desc, dimension::texture2d); is_whole(r, count)) [[likely]] {
+        total_bytes[row] = write_whole_texture(r, format, base_offset, usual_sink.from(start));
+        continue;
+      }
+    } else if (is_usual && desc.is_volume()) {
+      if (const Facts r(desc, dimension::texture3d); is_whole(r, count)) {
         total_bytes[row] = write_whole_texture(r, format, base_offset, usual_sink.from(start));
         continue;
       }
