@@ -91,6 +91,17 @@ def test_axes_with_different_names_are_not_paired():
     assert grid.tolist() == fp.texture2d(WIDTHS[:, None], WIDTHS, "R8").tolist()
 
 
+@pytest.mark.parametrize(
+    ("call", "argument"),
+    [(fp.copyable_footprints, "base_offset"), (fp.drop_mips, "max_size")],
+)
+def test_an_argument_is_not_paired_with_another_axis_of_the_table(call, argument):
+    table = xr.Dataset({"width": ("w", WIDTHS), **TEXTURE})
+    with pytest.raises(ValueError, match=rf"width has the axes \('w',\), but {argument} has"):
+        call(table, **{argument: xr.DataArray(WIDTHS, dims="other")})
+    assert call(table, **{argument: xr.DataArray(WIDTHS, dims="w")}).shape == (3,)
+
+
 @pytest.mark.parametrize("wrap", [xr.DataArray, HasArray, dask.array.from_array])
 def test_descriptors_in_another_librarys_array(wrap):
     assert fp.analyze(wrap(fp.buffer(WIDTHS)))["texel_bytes"].tolist() == [4, 8, 12]

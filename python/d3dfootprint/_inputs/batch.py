@@ -104,6 +104,7 @@ class Batch:
         for name, value in zip(schema.fields, values):  # noqa: B905
             if value is not None or name not in schema.optional:
                 arguments.add(name, name, value)
+        arguments.require_same_axes_as(self.cells)
         arguments.broadcast_with({"descs": self.shape})
         self.arguments = arguments
         if arguments.shape != self.shape:

@@ -84,6 +84,11 @@ class Binding:
         else:
             self.merge(name, cells.numbers, title)
 
+    def require_same_axes_as(self, other: "Binding") -> None:
+        """Check the names of the axes against those of the call's other columns."""
+        for title, cells in self._given:
+            other._require_same_axes(title, cells)
+
     def _require_same_axes(self, title: object, cells: FieldCells) -> None:
         """Refuse to pair axes that have different names, which xarray would make a grid of."""
         for other_title, other in self._given:
