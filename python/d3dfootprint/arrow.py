@@ -10,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import d3d9
-from ._inputs.columns import is_arrow_column
+from ._inputs.columns import has_own_number_type, is_arrow_column
 from ._inputs.contiguous import contiguous
 from ._inputs.descs import ENUM_FIELDS
 from ._inputs.names import Named
@@ -315,13 +315,29 @@ def _with_mixed_columns_as_text(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _arrow_column(cells: object, shape: tuple[int, ...]) -> ArrowColumn:
-    from ._inputs.arrow_cells import to_arrow
+    """Convert a column, keeping its type, and repeat its cells to fill the table's shape."""
+    from ._inputs.arrow_cells import import_column, to_arrow
 
     if is_arrow_column(cells):
-        return cast("ArrowColumn", cells)  # or another library's column, which Arrow takes as it is
-    if not isinstance(cells, np.ndarray):
+        return _repeated(import_column(cells), shape)
+    if hasattr(type(cells), "isna"):  # Arrow knows pandas' types, and what it takes as missing
+        return _repeated(to_arrow(cast("pd.Series[Any]", cells)), shape)
+    if not has_own_number_type(cells):
         cells = np.asarray(cells, dtype=object)
-    return to_arrow(_flat(cells, shape))
+    array = np.asanyarray(cells)
+    if not array.dtype.isnative:
+        array = array.astype(array.dtype.newbyteorder("="))
+    return to_arrow(_flat(array, shape))
+
+
+def _repeated(column: ArrowColumn, shape: tuple[int, ...]) -> ArrowColumn:
+    import pyarrow as pa
+
+    if len(column) == math.prod(shape):
+        return column
+    if column.type == pa.string_view():  # Arrow cannot select rows from string views
+        column = column.cast(pa.large_string())
+    return column.take(_flat(np.arange(len(column)), shape))
 
 
 def with_summary(table: pa.Table, summary: Records) -> pa.Table:

@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import xarray as xr
 
 import d3dfootprint as fp
 from workloads import game
@@ -112,3 +113,39 @@ def test_short_and_long_columns_of_text_are_read_alike(repeats, kind, form):
     messages = "row 2: width is missing\n  row 3: width is missing\n  row 4: width is 'x'"
     with pytest.raises(fp.InvalidDescriptorError, match=messages):
         fp.analyze(table)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [np.asarray, pd.Series, pd.Index, pd.array, pl.Series, pa.array, xr.DataArray],
+    ids=["numpy", "Series", "Index", "pandas array", "Polars", "Arrow", "xarray"],
+)
+class TestColumnsOfAMapping:
+    TEXTURE = {"height": 1, "format": "R8_UNORM", "mips": 1}  # noqa: RUF012
+
+    def test_they_keep_their_types(self, wrap):
+        times = np.array([1, 2], "datetime64[ns]")
+        table = {**self.TEXTURE, "width": wrap(np.int16([4, 8])), "time": wrap(times)}
+        result = fp.analyze_arrow(table)
+        assert result["width"].type == pa.int16()
+        assert result["time"].type == pa.timestamp("ns")
+        assert result["time"].cast(pa.int64()).to_pylist() == [1, 2]
+
+    def test_they_broadcast(self, wrap):
+        widths = wrap(np.array([4, 8]))
+        formats = wrap(np.array(["R8_UNORM"]))
+        table = {**self.TEXTURE, "width": widths, "height": [[1], [3]], "format": formats}
+        result = fp.analyze_arrow(table)
+        assert result["width"].to_pylist() == [4, 8, 4, 8]
+        assert result["format"].to_pylist() == ["R8_UNORM"] * 4
+        assert result["texel_bytes"].to_pylist() == [4, 8, 12, 24]
+
+
+def test_a_big_endian_column_stays_numbers():
+    table = {"dimension": "BUFFER", "width": np.array([4, 8], ">i4")}
+    assert fp.analyze_arrow(table)["width"].to_pylist() == [4, 8]
+
+
+def test_a_blank_in_a_pandas_column_of_a_mapping_is_null():
+    table = {"dimension": "BUFFER", "width": pd.Series([4, np.nan])}
+    assert fp.analyze_arrow(table, on_invalid="zero")["width"].to_pylist() == [4, None]

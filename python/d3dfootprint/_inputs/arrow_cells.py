@@ -22,6 +22,15 @@ NO_CONVERSION = (pa.ArrowException, OverflowError, UnicodeError)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
+def import_column(column: Any) -> AnyChunkedArray:
+    """Take a column from any library that exports Arrow, with no copy."""
+    if isinstance(column, pa.ChunkedArray):
+        return column
+    if hasattr(column, "__arrow_c_stream__"):
+        return pa.chunked_array(column)
+    return pa.chunked_array([pa.array(column)])
+
+
 def text_array(texts: Sequence[str | None]) -> pa.StringArray:
     """Make an Arrow array of strings, escaping any text that is not valid Unicode."""
     try:

@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
-from .arrow_cells import AnyArray, AnyChunkedArray
+from .arrow_cells import AnyArray, AnyChunkedArray, import_column
 from .cells import FieldCells, Mask, Numbers, RowNumbers, parse_cells
 from .fields import Field
 
@@ -25,12 +25,7 @@ _FEW_TEXTS = 64
 
 def to_chunked(column: Any) -> AnyChunkedArray:
     """Import a column from any library. It keeps its dictionary only if that is cheap to parse."""
-    if isinstance(column, pa.ChunkedArray):
-        chunked = column
-    elif hasattr(column, "__arrow_c_stream__"):
-        chunked = pa.chunked_array(column)
-    else:
-        chunked = pa.chunked_array([pa.array(column)])
+    chunked = import_column(column)
     kind = chunked.type
     if not pa.types.is_dictionary(kind):
         return chunked

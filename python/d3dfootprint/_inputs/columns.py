@@ -25,7 +25,7 @@ def read_cells(field: Field, column: Any) -> FieldCells:
         return _from_pandas(field, column)
     if is_arrow_column(column):
         return _from_arrow(field, column)
-    if _has_own_number_type(column):
+    if has_own_number_type(column):
         cells = _from_numpy(field, np.asanyarray(column))
         cells.axis_names = _axis_names(column)
         return cells
@@ -44,7 +44,7 @@ def is_arrow_column(column: object) -> bool:
     return not hasattr(column, "shape") or len(column.shape) == 1
 
 
-def _has_own_number_type(column: object) -> bool:
+def has_own_number_type(column: object) -> bool:
     """Say whether numpy can take a column whole, without looking at each of its cells."""
     if isinstance(column, (array.array, memoryview)):
         return True
