@@ -1,4 +1,4 @@
-"""Finds cube maps in columns that are not fields, such as `type` and `MiscFlags`."""
+"""Finds cube maps and volumes in columns that are not fields, such as `type` and `MiscFlags`."""
 
 import re
 from collections.abc import Mapping
@@ -24,9 +24,13 @@ _CUBE_TYPE = re.compile(
     "^cube|(?<!non)cube(map|array|tex|rendertarget|compatible)"
     "|(tex|texture|target|dim|dimension|type|shape|view|sampler|image|sky|env)cube"
 )
+_VOLUME_TYPE = re.compile(
+    "^(3d|volume)$|(tex|texture|image|dim|dimension|type|view)(3d|volume)|(3d|volume)(tex|render)"
+)
 _D3D11_RESOURCE_MISC_TEXTURECUBE = 0x4
-# Text that names a cube reads as this number, which is no type's code and no set of flags.
+# Text that names a cube or a volume reads as one of these, which no type or set of flags has.
 _NAMES_A_CUBE = -(2**62) - 8
+_NAMES_A_VOLUME = -(2**62) - 16
 
 
 class _TypeOrFlags(Field):
@@ -38,6 +42,8 @@ class _TypeOrFlags(Field):
         text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
         if _CUBE_TYPE.search(simplify(text)):
             return _NAMES_A_CUBE
+        if _VOLUME_TYPE.search(simplify(text)):
+            return _NAMES_A_VOLUME
         bits = 0
         for word in re.findall(r"[\w.]+", text):
             number = parse_integer(word)
@@ -81,7 +87,9 @@ def add_cube_marks(table: Binding) -> Mask:
         if isinstance(cells, list | tuple) and len(table.shape) < 2:
             # Each item of a list is one cell, even if it is a tuple such as an image's shape.
             cells = np.fromiter(cells, object)
-        is_cube = np.asarray(_marks_cube(title, read_cells(_TYPE_OR_FLAGS, cells).numbers))
+        numbers = read_cells(_TYPE_OR_FLAGS, cells).numbers
+        _refuse_volumes_without_dimension(table, title, np.asarray(numbers == _NAMES_A_VOLUME))
+        is_cube = np.asarray(_marks_cube(title, numbers))
         if not is_cube.any() or _has_whole_descs(table):
             continue
         is_marked = is_cube & table.is_among("dimension", [BLANK, Dimension.TEXTURE2D])
@@ -89,6 +97,16 @@ def add_cube_marks(table: Binding) -> Mask:
         if _is_misc_flags(title):
             d3d11_marks.append(is_cube)
     return any_of(d3d11_marks)
+
+
+def _refuse_volumes_without_dimension(table: Binding, title: object, is_volume: Mask) -> None:
+    """Such a row would otherwise take the default, and be sized as a 2D texture."""
+    if is_volume.any():
+        table.refuse_as_ambiguous(
+            is_volume & table.is_among("dimension", [BLANK]),
+            f"column {title!r} says that the row is a volume, but there is no dimension; "
+            "add a dimension column",
+        )
 
 
 def _has_whole_descs(table: Binding) -> bool:
