@@ -127,6 +127,7 @@ def test_readable(kind, tmp_path):
             dx10_dds(2**32 - 1, 2**32 - 1, 2, depth=65535, payload=b""),
             f"0 bytes but needs {2**63 - 1}",
         ),
+        (patched(SMALL, 28, 65536), "mip count is 65536, too large"),
         (patched(SMALL, 28, 65537), "mip count is 65537, too large"),
         (patched(SMALL, 140, 65537), "array size is 65537, too large"),
         (dx10_dds(4, 4, 71, 1, 2**31, cube=True, payload=b""), "array size is 12884901888"),

@@ -31,6 +31,7 @@ u16 HeaderReader::checked_count(u64 count, const char* what) {
   if (count > std::numeric_limits<u16>::max()) {
     refuse("the header's " + std::string(what) + " is " + std::to_string(count) +
            ", too large for a descriptor's field, which holds at most 65535");
+    return 1;  // reading goes on for a while, and must not see a count that has wrapped to 0
   }
   return static_cast<u16>(count);
 }
