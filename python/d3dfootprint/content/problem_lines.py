@@ -1,7 +1,7 @@
 """Turns problems into the lines of a list. Those that have the same cause share a line."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from .files.found import ProblemKind
@@ -10,7 +10,7 @@ from .words import first_and_more
 
 #: Up to this many messages that differ only in their numbers are each worth reading.
 _MOST_VARIANTS_LISTED = 3
-_WITHOUT_NUMBERS = str.maketrans("", "", "0123456789,")
+_NUMBER_CHARACTERS = b"0123456789,"
 
 
 class ProblemLike(Protocol):
@@ -71,26 +71,27 @@ def group_by_cause(problems: Iterable[ProblemLike]) -> list[list[ProblemLike]]:
     """
     groups = []
     for alike in _grouped(problems, _wording):
-        variants = _grouped(alike, operator.attrgetter("message"))
-        if len(variants) <= _MOST_VARIANTS_LISTED:
-            groups += variants
+        messages = {problem.message for problem in alike}
+        if len(messages) <= _MOST_VARIANTS_LISTED:
+            groups += _grouped(alike, operator.attrgetter("message"))
         else:
             groups.append(alike)
     return sorted(groups, key=len, reverse=True)
 
 
-def _wording(problem: ProblemLike) -> str:
-    """Return a message without its numbers."""
+def _wording(problem: ProblemLike) -> bytes:
+    """Return a message without its numbers. Bytes are much quicker to filter than text."""
+    message = problem.message.encode(errors="backslashreplace")
     # These numbers are part of an extension to exclude, such as ".001".
     if problem.kind == "unsupported_type":
-        return problem.message
-    return problem.message.translate(_WITHOUT_NUMBERS)
+        return message
+    return message.translate(None, delete=_NUMBER_CHARACTERS)
 
 
 def _grouped(
-    problems: Iterable[ProblemLike], key_of: Callable[[ProblemLike], str]
+    problems: Iterable[ProblemLike], key_of: Callable[[ProblemLike], Hashable]
 ) -> list[list[ProblemLike]]:
-    by_key: dict[str, list[ProblemLike]] = {}
+    by_key: dict[Hashable, list[ProblemLike]] = {}
     for problem in problems:
         by_key.setdefault(key_of(problem), []).append(problem)
     return list(by_key.values())
