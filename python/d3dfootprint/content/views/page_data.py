@@ -22,7 +22,7 @@ _KEY_OF_MEASURE = {
 Columns = dict[str, list[object]]
 
 
-class Fault(TypedDict):
+class FaultEntry(TypedDict):
     """A broken rule or a reason for being unreadable, and the resources that have it."""
 
     #: Empty for what is unreadable.
@@ -56,8 +56,8 @@ class PageData(TypedDict):
     #: How many resources are counted, but too small to be among `resources`.
     unlistedCount: int
     groupings: list[Grouping]
-    invalid: list[Fault]
-    unreadable: list[Fault]
+    invalid: list[FaultEntry]
+    unreadable: list[FaultEntry]
 
 
 def page_data(report: ReportData, resources: pa.Table) -> PageData:
@@ -86,8 +86,8 @@ def _grouping(name: str, groups: pa.Table) -> Grouping:
     return Grouping(name=name, count=len(groups), groups=_columns(listed))
 
 
-def _broken_rule(rule: BrokenRuleJson) -> Fault:
-    return Fault(
+def _broken_rule(rule: BrokenRuleJson) -> FaultEntry:
+    return FaultEntry(
         rule=rule["rule"],
         message=rule["fix"],
         count=rule["resources"],
@@ -96,7 +96,7 @@ def _broken_rule(rule: BrokenRuleJson) -> Fault:
     )
 
 
-def _unreadable(problems: Sequence[ProblemLike]) -> list[Fault]:
+def _unreadable(problems: Sequence[ProblemLike]) -> list[FaultEntry]:
     """Return a fault for each cause, the commonest first."""
     faults = []
     for group in group_by_cause(problems):
@@ -106,5 +106,5 @@ def _unreadable(problems: Sequence[ProblemLike]) -> list[Fault]:
             message = f"such as {first.name}: {message}"
         count = sum(problem.count for problem in group)
         names = [problem.name for problem in group]
-        faults.append(Fault(rule="", message=message, count=count, leftOut=count, names=names))
+        faults.append(FaultEntry(rule="", message=message, count=count, leftOut=count, names=names))
     return sorted(faults, key=lambda fault: fault["count"], reverse=True)
