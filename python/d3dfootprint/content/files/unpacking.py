@@ -36,7 +36,7 @@ _OTHER_METHOD_NAMES = {
 # What the libraries raise for damaged data.
 _DAMAGE_ERRORS = (zlib.error, struct.error, pa.ArrowInvalid, EOFError, OSError, ValueError)
 
-_DEFLATE_STEP_BYTES = 8 << 10
+_STEP_BYTES = 8 << 10
 # Deflate64 packs at most about 30,000 bytes into one, so a step gives under 4 MiB.
 _DEFLATE64_STEP_BYTES = 128
 # Going back this far or less needs no second unpacking.
@@ -55,7 +55,7 @@ def _deflate(packed: BinaryIO) -> _Unpack:
         while not inflater.eof:
             step = inflater.unconsumed_tail
             if not step:
-                step = packed.read(_DEFLATE_STEP_BYTES)
+                step = packed.read(_STEP_BYTES)
             data = inflater.decompress(step, count)
             if data or not step:
                 return data
@@ -105,16 +105,26 @@ def _lzma(packed: BinaryIO) -> _Unpack:
         "pb": settings // 45,
         "dict_size": min(dictionary_bytes, _MAX_DICTIONARY_BYTES),
     }
+    # On Python 3.14, LZMAFile would print an error of its own if these settings are damaged.
     try:
-        stream = lzma.LZMAFile(packed, format=lzma.FORMAT_RAW, filters=[lzma_filter])  # noqa: SIM115
+        decompressor = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=[lzma_filter])
     except lzma.LZMAError as error:
         raise ValueError(error) from None
 
     def unpack(count: int) -> bytes:
-        try:
-            return stream.read1(count)
-        except lzma.LZMAError as error:
-            raise ValueError(error) from None
+        while not decompressor.eof:
+            step = b""
+            if decompressor.needs_input:
+                step = packed.read(_STEP_BYTES)
+                if not step:
+                    break
+            try:
+                data = decompressor.decompress(step, count)
+            except lzma.LZMAError as error:
+                raise ValueError(error) from None
+            if data:
+                return data
+        return b""
 
     return unpack
 
