@@ -270,7 +270,7 @@ def _names_by_number(names: type[Named]) -> dict[int, str]:
 
 def name_of(names: type[Named], number: int) -> str:
     """Name a number. Flags are joined with `|`, and those without a name come last, in hex."""
-    known = _names_by_number(names)
+    known = _names_by_number(names)  # type: ignore[arg-type]  # mypy takes it for unhashable
     if not issubclass(names, enum.Flag) or number <= 0:
         return known.get(number, str(number))
     parts = []
