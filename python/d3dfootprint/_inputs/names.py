@@ -259,7 +259,7 @@ def _suggestion(names: type[Named], name: str) -> str:
     return f"; did you mean {' or '.join(close)}?"
 
 
-@functools.cache
+@_cached
 def _names_by_number(names: type[Named]) -> dict[int, str]:
     """If several names share a number, the first is its name."""
     known: dict[int, str] = {}
@@ -270,7 +270,7 @@ def _names_by_number(names: type[Named]) -> dict[int, str]:
 
 def name_of(names: type[Named], number: int) -> str:
     """Name a number. Flags are joined with `|`, and those without a name come last, in hex."""
-    known = _names_by_number(names)  # type: ignore[arg-type]  # mypy takes it for unhashable
+    known = _names_by_number(names)
     if not issubclass(names, enum.Flag) or number <= 0:
         return known.get(number, str(number))
     parts = []
