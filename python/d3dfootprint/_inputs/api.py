@@ -7,6 +7,7 @@
 - To read one cell: `field_value`, `whole_number`, `parse_integer`, `is_format_name` and
   `cell_multiplies_size`.
 - To read whole columns: `read_descs` and `read_byte_counts`.
+- To escape text that is not valid Unicode: `printable_name`.
 - To call the core as the calculations do: `thread_count` and `contiguous`.
 """
 
@@ -30,6 +31,7 @@ from .own_output import is_own_output, needs_no_other_columns
 from .schema import Column
 from .slices import CUBE_FACES
 from .tables import NamedColumns, columns_of_rows, flattened, named_columns, simplify
+from .text import printable_name
 
 __all__ = [
     "ByteCounts",
@@ -52,6 +54,7 @@ __all__ = [
     "named_columns",
     "needs_no_other_columns",
     "parse_integer",
+    "printable_name",
     "read_byte_counts",
     "read_descs",
     "require_field",

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 import pyarrow as pa
 
+from .text import printable_name
+
 # The aliases are quoted because only the stubs' classes take a parameter.
 #: An Arrow array whose type is known only at run time.
 AnyArray: TypeAlias = "pa.Array[Any]"
@@ -42,7 +44,7 @@ def text_array(texts: Sequence[str | None]) -> pa.StringArray:
 def _escaped(text: str | None) -> str | None:
     if text is None:
         return None
-    return text.encode(errors="backslashreplace").decode()
+    return printable_name(text)
 
 
 def to_json(value: object) -> str:

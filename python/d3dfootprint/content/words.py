@@ -67,11 +67,6 @@ def _backslash_escape(control_code: re.Match[str]) -> str:
     return control_code[0].encode("unicode_escape").decode()
 
 
-def printable_name(name: str) -> str:
-    """Escape any bytes in a file name that are not valid UTF-8."""
-    return name.encode(errors="backslashreplace").decode()
-
-
 def quoted(argument: str) -> str:
     """Quote an option's value for the user's shell, if it needs that."""
     if re.fullmatch(r"[\w./-]+", argument):

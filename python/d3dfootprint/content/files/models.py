@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from ..words import printable_name
+from ..._inputs.api import printable_name
 from .file_tree import File, ImageUse
 from .file_types import is_texture_or_image
 from .found import Found, Note, Problem, Skipped

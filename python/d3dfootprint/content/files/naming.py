@@ -12,8 +12,8 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..._inputs.api import printable_name
 from ..arrow_columns import as_text, text_array, to_arrow
-from ..words import printable_name
 from .found import NAME_SEPARATOR, Found, Problem, Rows, Skipped
 from .globs import Globs
 from .image_labels import excludes_label

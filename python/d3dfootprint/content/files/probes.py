@@ -8,8 +8,8 @@ from typing import BinaryIO
 import numpy as np
 
 from ... import _core
+from ..._inputs.api import printable_name
 from ...dtypes import RESOURCE_DESC1, Records
-from ..words import printable_name
 from .file_tree import File, Folder
 from .found import NotRead, UnreadableError
 from .kinds import GIT_LFS_START

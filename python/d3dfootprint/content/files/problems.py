@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..words import printable_name
+from ..._inputs.api import printable_name
 from .file_tree import File, ImageUse
 from .found import Problem, ProblemKind, UnreadableError
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._inputs.api import printable_name
 from ...dtypes import RESOURCE_DESC1
-from ..words import counted, printable_name, quoted
+from ..words import counted, quoted
 from . import kinds
 from .file_tree import File
 from .found import Note

@@ -7,8 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..._inputs.api import is_own_output
-from ..words import printable_name
+from ..._inputs.api import is_own_output, printable_name
 from . import kinds
 from .file_types import is_texture_or_image
 from .found import Note, Problem

@@ -36,7 +36,8 @@ def is_one_whole_file(probe: Probe) -> bool:
 def _first_file_bytes(probe: Probe) -> int:
     """Return the length of the texture, image or model that a file starts with, or else 0."""
     if probe.is_ktx2:
-        return sum(_unpack_start(probe, _KTX2_LARGEST_MIP))
+        mip_offset, mip_bytes = _unpack_start(probe, _KTX2_LARGEST_MIP)
+        return mip_offset + mip_bytes
     if probe.is_texture and not probe.why_no_desc:
         desc = np.frombuffer(probe.desc, RESOURCE_DESC1)
         device = allowing_everything(DEFAULT_DEVICE)

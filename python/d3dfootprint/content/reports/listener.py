@@ -57,9 +57,7 @@ class ProblemTeller:
         if problem.count == 1:
             self._postponed.append(problem)
             return
-        subject = problem.name
-        if problem.count > 1:
-            subject += f" ({counted(problem.count, 'row')})"
+        subject = f"{problem.name} ({counted(problem.count, 'row')})"
         self._tell_up_to_limit(f"{subject}: {problem.message}", problem.options)
 
     def finish(self) -> None:
